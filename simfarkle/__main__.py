@@ -1,0 +1,3 @@
+from simfarkle.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the games share. Private: the public surface is each game's `__all__`."""

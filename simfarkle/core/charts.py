@@ -1,0 +1,156 @@
+"""The one chart style, and the drawings that several games share."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simfarkle.core.files import replacing
+from simfarkle.core.formats import context_line, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from simfarkle.core.results import Result
+
+SUFFIXES = (".png", ".svg", ".pdf")
+
+# Dark, light and middle tones, so that they differ in greyscale as well as in hue.
+BLUE, ORANGE, SKY, GREY, INK = "#14507d", "#eda033", "#9ccbe8", "#66707a", "#1c2329"
+SEQUENTIAL = "cividis"
+
+_SIZE = (8.0, 4.8)
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.1,
+    "font.family": "DejaVu Sans",
+    "font.size": 10,
+    "grid.color": "#e2e6ea",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 150,
+    "svg.hashsalt": "simfarkle",
+    "text.color": INK,
+    "text.parse_math": True,
+    "text.usetex": False,
+}
+_NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@contextlib.contextmanager
+def house_style() -> Iterator[None]:
+    import matplotlib
+
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def new_axes() -> Axes:
+    """Axes that pyplot knows of, so that a notebook or `plt.show()` displays them."""
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=_SIZE, layout="constrained", FigureClass=_own()).add_subplot()
+
+
+def _own() -> type[Figure]:
+    from simfarkle.core.figure import OwnFigure
+
+    return OwnFigure
+
+
+def resize(ax: Axes, width: float | None = None, height: float | None = None) -> None:
+    """Give the chart this many inches, unless the figure is the user's. Call before `headline`."""
+    if isinstance(ax.figure, _own()):
+        ax.figure.set_size_inches(width or _SIZE[0], height or _SIZE[1])
+
+
+def figure_of(result: Result) -> Figure:
+    """The result's chart on a figure that pyplot never sees."""
+    with house_style():
+        figure = _own()(figsize=_SIZE, layout="constrained")
+        result.plot(figure.add_subplot())
+    return figure
+
+
+def save(figure: Figure, path: Path) -> None:
+    kind = path.suffix[1:].lower()
+    with house_style(), replacing(path) as scratch:
+        figure.savefig(scratch, format=kind, metadata=_NO_DATES.get(kind))
+
+
+def literal(text: str, width: int = 0, lines: int = 3) -> str:
+    """A user's text for matplotlib: never read as mathematics, and wrapped if given a width."""
+    text = printable(text)
+    if width:
+        text = _Wrapper(width, max_lines=lines, placeholder="…").fill(text)
+    return text.replace("$", r"\$")
+
+
+class _Wrapper(textwrap.TextWrapper):
+    """Also breaks policy text, which has no spaces: after a slash, or before an option."""
+
+    wordsep_re = re.compile(r"(\s+)|(?<=/)|(?<=,)(?=[a-z])")
+
+
+def headline(ax: Axes, finding: str, result: Result, detail: str = "") -> None:
+    """Title a chart with its finding, above a line that names the rules and the objective."""
+    context = f"{context_line(result)} {detail}".strip()
+    whole_figure = isinstance(ax.figure, _own())
+    inches = ax.figure.bbox.width / ax.figure.dpi * (1 if whole_figure else ax.get_position().width)
+    subtitle = literal(context, int(inches * 13), lines=4)
+    above = ax.annotate(
+        subtitle,
+        xy=(0.015 if whole_figure else 0, 1),
+        xycoords=("figure fraction" if whole_figure else "axes fraction", "axes fraction"),
+        xytext=(0, 10),
+        textcoords="offset points",
+        va="bottom",
+        color=GREY,
+        fontsize=9,
+    )
+    title = literal(finding, int(inches * 8.6))
+    if whole_figure:
+        ax.figure.suptitle(title, x=0.015, ha="left", fontsize=13, fontweight="bold")
+    else:
+        above.set_in_layout(False)
+        pad = 16 + 11 * (subtitle.count("\n") + 1)
+        ax.set_title(title, loc="left", pad=pad, fontsize=13, fontweight="bold")
+
+
+def estimate_bars(
+    ax: Axes,
+    names: Sequence[str],
+    values: Sequence[float],
+    margins: Sequence[float],
+    spec: str,
+    lowest_wins: bool = False,
+) -> None:
+    """A bar for each name, best on top, with its 95% interval and its value in format `spec`."""
+    order = sorted(range(len(names)), key=values.__getitem__, reverse=lowest_wins)
+    labels = [literal(names[index], 30, lines=2) for index in order]
+    resize(ax, height=min(2.0 + 0.42 * len(names), 90))
+    bars = ax.barh(
+        range(len(order)),
+        [values[index] for index in order],
+        xerr=[margins[index] for index in order] if any(margins) else None,
+        color=[SKY] * (len(order) - 1) + [ORANGE],
+        height=0.66,
+        error_kw={"ecolor": INK, "capsize": 3, "linewidth": 1},
+    )
+    ax.bar_label(bars, [format(values[index], spec) for index in order], padding=5)
+    ax.set_yticks(range(len(order)), labels)
+    ax.tick_params(axis="y", length=0)
+    ax.margins(x=0.12)
+    ax.grid(axis="x")

@@ -1,0 +1,27 @@
+"""The one exception that users see, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SimfarkleError(ValueError):
+    """Bad input of any kind: dice, numbers, rules, files, or a policy that misbehaves."""
+
+
+def quoted(value: object, width: int = 60) -> str:
+    """A user's value as it should appear in a message: on one line, and not too long."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print integers of thousands of digits
+        return "a huge number"
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> SimfarkleError:
+    """The error for a name that is not among the choices, with the nearest one if any is near."""
+    choices = list(choices)
+    typed = str(name).lower()[:80]
+    swapped = [choice for choice in choices if sorted(choice.lower()) == sorted(typed)]
+    near = swapped or difflib.get_close_matches(typed, choices, n=1)
+    hint = f"Did you mean {near[0]!r}?" if near else f"Choose from: {', '.join(choices)}."
+    return SimfarkleError(f"Unknown {what} {quoted(name)}. {hint}")

@@ -1,0 +1,131 @@
+"""Reading text however it was saved, and writing files whole or not at all."""
+
+import codecs
+import contextlib
+import csv
+import io
+import os
+import uuid
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from simfarkle.core import limits
+from simfarkle.core.errors import SimfarkleError, quoted
+
+PathLike = str | os.PathLike[str]
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or word-processor file",
+    b"\xd0\xcf\x11\xe0": "a workbook or word-processor file",
+    b"{\\rtf": "rich text",
+}
+
+
+def read_text(path: PathLike, what: str) -> str:
+    """The text of a small file, with plain newlines. `what` names the file's job in errors."""
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise SimfarkleError(f"Cannot read the {what} {os.fspath(path)}: {reason}.") from None
+    if len(data) > limits.FILE_BYTES:
+        raise SimfarkleError(f"The {what} {path} is over {limits.FILE_BYTES:,} bytes long.")
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise SimfarkleError(f"The {what} {path} is {kind}. Save it as plain text or CSV.")
+    text = _decode(data)
+    if text is None or "\0" in text:
+        raise SimfarkleError(f"The {what} {path} is not text. Save it as UTF-8.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str | None:
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return None
+
+
+def read_csv(path: PathLike, what: str, needed: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    """The line number and cells of each row under the header that has the needed columns.
+
+    Column names come back in `snake_case`. Titles above the header and empty rows are skipped.
+    """
+    text = read_text(path, what)
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        except csv.Error:
+            continue
+        for index, (_, cells) in enumerate(lines):
+            header = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+            if set(needed) <= set(header):
+                return _records(path, header, lines[index + 1 :])
+    raise SimfarkleError(f"The {what} {path} needs a header row with {' and '.join(needed)}.")
+
+
+def _records(
+    path: PathLike, header: list[str], lines: list[tuple[int, list[str]]]
+) -> list[tuple[int, dict[str, str]]]:
+    for name in header:
+        if name and header.count(name) > 1:
+            raise SimfarkleError(f"{path} has two columns named {quoted(name)}. Remove one.")
+    width = max(index for index, name in enumerate(header) if name) + 1
+    records = []
+    for number, cells in lines:
+        if not any(cells) or cells[0].startswith("#"):
+            continue
+        if len(cells) > len(header) and any(cells[width:]):
+            raise SimfarkleError(
+                f"{path}, line {number}: more cells than the header has. "
+                'Write a number such as 1,050 as 1050 or "1,050".'
+            )
+        records.append((number, dict(zip(header, cells + [""] * len(header), strict=False))))
+    return records
+
+
+def check_output(path: PathLike, suffixes: Sequence[str] = ()) -> Path:
+    """Refuse, before any work starts, a path that cannot be written."""
+    target = Path(os.path.expanduser(path))
+    if suffixes and target.suffix.lower() not in suffixes:
+        raise SimfarkleError(f"Cannot write {target}: end the name in {', '.join(suffixes)}.")
+    if os.path.isdir(target):
+        raise SimfarkleError(f"Cannot write {target}: it is a folder. Name a file.")
+    if not os.path.isdir(target.parent):
+        raise SimfarkleError(f"Cannot write {target}: there is no folder {target.parent}.")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise SimfarkleError(f"Cannot write {target}: it is read-only.")
+    with _scratch_beside(target) as scratch:
+        scratch.touch()
+    return target
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once the block has ended without error."""
+    with _scratch_beside(path) as scratch:
+        yield scratch
+        os.replace(scratch, path)
+
+
+@contextlib.contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+    except OSError as error:
+        raise SimfarkleError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()
