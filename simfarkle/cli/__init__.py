@@ -1,0 +1,1 @@
+"""The command line: one thin module a game, which parses, calls and prints."""

@@ -1,0 +1,71 @@
+"""The `simfarkle` command."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from simfarkle import __version__
+from simfarkle.cli import cache, farkle
+from simfarkle.cli.common import new_app
+from simfarkle.core.errors import SimfarkleError
+
+_BAD_INPUT, _INTERRUPTED = 2, 130
+
+app = new_app(
+    """How to play your family's dice and card games, under your own house rules.
+
+    \b
+    Start with one of these:
+      simfarkle farkle thresholds       when to bank
+      simfarkle farkle advise 115234    what to keep
+      simfarkle farkle compare          what a rule of thumb costs
+      simfarkle farkle rules            the rules in force, and the presets
+    """
+)
+app.add_typer(farkle.game.app, name="farkle")
+app.add_typer(cache.app, name="cache")
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    if list(arguments) == ["--version"]:
+        print(f"simfarkle {__version__}")
+        return 0
+    try:
+        command = typer.main.get_command(app)
+        return command.main(list(arguments), "simfarkle", standalone_mode=False) or 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except SimfarkleError as error:
+        message = str(error)
+    except MemoryError:
+        message = "There is not enough memory for this. Ask for less, or use smaller rules."
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        path = context.command_path if context else "simfarkle"
+        message = f"{error.format_message()}\nSee '{path} --help'."
+    from simfarkle.core.formats import printable
+
+    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return _BAD_INPUT
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files get UTF-8 on every system; a terminal that lacks a sign gets an escape.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8")
+            stream.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    if status == _INTERRUPTED:
+        # An ordinary exit would wait for threads that are still compiling or playing.
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+            print("Interrupted.", file=sys.stderr, flush=True)
+        os._exit(status)
+    sys.exit(status)

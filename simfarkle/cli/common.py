@@ -1,0 +1,152 @@
+"""The options that commands share, and the one way that a command runs and prints.
+
+Nothing heavy is imported here at top level, so that `--help` answers at once.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from simfarkle.core.errors import SimfarkleError, quoted
+
+if TYPE_CHECKING:
+    from simfarkle.core.results import Result
+    from simfarkle.core.rules import GameRules
+
+
+def option(metavar: str, text: str, *flags: str) -> Any:
+    """An option whose value stays text, for the Python API to read and check."""
+    return typer.Option(*flags, metavar=metavar, help=text)
+
+
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text, show_default=False)
+
+
+def new_app(summary: str) -> typer.Typer:
+    """A group of commands, which prints its help when given none."""
+    app = typer.Typer(
+        help=summary,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+    @app.callback(invoke_without_command=True)
+    def show_help(context: typer.Context) -> None:
+        if context.invoked_subcommand is None:
+            print(context.get_help())
+
+    return app
+
+
+def _parameter(name: str, kind: Any, info: Any, default: Any = None) -> inspect.Parameter:
+    annotation = Annotated[kind, info]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default
+    )
+
+
+_RULES = [
+    _parameter("rules", str | None, option("PRESET|FILE", "The rules to play by.", "--rules")),
+    _parameter("settings", list[str] | None, option("KEY=VALUE", "Change one rule.", "--set")),
+]
+_PLOT = _parameter("plot", str | None, option("FILE", "Save a chart: .png, .svg or .pdf."))
+_SIMULATION = [
+    _parameter("seed", str | None, option("N", "The same seed plays the same games.")),
+    _parameter("workers", str | None, option("N", "Threads. [default: one for each core]")),
+    _parameter("scheduler", str | None, option("ADDRESS", "Run on this Dask scheduler.")),
+    _parameter("checkpoint", str | None, option("FILE", "Save progress here, and resume from it.")),
+]
+_FORMATS = ("table", "json", "csv", "markdown")
+
+
+class Game:
+    """A game's commands. Each verb is a function from its own options to a `Result`."""
+
+    def __init__(self, summary: str, rules_class: Callable[[], type[GameRules]]) -> None:
+        self.app = new_app(summary)
+        self._rules_class = rules_class
+
+        @self.verb(formats=(*_FORMATS, "toml"))
+        def rules(rules: GameRules) -> Result:
+            """Show the rules in force, and list the presets."""
+            return rules.describe()
+
+    def verb(
+        self, *, chart: bool = False, formats: Sequence[str] = _FORMATS
+    ) -> Callable[[Callable[..., Result]], None]:
+        """Register a function as a command, with the options that every command has.
+
+        Its `rules` parameter gets the loaded rules. If it has `**run`, the command also takes
+        the options of a simulation, which arrive as the keywords that the Python API takes.
+        """
+
+        def register(function: Callable[..., Result]) -> None:
+            parameters = inspect.signature(function).parameters
+            own = [
+                parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+                for name, parameter in parameters.items()
+                if name not in ("rules", "run")
+            ]
+            output = option("|".join(formats), "How to print the result.", "--format")
+            shared = [*_RULES, _parameter("output_format", str, output, "table")]
+            shared += [_PLOT] * chart + _SIMULATION * ("run" in parameters)
+
+            def command(**options: Any) -> None:
+                self._run(function, formats, **options)
+
+            command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+            command.__annotations__ = {p.name: p.annotation for p in [*own, *shared]}
+            name = function.__name__.replace("_", "-")
+            self.app.command(name, help=function.__doc__)(command)
+
+        return register
+
+    def _run(
+        self,
+        function: Callable[..., Result],
+        formats: Sequence[str],
+        *,
+        rules: str | None,
+        settings: list[str] | None,
+        output_format: str,
+        plot: str | None = None,
+        **options: Any,
+    ) -> None:
+        from simfarkle.core import charts
+        from simfarkle.core.files import check_output
+        from simfarkle.core.formats import FORMATS
+        from simfarkle.core.parsing import parse_choice
+
+        output_format = parse_choice(output_format, "format", formats)
+        chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
+        loaded = self._rules_class().load(rules, **_overrides(settings or []))
+        if "scheduler" in options:
+            options["executor"] = options.pop("scheduler")
+        result = function(rules=loaded, **options)
+        print(
+            loaded.to_toml().rstrip() if output_format == "toml" else FORMATS[output_format](result)
+        )
+        if chart_path:
+            charts.save(charts.figure_of(result), chart_path)
+
+
+def _overrides(settings: Sequence[str]) -> dict[str, str]:
+    from simfarkle.core.parsing import plain_name
+
+    overrides = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise SimfarkleError(f"--set takes key=value, not {quoted(setting)}.")
+        value = value.strip()
+        if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
+            value = value[1:-1]
+        overrides[plain_name(key).replace("-", "_")] = value
+    return overrides

@@ -1,0 +1,181 @@
+"""When to bank, what to keep and whether to press, for the most points this turn."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from simfarkle.core import limits
+from simfarkle.core.dice import Dice, dice_text, parse_dice
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.parsing import Count, parse_count, parse_counts
+from simfarkle.core.results import Advice, Column, Result, Row, ranked
+from simfarkle.farkle import charts
+from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
+from simfarkle.farkle.scoring import Keep, score_table
+from simfarkle.farkle.streaks import farkle_cost, long_run, parse_streak
+from simfarkle.farkle.turn import TurnSolution, solve_turn
+from simfarkle.farkle.wording import dice_count
+
+Counts = Count | Iterable[Count]
+
+_VALUE_COLUMNS = [Column("value", "Expected points", ",.2f"), Column("loss", format=",.2f")]
+
+
+def thresholds(
+    rules: RulesLike = None,
+    *,
+    unopened: bool = False,
+    qualified: bool = False,
+    farkles: Counts | None = None,
+) -> Result:
+    """For each number of dice, the turn totals from which to bank and to press."""
+    rules = Rules.load(rules)
+    solution, notes = _solve(rules, unopened, qualified, farkles, 0)
+    bank_at = solution.bank_at()
+    press_from = [None] * 6 if unopened else solution.press_from()
+    if solution.qualified:
+        notes.append(
+            f"Banking needs a keep of {rules.opening:,} first; after one, use --qualified."
+        )
+    if rules.hot_dice == "off":
+        notes.append("Hot dice end the turn, so six dice leave no choice.")
+    elif rules.hot_dice_from:
+        notes.append(f"Below {rules.hot_dice_from:,}, hot dice end the turn.")
+    streaks = long_run(rules)
+    if streaks:
+        notes.append(f"Minding the streak, the best long-run mean is {streaks[0]:,.2f} a turn.")
+    expected = solution.expected
+    if qualified:  # a turn starts with no keep, whatever this one has made since
+        expected = _solve(rules, unopened, False, farkles, 0)[0].expected
+    return Result(
+        rules=rules,
+        title="When to bank" + (", before opening" if unopened else ""),
+        rows=[
+            {"dice": dice, "bank_at": bank_at[dice - 1], "press_from": press_from[dice - 1]}
+            for dice in range(1, 7)
+        ],
+        columns=[
+            Column("dice", "Dice to roll"),
+            Column("bank_at", format=",", missing="never"),
+            *([Column("press_from", format=",", missing="never")] if any(press_from) else []),
+        ],
+        headline={
+            "objective": "points",
+            "expected": expected,
+            "long_run": streaks[0] if streaks else None,
+        },
+        notes=notes,
+        verdict=f"Best play averages {expected:,.2f} points a turn.",
+        chart=charts.draw_thresholds,
+    )
+
+
+def advise(
+    dice: Dice,
+    rules: RulesLike = None,
+    *,
+    turn_total: Count = 0,
+    unopened: bool = False,
+    qualified: bool = False,
+    farkles: Counts | None = None,
+) -> Advice:
+    """Every legal move after a roll, best first. `turn_total` is the total before this roll."""
+    rules, faces = Rules.load(rules), parse_dice(dice, 1, 6)
+    total = _parse_total(rules, turn_total)
+    if qualified and total < rules.opening:
+        raise SimfarkleError(
+            f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
+            "Give --turn-total, or leave out --qualified."
+        )
+    solution, notes = _solve(rules, unopened, qualified, farkles, total)
+    if len(faces) < 6 and not total:
+        notes.append("The turn total is taken as 0; give the points already kept as --turn-total.")
+    keeps = solution.table.keeps[solution.table.class_of(faces)]
+    moves = ranked([move for keep in keeps for move in _moves(solution, total, keep)])
+    verdict = "Farkle: nothing scores, and the turn is over."
+    if moves:
+        best = moves[0]
+        ending = f"bank {best.value:,.0f}"
+        if best.action == "roll":
+            ending = f"roll {dice_count(len(faces) - len(best.keep) or 6)}"
+        elif not best.value:
+            ending = "end the turn: hot dice stop it, short of the least bank"
+        verdict = f"Keep {dice_text(best.keep)} and {ending}."
+    return Advice(
+        rules=rules,
+        title=f"{dice_text(faces)} on a turn total of {total:,}" + (", unopened" * unopened),
+        rows=moves,
+        columns=[Column("keep"), Column("action"), *_VALUE_COLUMNS],
+        headline={"objective": "points"},
+        notes=notes,
+        verdict=verdict,
+    )
+
+
+def _moves(solution: TurnSolution, total: int, keep: Keep) -> list[dict[str, Any]]:
+    solution, total = solution.following(keep.points), total + keep.points
+    place = total // solution.table.step, keep.dice_left
+    values = {}
+    if solution.may_bank[place] or not solution.may_roll[place]:
+        values["bank"] = total * solution.may_bank[place]
+    if solution.may_roll[place]:
+        values["roll"] = solution.roll[place[0], keep.dice_left or 6]
+    return [
+        {"keep": list(keep.dice), "action": action, "value": float(value)}
+        for action, value in values.items()
+    ]
+
+
+def press(
+    dice: Count, turn_total: Count, rules: RulesLike = None, *, farkles: Counts | None = None
+) -> Advice:
+    """Whether to take over a bank of `turn_total` that left `dice` dice, or start fresh."""
+    rules = Rules.load(rules)
+    count, total = parse_count(dice, "dice", 1, 6), _parse_total(rules, turn_total)
+    if not rules.press:
+        raise SimfarkleError(f"The rules {rules.name!r} have no press. Add it: --set press=true.")
+    if count == 6 and not rules.press_hot_dice:
+        raise SimfarkleError("Hot dice cannot be pressed. Give 1 to 5 dice, or set press_hot_dice.")
+    if total < max(rules.min_bank, 1):
+        raise SimfarkleError(f"A turn total of {total:,} cannot have been banked, so not pressed.")
+    solution, notes = _solve(rules, False, False, farkles, total)
+    pressing = float(solution.roll[total // solution.table.step, count])
+    moves = ranked(
+        [Row(action="press", value=pressing), Row(action="fresh", value=solution.expected)]
+    )
+    choice = "Press" if moves[0].action == "press" else "Start fresh"
+    return Advice(
+        rules=rules,
+        title=f"Press {total:,} with {dice_count(count)}, or start fresh?",
+        rows=moves,
+        columns=[Column("action"), *_VALUE_COLUMNS],
+        headline={"objective": "points"},
+        notes=notes,
+        verdict=f"{choice}: it is worth {moves[1].loss:,.2f} points more.",
+    )
+
+
+def _parse_total(rules: Rules, turn_total: Count) -> int:
+    total, step = parse_count(turn_total, "turn total", 0, limits.POINTS), score_table(rules).step
+    if total % step:
+        raise SimfarkleError(
+            f"A turn total of {total:,} is impossible: these rules score in steps of {step:,}."
+        )
+    return total
+
+
+def _solve(
+    rules: Rules, unopened: bool, qualified: bool, farkles: Counts | None, total: int
+) -> tuple[TurnSolution, list[str]]:
+    """The solution for a player's situation, and what a reader should know about it."""
+    if qualified and not (unopened and rules.opening_counts == "roll"):
+        raise SimfarkleError("--qualified is for an unopened player under opening_counts=roll.")
+    streak, notes = None, []
+    if farkles is not None:
+        streaks = [parse_streak(rules, n) for n in parse_counts(farkles, "farkles", 0, 1000)]
+        streak = streaks[0] if streaks else None
+    cost = farkle_cost(rules, streak)
+    if cost:
+        notes.append(f"With {streak} farkles in a row, values count the next as {-cost:,.2f}.")
+    elif has_streak_penalty(rules):
+        notes.append("The penalty for a streak of farkles is ignored here.")
+    return solve_turn(rules, qualified or not unopened, cost, total), notes

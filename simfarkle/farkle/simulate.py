@@ -1,0 +1,177 @@
+"""Fresh turns by the million.
+
+A policy's plan becomes one table, `moves[row + class]`, whose entry is the next state. A roll is
+then one draw and two look-ups. Turns are played a block at a time: every turn's first roll, then
+the second roll of those still going, and so on, which leaves no branch to mispredict.
+
+A state is `row << 3 | dice to roll`. With no dice to roll the turn is over, and the rest of the
+state is `level banked << 1 | farkled`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simfarkle.core import limits
+from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.jit import inline, kernel
+from simfarkle.core.moments import add_moments
+from simfarkle.core.runner import Tally
+from simfarkle.core.streams import Bits, below, draw, trial_stream
+from simfarkle.farkle.plans import Plan
+from simfarkle.farkle.scoring import ScoreTable
+from simfarkle.farkle.turn import ROLLED_NEXT
+
+_BLOCK = 1024
+_DICE_BITS, _DICE_MASK = 3, 7
+_FRESH, _FARKLED = 6, 1 << _DICE_BITS
+_BANKED_SHIFT = _DICE_BITS + 1
+_OUTCOMES = 6 ** np.arange(7, dtype=np.uint32)
+_CHOICE_DRAWS = 1 << 23  # a random policy's choices come from the far half of a trial's draws
+
+
+def _moves(plan: Plan, table: ScoreTable) -> Ints:
+    levels, classes = plan.keeps.shape
+    level = np.arange(len(plan.banks))[:, None]
+    rolled = level * classes << _DICE_BITS | ROLLED_NEXT
+    after = np.where(plan.rolls, rolled, plan.banks * level << _BANKED_SHIFT).astype(np.uint32)
+    lands = (table.keep_gain * 6 + table.keep_left).astype(np.int32)
+    moves = np.full((levels, classes), _FARKLED, np.uint32)
+    for roll_class in table.scoring:
+        made = table.keep_start[roll_class] + plan.keeps[:, roll_class].astype(np.int32)
+        moves[:, roll_class] = after.take(level[:levels, 0] * 6 + lands[made])
+    return moves.reshape(-1)
+
+
+@inline
+def _roll(state: int, bits: Bits, roll_class: Ints, moves: Ints) -> int:
+    # Unsigned indices spare Numba's test for negative ones.
+    outcomes = _OUTCOMES[np.uint64(state & _DICE_MASK)]
+    rolled = roll_class[np.uint64(outcomes + below(bits, outcomes))]
+    return moves[np.uint64((state >> _DICE_BITS) + rolled)]  # type: ignore[no-any-return]
+
+
+@kernel
+def _play_block(
+    key: Bits, first: int, count: int, roll_class: Ints, moves: Ints, states: Ints, going: Ints
+) -> None:
+    # Drawing has a loop of its own because it vectorises, and look-ups do not.
+    bits, base = np.empty(count, np.uint64), trial_stream(key, first)
+    for slot in range(count):
+        bits[slot] = draw(trial_stream(base, slot), 0)
+    left = depth = 0
+    for slot in range(count):
+        states[slot] = state = _roll(_FRESH, bits[slot], roll_class, moves)
+        going[np.uint64(left)] = slot
+        left += (state & _DICE_MASK) != 0
+    while left:
+        count, left, depth = left, 0, depth + 1
+        for place in range(count):
+            bits[place] = draw(trial_stream(base, going[place]), depth)
+        for place in range(count):
+            turn = going[place]
+            states[turn] = state = _roll(states[turn], bits[place], roll_class, moves)
+            going[np.uint64(left)] = turn
+            left += (state & _DICE_MASK) != 0
+
+
+@kernel
+def _play_randomly(
+    key: Bits,
+    first: int,
+    count: int,
+    roll_class: Ints,
+    keeps: tuple[Ints, Ints, Ints],
+    may: Bools,
+    states: Ints,
+) -> None:
+    keep_start, keep_gain, keep_left = keeps
+    may_bank, may_roll = may[0], may[1]
+    for slot in range(count):
+        stream = trial_stream(key, first + slot)
+        level, dice, depth = 0, 6, 0
+        while True:
+            outcomes = _OUTCOMES[dice]
+            rolled = roll_class[outcomes + below(draw(stream, depth), outcomes)]
+            offered = keep_start[rolled + 1] - keep_start[rolled]
+            if not offered:
+                states[slot] = _FARKLED
+                break
+            choice = below(draw(stream, _CHOICE_DRAWS + depth), 2 * offered)
+            keep, heads = keep_start[rolled] + choice // 2, choice % 2 == 1
+            level, left = level + keep_gain[keep], keep_left[keep]
+            if not may_roll[level, left] or (may_bank[level, left] and heads):
+                states[slot] = (level if may_bank[level, left] else 0) << _BANKED_SHIFT
+                break
+            dice, depth = left or 6, depth + 1
+
+
+@kernel
+def _play_turns(
+    key: Bits,
+    start: int,
+    stop: int,
+    roll_class: Ints,
+    keeps: tuple[Ints, Ints, Ints],
+    may: Bools,
+    moves: Ints,
+    moves_start: Ints,
+) -> tuple[Ints, Ints, Ints]:
+    policies = len(moves_start) - 1
+    sums, farkles = np.zeros(policies, np.int64), np.zeros(policies, np.int64)
+    products = np.zeros((policies, policies), np.int64)
+    banked = np.empty((policies, _BLOCK), np.uint32)
+    going = np.empty(_BLOCK, np.uint32)
+    for first in range(start, stop, _BLOCK):
+        count = min(_BLOCK, stop - first)
+        for policy in range(policies):
+            states, own = banked[policy], moves[moves_start[policy] : moves_start[policy + 1]]
+            if len(own):
+                _play_block(key, first, count, roll_class, own, states, going)
+            else:
+                _play_randomly(key, first, count, roll_class, keeps, may, states)
+            farkled = 0
+            for slot in range(count):
+                farkled += states[slot] == _FARKLED
+                states[slot] >>= _BANKED_SHIFT
+            farkles[policy] += farkled
+        add_moments(banked, count, sums, products)
+    return sums, products, farkles
+
+
+@dataclass(frozen=True, eq=False)
+class TurnPlayer:
+    """Plays the same turns under several plans. Tallies are in levels."""
+
+    roll_class: Ints
+    keeps: tuple[Ints, Ints, Ints]
+    may: Bools
+    """Where a random policy may bank, and may roll."""
+    moves: Ints
+    moves_start: Ints
+    """Where each plan's moves start. A random policy has none."""
+
+    @classmethod
+    def of(cls, plans: Sequence[Plan], table: ScoreTable) -> "TurnPlayer":
+        sizes = [0 if plan.random else plan.keeps.size for plan in plans]
+        if 4 * sum(sizes) > limits.TABLE_BYTES:
+            raise SimfarkleError(
+                f"These policies need {4 * sum(sizes) / 2**30:.1f} GiB of tables. "
+                "Compare fewer at a time, or use rounder scores."
+            )
+        starts = np.cumsum([0, *sizes])
+        moves = np.empty(starts[-1], np.uint32)
+        for plan, start, size in zip(plans, starts, sizes, strict=False):
+            if size:
+                moves[start : start + size] = _moves(plan, table)
+        random = next((plan for plan in plans if plan.random), plans[0])
+        keeps = (table.keep_start, table.keep_gain, table.keep_left)
+        return cls(table.roll_class, keeps, np.stack([random.banks, random.rolls]), moves, starts)
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        sums, products, farkles = _play_turns(
+            key, start, stop, self.roll_class, self.keeps, self.may, self.moves, self.moves_start
+        )
+        return {"sums": sums, "products": products, "farkles": farkles}

@@ -1,0 +1,68 @@
+"""Farkle's rules and moves in plain words."""
+
+from simfarkle.farkle.rules import Rules, has_streak_penalty, set_points
+
+_SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
+_HOT_DICE = {
+    "optional": "With all six kept, bank or roll all six again",
+    "forced": "With all six kept, you must roll all six again",
+    "off": "With all six kept, the turn ends, and is banked if it may be",
+}
+
+
+def dice_count(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"
+
+
+def rules_in_words(rules: Rules) -> dict[str, str]:
+    return scoring_in_words(rules) | play_in_words(rules)
+
+
+def scoring_in_words(rules: Rules) -> dict[str, str]:
+    singles = {"A single 1": rules.one, "A single 5": rules.five}
+    others = {
+        "Straight, 1-6": rules.straight,
+        "Low straight, 1-5": rules.low_straight,
+        "High straight, 2-6": rules.high_straight,
+        "Three different pairs": rules.three_pairs,
+        "Four and a pair": rules.four_and_pair,
+        "Two triplets": rules.two_triplets,
+        "Full house": rules.full_house,
+        "Six dice with no score": rules.nothing,
+    }
+    words = {name: f"{points:,}" for name, points in singles.items() if points}
+    for count, name in _SETS.items():
+        by_face = set_points(rules, count)
+        if len(set(by_face)) > 1:
+            words[name] = "; ".join(f"{face}s {n:,}" for face, n in enumerate(by_face, 1) if n)
+        elif by_face[0]:
+            words[name] = f"{by_face[0]:,}"
+    return words | {name: f"{points:,}" for name, points in others.items() if points}
+
+
+def play_in_words(rules: Rules) -> dict[str, str]:
+    words = {"Keeping": f"Keep {rules.keep} of the scoring dice, then bank or roll the rest"}
+    if rules.opening:
+        where = "the turn" if rules.opening_counts == "turn" else "one roll's keep"
+        words["Opening"] = f"With no score yet, you need {rules.opening:,} in {where} to bank"
+    if rules.min_bank:
+        words["Least bank"] = f"{rules.min_bank:,} on every turn"
+    words["Hot dice"] = _HOT_DICE[rules.hot_dice]
+    if rules.hot_dice_from and rules.hot_dice != "off":
+        words["Hot dice"] += f"; below {rules.hot_dice_from:,} the turn ends there"
+    words["Press"] = "None"
+    if rules.press:
+        words["Press"] = "Once all have opened, you may roll on from the last bank's dice and total"
+        words["Press"] += " (hot dice too)" if rules.press_hot_dice else ""
+    if has_streak_penalty(rules):
+        penalty = rules.streak_penalty
+        cost = "your whole score" if penalty == "all" else f"{penalty:,}"
+        streak = rules.farkle_streak
+        words["Farkles"] = f"{streak} in a row cost" if streak > 1 else "Each one costs"
+        words["Farkles"] += f" {cost}; no score falls below {rules.score_floor:,}"
+    words["Winning"] = (
+        f"At {rules.target:,}, the others get one last turn; the highest score wins"
+        if rules.final_round
+        else f"The first to bank {rules.target:,} wins"
+    )
+    return words

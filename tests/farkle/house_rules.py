@@ -1,0 +1,34 @@
+"""Seeded random house rules."""
+
+import random
+
+from simfarkle import farkle
+
+
+def random_rules(seed, **fixed):
+    pick = random.Random(seed).choice
+    keys = {
+        "one": pick([100, 100, 50, 150]),
+        "five": pick([50, 50, 0, 100]),
+        "three_of_a_kind": pick([(1000, 200, 300, 400, 500, 600), 300, (0, 200, 0, 400, 500, 600)]),
+        "four_of_a_kind": pick([0, "x2", 1000]),
+        "five_of_a_kind": pick([0, "x3", 2000]),
+        "six_of_a_kind": pick([0, "x4", 3000]),
+        "straight": pick([0, 1000, 1500]),
+        "three_pairs": pick([0, 500, 1500]),
+        "low_straight": pick([0, 500]),
+        "high_straight": pick([0, 750]),
+        "four_and_pair": pick([0, 1500]),
+        "two_triplets": pick([0, 2500]),
+        "full_house": pick([0, 0, 650]),
+        "nothing": pick([0, 0, 500]),
+        "opening": pick([0, 300, 525]),
+        "opening_counts": pick(["turn", "roll"]),
+        "min_bank": pick([0, 0, 350, 1225]),
+        "keep": pick(["any", "any", "all"]),
+        "hot_dice": pick(["optional", "forced", "off"]),
+        "hot_dice_from": pick([0, 0, 1500]),
+        "press": pick([True, False]),
+        "press_hot_dice": pick([True, False]),
+    }
+    return farkle.Rules.load("miami", **{**keys, **fixed})

@@ -1,0 +1,80 @@
+"""Farkle from the text of its rules, sharing no code with the package."""
+
+import functools
+import itertools
+from collections import Counter
+
+
+def _set_value(rules, face, count):
+    key = {3: "three", 4: "four", 5: "five", 6: "six"}[count] + "_of_a_kind"
+    value = getattr(rules, key)
+    if isinstance(value, str):
+        return int(value[1:]) * _set_value(rules, face, 3)
+    return value if isinstance(value, int) else value[face - 1]
+
+
+def _combination(rules, dice):
+    shape = sorted(Counter(dice).values())
+    if len(dice) == 1:
+        return {1: rules.one, 5: rules.five}.get(dice[0], 0)
+    if len(shape) == 1:
+        return _set_value(rules, dice[0], len(dice)) if len(dice) >= 3 else 0
+    runs = {"123456": rules.straight, "12345": rules.low_straight, "23456": rules.high_straight}
+    shapes = {
+        (2, 2, 2): rules.three_pairs,
+        (2, 4): rules.four_and_pair,
+        (3, 3): rules.two_triplets,
+        (2, 3): rules.full_house,
+    }
+    return runs.get("".join(map(str, dice))) or shapes.get(tuple(shape), 0)
+
+
+def _parts(dice):
+    return {p for size in range(1, len(dice) + 1) for p in itertools.combinations(dice, size)}
+
+
+@functools.lru_cache(maxsize=20_000)
+def _worth(rules, dice):
+    """The best split in which every die scores; 0 if there is none."""
+    best = _combination(rules, dice)
+    for part in _parts(dice) - {dice}:
+        rest = tuple(sorted((Counter(dice) - Counter(part)).elements()))
+        if (first := _combination(rules, part)) and (second := _worth(rules, rest)):
+            best = max(best, first + second)
+    return best
+
+
+@functools.lru_cache(maxsize=20_000)
+def _keeps(rules, roll):
+    found = {part: points for part in _parts(roll) if (points := _worth(rules, part))}
+    if not found and len(roll) == 6 and rules.nothing:
+        return {roll: rules.nothing}
+    if rules.keep == "all":
+        return {a: n for a, n in found.items() if not any(Counter(a) < Counter(b) for b in found)}
+    return found
+
+
+def keeps(rules, roll):
+    """The points of each legal keep, by its sorted dice."""
+    return _keeps(rules, tuple(sorted(roll)))
+
+
+def most_points(options, rolled):
+    """`keep=most`: most points, then most dice to roll."""
+    return min(options, key=lambda dice: (-options[dice], -(rolled - len(dice) or 6), dice))
+
+
+def play_turn(rules, next_roll, wants_to_bank):
+    """An opened player's fresh turn with `keep=most`: the points banked, or None for a farkle."""
+    total, dice = 0, 6
+    while options := keeps(rules, next_roll(dice)):
+        kept = most_points(options, dice)
+        total, dice = total + options[kept], dice - len(kept)
+        may_bank = total >= rules.min_bank
+        if dice == 0:
+            if rules.hot_dice == "off" or total < rules.hot_dice_from:
+                return total if may_bank else 0
+            dice, may_bank = 6, may_bank and rules.hot_dice != "forced"
+        if may_bank and wants_to_bank(total, dice):
+            return total
+    return None

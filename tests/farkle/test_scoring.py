@@ -1,0 +1,72 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from simfarkle import SimfarkleError, farkle
+from tests.farkle import plain
+from tests.farkle.house_rules import random_rules
+
+ROLLS = [r for n in range(1, 7) for r in itertools.combinations_with_replacement(range(1, 7), n)]
+
+
+@pytest.mark.parametrize("source", [*farkle.Rules.PRESETS, *range(5)])
+def test_every_roll_agrees_with_the_plain_scorer(source):
+    rules = random_rules(source) if isinstance(source, int) else farkle.Rules.load(source)
+    assert len(ROLLS) == 923
+    for roll in ROLLS:
+        expected, result = plain.keeps(rules, roll), farkle.score(roll, rules)
+        assert {tuple(row.keep): row.points for row in result.rows} == expected
+        assert all(row.dice_left == len(roll) - len(row.keep) for row in result.rows)
+        assert result.points == max(expected.values(), default=0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "points"),
+    [
+        ("miami", "222233", 400),
+        ("miami", "111155", 2100),
+        ("miami", "111555", 1500),
+        ("miami", "666666", 4800),
+        ("miami", "223366", 1500),
+        ("miami", "223346", 0),
+        ("ten-thousand", "444", 400),
+        ("ten-thousand", "111", 300),
+        ("zilch", "223346", 500),
+        ("kingdom-come", "123455", 550),
+        ("busche-neller", "222222", 400),
+    ],
+)
+def test_known_scores(rules, dice, points):
+    assert farkle.score(dice, rules).points == points
+
+
+def test_farkle_counts():
+    assert [round(r.farkle * 6**r.dice) for r in farkle.odds().rows] == [4, 16, 60, 204, 600, 1080]
+    assert farkle.odds("busche-neller").rows[5].farkle == 1440 / 6**6
+    assert farkle.odds().rows[1] == {
+        "dice": 2,
+        "farkle": 4 / 9,
+        "hot_dice": 1 / 9,
+        "mean_points": 50,
+    }
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("dice", range(1, 7))
+def test_arrays_of_rolls_score_as_single_ones(dice):
+    rules, rolls = farkle.Rules.load("zilch"), farkle.roll(500, dice=dice, seed=1)
+    assert rolls.shape == (500, dice)
+    assert np.array_equal(rolls, farkle.roll(1000, dice=dice, seed=1)[:500])
+    expected = [max(plain.keeps(rules, roll).values(), default=0) for roll in rolls.tolist()]
+    for array in (rolls, rolls.astype(float), rolls.astype(np.uint64), rolls.tolist()):
+        assert farkle.score_many(array, rules=rules).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "rolls",
+    [[[0, 1]], [[7]], [[257]], [[1.5]], [[np.nan]], [1, 2], [[1] * 7], [[1], [1, 2]], [["1"]]],
+)
+def test_bad_arrays_are_refused(rolls):
+    with pytest.raises(SimfarkleError):
+        farkle.score_many(rolls)
