@@ -5,6 +5,7 @@ import contextlib
 import csv
 import io
 import os
+import re
 import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -84,7 +85,7 @@ def _records(
     width = max(index for index, name in enumerate(header) if name) + 1
     records = []
     for number, cells in lines:
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or re.match("#( |$)", cells[0]):
             continue
         if len(cells) > len(header) and any(cells[width:]):
             raise SimfarkleError(

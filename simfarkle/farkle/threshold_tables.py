@@ -12,7 +12,7 @@ Thresholds = tuple[int | None, ...]
 """By the number of dice, from one. None is never."""
 ThresholdsLike = str | Iterable[Count | None]
 
-_NEVER = ("never", "", "-", "–", "—", "none", "null", "nan", "n/a", "na", "#n/a", "<na>", "inf")
+_NEVER = ("never", "", "-", "–", "—", "none", "null", "nan", "n/a", "na", "<na>", "inf")
 _COMMA_DECIMAL = re.compile(r"([0-9]+),0{1,2}")
 
 
