@@ -91,7 +91,7 @@ class _Interview:
         turn = self.turn(level, left or 6)
         answer = ask_yes_or_no(self.policy, "bank", turn)
         self.banks_given.append((turn, answer))
-        self.read_game |= turn._game_read
+        self.read_game |= bool(turn._game_read)
         return answer
 
     def fill_keeps(self, level: int, dice_counts: Ints, keeps: Ints) -> None:
@@ -108,7 +108,7 @@ class _Interview:
                     keeps[roll_class] = place = ask_keep(self.policy, turn, options)
                     if len(self.keeps_given) < _RECHECKED_KEEPS:
                         self.keeps_given.append((turn, roll_class, place))
-            self.read_game |= turn._game_read
+            self.read_game |= bool(turn._game_read)
 
     def cross_examine(self) -> None:
         """Ask again in another order, and often enough to catch a coin or a counter."""

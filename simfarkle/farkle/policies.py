@@ -37,6 +37,9 @@ class Policy(GamePolicy):
 
     _keep_rule = "most"
     _press_from: Thresholds | None = None
+    _minds_the_finish = False
+    """Whether games overrule it at the finish: to take an outright win, and on a last turn to
+    roll until it is strictly ahead and then bank."""
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         """One of the options. By default the first: most points, then most dice to roll."""
@@ -93,6 +96,8 @@ def _solution(turn: Turn) -> TurnSolution:
 class Table(Policy):
     """Banks from a threshold for each of 1 to 6 dice (None = never), or from a CSV of them."""
 
+    _minds_the_finish = True
+
     def __init__(
         self,
         thresholds: ThresholdsLike | PathLike,
@@ -142,6 +147,8 @@ class BankAt(Table):
 
 class MaxPoints(Policy):
     """The most expected points this turn, ignoring streak penalties."""
+
+    _minds_the_finish = True
 
     def __init__(self, *, keep: str = "best", press: ThresholdsLike = "points") -> None:
         self._set_options("max-points", keep, "best", press)

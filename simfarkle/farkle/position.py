@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.wording import dice_count
 
+SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES = 1, 2, 4, 8, 16
+"""The parts of the game that a policy can read, as bits of `Turn._game_read`."""
+
 
 class Turn:
-    """A position in a turn. It is read-only, and notes whether the game around it was read."""
+    """A position in a turn. It is read-only, and notes what was read of the game around it."""
 
     __slots__ = (
         "_dice",
@@ -15,6 +18,7 @@ class Turn:
         "_game_read",
         "_last_turn",
         "_opened",
+        "_opponent_farkles",
         "_opponents",
         "_qualified",
         "_rules",
@@ -32,6 +36,7 @@ class Turn:
         opened: bool = True,
         last_turn: bool = False,
         farkles: int = 0,
+        opponent_farkles: Sequence[int] = (),
         qualified: bool = False,
         rules: RulesLike = None,
     ) -> None:
@@ -39,8 +44,9 @@ class Turn:
         self._score, self._opponents = score, tuple(opponents)
         self._opened, self._qualified = opened, qualified
         self._last_turn, self._farkles = last_turn, farkles
+        self._opponent_farkles = opponent_farkles
         self._rules = rules if isinstance(rules, Rules) else Rules.load(rules)
-        self._game_read = False
+        self._game_read = 0
 
     @property
     def total(self) -> int:
@@ -69,26 +75,32 @@ class Turn:
     @property
     def score(self) -> int:
         """This player's banked score."""
-        self._game_read = True
+        self._game_read |= SCORE
         return self._score
 
     @property
     def opponents(self) -> tuple[int, ...]:
         """The other players' scores, in turn order from the next player."""
-        self._game_read = True
+        self._game_read |= OPPONENTS
         return self._opponents
 
     @property
     def last_turn(self) -> bool:
         """Whether another player has reached the target, so that this turn is the last."""
-        self._game_read = True
+        self._game_read |= LAST_TURN
         return self._last_turn
 
     @property
     def farkles(self) -> int:
         """This player's farkles in a row, under a streak penalty."""
-        self._game_read = True
+        self._game_read |= FARKLES
         return self._farkles
+
+    @property
+    def opponent_farkles(self) -> tuple[int, ...]:
+        """The other players' farkles in a row, in the order of `opponents`."""
+        self._game_read |= OPPONENT_FARKLES
+        return tuple(self._opponent_farkles) or (0,) * len(self._opponents)
 
     def __repr__(self) -> str:
         words = f"a turn total of {self._total:,} with {dice_count(self._dice)}"
