@@ -78,7 +78,7 @@ class _Interview:
     def __init__(self, policy: Policy, rules: Rules) -> None:
         self.policy, self.rules, self.table = policy, rules, score_table(rules)
         self.score = stand_in_score(rules)
-        self.own_keep = overrides(policy, "keep")
+        self.own_keep = overrides(policy, "keep") or policy._keep_rule == "simple"
         self.read_game = False
         self.banks_given: list[tuple[Turn, bool]] = []
         self.keeps_given: list[tuple[Turn, int, int]] = []

@@ -19,9 +19,9 @@ from simfarkle.farkle.threshold_tables import (
     read_thresholds,
     thresholds_text,
 )
-from simfarkle.farkle.turn import TIE, TurnSolution, solve_turn
+from simfarkle.farkle.turn import TIE, TurnSolution, least_bank, solve_turn
 
-KEEP_RULES = ("most", "best")
+KEEP_RULES = ("most", "best", "simple")
 _PRESS_RULES: dict[str, Thresholds | None] = {
     "points": None,
     "never": (None,) * 6,
@@ -45,6 +45,11 @@ class Policy(GamePolicy):
         """One of the options. By default the first: most points, then most dice to roll."""
         if self._keep_rule == "most":
             return options[0]
+        if self._keep_rule == "simple":
+            most = options[0]
+            if not most.dice_left or self._would_bank(turn, most):
+                return most
+            return min(options, key=lambda keep: len(keep.dice))
         solution = _solution(turn)
         step = solution.table.step
         values = [
@@ -62,7 +67,16 @@ class Policy(GamePolicy):
 
     def press(self, turn: Turn) -> bool:
         """Whether to take over this total and these dice. By default, when that scores more."""
-        return _reached(turn, self._press_from or _press_by_points(turn.rules))
+        return _reached(turn, self._press_from or press_by_points(turn.rules))
+
+    def _would_bank(self, turn: Turn, keep: Keep) -> bool:
+        """Whether it may and would bank after this keep, which is not hot dice."""
+        rules = turn.rules
+        after = turn._after(keep.points, keep.dice_left)
+        least = least_bank(rules, after.opened or after.qualified)
+        banks = least is not None and after.total >= least and self.bank(after)
+        turn._game_read |= after._game_read
+        return bool(banks)
 
     def _set_options(self, text: str, keep: str, usual_keep: str, press: ThresholdsLike) -> None:
         """Take the options that built-in policies share, and the name that spells them out."""
@@ -85,7 +99,7 @@ def _reached(turn: Turn, thresholds: Thresholds) -> bool:
 
 
 @functools.lru_cache(maxsize=64)
-def _press_by_points(rules: Rules) -> Thresholds:
+def press_by_points(rules: Rules) -> Thresholds:
     return tuple(solve_turn(rules).press_from())
 
 

@@ -1,5 +1,6 @@
 """What a policy is shown."""
 
+import copy
 from collections.abc import Sequence
 
 from simfarkle.farkle.rules import Rules, RulesLike
@@ -101,6 +102,14 @@ class Turn:
         """The other players' farkles in a row, in the order of `opponents`."""
         self._game_read |= OPPONENT_FARKLES
         return tuple(self._opponent_farkles) or (0,) * len(self._opponents)
+
+    def _after(self, points: int, dice: int) -> "Turn":
+        """The position once these points are kept, with these dice to roll."""
+        after, rules = copy.copy(self), self._rules
+        after._total, after._dice = self._total + points, dice
+        if not self._opened and rules.opening_counts == "roll" and points >= rules.opening:
+            after._qualified = True
+        return after
 
     def __repr__(self) -> str:
         words = f"a turn total of {self._total:,} with {dice_count(self._dice)}"

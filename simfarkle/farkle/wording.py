@@ -9,6 +9,15 @@ _HOT_DICE = {
     "off": "With all six kept, the turn ends, and is banked if it may be",
 }
 
+KEEP_RULES_IN_WORDS = {
+    "most": "Keep the dice that score most.",
+    "simple": (
+        "If every die scores, or if taking the most points would have you bank, take the most. "
+        "Otherwise keep as few dice as you can, the best-scoring of those, and roll the rest."
+    ),
+    "best": "Keep what max-points would keep, which takes a computer.",
+}
+
 
 def dice_count(count: int) -> str:
     return "1 die" if count == 1 else f"{count} dice"
