@@ -5,6 +5,7 @@ Nothing heavy is imported here at top level, so that `--help` answers at once.
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -127,14 +128,30 @@ class Game:
         output_format = parse_choice(output_format, "format", formats)
         chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
         loaded = self._rules_class().load(rules, **_overrides(settings or []))
-        if "scheduler" in options:
-            options["executor"] = options.pop("scheduler")
-        result = function(rules=loaded, **options)
+        if options.get("checkpoint") is not None:
+            check_output(options["checkpoint"])
+        with contextlib.ExitStack() as stack:
+            if "scheduler" in options:
+                options["executor"] = _connect(options.pop("scheduler"), stack)
+            result = function(rules=loaded, **options)
         print(
             loaded.to_toml().rstrip() if output_format == "toml" else FORMATS[output_format](result)
         )
         if chart_path:
             charts.save(charts.figure_of(result), chart_path)
+
+
+def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:
+    """Connect before any table is solved, so that a wrong address fails at once."""
+    if address is None:
+        return None
+    import logging
+
+    from simfarkle.core.cluster import connected
+
+    logging.disable(logging.CRITICAL)  # Dask logs a traceback beside each error that it raises
+    stack.callback(logging.disable, logging.NOTSET)
+    return stack.enter_context(connected(address))
 
 
 def _overrides(settings: Sequence[str]) -> dict[str, str]:

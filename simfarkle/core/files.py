@@ -28,16 +28,16 @@ _NOT_TEXT = {
 }
 
 
-def read_text(path: PathLike, what: str) -> str:
+def read_text(path: PathLike, what: str, most_bytes: int = limits.FILE_BYTES) -> str:
     """The text of a small file, with plain newlines. `what` names the file's job in errors."""
     try:
         with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise SimfarkleError(f"Cannot read the {what} {os.fspath(path)}: {reason}.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise SimfarkleError(f"The {what} {path} is over {limits.FILE_BYTES:,} bytes long.")
+    if len(data) > most_bytes:
+        raise SimfarkleError(f"The {what} {path} is over {most_bytes:,} bytes long.")
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise SimfarkleError(f"The {what} {path} is {kind}. Save it as plain text or CSV.")
@@ -98,6 +98,8 @@ def _records(
 
 def check_output(path: PathLike, suffixes: Sequence[str] = ()) -> Path:
     """Refuse, before any work starts, a path that cannot be written."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise SimfarkleError(f"{quoted(path)} is not the name of a file.")
     target = Path(os.path.expanduser(path))
     if suffixes and target.suffix.lower() not in suffixes:
         raise SimfarkleError(f"Cannot write {target}: end the name in {', '.join(suffixes)}.")

@@ -1,6 +1,7 @@
 """Sizes past which input is refused. Each is far above what real games need."""
 
 FILE_BYTES = 1_000_000
+CHECKPOINT_BYTES = 2**28
 EXTENDS_DEPTH = 20
 NAME_LENGTH = 200
 POINTS = 1_000_000

@@ -1,41 +1,25 @@
-"""The one runner of every simulation: trials in chunks, whose integer tallies add up exactly."""
+"""The one runner of every simulation: on threads or a cluster, with or without a checkpoint."""
 
+import contextlib
 import os
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from simfarkle.core import limits
-from simfarkle.core.arrays import Ints
+from simfarkle.core.checkpoints import Checkpoint, Progress, tally_digest
+from simfarkle.core.cluster import Cluster, connected
 from simfarkle.core.files import PathLike
+from simfarkle.core.jobs import Job, Pool, Tally, Threads, chunks, merge
 from simfarkle.core.parsing import Count, parse_count
 from simfarkle.core.progress import progress
-from simfarkle.core.streams import Bits, resolve_seed, seed_key
+from simfarkle.core.streams import resolve_seed, seed_key
 
-Tally = dict[str, Ints]
-"""Named counts or sums. The tallies of two runs of trials add up to the tally of both."""
+__all__ = ["Job", "Run", "Tally", "one_command", "parse_trials", "resolve_workers", "simulate"]
 
-_CHUNK_SECONDS = 0.05
-_FIRST_CHUNK = 16
-
-
-@dataclass(frozen=True)
-class Job:
-    """A simulation, ready to run anywhere."""
-
-    play: Callable[[Bits, int, int], Tally]
-    """Tallies the trials from `start` up to `stop`, given (key, start, stop). It must pickle, be
-    safe on several threads at once, and give the same total however the trials are divided."""
-    trials: int
-    unit: str
-    """What a trial is, in the plural: "turns", "games"."""
-    arguments: Mapping[str, Any]
-    """As JSON, everything but the seed and the trials that the tally depends on."""
+_SAMPLE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,11 +28,21 @@ class Run:
 
     tally: Tally
     trials: int
+    """Fewer than the job's only where a checkpoint has other random streams, and cannot go on."""
     seed: int
     seconds: float
 
     def headline(self) -> dict[str, Any]:
         return {"seed": self.seed, "seconds": self.seconds}
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What the jobs of one command have in common."""
+
+    seed: int
+    executor: Any
+    checkpoint: Checkpoint | None
 
 
 def parse_trials(value: Count, what: str) -> int:
@@ -63,57 +57,93 @@ def resolve_workers(workers: Count | None) -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+@contextlib.contextmanager
+def one_command(
+    arguments: Mapping[str, Any],
+    *,
+    seed: Count | None,
+    executor: Any = None,
+    checkpoint: PathLike | Checkpoint | None = None,
+) -> Iterator[Shared]:
+    """One seed, connection and checkpoint for all the jobs of a command.
+
+    With no seed given, a run that resumes takes its checkpoint's.
+    """
+    seed = None if seed is None else resolve_seed(seed)
+    with contextlib.ExitStack() as stack:
+        if checkpoint is not None and not isinstance(checkpoint, Checkpoint):
+            checkpoint = Checkpoint(checkpoint, arguments, seed)
+            stack.callback(checkpoint.save)
+        if executor is not None:
+            executor = stack.enter_context(connected(executor))
+        if seed is None:
+            seed = checkpoint.seed if checkpoint else resolve_seed(None)
+        yield Shared(seed, executor, checkpoint)
+
+
 def simulate(
     job: Job,
     *,
     seed: Count | None,
     workers: Count | None,
     executor: Any = None,
-    checkpoint: PathLike | None = None,
+    checkpoint: PathLike | Checkpoint | None = None,
 ) -> Run:
-    """Play every trial of a job."""
-    seed, workers = resolve_seed(seed), resolve_workers(workers)
-    key = seed_key(seed)
-    pool = ThreadPoolExecutor(workers)
-    try:
-        # The first trial compiles the kernels, so it stays off the clock.
-        tally = pool.submit(job.play, key, 0, 1).result()
-        began = time.perf_counter()
-        with progress(f"Simulating {job.unit}", job.trials) as advance:
-            for count, part in _chunks(job, key, pool, workers):
-                tally = merge(tally, part)
-                advance(count)
-        return Run(tally, job.trials, seed, time.perf_counter() - began)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    """Play every trial of a job. `executor` is a Dask client or a scheduler's address."""
+    threads = resolve_workers(workers)
+    arguments = {**job.arguments, job.unit: job.trials}
+    with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
+        key = seed_key(shared.seed)
+        pool: Pool = (
+            Threads(job.play, key, threads)
+            if shared.executor is None
+            else Cluster(job.play, key, shared.executor)
+        )
+        with contextlib.closing(pool):
+            reached = _play(job, pool, shared)
+        return Run(reached.tally, reached.done, shared.seed, reached.seconds)
 
 
-def _chunks(
-    job: Job, key: Bits, pool: ThreadPoolExecutor, workers: int
-) -> Iterator[tuple[int, Tally]]:
-    """Tallies in trial order. Chunks are sized by the clock, so Ctrl-C never waits long."""
-    waiting: deque[tuple[int, Future[tuple[Tally, float]]]] = deque()
-    start, size = 1, _FIRST_CHUNK
-    while waiting or start < job.trials:
-        while start < job.trials and len(waiting) < 2 * workers:
-            count = min(size, job.trials - start)
-            waiting.append((count, pool.submit(_timed, job, key, start, start + count)))
-            start += count
-        count, future = waiting.popleft()
-        part, seconds = future.result()
-        size = max(1, int(count * min(16, _CHUNK_SECONDS / max(seconds, 1e-6))))
-        yield count, part
+def _play(job: Job, pool: Pool, shared: Shared) -> Progress:
+    checkpoint = shared.checkpoint
+    reached = checkpoint.progress(job, shared.seed) if checkpoint else None
+    if checkpoint and reached and checkpoint.frozen:
+        if reached.done < job.trials:
+            warnings.warn(
+                f"{checkpoint.path} was made with other random streams, so it cannot go on. "
+                f"These are the results of its {reached.done:,} {job.unit} so far.",
+                stacklevel=2,
+            )
+        return reached
+    first = pool.warm_up()
+    if checkpoint and reached and not checkpoint.sampled:
+        _check_sample(job, pool, first, reached, checkpoint)
+    reached = reached or Progress(1, first, 0.0, (1, tally_digest(first) if checkpoint else ""))
+
+    began = time.perf_counter() - reached.seconds
+    with progress(f"Simulating {job.unit}", job.trials - reached.done) as advance:
+        if checkpoint:
+            checkpoint.record(job, shared.seed, reached)
+        for count, part in chunks(pool, reached.done, job.trials, job.least_chunk):
+            sampling = reached.seconds < _SAMPLE_SECONDS
+            tally, seconds = merge(reached.tally, part), time.perf_counter() - began
+            reached = Progress(reached.done + count, tally, seconds, reached.sample)
+            if checkpoint:
+                if sampling:
+                    reached = replace(reached, sample=(reached.done, tally_digest(tally)))
+                checkpoint.record(job, shared.seed, reached)
+            advance(count)
+    return reached
 
 
-def _timed(job: Job, key: Bits, start: int, stop: int) -> tuple[Tally, float]:
-    began = time.perf_counter()
-    return job.play(key, start, stop), time.perf_counter() - began
-
-
-def merge(total: Tally, part: Tally) -> Tally:
-    """The sum of two tallies. Sums that near 64 bits go on as Python integers."""
-    merged = {name: total[name] + part[name] for name in total}
-    return {
-        name: sums.astype(object) if sums.size and np.abs(sums).max() >= 2**62 else sums
-        for name, sums in merged.items()
-    }
+def _check_sample(
+    job: Job, pool: Pool, tally: Tally, reached: Progress, checkpoint: Checkpoint
+) -> None:
+    trials, expected = reached.sample
+    for _, part in chunks(pool, 1, trials, job.least_chunk):
+        tally = merge(tally, part)
+    if tally_digest(tally) != expected:
+        raise checkpoint.refusal(
+            f"holds {job.unit} that now play differently: a policy has changed"
+        )
+    checkpoint.sampled = True

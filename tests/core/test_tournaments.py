@@ -1,7 +1,8 @@
 import numpy as np
 from pytest import approx
 
-from simfarkle.core.runner import Run, merge
+from simfarkle.core.jobs import merge
+from simfarkle.core.runner import Run
 from simfarkle.core.tournaments import no_outcomes, tournament_result
 from simfarkle.farkle import Rules
 

@@ -1,0 +1,115 @@
+"""A simulation as trials whose integer tallies add up exactly, and how it is cut into chunks."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+
+Tally = dict[str, Ints]
+"""Named counts or sums. The tallies of two runs of trials add up to the tally of both."""
+Play = Callable[[np.uint64, int, int], Tally]
+Timed = tuple[Tally, float]
+
+POLL_SECONDS = 0.2
+"""Waits are cut this short because an endless one hides Ctrl-C on Windows."""
+_FIRST_CHUNK = 16
+_MOST_GROWTH = 16
+
+
+@dataclass(frozen=True)
+class Job:
+    """A simulation, ready to run anywhere."""
+
+    play: Play
+    """Tallies the trials from `start` up to `stop`, given (key, start, stop). It must pickle, be
+    safe on several threads at once, and give the same total however the trials are divided."""
+    trials: int
+    unit: str
+    """What a trial is, in the plural: "turns", "games"."""
+    arguments: Mapping[str, Any]
+    """As JSON, everything but the seed and the trials that the tally depends on."""
+    least_chunk: int = 1
+    """For a job with a fixed cost for each call: the fewest trials worth calling it for."""
+
+
+class Pool(Protocol):
+    """Somewhere to play one job's trials."""
+
+    chunk_seconds: float
+
+    def slots(self) -> int:
+        """How many chunks to keep under way."""
+
+    def warm_up(self) -> Tally:
+        """The tally of trial 0. Playing it compiles the kernels, so it stays off the clock."""
+
+    def start(self, start: int, stop: int) -> Callable[[], Timed]:
+        """Begin a chunk, and return the function that waits for it."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    chunk_seconds = 0.05
+
+    def __init__(self, play: Play, key: np.uint64, workers: int) -> None:
+        self._play, self._key, self._workers = play, key, workers
+        self._executor = ThreadPoolExecutor(workers)
+
+    def slots(self) -> int:
+        return 3 * self._workers
+
+    def warm_up(self) -> Tally:
+        return self.start(0, 1)()[0]
+
+    def start(self, start: int, stop: int) -> Callable[[], Timed]:
+        future = self._executor.submit(timed, self._play, self._key, start, stop)
+
+        def result() -> Timed:
+            while not future.done():
+                wait([future], POLL_SECONDS)
+            return future.result()
+
+        return result
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def timed(play: Play, key: np.uint64, start: int, stop: int) -> Timed:
+    began = time.perf_counter()
+    return play(key, start, stop), time.perf_counter() - began
+
+
+def chunks(pool: Pool, start: int, stop: int, least: int) -> Iterator[tuple[int, Tally]]:
+    """Each chunk's size and tally, in trial order. The clock sets the sizes, so that a slow policy
+    never keeps Ctrl-C waiting and a fast one never waits on Python."""
+    waiting: deque[tuple[int, Callable[[], Timed]]] = deque()
+    size = _FIRST_CHUNK
+    while waiting or start < stop:
+        while start < stop and len(waiting) < pool.slots():
+            count = min(max(size, least), stop - start)
+            waiting.append((count, pool.start(start, start + count)))
+            start += count
+        count, result = waiting.popleft()
+        part, seconds = result()
+        size = int(count * min(_MOST_GROWTH, pool.chunk_seconds / max(seconds, 1e-6)))
+        yield count, part
+
+
+def merge(total: Tally, part: Tally) -> Tally:
+    """The sum of two tallies."""
+    return {name: exact(total[name] + part[name]) for name in total}
+
+
+def exact(sums: Ints) -> Ints:
+    """The sums in 64 bits, or as Python integers once they near that limit."""
+    sums = np.asarray(sums)
+    large = sums.size and np.abs(sums).max() >= 2**62
+    return sums.astype(object if large else np.int64, copy=False)
