@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from simfarkle.core.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.errors import SimfarkleError, as_text, quoted, unknown
 
 Count = int | float | str
 """A whole number, or text for one: `10000`, `1e6`, `"10,000"`, `"2.5M"`."""
@@ -78,7 +78,7 @@ def thousands_comma(what: str, text: str) -> SimfarkleError:
 
 def plain_name(text: object) -> str:
     """A name in one spelling, whatever its case and however its words were joined."""
-    return re.sub(r"[\s_-]+", "-", str(text).strip().lower())
+    return re.sub(r"[\s_-]+", "-", as_text(text).strip().lower())
 
 
 def parse_choice(value: object, what: str, choices: Sequence[str]) -> str:

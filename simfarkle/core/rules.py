@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 
 from simfarkle.core import limits
-from simfarkle.core.errors import SimfarkleError, quoted
+from simfarkle.core.errors import SimfarkleError, as_text, quoted
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import parse_choice, parse_count, parse_switch
 from simfarkle.core.results import Column, Result
@@ -146,7 +146,7 @@ def rules_label(rules: GameRules) -> str:
 
 
 def _parse_name(value: object) -> str:
-    name = str(value).strip() if isinstance(value, str | int) else ""
+    name = as_text(value).strip() if isinstance(value, str | int) else ""
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise SimfarkleError(f"name must be text of 1 to {limits.NAME_LENGTH} characters.")
     return name.encode(errors="replace").decode()
