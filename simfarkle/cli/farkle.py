@@ -19,7 +19,14 @@ Qualified = Annotated[
     bool, typer.Option("--qualified", help="A keep of this turn has reached the opening.")
 ]
 Farkles = Annotated[str | None, option("ME[,THEM...]", "Farkles in a row so far.")]
-_POLICIES = "Such as bank:300, table:FILE.csv, max-points or FILE.py:Name."
+Scores = Annotated[
+    str | None, option("ME,THEM...", "Banked scores in turn order; the aim is then to win.")
+]
+Rollouts = Annotated[
+    str | None, option("N", "Games for each move, with three or more scores. [default: 100k]")
+]
+_POLICIES = "Such as bank:300, table:FILE.csv, max-points, max-wins or FILE.py:Name."
+Seats = Annotated[list[str], argument("POLICY", f"One for each player. {_POLICIES}")]
 
 
 @game.verb()
@@ -63,7 +70,10 @@ def advise(
     turn_total: Annotated[str, option("POINTS", "The turn total before this roll.")] = "0",
     unopened: Unopened = False,
     qualified: Qualified = False,
+    scores: Scores = None,
     farkles: Farkles = None,
+    rollouts: Rollouts = None,
+    **run: Any,
 ) -> "Result":
     """Rank every move after a roll."""
     return farkle.advise(
@@ -72,7 +82,10 @@ def advise(
         turn_total=turn_total,
         unopened=unopened,
         qualified=qualified,
+        scores=scores,
         farkles=farkles,
+        rollouts=rollouts,
+        **run,
     )
 
 
@@ -81,7 +94,56 @@ def press(
     rules: "Rules",
     dice: Annotated[str, option("N", "The dice that the bank left.", "--dice")],
     turn_total: Annotated[str, option("POINTS", "The total that was banked.")],
+    scores: Scores = None,
     farkles: Farkles = None,
+    rollouts: Rollouts = None,
+    **run: Any,
 ) -> "Result":
     """Say whether to press the last bank or start fresh."""
-    return farkle.press(dice, turn_total, rules, farkles=farkles)
+    return farkle.press(
+        dice, turn_total, rules, scores=scores, farkles=farkles, rollouts=rollouts, **run
+    )
+
+
+@game.verb(chart=True)
+def solve(
+    rules: "Rules",
+    scores: Annotated[str | None, option("ME,THEM", "Banked scores, the mover's first.")] = None,
+    farkles: Farkles = None,
+    by_lead: Annotated[
+        bool, typer.Option("--by-lead", help="Show how the thresholds move with your lead.")
+    ] = False,
+    workers: Annotated[str | None, option("N", "Threads. [default: one for each core]")] = None,
+) -> "Result":
+    """Solve the game for two perfect players."""
+    return farkle.solve(rules, scores=scores, farkles=farkles, by_lead=by_lead, workers=workers)
+
+
+@game.verb(chart=True)
+def tournament(
+    policies: Seats,
+    rules: "Rules",
+    games: Annotated[str, option("N", "Games to play; in a round robin, for each pair.")] = "100k",
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Compute two players' shares, with no sampling.")
+    ] = False,
+    round_robin: Annotated[
+        bool, typer.Option("--round-robin", help="Play every pair head to head.")
+    ] = False,
+    **run: Any,
+) -> "Result":
+    """Play whole games, and say who wins most."""
+    return farkle.tournament(
+        policies, rules, games=games, exact=exact, round_robin=round_robin, **run
+    )
+
+
+@game.verb()
+def replay(
+    policies: Seats,
+    rules: "Rules",
+    number: Annotated[str, option("N", "Which game of the tournament, from 1.", "--game")] = "1",
+    seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
+) -> "Result":
+    """Tell one game of a tournament, roll by roll."""
+    return farkle.replay(policies, rules, game=number, seed=seed)

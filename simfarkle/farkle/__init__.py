@@ -8,6 +8,7 @@ __all__ = [
     "BankAt",
     "Keep",
     "MaxPoints",
+    "MaxWins",
     "Policy",
     "Random",
     "Rules",
@@ -18,30 +19,41 @@ __all__ = [
     "evaluate",
     "odds",
     "press",
+    "replay",
     "roll",
     "score",
     "score_many",
+    "solve",
     "thresholds",
+    "tournament",
 ]
 
 if TYPE_CHECKING:
     from simfarkle.farkle.advice import advise, press, thresholds
     from simfarkle.farkle.comparison import compare, evaluate
+    from simfarkle.farkle.duel import solve
+    from simfarkle.farkle.max_wins import MaxWins
     from simfarkle.farkle.policies import BankAt, MaxPoints, Policy, Random, Table
     from simfarkle.farkle.position import Turn
+    from simfarkle.farkle.replays import replay
     from simfarkle.farkle.rolls import odds, score
     from simfarkle.farkle.rules import Rules
     from simfarkle.farkle.scoring import Keep, roll, score_many
+    from simfarkle.farkle.tournaments import tournament
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
             "advice": ["advise", "press", "thresholds"],
             "comparison": ["compare", "evaluate"],
+            "duel": ["solve"],
+            "max_wins": ["MaxWins"],
             "policies": ["BankAt", "MaxPoints", "Policy", "Random", "Table"],
             "position": ["Turn"],
+            "replays": ["replay"],
             "rolls": ["odds", "score"],
             "rules": ["Rules"],
             "scoring": ["Keep", "roll", "score_many"],
+            "tournaments": ["tournament"],
         },
     )

@@ -61,6 +61,7 @@ def compare(
     job = Job(TurnPlayer.of(plans, table), turns, "turns", job_arguments("compare", rules, field))
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
+    turns = run.trials
     paired = Paired(turns, run.tally["sums"], run.tally["products"], table.step)
     rows = []
     for index, (name, plan) in enumerate(zip(names, plans, strict=True)):

@@ -11,11 +11,19 @@ from simfarkle.farkle.policies import BankAt, MaxPoints, Policy, Random, Table
 PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
+
+def _max_wins() -> Policy:
+    from simfarkle.farkle.max_wins import MaxWins
+
+    return MaxWins()
+
+
 # For each kind: what makes it, an example if it takes a value, and its options.
 _KINDS: dict[str, tuple[Callable[..., Policy], str, tuple[str, ...]]] = {
     "bank": (BankAt, "bank:300", ("roll-with", "keep", "press")),
     "table": (Table, "table:350/250/450/1050/3100/never", ("keep", "press")),
     "max-points": (MaxPoints, "", ("keep", "press")),
+    "max-wins": (_max_wins, "", ()),
     "random": (Random, "", ()),
 }
 

@@ -1,0 +1,164 @@
+"""Where the game kernels find a policy's answers.
+
+Answers are bytes on a heap, in pages of `[level, column]`; 0 means not yet asked. While a policy
+has read nothing of the game to answer a question, one *home* page serves every game. Once it has,
+each value of the parts that it reads gets pages of its own, found through a hash table.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.jit import inline, kernel
+from simfarkle.core.streams import draw
+from simfarkle.farkle.game_state import COLUMNS, KEEP_WHAT, Game, Games, House
+from simfarkle.farkle.position import FARKLES, LAST_TURN, OPPONENT_FARKLES, OPPONENTS, SCORE
+
+# How a policy's moves are found.
+TABULATED, RANDOM, PERFECT = range(3)
+
+POLICY = np.dtype(
+    [
+        ("home", np.int64, (3, 3)),  # by question and stage
+        ("reads", np.uint8, 3),  # by question: the parts of the game that it has ever read
+        ("kind", np.uint8),
+        ("minds_the_finish", np.bool_),
+    ],
+    align=True,
+)
+
+KEY_WORDS = 6
+SLOT_WORDS = 8
+"""A slot of the hash table holds a key and its page's place, padded to a cache line."""
+_PAGE = KEY_WORDS
+_Key = tuple[int, int, int, int, int, int]
+_MIXERS = (
+    0x2545F4914F6CDD1D,
+    0x5851F42D4C957F2D,
+    0x14057B7EF767814F,
+    0x369DEA0F31A53F85,
+    0x27BB2EE687B0B0FD,
+)
+
+
+class Pages(NamedTuple):
+    policies: Games
+    heap: Ints
+    """Starts with a blank page, so that a place of 0 reads as not yet asked."""
+    slots: Ints
+    used: Ints
+    """Bytes of the heap, and slots."""
+    home_levels: int
+    page_levels: int
+
+
+@inline
+def seat_after(house: House, seat: int, places: int) -> int:
+    later = np.int64(seat) + places
+    return later - house.players * (later >= house.players)  # type: ignore[return-value]
+
+
+@inline
+def _scores_read(house: House, game: Game, reads: int, place: int) -> int:
+    """Two scores in one word, by their place in the turn order; 0 for one that is not read."""
+    word = 0
+    for own in range(place, min(place + 2, house.players)):
+        if reads & (OPPONENTS if own else SCORE):
+            word = word << 32 | game.scores[seat_after(house, game.mover, own)] & 0xFFFFFFFF
+    return word
+
+
+@inline
+def _key(house: House, game: Game, reads: int, question: int, stage: int, page: int) -> _Key:
+    streaks = 0
+    if house.streak:
+        for place in range(house.players):
+            if reads & (OPPONENT_FARKLES if place else FARKLES):
+                streaks = streaks << 8 | game.streaks[seat_after(house, game.mover, place)]
+    last_turn = reads & LAST_TURN != 0 and game.last_turns > 0
+    policy = np.int64(game.policies[game.mover])
+    subject = page << 32 | policy << 16 | reads << 8 | question << 4 | stage << 2 | last_turn << 1
+    return (
+        subject | 1,  # type: ignore[return-value]  # an empty slot starts with 0
+        streaks,
+        _scores_read(house, game, reads, 0),
+        _scores_read(house, game, reads, 2),
+        _scores_read(house, game, reads, 4),
+        _scores_read(house, game, reads, 6),
+    )
+
+
+@inline
+def _slot_of(slots: Ints, key: _Key) -> int:
+    """The slot that holds this key, or the empty one where it belongs."""
+    mixed = key[0]
+    for word in range(1, KEY_WORDS):
+        mixed += key[word] * _MIXERS[word - 1]
+    slot = np.int64(draw(np.uint64(mixed), 1) >> np.uint64(1))
+    while True:
+        slot = (slot + 1) & (len(slots) - 1)
+        differs = 0
+        for word in range(KEY_WORDS):
+            differs |= slots[slot, word] ^ key[word]
+        if not differs or not slots[slot, 0]:
+            return slot  # type: ignore[return-value]
+
+
+@inline
+def hashed_page(
+    house: House, pages: Pages, game: Game, question: int, stage: int, page: int
+) -> int:
+    reads = np.int64(pages.policies[game.policies[game.mover]].reads[question])
+    key = _key(house, game, reads, question, stage, page)  # type: ignore[arg-type]
+    return pages.slots[_slot_of(pages.slots, key), _PAGE]  # type: ignore[no-any-return]
+
+
+@inline
+def _shape(house: House, pages: Pages, question: int) -> tuple[int, int]:
+    """Of a page away from home. A row of keeps is long, so it is a page by itself."""
+    return (1, house.classes) if question == KEEP_WHAT else (pages.page_levels, COLUMNS)
+
+
+@inline
+def answer_to(
+    house: House, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
+) -> int:
+    policy = pages.policies[game.policies[game.mover]]
+    height, width = _shape(house, pages, question)
+    if not policy.reads[question] and level < pages.home_levels:
+        place = policy.home[question, stage] + level * width
+    else:
+        place = hashed_page(house, pages, game, question, stage, level // height)
+        place += level % height * width
+    return np.int64(pages.heap[place + column])  # type: ignore[return-value]
+
+
+@kernel(_nrt=False)
+def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
+    """File the answer to each game's question. Returns the first that contradicts an earlier
+    answer, or -1. The caller has made sure that there is room for a new page for each."""
+    for index in range(len(games)):
+        game = games[index]
+        question, stage = np.int64(game.question), np.int64(game.question_stage)
+        level = np.int64(game.question_level)
+        policy = pages.policies[game.policies[game.mover]]
+        reads = np.int64(policy.reads[question])
+        height, width = _shape(house, pages, question)  # type: ignore[arg-type]
+        if not reads and level < pages.home_levels:
+            place = policy.home[question, stage] + level * width
+        else:
+            key = _key(house, game, reads, question, stage, level // height)  # type: ignore[arg-type]
+            slot = _slot_of(pages.slots, key)
+            if not pages.slots[slot, 0]:
+                for word in range(KEY_WORDS):
+                    pages.slots[slot, word] = key[word]
+                pages.slots[slot, _PAGE] = pages.used[0]
+                pages.used[0] += height * width
+                pages.used[1] += 1
+            place = pages.slots[slot, _PAGE] + level % height * width
+        place += game.question_column
+        if pages.heap[place] and pages.heap[place] != answers[index]:
+            return index
+        pages.heap[place] = answers[index]
+    return -1

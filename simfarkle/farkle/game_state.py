@@ -1,0 +1,165 @@
+"""What the game kernels work on: the rules as numbers, and a record for each game under way.
+
+Scores are in points. A turn total is a level: a number of the score table's steps.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Ints
+from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.scoring import ScoreTable, score_table
+from simfarkle.farkle.turn import choices, least_bank, reach
+
+MAX_PLAYERS = 8
+NEVER = 2**62
+
+Games = NDArray[np.void]
+Game = Any
+"""One record of `GAME`."""
+
+# What follows a keep. STOP is hot dice that end the turn on a total that may not be banked.
+UNKNOWN, ROLL, BANK, STOP, FARKLE = range(5)
+# A player's stage. Only under `opening_counts="roll"` is one ever QUALIFIED.
+OPENED, UNOPENED, QUALIFIED = range(3)
+# A game's status.
+OVER, PLAYING, ASKING = range(3)
+# The questions that a policy answers.
+KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
+
+COLUMNS = 8
+"""The width of a table by dice left. The two spare columns are for these:"""
+NO_KEEP, UNKNOWN_KEEP = 6, 7
+MOST_KEEPS = 64
+
+GAME = np.dtype(
+    [
+        ("scores", np.int64, MAX_PLAYERS),
+        ("streaks", np.uint8, MAX_PLAYERS),
+        ("policies", np.uint16, MAX_PLAYERS),
+        ("stream", np.uint64),
+        ("place", np.int64),  # where its result goes
+        ("turns", np.int32),  # completed so far
+        ("offer_level", np.int32),
+        ("level", np.int32),
+        ("question_level", np.int32),
+        ("question_column", np.int32),
+        ("offer_dice", np.uint8),  # 0 unless the last turn left something to press
+        ("mover", np.uint8),
+        ("unopened", np.uint8),  # a bit for each seat whose score is not above zero
+        ("last_turns", np.uint8),  # still to be played; 0 before the final round
+        ("status", np.uint8),
+        ("action", np.uint8),  # with `level` and `left`: how the turn stands or ended
+        ("left", np.uint8),
+        ("resumes", np.bool_),  # the turn begins from those three and `stage`, not afresh
+        ("stage", np.uint8),
+        ("question", np.uint8),
+        ("question_stage", np.uint8),
+    ],
+    align=True,
+)
+
+_FEWEST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 40
+
+
+class House(NamedTuple):
+    players: int
+    step: int
+    target: int
+    final_round: bool
+    opening: int
+    opens_by_roll: bool
+    least_bank: Ints
+    """By stage."""
+    hot_dice_from: int
+    hot_dice_forced: bool
+    most_pressed: int
+    """The most dice that may be pressed; 0 with no press."""
+    streak: int
+    penalty: int
+    floor: int
+    most_turns: int
+    classes: int
+    roll_class: Ints
+    keep_count: Ints
+    most_gain: Ints
+    keeps: Ints
+    """At `class × MOST_KEEPS + answer`: the keep's `gain × COLUMNS + dice left`. An answer is the
+    keep's place plus one; 0 is no answer, which will do where there is no choice."""
+    forced: Ints
+    """At `(stage × levels + level) × COLUMNS + dice left`: the only legal action, or UNKNOWN."""
+
+
+def most_rounds(rules: Rules) -> int:
+    """Turns each, after which a game counts as unfinished: far more than sane play needs."""
+    table = score_table(rules)
+    six = slice(table.class_start[6], table.class_start[7])
+    first_roll = table.step * float(table.class_chance[six] @ most_gains(table)[six])
+    return max(_FEWEST_ROUNDS, min(int(_ROUNDS_TO_SPARE * rules.target / first_roll), 1_000_000))
+
+
+def most_gains(table: ScoreTable) -> Ints:
+    return np.array([keeps[0].points // table.step if keeps else 0 for keeps in table.keeps])
+
+
+def house_of(rules: Rules, players: int, levels: int) -> House:
+    reach(rules)  # refuses rules under which a turn need never end
+    table = score_table(rules)
+    least = [least_bank(rules, stage != UNOPENED) for stage in range(3)]
+    forced = np.zeros((3, levels, COLUMNS), np.uint8)
+    for stage in range(3):
+        may_bank, may_roll = choices(rules, levels, least[stage])
+        forced[stage, :, :6] = np.where(may_roll, ROLL * ~may_bank, np.where(may_bank, BANK, STOP))
+    forced[:, :, NO_KEEP] = FARKLE
+
+    counts = np.diff(table.keep_start)
+    keeps = np.zeros((len(counts), MOST_KEEPS), np.uint32)
+    places = np.arange(len(table.keep_class)) - table.keep_start[table.keep_class]
+    keeps[table.keep_class, places + 1] = table.keep_gain * COLUMNS + table.keep_left
+    keeps[:, 0] = np.where(counts == 1, keeps[:, 1], UNKNOWN_KEEP)
+    keeps[counts == 0, 0] = NO_KEEP
+    return House(
+        players=players,
+        step=table.step,
+        target=rules.target,
+        final_round=rules.final_round,
+        opening=rules.opening,
+        opens_by_roll=least[UNOPENED] is None,
+        least_bank=np.array([NEVER if points is None else points for points in least], np.int64),
+        hot_dice_from=NEVER if rules.hot_dice == "off" else rules.hot_dice_from,
+        hot_dice_forced=rules.hot_dice == "forced",
+        most_pressed=(6 if rules.press_hot_dice else 5) if rules.press else 0,
+        streak=rules.farkle_streak if has_streak_penalty(rules) else 0,
+        penalty=NEVER if rules.streak_penalty == "all" else rules.streak_penalty,
+        floor=0 if rules.streak_penalty == "all" else rules.score_floor,
+        most_turns=players * most_rounds(rules),
+        classes=len(counts),
+        roll_class=table.roll_class,
+        keep_count=counts.astype(np.int64),
+        most_gain=most_gains(table).astype(np.int64),
+        keeps=keeps.reshape(-1),
+        forced=forced.reshape(-1),
+    )
+
+
+def new_games(lineups: Ints | Sequence[Sequence[int]]) -> Games:
+    """A game yet to start for each row of policy numbers, which are in the order of the seats."""
+    count, players = np.shape(lineups)
+    games = np.zeros(count, GAME)
+    games["policies"][:, :players] = lineups
+    games["unopened"] = (1 << players) - 1
+    return games
+
+
+def games_from(rules: Rules, count: int, scores: Sequence[int], farkles: Sequence[int]) -> Games:
+    """Copies of a game in which seat 0 is to move, and policy 0 has every seat."""
+    games = new_games(np.zeros((count, len(scores)), int))
+    games["scores"][:, : len(scores)] = scores
+    games["streaks"][:, : len(scores)] = farkles
+    games["unopened"] = sum(1 << seat for seat, score in enumerate(scores) if score <= 0)
+    # The first in turn order to have reached the target is the one who began the final round.
+    games["last_turns"] = next((n for n, score in enumerate(scores) if score >= rules.target), 0)
+    return games
