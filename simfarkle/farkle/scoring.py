@@ -54,6 +54,10 @@ class ScoreTable:
     farkle_chance: Floats
     """By the number of dice."""
 
+    @functools.cached_property
+    def largest_gain(self) -> int:
+        return int(self.keep_gain.max())
+
     def class_of(self, faces: Faces) -> int:
         return int(self.roll_class[6 ** len(faces) + int(roll_numbers(np.array([faces]))[0])])
 

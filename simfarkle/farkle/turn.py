@@ -69,7 +69,7 @@ class _Averager:
 def reach(rules: Rules) -> int:
     """A number of levels that no policy gains in one turn with a chance above `CUT_OFF`."""
     table = score_table(rules)
-    average, longest = _Averager(table), int(table.keep_gain.max())
+    average, longest = _Averager(table), table.largest_gain
     # Three of the largest keep in a row are still likelier than the cut-off.
     if longest * (1 if rules.hot_dice == "off" else 3) < MAX_REACH:
         # chance[longest + d, left]: the best chance of gaining d more levels.
@@ -168,7 +168,7 @@ def solve_turn(
     """Best play for turn totals up to at least `total`. A farkle also loses `farkle_cost`."""
     solution = _solve_past_thresholds(rules, opened or not rules.opening, farkle_cost)
     table = solution.table
-    needed = table.levels(total) + int(table.keep_gain.max()) + 1
+    needed = table.levels(total) + table.largest_gain + 1
     if needed > solution.levels:
         # Rounded up, so that a rising total does not ask for a new solution every time.
         return _solve(rules, opened, farkle_cost, 1 << needed.bit_length())
@@ -179,7 +179,7 @@ def solve_turn(
 def _solve_past_thresholds(rules: Rules, opened: bool, farkle_cost: float) -> TurnSolution:
     table = score_table(rules)
     gate = max(rules.min_bank, rules.hot_dice_from, 0 if opened else rules.opening)
-    levels = table.levels(gate) + reach(rules) + int(table.keep_gain.max()) + 1
+    levels = table.levels(gate) + reach(rules) + table.largest_gain + 1
     while True:
         solution = _solve(rules, opened, farkle_cost, levels)
         # Dice that can farkle are worth banking from some total on; go high enough to see it.
@@ -198,7 +198,7 @@ def _solve(rules: Rules, opened: bool, farkle_cost: float, levels: int) -> TurnS
     table = score_table(rules)
     average = _Averager(table)
     top = -(-(levels + reach(rules)) // average.block) * average.block
-    size = top + int(table.keep_gain.max())
+    size = top + table.largest_gain
     least = least_bank(rules, opened)
     may_bank, may_roll = choices(rules, size, least)
     stop = np.where(may_bank, np.arange(size)[:, None] * float(table.step), 0.0)

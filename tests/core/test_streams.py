@@ -60,6 +60,14 @@ def test_neighbouring_trials_and_draws_are_independent(lag, nested):
     assert_uniform(outcomes[1:, :-lag] * 216 + outcomes[:-1, lag:], 216**2)
 
 
+def test_the_two_rolls_of_one_draw_are_independent():
+    key = seed_key(1)
+    bits = np.array([draw(key, index) for index in range(20_000)], np.uint64)
+    first, second = ((word >> 16) * 6**6 >> 48 for word in (bits, bits * np.uint64(6**6)))
+    for die in range(6):  # the first roll's last two dice, against each die of the second
+        assert_uniform((first % 36 * 6 + second // 6**die % 6).astype(int), 216)
+
+
 def test_neighbouring_seeds_are_independent():
     outcomes = np.array([grid(seed_key(seed), 0, 200, 1, 36, False)[:, 0] for seed in range(2000)])
     assert_uniform(outcomes[:, 0], 36)

@@ -50,7 +50,10 @@ def plain_turn(rules, seed, trial, wants_to_bank):
     stream, depth = plain_streams.trial_stream(seed, trial), itertools.count()
 
     def next_roll(dice):
-        return plain_streams.faces(plain_streams.draw(stream, next(depth)), dice)
+        index, second = divmod(next(depth), 2)
+        return plain_streams.faces(
+            plain_streams.draw(stream, index) * 6 ** (6 * second) % 2**64, dice
+        )
 
     return plain.play_turn(rules, next_roll, wants_to_bank)
 
