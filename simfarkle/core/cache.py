@@ -10,6 +10,7 @@ import mmap
 import os
 import re
 import struct
+import threading
 import time
 import zlib
 from collections.abc import Callable, Mapping
@@ -33,6 +34,10 @@ _ALIGNMENT = 64
 _TABLE_NAME = re.compile(r"([a-z-]+)-[0-9a-f]{24}\.table")
 _SCRATCH_NAME = re.compile(r"\.[0-9a-f]{32}\.part")
 _ABANDONED_SECONDS = 3600
+_RECENT_TABLES = 4
+
+_recent: dict[str, Arrays] = {}
+_recent_lock = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,18 @@ def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Ar
     except (OSError, SimfarkleError):
         notice(f"Cannot write to {path.parent}, so this table will be solved again next time.")
     return arrays
+
+
+def remembered(
+    kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Arrays]
+) -> Arrays:
+    """As `cached`, but the last few tables stay in memory, and threads build each only once."""
+    identity = json.dumps([kind, key, os.environ.get("SIMFARKLE_CACHE")], sort_keys=True)
+    with _recent_lock:
+        _recent[identity] = _recent.pop(identity, None) or cached(kind, key, label, build)
+        while len(_recent) > _RECENT_TABLES:
+            del _recent[next(iter(_recent))]
+        return _recent[identity]
 
 
 def _padded(size: int) -> int:

@@ -1,0 +1,174 @@
+"""Best play through `LANES` turns at once, given what each way of ending them is worth.
+
+    roll(t, left)  = Σ over rolls: chance × max over its keeps of after(t + points, dice left)
+                     + chance of a farkle × its value
+    after(t, left) = the better of banking and roll(t, left), where the rules allow each.
+
+From some level `top` up, banking is worth the same at every level, so one row stands for them all.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.jit import inline, kernel
+from simfarkle.farkle.duel_grid import Grid
+from simfarkle.farkle.duel_lanes import LANES, add_scaled, everywhere, if_greater, load, store
+from simfarkle.farkle.scoring import ScoreTable
+
+BARRED = -1.0
+"""The value of a bank that the rules forbid."""
+WAITING = 6
+"""Added to a row, for a player who still needs the keep that opens."""
+ROWS = 12
+"""A level's rows in `after` and `roll`: by dice left (0 = hot dice), then the same waiting."""
+FARKLE, STALL = 0, 1
+"""Rows of `endings`. A turn stalls when hot dice end it on a total that may not be banked."""
+
+_SETTLED = 1e-14
+_MAX_ROUNDS = 100_000
+
+
+class KeepTree(NamedTuple):
+    """Every roll's keeps as a path from node 0, fewest points first, so that rolls with keeps in
+    common share the work of finding the best."""
+
+    start: Ints
+    """The nodes for rolling `left or 6` dice run from `start[left]` up to `start[left + 1]`."""
+    parent: Ints
+    chance: Floats
+    """Of the rolls whose paths end here."""
+    lands: Ints
+    """`[at the top, waiting, node]`: the row that the node's keep leads to, from level 0."""
+    farkle: Floats
+    """By dice left."""
+    longest: int
+    keep_node: Ints
+    """For each keep of the score table."""
+
+
+class Batch(NamedTuple):
+    """Working space for `LANES` turns."""
+
+    score: Ints
+    other: Ints
+    endings: Floats
+    bank: Floats
+    """Row `6 * level + left`."""
+    after: Floats
+    roll: Floats
+    best: Floats
+    """By node."""
+
+
+def keep_tree(table: ScoreTable, grid: Grid) -> KeepTree:
+    gains = table.keep_gain * (table.step // grid.unit)
+    paths = []  # of each keep: the dice rolled, then the keeps up to it
+    for roll_class, dice in enumerate(table.class_dice.tolist()):
+        keeps = slice(*table.keep_start[roll_class : roll_class + 2])
+        options = list(zip(gains[keeps].tolist(), table.keep_left[keeps].tolist(), strict=True))
+        rising = list(dict.fromkeys(options))[::-1]
+        paths += [(dice % 6, tuple(rising[: rising.index(option) + 1])) for option in options]
+    nodes = [(-1, ()), *sorted(set(paths), key=lambda path: (path[0], len(path[1]), path[1]))]
+    number = {path: node for node, path in enumerate(nodes)}
+    keep_node = np.array([number[path] for path in paths])
+    gain, left = np.array([path[-1] if path else (0, 0) for _, path in nodes]).T
+    waits = left + WAITING * (gain < grid.qualifying)
+    ends = keep_node[table.keep_start[table.scoring]]
+    return KeepTree(
+        start=np.searchsorted([rolled for rolled, _ in nodes], range(7)),
+        parent=np.array([number.get((rolled, path[:-1]), 0) for rolled, path in nodes]),
+        chance=np.bincount(ends, table.class_chance[table.scoring], len(nodes)).astype(float),
+        lands=np.array([[ROWS * gain + left, ROWS * gain + waits], [left, waits]]),
+        farkle=table.farkle_chance[[6, 1, 2, 3, 4, 5]],
+        longest=int(gains.max()),
+        keep_node=keep_node,
+    )
+
+
+def lane_rows(rows: int) -> Floats:
+    """Zeros, aligned so that no vector straddles two cache lines."""
+    spare = np.zeros(rows * LANES + 8)
+    skip = -spare.ctypes.data % 64 // 8
+    return spare[skip : skip + rows * LANES].reshape(rows, LANES)
+
+
+def new_batch(grid: Grid, tree: KeepTree) -> Batch:
+    levels = grid.size + grid.tallest + tree.longest + 2
+    best = lane_rows(len(tree.parent))
+    best[0] = BARRED
+    return Batch(
+        score=np.zeros(LANES, np.int64),
+        other=np.zeros(LANES, np.int64),
+        endings=lane_rows(2),
+        bank=lane_rows(6 * levels),
+        after=lane_rows(ROWS * levels),
+        roll=lane_rows(ROWS * levels),
+        best=best,
+    )
+
+
+@inline
+def _solve_level(
+    grid: Grid, tree: KeepTree, batch: Batch, level: int, lands: Ints, waiting: int
+) -> None:
+    after, best, parent, chance = batch.after, batch.best, tree.parent, tree.chance
+    here = ROWS * level
+    for left in range(6):
+        roll = add_scaled(everywhere(0.0), tree.farkle[left], load(batch.endings, FARKLE))
+        # Unsigned, so that Numba does not test each index for counting from the end.
+        for node in range(np.uint64(tree.start[left]), np.uint64(tree.start[left + 1])):
+            kept, others = load(after, here + lands[node]), load(best, parent[node])
+            better = if_greater(kept, others, kept, others)
+            store(best, node, better)
+            roll = add_scaled(roll, chance[node], better)
+        bank = everywhere(BARRED) if waiting else load(batch.bank, 6 * level + left)
+        if left == 0 and level < grid.hot_from:
+            value = if_greater(bank, everywhere(BARRED), bank, load(batch.endings, STALL))
+        elif left == 0 and grid.hot_forced:
+            value = roll
+        else:
+            value = if_greater(bank, roll, bank, roll)
+        store(batch.roll, here + WAITING * waiting + left, roll)
+        store(after, here + WAITING * waiting + left, value)
+
+
+@inline
+def is_waiting(grid: Grid, score: int) -> bool:
+    """Whether a turn from this score starts in need of the keep that opens."""
+    return grid.qualifying > 0 and score <= grid.zero
+
+
+@kernel(_nrt=False)
+def solve_turns(grid: Grid, tree: KeepTree, batch: Batch, top: int) -> None:
+    """Fill `roll` and `after` from `bank` and `endings`."""
+    after = batch.after
+    for waiting in range(1 + is_waiting(grid, min(batch.score[0], batch.score[LANES - 1]))):
+        first = ROWS * top + WAITING * waiting
+        for left in range(6):
+            store(after, first + left, everywhere(0.0))
+        # The top level leads to itself, so its values rise from zero until they settle.
+        before = -1.0
+        for _ in range(_MAX_ROUNDS):
+            _solve_level(grid, tree, batch, top, tree.lands[1, waiting], waiting)
+            now = 0.0
+            for left in range(6):
+                for lane in range(LANES):
+                    now += after[first + left, lane]
+            if now - before < _SETTLED:
+                break
+            before = now
+        for above in range(1, tree.longest):
+            for left in range(6):
+                store(after, first + ROWS * above + left, load(after, first + left))
+        lands = tree.lands[0, waiting]
+        for level in range(top - 1, -1, -1):
+            _solve_level(grid, tree, batch, level, lands, waiting)
+
+
+@inline
+def fresh_value(grid: Grid, batch: Batch, lane: int) -> float:
+    """Of rolling six dice with nothing in hand."""
+    value: float = batch.roll[WAITING * is_waiting(grid, batch.score[lane]), lane]
+    return value

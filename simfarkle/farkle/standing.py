@@ -1,0 +1,82 @@
+"""The scores and streaks of a game in progress, checked against what its rules allow."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from simfarkle.core import limits
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.parsing import Count, parse_counts
+from simfarkle.farkle.duel_grid import score_unit
+from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.streaks import parse_streak
+
+Counts = Count | Iterable[Count]
+
+MAX_PLAYERS = 8
+
+
+class Standing(NamedTuple):
+    """For each player in turn order, from the one to move."""
+
+    scores: tuple[int, ...]
+    farkles: tuple[int, ...]
+
+
+def parse_standing(
+    rules: Rules, scores: Counts, farkles: Counts | None, minding_opening: bool = True
+) -> Standing:
+    """Streaks that are not given are zero."""
+    points = parse_counts(scores, "scores", -limits.TARGET, 2 * limits.TARGET)
+    if not 2 <= len(points) <= MAX_PLAYERS:
+        raise SimfarkleError(
+            f"Give 2 to {MAX_PLAYERS} scores, yours first, as in --scores 4500,6000; "
+            f"not {len(points)}."
+        )
+    given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
+    if len(given) > len(points):
+        raise SimfarkleError(f"{len(given)} streaks of farkles are too many for {len(points)} scores.")
+    streaks = (*(parse_streak(rules, n) for n in given), *(0,) * (len(points) - len(given)))
+    for score in points:
+        _check_score(rules, score, minding_opening)
+    if points[0] >= rules.target or (max(points) >= rules.target and not rules.final_round):
+        who = "You have" if points[0] >= rules.target else "Another player has"
+        raise SimfarkleError(
+            f"{who} reached the target of {rules.target:,}, so you have no turn left to play. "
+            "Give the banked scores, yours first."
+        )
+    return Standing(points, streaks)
+
+
+def _check_score(rules: Rules, score: int, minding_opening: bool) -> None:
+    unit, floor = score_unit(rules)
+    least = max(rules.opening, rules.min_bank)
+    if score % unit:
+        reason = f"scores move in steps of {unit:,}"
+    elif score < floor:
+        reason = f"no score falls below {floor:,}"
+    elif minding_opening and 0 < score < least and not _loses_points(rules):
+        reason = f"a first bank is at least {least:,}"
+    else:
+        return
+    raise SimfarkleError(f"A score of {score:,} is impossible: under these rules {reason}.")
+
+
+def _loses_points(rules: Rules) -> bool:
+    return has_streak_penalty(rules) and rules.streak_penalty != "all"
+
+
+def check_offer(rules: Rules, standing: Standing, total: int) -> None:
+    """Refuses a press of `total` that the player before cannot have left on offer."""
+    banker = standing.scores[-1]
+    before = banker - total
+    if min(standing.scores) <= 0:
+        raise SimfarkleError("Nobody may press until every player has a score above zero.")
+    if standing.farkles[-1]:
+        raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
+    cannot = f"The player before you cannot have just banked {total:,} to reach {banker:,}"
+    if before < score_unit(rules)[1]:
+        raise SimfarkleError(f"{cannot}. Give the scores with that bank included.")
+    if before >= rules.target:
+        raise SimfarkleError(f"{cannot}: they would have reached the target a turn ago.")
+    if before <= 0 and total < rules.opening:
+        raise SimfarkleError(f"{cannot}: a first bank is at least {rules.opening:,}.")
