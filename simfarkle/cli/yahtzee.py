@@ -1,0 +1,101 @@
+"""`simfarkle yahtzee`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from simfarkle import yahtzee
+from simfarkle.cli.common import Game, argument, option
+
+if TYPE_CHECKING:
+    from simfarkle.core.results import Result
+    from simfarkle.yahtzee import Rules
+
+game = Game("Yahtzee and Yatzy.", lambda: yahtzee.Rules)
+
+_DICE = argument("DICE", "Five dice, such as 22333 or 2 2 3 3 3.")
+_POLICIES = argument("POLICY", "optimal, card, greedy, target:N, random or FILE.py:Name.")
+Games = Annotated[str, option("N", "Games to play.")]
+
+
+@game.verb()
+def score(dice: Annotated[list[str], _DICE], rules: "Rules") -> "Result":
+    """Give what a roll scores in each box."""
+    return yahtzee.score(" ".join(dice), rules)
+
+
+@game.verb(chart=True)
+def solve(
+    rules: "Rules",
+    chart: Annotated[
+        str, option("distribution|boxes|zeros", "What --plot draws.")
+    ] = "distribution",
+) -> "Result":
+    """Give the exact results of best play."""
+    return yahtzee.solve(rules, chart=chart)
+
+
+@game.verb(chart=True)
+def advise(
+    dice: Annotated[list[str], _DICE],
+    rules: "Rules",
+    rolls_left: Annotated[str, option("0-2", "Rerolls that you still have.")] = "0",
+    open: Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.")] = None,
+    filled: Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")] = None,
+    upper: Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")] = None,
+    has_yahtzee: Annotated[
+        bool, typer.Option("--has-yahtzee", help="The Yahtzee box holds a Yahtzee.")
+    ] = False,
+    need: Annotated[str | None, option("POINTS", "Play for at least this many more.")] = None,
+) -> "Result":
+    """Rank every keep and box."""
+    return yahtzee.advise(
+        " ".join(dice),
+        rules,
+        rolls_left=rolls_left,
+        open=",".join(open) if open else None,
+        filled=",".join(filled) if filled else None,
+        upper=upper,
+        has_yahtzee=has_yahtzee,
+        need=need,
+    )
+
+
+@game.verb(chart=True)
+def odds(
+    rules: "Rules",
+    dice: Annotated[list[str] | None, _DICE] = None,
+    rolls_left: Annotated[str | None, option("0-2", "Rerolls after DICE. [default: 2]")] = None,
+) -> "Result":
+    """Give the chance of each box within a turn, from some dice or from scratch."""
+    return yahtzee.odds(" ".join(dice) if dice else None, rules, rolls_left=rolls_left)
+
+
+@game.verb(chart=True)
+def compare(
+    rules: "Rules",
+    policies: Annotated[list[str] | None, _POLICIES] = None,
+    games: Games = "100k",
+    **run: Any,
+) -> "Result":
+    """Compare policies by points a game."""
+    return yahtzee.compare(policies, rules, games=games, **run)
+
+
+@game.verb(chart=True)
+def tournament(
+    policies: Annotated[list[str], _POLICIES], rules: "Rules", games: Games = "100k", **run: Any
+) -> "Result":
+    """Seat 2 to 8 policies, and count their wins."""
+    return yahtzee.tournament(policies, rules, games=games, **run)
+
+
+@game.verb()
+def replay(
+    rules: "Rules",
+    policies: Annotated[list[str] | None, _POLICIES] = None,
+    seed: Annotated[str | None, option("N", "The seed of the tournament.")] = None,
+    game: Annotated[str, option("N", "Which of its games, from 1.")] = "1",
+) -> "Result":
+    """Show one game, roll by roll, with its scorecard."""
+    return yahtzee.replay(policies, rules, seed=seed, game=game)

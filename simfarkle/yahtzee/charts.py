@@ -1,0 +1,136 @@
+"""Yahtzee's charts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simfarkle.core import charts
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.estimates import Z95
+from simfarkle.yahtzee.boxes import box_label
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.results import Result
+
+_TAIL = 0.0005
+_MOST_MOVES = 12
+
+
+def _label(box: str) -> str:
+    return box_label(box).capitalize()
+
+
+def _top_down_bars(
+    ax: Axes, names: Sequence[str], values: Sequence[float], labels: Sequence[str], marked: int
+) -> None:
+    charts.resize(ax, height=2.0 + 0.26 * len(names))
+    colours = [charts.ORANGE if index == marked else charts.SKY for index in range(len(names))]
+    bars = ax.barh(range(len(names)), values, height=0.7, color=colours)
+    ax.bar_label(bars, labels, padding=4, fontsize=9)
+    ax.set_yticks(range(len(names)), names)
+    ax.tick_params(axis="y", length=0)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.grid(axis="x")
+
+
+def draw_distribution(result: Result, ax: Axes) -> None:
+    if result.distribution is None:
+        raise SimfarkleError("With points this large there is no distribution. Try --chart boxes.")
+    chances = np.array(result.distribution)
+    least, low, high, most = np.searchsorted(np.cumsum(chances), [_TAIL, 0.1, 0.9, 1 - _TAIL])
+    edges, shown = np.arange(least, most + 2) - 0.5, 100 * chances[least : most + 1]
+    middle = (edges[1:] > low) & (edges[:-1] < high)
+    ax.stairs(shown, edges, fill=True, color=charts.SKY)
+    ax.stairs(shown * middle, edges, fill=True, color=charts.BLUE, label="The middle 80% of games")
+    ax.axvline(
+        result.expected, ymax=0.86, color=charts.ORANGE, label=f"Mean: {result.expected:,.2f}"
+    )
+    ax.set_xlabel(f"Final score (points; the rarest {_TAIL:.2%} at each end are left off)")
+    ax.set(ylabel="Chance of that score (%)", ylim=(0, 1.22 * shown.max()))
+    ax.grid(axis="y")
+    ax.legend(loc="upper right", ncols=2)
+    detail = f"The median is {result.median:,}; the middle 80% run from {low:,} to {high:,}."
+    charts.headline(ax, result.verdict.rstrip("."), result, detail)
+
+
+def draw_boxes(result: Result, ax: Axes) -> None:
+    rules = result.to_dict()["rules"]
+    names, means = [_label(row.box) for row in result.rows], [row.mean for row in result.rows]
+    labels = [
+        f"{row.mean:,.1f}" + (f"  (zero in {row.zero_rate:.0%})" if row.zero_rate >= 0.005 else "")
+        for row in result.rows
+    ]
+    best = int(np.argmax(means))
+    finding = f"{names[best]} is the richest box, at {means[best]:,.1f} points a game"
+    if rate := result.bonus_rate:
+        names.append("Upper bonus")
+        means.append(rate * rules["upper_bonus"])
+        labels.append(f"{means[-1]:,.1f}  (earned in {rate:.0%})")
+    if result.yahtzee_bonuses:
+        names.append("Yahtzee bonuses")
+        means.append(result.yahtzee_bonuses * rules["yahtzee_bonus"])
+        labels.append(f"{means[-1]:,.1f}")
+    _top_down_bars(ax, names, means, labels, best)
+    ax.set(xlabel="Mean points a game", xlim=(0, 1.38 * max(means) or 1))
+    charts.headline(ax, finding, result, result.verdict)
+
+
+def draw_zeros(result: Result, ax: Axes) -> None:
+    boxes = sorted(result.zeros_by_round, key=lambda box: -sum(result.zeros_by_round[box]))
+    percents = 100 * np.array([result.zeros_by_round[box] for box in boxes])
+    rounds = len(boxes)
+    charts.resize(ax, height=2.2 + 0.27 * rounds)
+    # A square root, so that the rare zeros of early rounds show beside the last round's.
+    shades = np.sqrt(percents / (percents.max() or 1))
+    ax.imshow(shades, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for (box, number), percent in np.ndenumerate(percents):
+        if percent >= 0.05:
+            colour = "white" if shades[box, number] > 0.62 else charts.INK
+            ax.text(number, box, f"{percent:.1f}", ha="center", va="center", color=colour, size=8)
+    ax.set_xticks(range(rounds), [str(number + 1) for number in range(rounds)])
+    ax.set_yticks(range(rounds), [_label(box) for box in boxes])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    ax.set_xlabel("Round (each cell: % of games in which that box takes a zero then)")
+    early, late = (
+        box_label(boxes[part.sum(axis=1).argmax()])
+        for part in (percents[:, : max(rounds // 3, 1)], percents[:, rounds // 3 :])
+    )
+    finding = f"The box most often given up is {box_label(boxes[0])}"
+    if early != late and percents[:, : max(rounds // 3, 1)].any():
+        finding = f"The box to give up is most often {early} early on, and {late} later"
+    charts.headline(ax, finding if percents.any() else "No box is given up", result, result.verdict)
+
+
+def draw_moves(result: Result, ax: Axes, moves: Sequence[str]) -> None:
+    rows, by_chance = result.rows[:_MOST_MOVES], result.objective == "need"
+    values = [100 * row.value if by_chance else row.loss for row in rows]
+    labels = [f"{value:,.2f}" for value in values]
+    if not by_chance:
+        labels[0] = f"best: {rows[0].value:,.2f} points to come"
+    _top_down_bars(ax, moves[:_MOST_MOVES], values, labels, 0)
+    ax.set_xlim(0, 1.15 * max(values) or 1)
+    ax.set_xlabel("Chance of the points needed (%)" if by_chance else "Expected points lost")
+    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+
+
+def draw_odds(result: Result, ax: Axes) -> None:
+    percents = [100 * row.probability for row in result.rows]
+    names = [_label(row.box) for row in result.rows]
+    marked = max(range(len(names)), key=lambda index: round(percents[index], 9) % 100)
+    _top_down_bars(ax, names, percents, [f"{percent:.1f}" for percent in percents], marked)
+    ax.set(xlabel="Chance when played for (%; three or more in an upper box)", xlim=(0, 110))
+    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+
+
+def draw_comparison(result: Result, ax: Axes) -> None:
+    rows = result.rows
+    names, means = [row.policy for row in rows], [row.mean for row in rows]
+    charts.estimate_bars(ax, names, means, [Z95 * row.se for row in rows], ",.1f")
+    ax.set_xlabel(f"Mean points a game over {result.games:,} games, with 95% intervals")
+    charts.headline(ax, result.verdict.rstrip("."), result)

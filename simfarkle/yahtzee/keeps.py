@@ -1,0 +1,84 @@
+"""The 462 sets of up to five dice, and one turn's arithmetic on them in NumPy.
+
+Keeps are numbered by size, so the last 252 are the rolls: roll r is keep `PARTIAL + r`.
+"""
+
+import itertools
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.dice import every_roll
+
+Faces = tuple[int, ...]
+
+FACES = range(1, 7)
+KEEPS: list[Faces] = sorted(
+    (keep for size in range(6) for keep in itertools.combinations_with_replacement(FACES, size)),
+    key=lambda keep: (len(keep), len(set(keep))),
+)
+PARTIAL, ROLL_COUNT = 210, 252
+STAND = PARTIAL
+"""In place of a keep's number, so that it fits a byte: all five dice."""
+ROLLS = KEEPS[PARTIAL:]
+KEEP_NUMBER = {keep: number for number, keep in enumerate(KEEPS)}
+ROLL_NUMBER = {roll: number for number, roll in enumerate(ROLLS)}
+
+COUNTS = np.array([[keep.count(face) for face in FACES] for keep in KEEPS])
+"""`[keep, face - 1]`: how many of that face it holds."""
+SIZES, DISTINCT = COUNTS.sum(axis=1), (COUNTS > 0).sum(axis=1)
+WITHIN = (COUNTS[PARTIAL:, None] >= COUNTS[:PARTIAL]).all(axis=2)
+"""`[roll, keep]`: whether the roll offers that keep of up to four dice."""
+
+# Counts read as digits in base six: the code of two sets together is the sum of their codes.
+_FACE_CODES = 6 ** np.arange(6)
+_CODES = COUNTS @ _FACE_CODES
+_BY_CODE = np.zeros(6**6, np.uint16)
+_BY_CODE[_CODES] = range(len(KEEPS))
+
+ONE_MORE = _BY_CODE[_CODES[:PARTIAL, None] + _FACE_CODES]
+"""`[keep, face - 1]`: the keep with that die added."""
+ONE_FEWER = np.array(
+    [np.resize(_BY_CODE[_CODES[k] - _FACE_CODES[COUNTS[k] > 0]], 5) for k in range(len(KEEPS))]
+)
+"""`[keep]`: the keep less a die of each of its `DISTINCT` faces, repeated to fill five places."""
+RUN_START = np.append(np.unique(6 * SIZES + DISTINCT, return_index=True)[1], len(KEEPS))
+"""Where each run of keeps with the same size and number of faces begins."""
+
+
+def landings(keep: int) -> Ints:
+    """The roll that results from each of the 6ⁿ throws of the dice not kept."""
+    thrown = 5 - SIZES[keep]
+    codes = _FACE_CODES[every_roll(thrown) - 1].sum(axis=1) if thrown else np.zeros(1, int)
+    return (_BY_CODE[_CODES[keep] + codes] - PARTIAL).astype(np.uint8)
+
+
+THROWN = landings(0)
+"""The roll that each of the 7,776 throws of five dice is."""
+ROLL_CHANCE = np.bincount(THROWN) / 6**5
+
+
+def keep_values(roll_values: Floats) -> Floats:
+    """`[keep, ...]`: the mean of `roll_values[roll, ...]` after keeping it and rolling the rest."""
+    values = np.empty((len(KEEPS), *roll_values.shape[1:]))
+    values[PARTIAL:] = roll_values
+    for size in reversed(range(5)):
+        keeps = np.flatnonzero(size == SIZES)
+        values[keeps] = values[ONE_MORE[keeps]].sum(axis=1) / 6
+    return values
+
+
+def best_keeps(values: Floats) -> Floats:
+    """`[roll, ...]`: the value of its best keep, all five dice included."""
+    best = values.copy()
+    for size in range(5):
+        keeps = np.flatnonzero(size == SIZES)
+        for larger in ONE_MORE[keeps].T:
+            best[larger] = np.maximum(best[larger], best[keeps])
+    return best[PARTIAL:]
+
+
+def turn_values(roll_values: Floats) -> Floats:
+    """`[rolls left - 1, keep, ...]`: each keep's value under best play, from the last roll's."""
+    last = keep_values(roll_values)
+    return np.stack([last, keep_values(best_keeps(last))])

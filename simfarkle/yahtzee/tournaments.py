@@ -1,0 +1,44 @@
+"""Whole games between policies, each with its own dice and an eye on its own card alone."""
+
+from typing import Any
+
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.estimates import Paired
+from simfarkle.core.files import PathLike
+from simfarkle.core.parsing import Count
+from simfarkle.core.policies import job_arguments
+from simfarkle.core.results import Result
+from simfarkle.core.runner import Job, parse_trials, simulate
+from simfarkle.core.tournaments import tournament_result
+from simfarkle.yahtzee.comparison import check_run
+from simfarkle.yahtzee.policy_text import PoliciesLike, many_policies
+from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.seating import seat_players
+from simfarkle.yahtzee.simulate import Match
+
+MOST_PLAYERS = 8
+
+
+def tournament(
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    games: Count = 100_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Each policy's share of the wins, one seat each. Tied players share a win."""
+    rules, games = Rules.load(rules), parse_trials(games, "games")
+    check_run(seed, workers)
+    field, names = many_policies(policies)
+    if not 2 <= len(field) <= MOST_PLAYERS:
+        raise SimfarkleError(f"A tournament seats 2 to {MOST_PLAYERS} policies, not {len(field)}.")
+    arguments = job_arguments("tournament", rules, field)
+    job = Job(Match(seat_players(field, rules), own_dice=True), games, "games", arguments)
+    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+    scores = Paired(games, run.tally["sums"], run.tally["products"])
+    means = [scores.estimate(index) for index in range(len(field))]
+    listing = ", ".join(f"{score.mean:,.1f} ± {score.margin:,.1f}" for score in means)
+    return tournament_result(rules, names, run, notes=[f"Mean scores, by policy: {listing}."])

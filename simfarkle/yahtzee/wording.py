@@ -1,0 +1,74 @@
+"""Yahtzee's rules and moves in plain words."""
+
+from collections.abc import Sequence
+
+from simfarkle.core.dice import dice_text
+from simfarkle.yahtzee.boxes import UPPER, box_label
+from simfarkle.yahtzee.rules import Rules, is_scandinavian
+from simfarkle.yahtzee.tables import upper_faces
+
+_JOKERS = {
+    "none": "None: a further Yahtzee scores like any other dice",
+    "free": "With the Yahtzee box filled, a Yahtzee may go in any open box; once its own upper "
+    "box is filled too, lower boxes pay in full",
+    "forced": "With the Yahtzee box filled, a Yahtzee must go in its own upper box, else in a "
+    "lower box at full value, else as a zero in an upper box",
+}
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def keep_in_words(keep: Sequence[int]) -> str:
+    return f"keep {dice_text(keep)}" if keep else "roll all five again"
+
+
+def fill_in_words(box: str, points: int) -> str:
+    return f"take {points} in {box_label(box)}" if points else f"give up {box_label(box)}"
+
+
+def rules_in_words(rules: Rules) -> dict[str, str]:
+    rounds = counted(len(rules.boxes), "round")
+    words = {"A turn": f"Roll five dice, reroll any of them up to twice, and fill a box; {rounds}"}
+    upper = [box for box in rules.boxes if box in UPPER]
+    if upper:
+        heading = "Ones to sixes" if len(upper) == 6 else listed(upper).capitalize()
+        words[heading] = "The sum of that face"
+        words["Upper bonus"] = _upper_bonus(rules)
+    scores = _lower_scores(rules)
+    words |= {box_label(box).capitalize(): scores[box] for box in rules.boxes if box in scores}
+    if "yahtzee" in rules.boxes:
+        bonus = f"{rules.yahtzee_bonus:,} each, if the Yahtzee box holds {rules.yahtzee:,}"
+        words["Further Yahtzees"] = bonus if rules.yahtzee_bonus else "No bonus"
+        words["Joker"] = _JOKERS[rules.joker]
+    return words
+
+
+def _upper_bonus(rules: Rules) -> str:
+    if not rules.upper_bonus:
+        return "None"
+    reach = (
+        "" if rules.upper_threshold <= 5 * sum(upper_faces(rules)) else ", which is out of reach"
+    )
+    return f"{rules.upper_bonus:,} for a subtotal of {rules.upper_threshold:,} or more{reach}"
+
+
+def _lower_scores(rules: Rules) -> dict[str, str]:
+    yatzy = is_scandinavian(rules)
+    house = "the sum of all five" if rules.full_house == "sum" else f"{rules.full_house:,}"
+    return {
+        "one-pair": "The sum of the pair",
+        "two-pairs": "The sum of two different pairs",
+        "three-of-a-kind": "The sum of those three" if yatzy else "The sum of all five",
+        "four-of-a-kind": "The sum of those four" if yatzy else "The sum of all five",
+        "full-house": f"Three of one face and two of another: {house}",
+        "small-straight": f"{'1-5' if yatzy else 'Four in a row'}: {rules.small_straight:,}",
+        "large-straight": f"{'2-6' if yatzy else 'Five in a row'}: {rules.large_straight:,}",
+        "yahtzee": f"Five of a kind: {rules.yahtzee:,}",
+        "chance": "The sum of any five",
+    }
