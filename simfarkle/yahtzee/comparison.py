@@ -51,6 +51,7 @@ def compare(
     job = Job(Match(players, own_dice=False), games, "games", arguments)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
+    games = run.trials
     paired = Paired(games, run.tally["sums"], run.tally["products"])
     rows = []
     for index, (name, mean) in enumerate(zip(names, means, strict=True)):

@@ -65,6 +65,10 @@ def built_in_outcome(kind: str, rules: Rules, *, distribution: bool = False) -> 
         return vars(follow(built_in_player(kind, rules), distribution=distribution))
 
     key = cache_key(rules, policy=kind, distribution=distribution)
+    if kind == "card":
+        from simfarkle.yahtzee.card_fit import card_plan
+
+        key["card"] = card_plan(rules).identity()
     return Outcome(**cached("yahtzee-outcome", key, f"{kind}, {rules_label(rules)}", build))
 
 

@@ -46,6 +46,11 @@ RUN_START = np.append(np.unique(6 * SIZES + DISTINCT, return_index=True)[1], len
 """Where each run of keeps with the same size and number of faces begins."""
 
 
+def keep_numbers(counts: Ints) -> Ints:
+    """The keeps that hold `counts[..., face - 1]`."""
+    return _BY_CODE[counts @ _FACE_CODES]
+
+
 def landings(keep: int) -> Ints:
     """The roll that results from each of the 6ⁿ throws of the dice not kept."""
     thrown = 5 - SIZES[keep]

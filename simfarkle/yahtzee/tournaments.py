@@ -38,7 +38,7 @@ def tournament(
     arguments = job_arguments("tournament", rules, field)
     job = Job(Match(seat_players(field, rules), own_dice=True), games, "games", arguments)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
-    scores = Paired(games, run.tally["sums"], run.tally["products"])
+    scores = Paired(run.trials, run.tally["sums"], run.tally["products"])
     means = [scores.estimate(index) for index in range(len(field))]
     listing = ", ".join(f"{score.mean:,.1f} ± {score.margin:,.1f}" for score in means)
     return tournament_result(rules, names, run, notes=[f"Mean scores, by policy: {listing}."])
