@@ -1,21 +1,20 @@
-"""When to bank, what to keep and whether to press, for the most points this turn."""
+"""When to bank, what to keep and whether to press: for points, or given the scores, to win."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from simfarkle.core import limits
 from simfarkle.core.dice import Dice, dice_text, parse_dice
 from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count, parse_count, parse_counts
 from simfarkle.core.results import Advice, Column, Result, Row, ranked
-from simfarkle.farkle import charts
+from simfarkle.farkle import charts, duel_advice
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
 from simfarkle.farkle.scoring import Keep, score_table
+from simfarkle.farkle.standing import Counts, Standing, check_offer, parse_standing
 from simfarkle.farkle.streaks import farkle_cost, long_run, parse_streak
 from simfarkle.farkle.turn import TurnSolution, solve_turn
 from simfarkle.farkle.wording import dice_count
-
-Counts = Count | Iterable[Count]
 
 _VALUE_COLUMNS = [Column("value", "Expected points", ",.2f"), Column("loss", format=",.2f")]
 
@@ -76,9 +75,19 @@ def advise(
     turn_total: Count = 0,
     unopened: bool = False,
     qualified: bool = False,
+    scores: Counts | None = None,
     farkles: Counts | None = None,
+    rollouts: Count | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
 ) -> Advice:
-    """Every legal move after a roll, best first. `turn_total` is the total before this roll."""
+    """Every legal move after a roll, best first. `turn_total` is the total before this roll.
+
+    Moves are ranked by expected points. With `scores` (yours first, in turn order) they are ranked
+    by the chance of winning: exactly for two players, and by `rollouts` for more.
+    """
     rules, faces = Rules.load(rules), parse_dice(dice, 1, 6)
     total = _parse_total(rules, turn_total)
     if qualified and total < rules.opening:
@@ -86,9 +95,20 @@ def advise(
             f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
             "Give --turn-total, or leave out --qualified."
         )
+    if unopened and scores is not None:
+        raise SimfarkleError("The scores say who has opened, so leave out --unopened.")
+    run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    if standing := _parse_game(rules, scores, farkles, rollouts, run):
+        _check_qualified(rules, standing.scores[0] <= 0, qualified)
+        if len(standing.scores) == 2:
+            return duel_advice.advise_to_win(rules, faces, total, qualified, standing, workers)
+        from simfarkle.farkle.rollouts import advise_by_rollouts
+
+        return advise_by_rollouts(
+            rules, faces, total, qualified, *standing, rollouts=rollouts, **run
+        )
     solution, notes = _solve(rules, unopened, qualified, farkles, total)
-    if len(faces) < 6 and not total:
-        notes.append("The turn total is taken as 0; give the points already kept as --turn-total.")
+    notes += duel_advice.note_on_total(faces, total)
     keeps = solution.table.keeps[solution.table.class_of(faces)]
     moves = ranked([move for keep in keeps for move in _moves(solution, total, keep)])
     verdict = "Farkle: nothing scores, and the turn is over."
@@ -126,9 +146,22 @@ def _moves(solution: TurnSolution, total: int, keep: Keep) -> list[dict[str, Any
 
 
 def press(
-    dice: Count, turn_total: Count, rules: RulesLike = None, *, farkles: Counts | None = None
+    dice: Count,
+    turn_total: Count,
+    rules: RulesLike = None,
+    *,
+    scores: Counts | None = None,
+    farkles: Counts | None = None,
+    rollouts: Count | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
 ) -> Advice:
-    """Whether to take over a bank of `turn_total` that left `dice` dice, or start fresh."""
+    """Whether to take over a bank of `turn_total` that left `dice` dice, or start fresh.
+
+    `scores` are as for `advise`; the last is the banker's, with that bank included.
+    """
     rules = Rules.load(rules)
     count, total = parse_count(dice, "dice", 1, 6), _parse_total(rules, turn_total)
     if not rules.press:
@@ -137,6 +170,14 @@ def press(
         raise SimfarkleError("Hot dice cannot be pressed. Give 1 to 5 dice, or set press_hot_dice.")
     if total < max(rules.min_bank, 1):
         raise SimfarkleError(f"A turn total of {total:,} cannot have been banked, so not pressed.")
+    run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    if standing := _parse_game(rules, scores, farkles, rollouts, run):
+        check_offer(rules, standing, count, total)
+        if len(standing.scores) == 2:
+            return duel_advice.press_to_win(rules, count, total, standing, workers)
+        from simfarkle.farkle.rollouts import press_by_rollouts
+
+        return press_by_rollouts(rules, count, total, *standing, rollouts=rollouts, **run)
     solution, notes = _solve(rules, False, False, farkles, total)
     pressing = float(solution.roll[total // solution.table.step, count])
     moves = ranked(
@@ -163,12 +204,33 @@ def _parse_total(rules: Rules, turn_total: Count) -> int:
     return total
 
 
+def _parse_game(
+    rules: Rules,
+    scores: Counts | None,
+    farkles: Counts | None,
+    rollouts: Count | None,
+    run: dict[str, Any],
+) -> Standing | None:
+    """None without scores. Exact advice needs no options of a simulation, but they are checked."""
+    if rollouts is not None:
+        parse_count(rollouts, "rollouts", 1, limits.TRIALS)
+    if run["seed"] is not None:
+        parse_count(run["seed"], "seed", 0, limits.SEED)
+    if run["workers"] is not None:
+        parse_count(run["workers"], "workers", 1, limits.WORKERS)
+    return None if scores is None else parse_standing(rules, scores, farkles)
+
+
+def _check_qualified(rules: Rules, unopened: bool, qualified: bool) -> None:
+    if qualified and not (unopened and rules.opening_counts == "roll"):
+        raise SimfarkleError("--qualified is for an unopened player under opening_counts=roll.")
+
+
 def _solve(
     rules: Rules, unopened: bool, qualified: bool, farkles: Counts | None, total: int
 ) -> tuple[TurnSolution, list[str]]:
     """The solution for a player's situation, and what a reader should know about it."""
-    if qualified and not (unopened and rules.opening_counts == "roll"):
-        raise SimfarkleError("--qualified is for an unopened player under opening_counts=roll.")
+    _check_qualified(rules, unopened, qualified)
     streak, notes = None, []
     if farkles is not None:
         streaks = [parse_streak(rules, n) for n in parse_counts(farkles, "farkles", 0, 1000)]

@@ -34,7 +34,9 @@ def parse_standing(
         )
     given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
     if len(given) > len(points):
-        raise SimfarkleError(f"{len(given)} streaks of farkles are too many for {len(points)} scores.")
+        raise SimfarkleError(
+            f"{len(given)} streaks of farkles are too many for {len(points)} scores."
+        )
     streaks = (*(parse_streak(rules, n) for n in given), *(0,) * (len(points) - len(given)))
     for score in points:
         _check_score(rules, score, minding_opening)
@@ -65,7 +67,7 @@ def _loses_points(rules: Rules) -> bool:
     return has_streak_penalty(rules) and rules.streak_penalty != "all"
 
 
-def check_offer(rules: Rules, standing: Standing, total: int) -> None:
+def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None:
     """Refuses a press of `total` that the player before cannot have left on offer."""
     banker = standing.scores[-1]
     before = banker - total
@@ -73,6 +75,8 @@ def check_offer(rules: Rules, standing: Standing, total: int) -> None:
         raise SimfarkleError("Nobody may press until every player has a score above zero.")
     if standing.farkles[-1]:
         raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
+    if dice == 6 and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
+        raise SimfarkleError("Hot dice must be rolled under these rules, so were not banked.")
     cannot = f"The player before you cannot have just banked {total:,} to reach {banker:,}"
     if before < score_unit(rules)[1]:
         raise SimfarkleError(f"{cannot}. Give the scores with that bank included.")
