@@ -15,6 +15,7 @@ from simfarkle.farkle.answer_pages import (
     SLOT_WORDS,
     TABULATED,
     Pages,
+    key_masks,
     store,
 )
 from simfarkle.farkle.game_state import (
@@ -37,7 +38,7 @@ from simfarkle.farkle.position import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import score_table
 from simfarkle.farkle.tabulation import bank_table, is_built_in, keep_table, press_table
-from simfarkle.farkle.turn import choices, least_bank, reach
+from simfarkle.farkle.turn import reach
 
 # Memory is taken from the system only as it is written. When either is full, all is forgotten.
 HEAP_BYTES = 192 * 2**20
@@ -75,6 +76,7 @@ class AnswerBook:
             policies=np.zeros(len(policies), POLICY),
             heap=np.zeros(_HOME_BYTES + HEAP_BYTES, np.uint8),
             slots=np.zeros((SLOTS, SLOT_WORDS), np.int64),
+            masks=key_masks(),
             used=np.zeros(2, np.int64),
             home_levels=levels,
             page_levels=min(usual, levels, _MOST_PAGE_LEVELS),
@@ -112,17 +114,16 @@ class AnswerBook:
         page = np.zeros(
             (levels, self.house.classes if question == KEEP_WHAT else COLUMNS), np.uint8
         )
+        if question == BANK_NOW:
+            page[:] = self.house.forced[stage].reshape(page.shape)
         if not is_built_in(policy, _METHODS[question]):
             return page
         if question == KEEP_WHAT:
-            page[:] = (keep_table(policy, rules, levels, opened=opened)[0] + 1) * (
-                self.house.keep_count > 0
-            )
+            places = keep_table(policy, rules, levels, opened=opened)[0]
+            page[:] = (places + 1) * (self.house.keep_count > 0)
         elif question == BANK_NOW:
-            free = np.logical_and(*choices(rules, levels, least_bank(rules, opened)))
-            page[:, :6] = (
-                np.where(bank_table(policy, rules, levels, opened=opened)[0], YES, NO) * free
-            )
+            banks = bank_table(policy, rules, levels, opened=opened)[0]
+            page[:, :6] = np.where(page[:, :6], page[:, :6], np.where(banks, YES, NO))
         else:
             page[:, :7] = np.where(press_table(policy, rules, levels)[0], YES, NO)
         return page

@@ -3,6 +3,7 @@
 Answers are bytes on a heap, in pages of `[level, column]`; 0 means not yet asked. While a policy
 has read nothing of the game to answer a question, one *home* page serves every game. Once it has,
 each value of the parts that it reads gets pages of its own, found through a hash table.
+The first page about banking also holds the actions that the rules force.
 """
 
 from typing import NamedTuple
@@ -10,9 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.jit import inline, kernel
+from simfarkle.core.jit import kernel
 from simfarkle.core.streams import draw
-from simfarkle.farkle.game_state import COLUMNS, KEEP_WHAT, Game, Games, House
+from simfarkle.farkle.game_state import (
+    BANK_NOW,
+    COLUMNS,
+    KEEP_WHAT,
+    MAX_PLAYERS,
+    Game,
+    Games,
+    House,
+    part,
+)
 from simfarkle.farkle.position import FARKLES, LAST_TURN, OPPONENT_FARKLES, OPPONENTS, SCORE
 
 # How a policy's moves are found.
@@ -47,49 +57,48 @@ class Pages(NamedTuple):
     heap: Ints
     """Starts with a blank page, so that a place of 0 reads as not yet asked."""
     slots: Ints
+    masks: Ints
     used: Ints
     """Bytes of the heap, and slots."""
     home_levels: int
     page_levels: int
 
 
-@inline
-def seat_after(house: House, seat: int, places: int) -> int:
-    later = np.int64(seat) + places
-    return later - house.players * (later >= house.players)  # type: ignore[return-value]
+def key_masks() -> Ints:
+    """`[reads, mover, word]`: the bits of a game's scores and streaks that a policy has read."""
+    reads = np.arange(2 * OPPONENT_FARKLES)[:, None, None]
+    own = np.eye(MAX_PLAYERS, dtype=bool)
+    scores = -(reads & np.where(own, SCORE, OPPONENTS) > 0).astype("<i4")
+    streaks = -(reads & np.where(own, FARKLES, OPPONENT_FARKLES) > 0).astype("i1")
+    return np.concatenate([scores.view("<i8"), streaks.view("<i8")], axis=2).astype(np.int64)
 
 
-@inline
-def _scores_read(house: House, game: Game, reads: int, place: int) -> int:
-    """Two scores in one word, by their place in the turn order; 0 for one that is not read."""
-    word = 0
-    for own in range(place, min(place + 2, house.players)):
-        if reads & (OPPONENTS if own else SCORE):
-            word = word << 32 | game.scores[seat_after(house, game.mover, own)] & 0xFFFFFFFF
-    return word
+@part
+def _two_scores(game: Game, seat: int) -> int:
+    return game.scores[seat] & 0xFFFFFFFF | game.scores[seat + 1] << 32  # type: ignore[no-any-return]
 
 
-@inline
-def _key(house: House, game: Game, reads: int, question: int, stage: int, page: int) -> _Key:
-    streaks = 0
-    if house.streak:
-        for place in range(house.players):
-            if reads & (OPPONENT_FARKLES if place else FARKLES):
-                streaks = streaks << 8 | game.streaks[seat_after(house, game.mover, place)]
-    last_turn = reads & LAST_TURN != 0 and game.last_turns > 0
+@part
+def _key(pages: Pages, game: Game, question: int, stage: int, page: int) -> _Key:
     policy = np.int64(game.policies[game.mover])
-    subject = page << 32 | policy << 16 | reads << 8 | question << 4 | stage << 2 | last_turn << 1
+    reads = np.int64(pages.policies[policy].reads[question])
+    last_turn = (reads & LAST_TURN != 0) & (game.last_turns > 0)
+    subject = ((page << 16 | policy) << 8 | reads) << 4 | np.int64(game.mover)
+    streaks = 0
+    for seat in range(MAX_PLAYERS):
+        streaks |= np.int64(game.streaks[seat]) << 8 * seat  # type: ignore[assignment]
+    masks = pages.masks[reads, game.mover]
     return (
-        subject | 1,  # type: ignore[return-value]  # an empty slot starts with 0
-        streaks,
-        _scores_read(house, game, reads, 0),
-        _scores_read(house, game, reads, 2),
-        _scores_read(house, game, reads, 4),
-        _scores_read(house, game, reads, 6),
+        subject << 8 | question << 4 | stage << 2 | last_turn << 1 | 1,  # 0 marks an empty slot
+        _two_scores(game, 0) & masks[0],
+        _two_scores(game, 2) & masks[1],
+        _two_scores(game, 4) & masks[2],
+        _two_scores(game, 6) & masks[3],
+        streaks & masks[4],
     )
 
 
-@inline
+@part
 def _slot_of(slots: Ints, key: _Key) -> int:
     """The slot that holds this key, or the empty one where it belongs."""
     mixed = key[0]
@@ -105,22 +114,19 @@ def _slot_of(slots: Ints, key: _Key) -> int:
             return slot  # type: ignore[return-value]
 
 
-@inline
-def hashed_page(
-    house: House, pages: Pages, game: Game, question: int, stage: int, page: int
-) -> int:
-    reads = np.int64(pages.policies[game.policies[game.mover]].reads[question])
-    key = _key(house, game, reads, question, stage, page)  # type: ignore[arg-type]
-    return pages.slots[_slot_of(pages.slots, key), _PAGE]  # type: ignore[no-any-return]
+@part
+def hashed_page(pages: Pages, game: Game, question: int, stage: int, page: int) -> int:
+    slot = _slot_of(pages.slots, _key(pages, game, question, stage, page))
+    return pages.slots[slot, _PAGE]  # type: ignore[no-any-return]
 
 
-@inline
+@part
 def _shape(house: House, pages: Pages, question: int) -> tuple[int, int]:
     """Of a page away from home. A row of keeps is long, so it is a page by itself."""
     return (1, house.classes) if question == KEEP_WHAT else (pages.page_levels, COLUMNS)
 
 
-@inline
+@part
 def answer_to(
     house: House, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
 ) -> int:
@@ -129,7 +135,7 @@ def answer_to(
     if not policy.reads[question] and level < pages.home_levels:
         place = policy.home[question, stage] + level * width
     else:
-        place = hashed_page(house, pages, game, question, stage, level // height)
+        place = hashed_page(pages, game, question, stage, level // height)
         place += level % height * width
     return np.int64(pages.heap[place + column])  # type: ignore[return-value]
 
@@ -148,12 +154,15 @@ def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
         if not reads and level < pages.home_levels:
             place = policy.home[question, stage] + level * width
         else:
-            key = _key(house, game, reads, question, stage, level // height)  # type: ignore[arg-type]
+            key = _key(pages, game, question, stage, level // height)  # type: ignore[arg-type]
             slot = _slot_of(pages.slots, key)
             if not pages.slots[slot, 0]:
                 for word in range(KEY_WORDS):
                     pages.slots[slot, word] = key[word]
                 pages.slots[slot, _PAGE] = pages.used[0]
+                if question == BANK_NOW and level < height:
+                    for cell in range(height * width):
+                        pages.heap[pages.used[0] + cell] = house.forced[stage, cell]
                 pages.used[0] += height * width
                 pages.used[1] += 1
             place = pages.slots[slot, _PAGE] + level % height * width

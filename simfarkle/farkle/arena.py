@@ -16,13 +16,13 @@ from simfarkle.core.streams import Bits
 from simfarkle.farkle.answer_book import AnswerBook, kind_of
 from simfarkle.farkle.answer_pages import PERFECT
 from simfarkle.farkle.duel_moves import NO_MOVES
-from simfarkle.farkle.game_lanes import QUICK_TURN, Batch, play_games
+from simfarkle.farkle.game_lanes import Batch, play_games
 from simfarkle.farkle.game_state import ASKING, GAME, MAX_PLAYERS, PLAYING, Games
 from simfarkle.farkle.max_wins import MaxWins, best_moves
 from simfarkle.farkle.policies import Policy
 from simfarkle.farkle.rules import Rules
 
-_LANES = 128
+_LANES = 256
 _WHOLE_WIN = 840  # divides evenly among up to eight tied players
 _FIRST_SEATS_SHARE = np.array(
     [bits % 2 * _WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
@@ -96,8 +96,8 @@ def new_batch(
         turns=np.zeros(games, np.int32),
         dealt=np.zeros(1, np.int64),
         lanes=np.zeros(lanes, GAME),
-        quick=np.zeros(lanes, QUICK_TURN),
         going=np.zeros(lanes, np.uint32),
+        rolled=np.zeros(lanes, np.uint32),
         log=np.zeros((logged_rolls, 3), np.int64),
     )
 
@@ -109,8 +109,10 @@ class FirstSeat:
     arena: Arena
     starts: Games
     rotates: bool
+    first_game: int = 0
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        start, stop = self.first_game + start, self.first_game + stop
         winners, _ = self.arena.play(self.starts, key, start, stop, self.rotates)
         sums = np.zeros(len(winners), np.int64)
         products = np.zeros((len(winners), len(winners)), np.int64)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.jit import inline, kernel
+from simfarkle.core.jit import kernel
 from simfarkle.core.streams import Bits, below, draw, trial_stream
 from simfarkle.farkle.answer_pages import TABULATED, Pages, hashed_page
 from simfarkle.farkle.duel_moves import Moves
@@ -29,23 +29,12 @@ from simfarkle.farkle.game_state import (
     Game,
     Games,
     House,
+    part,
+    pass_over_lanes,
 )
 from simfarkle.farkle.game_turn import OUTCOMES, YES, end_turn, play_turn, starting_stage
 
-QUICK_TURN = np.dtype(
-    [
-        ("stream", np.uint64),
-        ("keep_page", np.uint32),
-        ("bank_page", np.uint32),
-        ("forced_page", np.uint32),
-        ("limit", np.uint32),  # a roll that could reach this level needs `play_turn`
-        ("level", np.uint32),
-        ("left", np.uint8),
-        ("action", np.uint8),
-    ],
-    align=True,
-)
-_OUTCOMES_BY_LEFT = OUTCOMES[[6, 1, 2, 3, 4, 5]].astype(np.uint64)
+_OUTCOMES_BY_LEFT = OUTCOMES[[6, 1, 2, 3, 4, 5, 6]].astype(np.uint64)
 
 
 class Batch(NamedTuple):
@@ -62,75 +51,143 @@ class Batch(NamedTuple):
     dealt: Ints
     """Its one item counts the games begun."""
     lanes: Games
-    quick: Games
     going: Ints
+    rolled: Ints
     log: Ints
 
 
-@inline
+@part
 def _deal(house: House, batch: Batch, lane: int) -> None:
     place = batch.dealt[0]
     start, offset = divmod(place, len(batch.winners) // len(batch.starts))
     batch.dealt[0] += 1
     batch.lanes[lane] = batch.starts[start]
     game, number = batch.lanes[lane], batch.first + offset
-    game.stream, game.place, game.status = trial_stream(batch.key, number), place, PLAYING
+    game.stream = draw(trial_stream(batch.key, number), 0)
+    game.place, game.status = place, PLAYING
     game.mover = number % house.players if batch.rotates else 0
 
 
-@inline
-def _begin_quickly(house: House, pages: Pages, game: Game, turn: Game) -> bool:
+@part
+def _first_page(pages: Pages, game: Game, question: int, stage: int) -> tuple[int, int]:
+    """Where the mover's answers for the lowest levels are, and how many levels those are."""
+    policy = pages.policies[game.policies[game.mover]]
+    if policy.reads[question]:
+        return hashed_page(pages, game, question, stage, 0), pages.page_levels
+    return policy.home[question, stage], pages.home_levels
+
+
+@part
+def _begin_quickly(house: House, pages: Pages, game: Game) -> bool:
     """Set the turn up, and decide on the press, if look-ups alone may be able to play it."""
     policy, stage = pages.policies[game.policies[game.mover]], starting_stage(house, game)
-    turn.action = UNKNOWN
     unusual = (policy.kind != TABULATED) | (policy.reads[KEEP_WHAT] != 0) | game.resumes
     if unusual | (game.last_turns > 0) | (house.opens_by_roll & (stage != OPENED)):
         return False
-    limit, turn.bank_page = pages.home_levels, policy.home[BANK_NOW, stage]
-    if policy.reads[BANK_NOW]:
-        limit, turn.bank_page = (
-            pages.page_levels,
-            hashed_page(house, pages, game, BANK_NOW, stage, 0),
-        )
-    turn.level = turn.left = 0
+    level = left = 0
     if house.most_pressed:
-        levels, page = pages.home_levels, policy.home[PRESS_IT, OPENED]
-        if policy.reads[PRESS_IT]:
-            levels, page = pages.page_levels, hashed_page(house, pages, game, PRESS_IT, OPENED, 0)
+        page, levels = _first_page(pages, game, PRESS_IT, OPENED)
         if game.offer_level >= levels:
             return False
         answer = pages.heap[np.uint64(page + game.offer_level * COLUMNS + game.offer_dice)]
         if (answer == UNKNOWN) & (game.offer_dice > 0):
             return False
-        turn.level = game.offer_level * (answer == YES)
-        turn.left = game.offer_dice * ((answer == YES) & (game.offer_dice < 6))
-    if not house.final_round:
-        needed = np.uint32(house.target - game.scores[game.mover] + house.step - 1)
-        limit = min(limit, needed // np.uint32(house.step))  # type: ignore[call-overload]
-    turn.stream, turn.limit = draw(game.stream, game.turns), limit
-    turn.keep_page, turn.forced_page = (
-        policy.home[KEEP_WHAT, stage],
-        stage * pages.home_levels * COLUMNS,
-    )
+        level, left = game.offer_level * (answer == YES), game.offer_dice * (answer == YES)
+    game.level, game.left = level, left
+    game.bank_page, limit = _first_page(pages, game, BANK_NOW, stage)
+    needed = house.target - game.scores[game.mover]
+    if not house.final_round and needed < limit * house.step:
+        limit = (needed + house.step - 1) // house.step
+    game.turn_stream, game.limit = trial_stream(game.stream, np.int64(game.turns)), limit
+    game.keep_page = policy.home[KEEP_WHAT, stage]
     return True
 
 
-@inline
-def _roll_quickly(house: House, heap: Ints, turn: Game, depth: int) -> bool:
-    """One roll, its keep, and what follows. Returns whether the turn goes on."""
-    # Unsigned indices spare Numba's test for negative ones.
-    at = np.uint64
-    outcomes = _OUTCOMES_BY_LEFT[turn.left]
-    rolled = house.roll_class[outcomes + at(below(draw(turn.stream, depth), outcomes))]
-    if turn.level + house.most_gain[rolled] >= turn.limit:
-        turn.action = UNKNOWN
-        return False
-    answer = heap[at(turn.keep_page + turn.level * house.classes + rolled)]
-    keep = house.keeps[at(rolled * MOST_KEEPS + answer)]
-    cell = at(turn.level * COLUMNS + keep)
-    action = house.forced[turn.forced_page + cell] | heap[turn.bank_page + cell]
-    turn.level, turn.left, turn.action = cell // at(COLUMNS), cell % at(COLUMNS), action
-    return action == ROLL  # type: ignore[no-any-return]
+@part
+def _roll_quickly(house: House, game: Game, depth: int) -> int:
+    outcomes = _OUTCOMES_BY_LEFT[game.left]
+    number = np.uint64(below(draw(game.turn_stream, depth), outcomes))
+    return house.roll_class[outcomes + number]  # type: ignore[no-any-return]
+
+
+@part
+def _keep_quickly(house: House, heap: Ints, game: Game, rolled: int) -> None:
+    """The keep, and what follows it."""
+    at = np.uint64  # unsigned indices spare Numba's test for negative ones
+    level = game.level
+    if level + house.most_gain[rolled] >= game.limit:
+        game.action = UNKNOWN
+        return
+    answer = heap[at(game.keep_page + level * house.classes + rolled)]
+    cell = at(level * COLUMNS + house.keeps[at(rolled * MOST_KEEPS + answer)])
+    game.action = heap[game.bank_page + cell]
+    game.level, game.left = cell // at(COLUMNS), cell % at(COLUMNS)
+
+
+@pass_over_lanes
+def _begin_turns(house: House, pages: Pages, batch: Batch) -> tuple[int, int, int]:
+    """Returns how many lanes are playing, asking, and listed in `going` for a quick turn."""
+    playing = asking = going = 0
+    for lane in range(len(batch.lanes)):
+        game = batch.lanes[lane]
+        if game.status == OVER and batch.dealt[0] < len(batch.winners):
+            _deal(house, batch, lane)
+        if game.status == PLAYING:
+            playing += 1
+            if not len(batch.log) and _begin_quickly(house, pages, game):
+                batch.going[np.uint64(going)] = lane
+                going += 1
+            elif not game.resumes:
+                game.action = UNKNOWN
+        else:
+            asking += game.status == ASKING
+    return playing, asking, going
+
+
+@pass_over_lanes
+def _play_quick_turns(house: House, heap: Ints, batch: Batch, count: int) -> None:
+    lanes, going, rolled, depth = batch.lanes, batch.going, batch.rolled, 0
+    while count:
+        # Three short loops, since the processor overlaps more lanes in those than in a long one.
+        for place in range(count):
+            rolled[place] = _roll_quickly(house, lanes[going[place]], depth)
+        for place in range(count):
+            _keep_quickly(house, heap, lanes[going[place]], rolled[place])
+        still = np.uint64(0)
+        for place in range(count):
+            lane = going[still] = going[place]
+            still += np.uint64(lanes[lane].action == ROLL)
+        count, depth = np.int64(still), depth + 1  # type: ignore[assignment]
+
+
+@part
+def _end_and_record(house: House, batch: Batch, game: Game) -> None:
+    winners = end_turn(house, game)
+    if game.status == OVER:
+        batch.winners[game.place], batch.turns[game.place] = winners, game.turns
+
+
+@pass_over_lanes
+def _end_quick_turns(house: House, batch: Batch) -> int:
+    """Returns how many lanes are listed in `going` because they need the full rules."""
+    others = 0
+    for lane in range(len(batch.lanes)):
+        game = batch.lanes[lane]
+        if game.status == PLAYING and game.action > ROLL:
+            _end_and_record(house, batch, game)
+        elif game.status == PLAYING:
+            batch.going[others] = lane
+            others += 1
+    return others
+
+
+@pass_over_lanes
+def _play_full_turns(house: House, pages: Pages, moves: Moves, batch: Batch, count: int) -> None:
+    for place in range(count):
+        game = batch.lanes[batch.going[place]]
+        play_turn(house, pages, moves, game, batch.log)
+        if game.status == PLAYING:
+            _end_and_record(house, batch, game)
 
 
 @kernel(_nrt=False)
@@ -139,40 +196,10 @@ def play_games(house: House, pages: Pages, moves: Moves, batch: Batch, sweeps: i
 
     Returns whether every game of the batch is over.
     """
-    lanes, quick, going = batch.lanes, batch.quick, batch.going
     for _ in range(sweeps):
-        playing = asking = rolling = 0
-        for lane in range(len(lanes)):
-            game = lanes[lane]
-            if game.status == OVER and batch.dealt[0] < len(batch.winners):
-                _deal(house, batch, lane)
-            asking += game.status == ASKING
-            if game.status == PLAYING:
-                playing += 1
-                going[np.uint64(rolling)] = lane
-                rolling += _begin_quickly(house, pages, game, quick[lane]) and not len(batch.log)
+        playing, asking, going = _begin_turns(house, pages, batch)
         if playing <= asking // 4:
             return not asking
-
-        depth = 0
-        while rolling:
-            count, rolling = rolling, 0
-            for place in range(count):
-                own = going[np.uint64(rolling)] = going[place]
-                rolling += _roll_quickly(house, pages.heap, quick[own], depth)
-            depth += 1
-
-        for lane in range(len(lanes)):
-            game, turn = lanes[lane], quick[lane]
-            if game.status != PLAYING:
-                continue
-            if turn.action == UNKNOWN:
-                play_turn(house, pages, moves, game, batch.log)
-                if game.status == ASKING:
-                    continue
-            else:
-                game.action, game.level, game.left = turn.action, turn.level, turn.left
-            winners = end_turn(house, game)
-            if game.status == OVER:
-                batch.winners[game.place], batch.turns[game.place] = winners, game.turns
+        _play_quick_turns(house, pages.heap, batch, going)
+        _play_full_turns(house, pages, moves, batch, _end_quick_turns(house, batch))
     return False

@@ -3,10 +3,11 @@
 Scores are in points. A turn total is a level: a number of the score table's steps.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
@@ -37,32 +38,54 @@ MOST_KEEPS = 64
 
 GAME = np.dtype(
     [
-        ("scores", np.int64, MAX_PLAYERS),
-        ("streaks", np.uint8, MAX_PLAYERS),
-        ("policies", np.uint16, MAX_PLAYERS),
-        ("stream", np.uint64),
-        ("place", np.int64),  # where its result goes
-        ("turns", np.int32),  # completed so far
-        ("offer_level", np.int32),
-        ("level", np.int32),
-        ("question_level", np.int32),
-        ("question_column", np.int32),
-        ("offer_dice", np.uint8),  # 0 unless the last turn left something to press
+        # For a turn of look-ups alone.
+        ("turn_stream", np.uint64),
+        ("keep_page", np.uint32),
+        ("bank_page", np.uint32),
+        ("limit", np.uint32),  # a roll that could reach this level needs the full rules
+        # How the turn stands, or how the last one ended.
+        ("level", np.uint32),
+        ("left", np.uint8),
+        ("action", np.uint8),
+        ("stage", np.uint8),
+        ("resumes", np.bool_),  # the turn begins from these, not afresh
+        # The game.
         ("mover", np.uint8),
         ("unopened", np.uint8),  # a bit for each seat whose score is not above zero
         ("last_turns", np.uint8),  # still to be played; 0 before the final round
         ("status", np.uint8),
-        ("action", np.uint8),  # with `level` and `left`: how the turn stands or ended
-        ("left", np.uint8),
-        ("resumes", np.bool_),  # the turn begins from those three and `stage`, not afresh
-        ("stage", np.uint8),
+        ("stream", np.uint64),
+        ("turns", np.uint32),  # completed so far
+        ("offer_level", np.uint32),
+        ("offer_dice", np.uint8),  # 0 unless the last turn left something to press
+        ("policies", np.uint16, MAX_PLAYERS),
+        ("scores", np.int32, MAX_PLAYERS),
+        ("streaks", np.uint8, MAX_PLAYERS),
+        # What the game waits to be told.
         ("question", np.uint8),
         ("question_stage", np.uint8),
+        ("question_column", np.uint16),
+        ("question_level", np.uint32),
+        ("place", np.int64),  # where its result goes
     ],
     align=True,
 )
 
 _FEWEST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 40
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def part(function: F) -> F:
+    """As `core.jit.inline`, but compiled with no entry from Python and once for all constant
+    arguments. With tuples as large as the game kernels', that saves most of the compiling."""
+    return cast(F, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
+
+
+def pass_over_lanes(function: F) -> F:
+    """As `part`, but left a function of its own, so that its loop has the registers to itself."""
+    return cast(F, register_jitable(error_model="numpy", _nrt=False)(function))
 
 
 class House(NamedTuple):
@@ -90,7 +113,7 @@ class House(NamedTuple):
     """At `class × MOST_KEEPS + answer`: the keep's `gain × COLUMNS + dice left`. An answer is the
     keep's place plus one; 0 is no answer, which will do where there is no choice."""
     forced: Ints
-    """At `(stage × levels + level) × COLUMNS + dice left`: the only legal action, or UNKNOWN."""
+    """`[stage, level × COLUMNS + dice left]`: the only legal action, or UNKNOWN."""
 
 
 def most_rounds(rules: Rules) -> int:
@@ -141,7 +164,7 @@ def house_of(rules: Rules, players: int, levels: int) -> House:
         keep_count=counts.astype(np.int64),
         most_gain=most_gains(table).astype(np.int64),
         keeps=keeps.reshape(-1),
-        forced=forced.reshape(-1),
+        forced=forced.reshape(3, -1),
     )
 
 

@@ -1,15 +1,14 @@
 """One turn of a game, under every rule and for every kind of policy, and what it does to the game.
 
-Roll d of turn t of game g is draw d of the stream `draw(trial_stream(key, g), t)`. So a turn that
-has to wait for a policy's answer is simply played again later, and meets the same dice.
+A game's first draw is the key of its turns, each of which is a trial with a draw for every roll.
+So a turn that has to wait for a policy's answer is played again later, and meets the same dice.
 """
 
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.jit import inline
-from simfarkle.core.streams import Bits, below, draw
-from simfarkle.farkle.answer_pages import PERFECT, RANDOM, Pages, answer_to, seat_after
+from simfarkle.core.streams import Bits, below, draw, trial_stream
+from simfarkle.farkle.answer_pages import PERFECT, RANDOM, Pages, answer_to
 from simfarkle.farkle.duel_moves import Moves, move_row
 from simfarkle.farkle.game_state import (
     ASKING,
@@ -18,6 +17,7 @@ from simfarkle.farkle.game_state import (
     COLUMNS,
     FARKLE,
     KEEP_WHAT,
+    MAX_PLAYERS,
     MOST_KEEPS,
     OPENED,
     OVER,
@@ -29,6 +29,7 @@ from simfarkle.farkle.game_state import (
     UNOPENED,
     Game,
     House,
+    part,
 )
 
 OUTCOMES = 6 ** np.arange(7, dtype=np.int64)
@@ -37,18 +38,18 @@ NO, YES = ROLL, BANK
 _CHOICE_DRAWS = 1 << 23  # a random policy's choices come from the far half of a turn's draws
 
 
-@inline
+@part
 def starting_stage(house: House, game: Game) -> int:
     return UNOPENED * (game.scores[game.mover] <= 0) * (house.opening > 0)  # type: ignore[no-any-return]
 
 
-@inline
+@part
 def _stage_after(house: House, stage: int, gain: int) -> int:
     opens = stage == UNOPENED and house.opens_by_roll and gain * house.step >= house.opening
     return QUALIFIED if opens else stage
 
 
-@inline
+@part
 def _only_action(house: House, stage: int, level: int, left: int) -> int:
     """What the rules force after a keep, or UNKNOWN if they allow both banking and rolling."""
     total = level * house.step
@@ -58,14 +59,14 @@ def _only_action(house: House, stage: int, level: int, left: int) -> int:
     return UNKNOWN if may_bank and (left or not house.hot_dice_forced) else ROLL
 
 
-@inline
+@part
 def _keep(house: House, rolled: int, answer: int) -> tuple[int, int]:
     """A keep's gain in levels, and the dice that it leaves."""
     keep = np.int64(house.keeps[rolled * MOST_KEEPS + answer])
     return keep // COLUMNS, keep % COLUMNS  # type: ignore[return-value]
 
 
-@inline
+@part
 def _winning_keep(house: House, game: Game, stage: int, level: int, rolled: int) -> int:
     """The first keep that can be banked for an outright win, as an answer; 0 if there is none."""
     needed = house.target - game.scores[game.mover]
@@ -78,16 +79,16 @@ def _winning_keep(house: House, game: Game, stage: int, level: int, rolled: int)
     return 0
 
 
-@inline
+@part
 def _is_ahead(house: House, game: Game, level: int) -> bool:
     score = game.scores[game.mover] + level * house.step
-    for place in range(1, house.players):
-        if game.scores[seat_after(house, game.mover, place)] >= score:
-            return False
-    return True
+    ahead = True
+    for seat in range(MAX_PLAYERS):
+        ahead &= (seat >= house.players) | (seat == game.mover) | (game.scores[seat] < score)
+    return ahead
 
 
-@inline
+@part
 def _perfect_answer(
     house: House, moves: Moves, game: Game, question: int, stage: int, level: int, column: int
 ) -> int:
@@ -96,8 +97,8 @@ def _perfect_answer(
     own_streak, other_streak = np.int64(streaks[me]), np.int64(streaks[other])
     row = move_row(
         moves,
-        scores[me],
-        scores[other],
+        np.int64(scores[me]),
+        np.int64(scores[other]),
         own_streak,
         other_streak,
         total,
@@ -109,7 +110,7 @@ def _perfect_answer(
     return YES if yes else NO
 
 
-@inline
+@part
 def _decide(
     house: House,
     pages: Pages,
@@ -136,18 +137,16 @@ def _decide(
     return answer
 
 
-@inline
+@part
 def play_turn(house: House, pages: Pages, moves: Moves, game: Game, log: Ints) -> None:
     """Play the mover's turn to its `action`, `level` and `left`, unless a question stops it.
 
     Each roll that fits in the log is noted there as its dice, its number and the keep's answer.
     """
     minds_the_finish = pages.policies[game.policies[game.mover]].minds_the_finish
-    stream = draw(game.stream, game.turns)
+    stream = trial_stream(game.stream, np.int64(game.turns))
     stage, level, dice, depth = starting_stage(house, game), 0, 6, 0
     if game.resumes:
-        if game.action != ROLL:
-            return
         stage, level, dice = np.int64(game.stage), np.int64(game.level), np.int64(game.left or 6)  # type: ignore[assignment]
     elif game.offer_dice:
         offer, spare = np.int64(game.offer_level), np.int64(game.offer_dice)
@@ -187,7 +186,7 @@ def play_turn(house: House, pages: Pages, moves: Moves, game: Game, log: Ints) -
     game.action, game.level, game.left = action, level, left
 
 
-@inline
+@part
 def _leaders(house: House, game: Game) -> int:
     best, leaders = game.scores[0], 1
     for seat in range(1, house.players):
@@ -198,7 +197,7 @@ def _leaders(house: House, game: Game) -> int:
     return leaders
 
 
-@inline
+@part
 def end_turn(house: House, game: Game) -> int:
     """Score the turn and pass the dice. If that ends the game, returns a bit for each winner."""
     # Products stand in for branches here, since how a turn ends cannot be predicted.
@@ -214,7 +213,7 @@ def end_turn(house: House, game: Game) -> int:
     spare = game.left + 6 * (game.left == 0)
     game.offer_dice = spare * (banked & (game.unopened == 0) & (spare <= house.most_pressed))
     game.offer_level, game.resumes = game.level, False
-    game.mover, game.turns = seat_after(house, mover, 1), game.turns + 1  # type: ignore[arg-type]
+    game.mover, game.turns = (mover + 1) * (mover + 1 < house.players), game.turns + 1
 
     if game.last_turns or score >= house.target:
         others = house.players - 1 if house.final_round else 0

@@ -32,13 +32,13 @@ from simfarkle.farkle.wording import dice_count
 ROLLOUTS = 100_000
 
 
-def roll_out_keeps(
+def advise_by_rollouts(
     rules: Rules,
     faces: tuple[int, ...],
     total: int,
+    qualified: bool,
     scores: Sequence[int],
     farkles: Sequence[int],
-    qualified: bool,
     rollouts: Count | None,
     **how: Any,
 ) -> Advice:
@@ -67,7 +67,7 @@ def roll_out_keeps(
     return _rank(rules, "advise", title, position, scores, starts, moves, phrases, rollouts, how)
 
 
-def roll_out_press(
+def press_by_rollouts(
     rules: Rules,
     dice: int,
     total: int,

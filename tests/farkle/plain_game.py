@@ -15,7 +15,7 @@ BUILT_IN = (farkle.Table, farkle.MaxPoints)
 class PlainGame:
     def __init__(self, rules, policies, seed, number, scores=None, farkles=None):
         self.rules, self.policies = rules, policies
-        self.stream = plain_streams.trial_stream(seed, number)
+        self.stream = plain_streams.draw(plain_streams.trial_stream(seed, number), 0)
         self.scores = list(scores or [0] * len(policies))
         self.farkles = list(farkles or [0] * len(policies))
         self.mover = 0 if scores else number % len(policies)
@@ -88,7 +88,7 @@ class PlainGame:
     def turn(self, total=0, dice=6, qualified=False):
         """How the turn ends, its total, and the dice left."""
         rules, policy, score = self.rules, self.policies[self.mover], self.scores[self.mover]
-        stream = plain_streams.draw(self.stream, self.turns)
+        stream = self.stream + self.turns * (2**24 + 43) * plain_streams.GOLDEN
         random, built_in = isinstance(policy, farkle.Random), isinstance(policy, BUILT_IN)
 
         def chance(depth, question, count):

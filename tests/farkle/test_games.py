@@ -158,7 +158,7 @@ def plain_share(rules, scores, farkles, rollouts, first_turn):
         (
             {"farkle_streak": 2, "streak_penalty": "all", "final_round": False},
             [900, 700, 800],
-            [1, 0, 1],
+            [1, 1, 0],
         ),
     ],
 )
