@@ -81,10 +81,11 @@ def remembered(
     """As `cached`, but the last few tables stay in memory, and threads build each only once."""
     identity = json.dumps([kind, key, os.environ.get("SIMFARKLE_CACHE")], sort_keys=True)
     with _recent_lock:
-        _recent[identity] = _recent.pop(identity, None) or cached(kind, key, label, build)
+        arrays = _recent.pop(identity) if identity in _recent else cached(kind, key, label, build)
+        _recent[identity] = arrays
         while len(_recent) > _RECENT_TABLES:
             del _recent[next(iter(_recent))]
-        return _recent[identity]
+    return arrays
 
 
 def _padded(size: int) -> int:

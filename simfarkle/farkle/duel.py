@@ -73,9 +73,7 @@ def solve(
         columns.append(Column("press_from", format=",", missing="never"))
     notes = notes_on_game(rules, standing)
     if any(row.roll_again_from for row in rows):
-        notes.append(
-            "Banking pays only within a range of totals here; ask advise about higher ones."
-        )
+        notes.append("Here banking pays only within a range; ask advise about higher totals.")
     if grid.qualifying and score <= grid.zero:
         notes.append(f"Banking needs a keep of {rules.opening:,} first.")
     return Result(

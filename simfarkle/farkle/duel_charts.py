@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -60,7 +60,10 @@ def draw_thresholds_by_lead(result: Result, ax: Axes) -> None:
         "xv^so*",
         strict=True,
     )
-    looks = [{"color": colour, "marker": marker, "markersize": 4} for colour, marker in styles]
+    looks: list[dict[str, Any]] = [
+        {"color": colour, "marker": marker, "markersize": 4} for colour, marker in styles
+    ]
+    looks[-1] |= {"linestyle": "--", "markersize": 7}
     width, first = 1 / len(panels), None
     for place, (key, title) in enumerate(panels.items()):
         panel = ax.inset_axes((place * width + 0.02, 0.02, width - 0.06, 0.9), sharey=first)

@@ -22,14 +22,14 @@ from simfarkle.farkle.duel_flow import (
 from simfarkle.farkle.duel_grid import Grid, make_grid
 from simfarkle.farkle.duel_moves import NO_MOVES
 from simfarkle.farkle.duel_players import ASKED, PERFECT, Panel
-from simfarkle.farkle.duel_walk import ROWS, Rolls, Walk
+from simfarkle.farkle.duel_walk import ROWS, Rolls, Spread, Walk
 from simfarkle.farkle.max_wins import best_moves
 from simfarkle.farkle.policies import Policy
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import score_table
 from simfarkle.farkle.turn import reach
 
-NEGLIGIBLE = 1e-14
+NEGLIGIBLE = 1e-13
 """A position less likely than this is not played on."""
 TOLERANCE = 1e-9
 MAX_SWEEPS = 2000
@@ -96,18 +96,20 @@ class _Game:
         self.shared = grid, rolls, self.panel.players, moves
         self.flow = _new_flow(grid, rolls, ASKED in kinds)
         self.walks = _new_walk(rolls), _new_walk(rolls)
-        self.offers_a_sum = 2 * grid.size * grid.streaks**2 * rolls.levels * bool(grid.pressable)
+        self.offers_a_sum = 2 * grid.size * rolls.levels * bool(grid.pressable)
 
     def sweep(self, advance: Callable[[float], None], share: float) -> None:
         grid, walk = self.grid, self.walks[0]
+        # In order of the farkles so far, since a farkle adds one.
         streaks = sorted(itertools.product(range(grid.streaks), repeat=2), key=sum)
         sums = grid.size + self.flow.waiting.shape[4] - 1
         for both in range(sums):
-            self._make_room()
             if not grid.penalized:
+                self._make_room()
                 play_pairs(*self.shared, self.flow, *self.walks, both)
             if grid.penalized or sums > 2 * grid.size:
                 for streak, other_streak in streaks:
+                    self._make_room()
                     play_once(*self.shared, self.flow, walk, both, streak, other_streak)
             self.panel.raise_any_error()
             advance(share / sums)
@@ -115,7 +117,7 @@ class _Game:
             play_last_turns(*self.shared, self.flow, walk, deficit)
 
     def _make_room(self) -> None:
-        """For as many offers as one sum can make. Memory that stays untouched costs nothing."""
+        """For as many offers as one kernel call can make. Untouched memory costs nothing."""
         flow = self.flow
         used = int(flow.pool[USED])
         if used + self.offers_a_sum <= len(flow.links):
@@ -134,6 +136,8 @@ class _Game:
 def _rolls(rules: Rules, grid: Grid) -> Rolls:
     table = score_table(rules)
     scale = table.step // grid.unit
+    largest = np.zeros(7, np.int64)
+    np.maximum.at(largest, table.class_dice[table.keep_class], table.keep_gain * scale)
     return Rolls(
         class_start=table.class_start,
         class_chance=table.class_chance,
@@ -141,7 +145,8 @@ def _rolls(rules: Rules, grid: Grid) -> Rolls:
         keep_gain=table.keep_gain * scale,
         keep_left=table.keep_left,
         farkle_chance=table.farkle_chance,
-        longest=int(table.keep_gain.max()) * scale,
+        largest=largest,
+        longest=int(largest.max()),
         levels=grid.size + grid.gate + reach(rules) * scale,
         negligible=NEGLIGIBLE,
     )
@@ -171,4 +176,13 @@ def _new_walk(rolls: Rolls) -> Walk:
         banked=np.zeros((6 * levels, 3)),
         ended=np.zeros((4, 3)),
         highest=np.zeros(1, np.int64),
+        spread=Spread(
+            places=np.zeros(len(rolls.class_chance), np.uint8),
+            needed=np.full(6, -1),
+            entries=np.zeros(6, np.int64),
+            lands=np.zeros((6, len(rolls.keep_gain)), np.uint32),
+            chance=np.zeros((6, len(rolls.keep_gain))),
+            winning=np.zeros(6),
+            entry=np.zeros(ROWS * (rolls.longest + 1), np.int64),
+        ),
     )

@@ -278,7 +278,9 @@ def play_once(
             seat = Seat(player, score, both - score, streak, other_streak)
             chances = flow.waiting[_place(seat)]
             weight = chances[0] + chances[1]
-            if weight > 0:
+            if weight < rolls.negligible / 1000:
+                _claim(chances)
+            else:
                 _play(grid, rolls, players, moves, flow, seat, walk, weight)
                 fresh = _claim(chances)
                 _hand_on_banks(grid, rolls, players, flow, seat, walk, fresh)

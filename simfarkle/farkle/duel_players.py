@@ -28,6 +28,8 @@ from simfarkle.farkle.scoring import score_table
 TABLED, ASKED, RANDOM, PERFECT = range(4)
 KEEP, BANK, PRESS = range(3)
 OPENED, UNOPENED, QUALIFIED = range(3)
+ANY_KEEP = 255
+"""In place of a keep: each of them with equal chance."""
 
 _METHODS = ("keep", "bank", "press")
 # A *situation* is the game around a turn, packed into one integer at these bits.
@@ -119,7 +121,9 @@ class Panel:
         seen = np.zeros(answers.shape, np.int64)
         kinds = [kind_of(policy) for policy in policies]
         for player, policy in enumerate(policies):
-            if kinds[player] in (TABLED, ASKED):
+            if kinds[player] == RANDOM:
+                keeps[player] = ANY_KEEP
+            elif kinds[player] != PERFECT:
                 self._tabulate(policy, keeps[player], answers[player], seen[player])
         self.players = Players(
             kind=np.array(kinds),
@@ -137,16 +141,18 @@ class Panel:
     def _tabulate(self, policy: Policy, keeps: Ints, answers: Bools, seen: Ints) -> None:
         steps = np.arange(self.levels) * self.grid.unit // self.table.step
         own = [not tabulation.is_built_in(policy, method) for method in _METHODS]
+        levels = int(steps[-1]) + 1
         seen[own] = _UNASKED
         for stage in range(3 if self.grid.qualifying else 2 if self.rules.opening else 1):
-            asked = policy, self.rules, int(steps[-1]) + 1
-            game = {"opened": stage == OPENED, "qualified": stage == QUALIFIED}
+            game: dict[str, Any] = {"opened": stage == OPENED, "qualified": stage == QUALIFIED}
             if not own[KEEP]:
-                keeps[stage] = tabulation.keep_table(*asked, **game)[0][steps]
+                keeps[stage] = tabulation.keep_table(policy, self.rules, levels, **game)[0][steps]
             if not own[BANK]:
-                answers[BANK, stage] = tabulation.bank_table(*asked, **game)[0][steps]
+                answers[BANK, stage] = tabulation.bank_table(policy, self.rules, levels, **game)[0][
+                    steps
+                ]
             if not own[PRESS] and stage == OPENED:
-                by_dice = tabulation.press_table(*asked, **game)[0][steps]
+                by_dice = tabulation.press_table(policy, self.rules, levels, **game)[0][steps]
                 answers[PRESS, stage] = by_dice[:, [6, 1, 2, 3, 4, 5]]
 
     def _turn(self, situation: int) -> Turn:

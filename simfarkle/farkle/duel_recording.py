@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.cache import Arrays
 from simfarkle.core.jit import inline, kernel
 from simfarkle.core.progress import progress
@@ -30,6 +30,7 @@ from simfarkle.farkle.duel_turns import (
     Batch,
     KeepTree,
     keep_tree,
+    lane_rows,
     new_batch,
     solve_turns,
 )
@@ -43,7 +44,7 @@ _SPARE_SLOTS = 4
 class _Book(NamedTuple):
     """The distinct rows so far. Row 0 is unused, so that 0 marks an empty slot."""
 
-    count: Ints
+    used: Ints
     slots: Ints
     """Rows, placed by their hashes."""
     hashes: Ints
@@ -55,11 +56,17 @@ class _Book(NamedTuple):
 class _Notes(NamedTuple):
     """Working space, and what is needed to turn the tree's nodes back into keeps."""
 
+    bonus: Floats
+    """By node: too little to matter, but it settles ties for the keep with more points."""
+    mark: Floats
+    """By node, at random: stands for its keep in a hash."""
+    weight: Floats
+    """By node, at random, where a roll's path ends; else 0."""
     bits: Ints
-    """Random, for each node, then for each bank and press."""
+    """At random, for each bank and each press."""
+    chosen: Floats
+    """By slot: the mark of the best keep on the path to a node."""
     hashes: Ints
-    chosen: Ints
-    """By node: the node of the best keep on the path to it."""
     found: Ints
     """`[lane, level]`: rows."""
     keep_start: Ints
@@ -69,10 +76,14 @@ def record_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
     table = score_table(rules)
     tree = keep_tree(table, grid)
     batch, nodes = new_batch(grid, tree), len(tree.parent)
+    random, lands = np.random.default_rng(0), tree.lands[0, 0]
     notes = _Notes(
-        bits=np.random.default_rng(0).integers(2**63, size=nodes + 12),
+        bonus=TIE * np.unique(lands, return_inverse=True)[1] / len(np.unique(lands)),
+        mark=random.random(nodes),
+        weight=random.random(nodes) * (tree.chance > 0),
+        bits=random.integers(2**52, size=12),
+        chosen=lane_rows(len(batch.best)),
         hashes=np.zeros((1, LANES), np.int64),
-        chosen=np.zeros(nodes, np.int64),
         found=np.zeros((LANES, len(batch.bank) // 6), np.uint32),
         keep_start=table.keep_start,
     )
@@ -86,8 +97,8 @@ def record_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
             solve_turns(grid, tree, batch, top)
             for waiting in range(1 + bool(grid.qualifying and batch.score[0] <= grid.zero)):
                 size = len(numbers) * (top + 1)
-                if book.count[0] + LANES * (top + 1) > len(book.hashes):
-                    book = _grown(book, 2 * (int(book.count[0]) + LANES * (top + 1)))
+                if book.used[0] + LANES * (top + 1) > len(book.hashes):
+                    book = _grown(book, 2 * (int(book.used[0]) + LANES * (top + 1)))
                 if used + size > len(rows):
                     rows.resize(int(1.25 * (used + size)), refcheck=False)
                 _note_choices(tree, batch, notes, book, top, waiting)
@@ -96,7 +107,7 @@ def record_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
                 spans[numbers, waiting, 1] = top
                 used += size
             advance(len(numbers))
-    choices = {key: getattr(book, key)[: book.count[0]] for key in ("keeps", "banks", "presses")}
+    choices = {key: getattr(book, key)[: book.used[0]] for key in ("keeps", "banks", "presses")}
     return {"spans": spans, "rows": rows[:used], **choices}
 
 
@@ -125,7 +136,7 @@ def _laid_batches(
 
 def _new_book(rows: int, classes: int) -> _Book:
     return _Book(
-        count=np.ones(1, np.int64),
+        used=np.ones(1, np.int64),
         slots=np.zeros(1 << (_SPARE_SLOTS * rows).bit_length(), np.uint32),
         hashes=np.zeros(rows, np.int64),
         keeps=np.zeros((rows, classes), np.uint8),
@@ -136,7 +147,7 @@ def _new_book(rows: int, classes: int) -> _Book:
 
 def _grown(book: _Book, rows: int) -> _Book:
     larger = _new_book(rows, book.keeps.shape[1])
-    for name in ("count", "hashes", "keeps", "banks", "presses"):
+    for name in ("used", "hashes", "keeps", "banks", "presses"):
         old = getattr(book, name)
         getattr(larger, name)[: len(old)] = old
     _fill_slots(larger)
@@ -155,7 +166,7 @@ def _slot(book: _Book, digest: int) -> int:
 
 @kernel(_nrt=False)
 def _fill_slots(book: _Book) -> None:
-    for row in range(1, book.count[0]):
+    for row in range(1, book.used[0]):
         book.slots[_slot(book, book.hashes[row])] = row
 
 
@@ -165,28 +176,29 @@ def _note_choices(
 ) -> None:
     """Ties go to the keep with more points, to banking, and to starting fresh."""
     lands, best, tie = tree.lands[0, waiting], batch.best, everywhere(TIE)
-    nodes = len(tree.parent)
+    nodes, chosen = len(tree.parent), notes.chosen
     fresh = add_scaled(load(batch.roll, 0), 1.0, tie)
     for level in range(top + 1):
         digest = everywhere(0.0)
         for node in range(1, nodes):
-            kept = load(batch.after, ROWS * level + lands[node])
-            others = load(best, tree.parent[node])
-            store(best, node, if_greater(kept, others, kept, others))
-            flipped = flip_bits(digest, notes.bits[node])
-            digest = if_greater(add_scaled(kept, 1.0, tie), others, flipped, digest)
+            kept, parent = load(batch.after, ROWS * level + lands[node]), tree.parent[node]
+            kept, others = add_scaled(kept, 1.0, everywhere(notes.bonus[node])), load(best, parent)
+            mark = if_greater(kept, others, everywhere(notes.mark[node]), load(chosen, parent))
+            store(best, tree.slot[node], if_greater(kept, others, kept, others))
+            store(chosen, tree.slot[node], mark)
+            digest = add_scaled(digest, notes.weight[node], mark)
         for left in range(6):
             roll = load(batch.roll, ROWS * level + WAITING * waiting + left)
             bank = add_scaled(load(batch.bank, 6 * level + left), 1.0, tie)
-            digest = if_greater(bank, roll, flip_bits(digest, notes.bits[nodes + left]), digest)
-            flipped = flip_bits(digest, notes.bits[nodes + 6 + left])
+            digest = if_greater(bank, roll, flip_bits(digest, notes.bits[left]), digest)
+            flipped = flip_bits(digest, notes.bits[6 + left])
             digest = if_greater(roll, fresh, flipped, digest)
         store(notes.hashes, 0, digest)
         for lane in range(LANES):
             slot = _slot(book, notes.hashes[0, lane])
             if not book.slots[slot]:
-                book.slots[slot] = row = book.count[0]
-                book.count[0] += 1
+                book.slots[slot] = row = book.used[0]
+                book.used[0] += 1
                 book.hashes[row] = notes.hashes[0, lane]
                 _spell_out(tree, batch, notes, book, row, level, lane, waiting)
             notes.found[lane, level] = book.slots[slot]
@@ -203,15 +215,13 @@ def _spell_out(
     lane: int,
     waiting: int,
 ) -> None:
-    for node in range(1, len(tree.parent)):
-        kept = batch.after[ROWS * level + tree.lands[0, waiting, node], lane]
-        better = kept + TIE > batch.best[tree.parent[node], lane]
-        notes.chosen[node] = node if better else notes.chosen[tree.parent[node]]
     for roll_class in range(book.keeps.shape[1]):
-        first, stop = notes.keep_start[roll_class], notes.keep_start[roll_class + 1]
-        for keep in range(stop - 1, first - 1, -1):
-            if tree.keep_node[keep] == notes.chosen[tree.keep_node[first]]:
-                book.keeps[row, roll_class] = keep - first
+        first, best = notes.keep_start[roll_class], -np.inf
+        for keep in range(first, notes.keep_start[roll_class + 1]):
+            node = tree.keep_node[keep]
+            kept = batch.after[ROWS * level + tree.lands[0, waiting, node], lane]
+            if kept + notes.bonus[node] > best:
+                best, book.keeps[row, roll_class] = kept + notes.bonus[node], keep - first
     for left in range(6):
         roll = batch.roll[ROWS * level + WAITING * waiting + left, lane]
         book.banks[row, left] = batch.bank[6 * level + left, lane] + TIE > roll

@@ -7,6 +7,8 @@
 From some level `top` up, banking is worth the same at every level, so one row stands for them all.
 """
 
+import itertools
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -26,17 +28,23 @@ ROWS = 12
 FARKLE, STALL = 0, 1
 """Rows of `endings`. A turn stalls when hot dice end it on a total that may not be banked."""
 
+_UNREAD = 1
 _SETTLED = 1e-14
 _MAX_ROUNDS = 100_000
 
+_Option = tuple[int, int]
+"""A keep's gain, and the dice that it leaves."""
+
 
 class KeepTree(NamedTuple):
-    """Every roll's keeps as a path from node 0, fewest points first, so that rolls with keeps in
-    common share the work of finding the best."""
+    """Every roll's keeps as a path from node 0, so that rolls with keeps in common share
+    the work of finding the best."""
 
     start: Ints
     """The nodes for rolling `left or 6` dice run from `start[left]` up to `start[left + 1]`."""
     parent: Ints
+    slot: Ints
+    """Rows of `Batch.best`: where the node's parent left its value, and where its own goes."""
     chance: Floats
     """Of the rolls whose paths end here."""
     lands: Ints
@@ -45,7 +53,7 @@ class KeepTree(NamedTuple):
     """By dice left."""
     longest: int
     keep_node: Ints
-    """For each keep of the score table."""
+    """For each keep of the score table, a node that adds it."""
 
 
 class Batch(NamedTuple):
@@ -59,32 +67,56 @@ class Batch(NamedTuple):
     after: Floats
     roll: Floats
     best: Floats
-    """By node."""
+    """By slot: the best keep on the path to a node."""
 
 
 def keep_tree(table: ScoreTable, grid: Grid) -> KeepTree:
     gains = table.keep_gain * (table.step // grid.unit)
-    paths = []  # of each keep: the dice rolled, then the keeps up to it
-    for roll_class, dice in enumerate(table.class_dice.tolist()):
-        keeps = slice(*table.keep_start[roll_class : roll_class + 2])
-        options = list(zip(gains[keeps].tolist(), table.keep_left[keeps].tolist(), strict=True))
-        rising = list(dict.fromkeys(options))[::-1]
-        paths += [(dice % 6, tuple(rising[: rising.index(option) + 1])) for option in options]
-    nodes = [(-1, ()), *sorted(set(paths), key=lambda path: (path[0], len(path[1]), path[1]))]
-    number = {path: node for node, path in enumerate(nodes)}
-    keep_node = np.array([number[path] for path in paths])
-    gain, left = np.array([path[-1] if path else (0, 0) for _, path in nodes]).T
+    options = list(zip(gains.tolist(), table.keep_left.tolist(), strict=True))
+    start, parents, slots, added, chances = [1], [0], [0], [(0, 0)], [0.0]
+    for dice in (6, 1, 2, 3, 4, 5):
+        offered: defaultdict[frozenset[_Option], float] = defaultdict(float)
+        for roll in table.scoring[table.class_dice[table.scoring] == dice]:
+            keeps = options[table.keep_start[roll] : table.keep_start[roll + 1]]
+            offered[frozenset(keeps)] += table.class_chance[roll]
+        links = _link(list(offered))
+        # Short paths first, so that a node seldom waits for the one just before it. It also lets
+        # paths of every second length reuse the same slots, which then stay in the fastest cache.
+        nodes = sorted(links, key=len)
+        extended = {node - {links[node]} for node in nodes}
+        slot: dict[frozenset[_Option], int] = {frozenset(): 0}
+        for length, alike in itertools.groupby(nodes, key=len):
+            free = itertools.count(_UNREAD + 1 + length % 2, 2)
+            slot |= {node: next(free) if node in extended else _UNREAD for node in alike}
+        parents += [slot[node - {links[node]}] for node in nodes]
+        slots += [slot[node] for node in nodes]
+        added += [links[node] for node in nodes]
+        chances += [offered[node] for node in nodes]
+        start.append(len(parents))
+    gain, left = np.array(added).T
     waits = left + WAITING * (gain < grid.qualifying)
-    ends = keep_node[table.keep_start[table.scoring]]
     return KeepTree(
-        start=np.searchsorted([rolled for rolled, _ in nodes], range(7)),
-        parent=np.array([number.get((rolled, path[:-1]), 0) for rolled, path in nodes]),
-        chance=np.bincount(ends, table.class_chance[table.scoring], len(nodes)).astype(float),
+        start=np.array(start),
+        parent=np.array(parents),
+        slot=np.array(slots),
+        chance=np.array(chances),
         lands=np.array([[ROWS * gain + left, ROWS * gain + waits], [left, waits]]),
         farkle=table.farkle_chance[[6, 1, 2, 3, 4, 5]],
         longest=int(gains.max()),
-        keep_node=keep_node,
+        keep_node=np.array([added.index(option) for option in options]),
     )
+
+
+def _link(rolls: list[frozenset[_Option]]) -> dict[frozenset[_Option], _Option]:
+    """Sets of keeps, each with the one that it adds to an earlier set. Every roll's is there."""
+    uses = Counter(option for roll in rolls for option in roll)
+    links: dict[frozenset[_Option], _Option] = {}
+    for roll in sorted(rolls, key=len):
+        node = max((known for known in links if known <= roll), key=len, default=frozenset())
+        for option in sorted(roll - node, key=lambda option: (-uses[option], option)):
+            node |= {option}
+            links[node] = option
+    return links
 
 
 def lane_rows(rows: int) -> Floats:
@@ -96,7 +128,7 @@ def lane_rows(rows: int) -> Floats:
 
 def new_batch(grid: Grid, tree: KeepTree) -> Batch:
     levels = grid.size + grid.tallest + tree.longest + 2
-    best = lane_rows(len(tree.parent))
+    best = lane_rows(int(tree.slot.max()) + 1)
     best[0] = BARRED
     return Batch(
         score=np.zeros(LANES, np.int64),
@@ -121,7 +153,7 @@ def _solve_level(
         for node in range(np.uint64(tree.start[left]), np.uint64(tree.start[left + 1])):
             kept, others = load(after, here + lands[node]), load(best, parent[node])
             better = if_greater(kept, others, kept, others)
-            store(best, node, better)
+            store(best, tree.slot[node], better)
             roll = add_scaled(roll, chance[node], better)
         bank = everywhere(BARRED) if waiting else load(batch.bank, 6 * level + left)
         if left == 0 and level < grid.hot_from:

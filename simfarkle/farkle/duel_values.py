@@ -19,7 +19,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, score_table
 from simfarkle.farkle.turn import reach
 
-SOLVER_VERSION = 1
+SOLVER_VERSION = 2
 TIE = 1e-12
 """By which two chances may differ and still count as equal."""
 

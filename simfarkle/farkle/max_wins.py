@@ -53,8 +53,8 @@ def best_moves(rules: Rules, workers: Count | None = None) -> Moves:
 
         return record_moves(rules, *best_values(rules, workers))
 
-    shape = grid.unit, grid.zero, grid.size, grid.streaks, int(grid.qualifying > 0)
-    return Moves(*shape, **solved_table("farkle-moves", rules, build))
+    arrays = solved_table("farkle-moves", rules, build)
+    return Moves(grid.unit, grid.zero, grid.size, grid.streaks, int(grid.qualifying > 0), **arrays)
 
 
 _recent_moves = functools.lru_cache(maxsize=2)(best_moves)
@@ -77,6 +77,7 @@ def _look_up(turn: Turn) -> tuple[Moves, int]:
     if turn.total < 0:
         raise SimfarkleError(f"A turn total cannot be {turn.total:,}.")
     streaks = (turn.farkles, *turn.opponent_farkles)
-    scores, farkles = _checked(turn.rules, (turn.score, *turn.opponents), streaks, False)
+    scores = (turn.score, *turn.opponents)
+    (score, other), (streak, theirs) = _checked(turn.rules, scores, streaks, False)
     moves = _recent_moves(turn.rules)
-    return moves, move_row(moves, *scores, *farkles, turn.total, turn.qualified)  # type: ignore[call-arg, arg-type]
+    return moves, move_row(moves, score, other, streak, theirs, turn.total, turn.qualified)
