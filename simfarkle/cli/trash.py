@@ -1,0 +1,57 @@
+"""`simfarkle trash`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from simfarkle import trash
+from simfarkle.cli.common import Game, argument, option
+
+if TYPE_CHECKING:
+    from simfarkle.core.results import Result
+    from simfarkle.trash import Rules
+
+game = Game("Trash.", lambda: trash.Rules)
+
+Policies = Annotated[
+    list[str] | None, argument("POLICY", "Two of take, draw and FILE.py:Name; by default, take.")
+]
+Sizes = Annotated[str | None, option("MOVER,OTHER", "The slots in each layout, such as 10,8.")]
+
+
+@game.verb(chart=True)
+def solve(rules: "Rules", cards: Sizes = None) -> "Result":
+    """Give the starter's exact chances, in a hand and in the match."""
+    return trash.solve(rules, cards=cards)
+
+
+@game.verb(chart=True)
+def simulate(
+    rules: "Rules",
+    policies: Policies = None,
+    hands: Annotated[str, option("N", "Hands to play.")] = "1M",
+    cards: Sizes = None,
+    **run: Any,
+) -> "Result":
+    """Play single hands; the first policy starts."""
+    return trash.simulate(policies, rules, hands=hands, cards=cards, **run)
+
+
+@game.verb(chart=True)
+def tournament(
+    rules: "Rules",
+    policies: Policies = None,
+    games: Annotated[str, option("N", "Matches to play.")] = "100k",
+    **run: Any,
+) -> "Result":
+    """Play whole matches, and count the wins."""
+    return trash.tournament(policies, rules, games=games, **run)
+
+
+@game.verb()
+def replay(
+    rules: "Rules",
+    policies: Policies = None,
+    game: Annotated[str, option("N", "Which match of the tournament, from 1.", "--game")] = "1",
+    seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
+) -> "Result":
+    """Show one match, turn by turn."""
+    return trash.replay(policies, rules, game=game, seed=seed)

@@ -1,0 +1,145 @@
+"""The questions that every Golf player asks, answered by `strong` under any house rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.cards import NAMES, RANKS
+from simfarkle.core.estimates import Z95, Estimate
+from simfarkle.core.files import PathLike
+from simfarkle.core.lineups import Lineup
+from simfarkle.core.parsing import Count, parse_choice
+from simfarkle.core.policies import job_arguments
+from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.runner import Job, Run, parse_trials, simulate
+from simfarkle.golf import charts
+from simfarkle.golf.comparison import holes_job
+from simfarkle.golf.forks import BANDS_BEHIND, DISCARD, GOING_OUT, LEAD_BANDS, OPENING, ForkPlayer
+from simfarkle.golf.policies import Strong
+from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.simulate import margin_over_others
+from simfarkle.golf.wording import listed, stalled_notes
+
+_TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
+_FEWEST_DEALS = 30
+# For each question: what is measured, the heading of its cases, and the two answers.
+_WORDS = {
+    "turn-up": ("Turning up one column, not two", "First card up", "one column", "two columns"),
+    "discard": ("Taking the first discard, not drawing", "Discard", "take", "draw"),
+    "going-out": ("Going out at the first chance, not waiting", "Your lead", "go out", "wait"),
+    "seats": ("Each seat, against the others' mean", "Seat", "better", "worse"),
+}
+
+Cases = dict[str, tuple[int, Estimate]]
+
+
+def study(
+    question: str,
+    rules: RulesLike = None,
+    *,
+    deals: Count = 20_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """The points a hole at stake in `turn-up`, `discard`, `going-out` or `seats`, case by case."""
+    question, rules = parse_choice(question, "question", list(_WORDS)), Rules.load(rules)
+    field, band = [Strong()] * rules.players, max(round(float(np.std(rules.values)) / 2), 1)
+    if question == "seats":
+        job = holes_job(field, rules, deals)
+    else:
+        play = ForkPlayer(rules, Lineup(field, rules), _TOPICS[question], band)
+        arguments = job_arguments(f"study {question}", rules, field)
+        job = Job(play, parse_trials(deals, "deals"), "deals", arguments)
+    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+
+    measured, heading, *answers = _WORDS[question]
+    cases = _cases(question, rules, run, band)
+    rows = [_row(case, count, saved, answers) for case, (count, saved) in cases.items() if count]
+    stalled = int(run.tally["stalled"].sum())
+    return Result(
+        rules=rules,
+        title=f"{measured}: {run.trials:,} deals (seed {run.seed})",
+        rows=rows,
+        columns=[
+            Column("case", heading),
+            Column("saves", format="+.2f"),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2f}"),
+            Column("deals", format=","),
+            Column("answer", missing="too close to call"),
+        ],
+        headline={
+            "objective": "points",
+            "question": question,
+            "deals": run.trials,
+            "stalled": stalled,
+            **run.headline(),
+        },
+        notes=[
+            "Saves: points a hole against the others' mean, everyone otherwise playing as strong.",
+            *stalled_notes(stalled, rules),
+        ],
+        verdict=_verdict(question, rows),
+        chart=lambda result, ax: charts.draw_study(result, ax, heading, measured),
+    )
+
+
+def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:
+    if question == "seats":
+        margins = [margin_over_others(run, seat) for seat in range(rules.players)]
+        return {
+            str(seat): (run.trials, Estimate(-margin.mean, margin.sd, margin.se))
+            for seat, margin in enumerate(margins, 1)
+        }
+    by_value = sorted(range(RANKS), key=rules.values.__getitem__)
+    groups = {NAMES[index + 1]: [index] for index in by_value}
+    if question == "turn-up":
+        groups["any"] = by_value
+    elif question == "discard":
+        groups |= {f"{NAMES[index + 1]}, pairing": [RANKS + index] for index in by_value}
+    else:
+        edges = [band * (case - BANDS_BEHIND) for case in range(1, LEAD_BANDS)]
+        labels = [f"{edge} to {edge + band}" for edge in edges[:-1]]
+        labels = [f"below {edges[0]}", *labels, f"{edges[-1]} or more"]
+        groups = {label.replace("-", "−"): [case] for case, label in enumerate(labels)}
+    cases = {}
+    for label, group in groups.items():
+        count, *moments = (int(run.tally[key][group].sum()) for key in ("forks", "sums", "squares"))
+        saved = Estimate.from_sums(max(count, 1), moments[0], moments[1], 1 / (rules.players - 1))
+        cases[label] = count, saved
+    return cases
+
+
+def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
+    low, high = saved.mean - saved.margin, saved.mean + saved.margin
+    clear = deals >= _FEWEST_DEALS and not low <= 0 <= high
+    row = Row(case=case, saves=saved.mean, se=saved.se, low=low, high=high, deals=deals)
+    return Row(row, answer=answers[saved.mean < 0] if clear else None)
+
+
+def _verdict(question: str, rows: Sequence[Row]) -> str:
+    def where(answer: str) -> list[str]:
+        return [row.case for row in rows if row.answer == answer]
+
+    if question == "turn-up" and rows[-1].answer:
+        gain = f"{abs(rows[-1].saves):.2f} ± {Z95 * rows[-1].se:.2f}"
+        return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
+    if question == "discard" and where("take"):
+        alone = [case for case in where("take") if "," not in case]
+        pairing = [case.split(",")[0] for case in where("take") if "," in case]
+        parts = [listed(alone)] * bool(alone)
+        if extra := [card for card in pairing if card not in alone]:
+            parts.append(f"{listed(extra)} to make a pair")
+        return f"On the first turn, take {'; and '.join(parts)}."
+    if question == "going-out" and where("go out"):
+        waits = f"; wait at {where('wait')[-1]}" if where("wait") else ""
+        return f"Going out pays from a lead of {where('go out')[0]} over the best opponent{waits}."
+    if question == "seats" and where("better"):
+        best = max(rows, key=lambda row: row.saves)
+        gain = f"{best.saves:.2f} ± {Z95 * best.se:.2f}"
+        return f"Seat {best.case} is worth {gain} points a hole against the others."
+    if question in ("discard", "going-out") and any(row.answer for row in rows):
+        return f"In every case that is clear, {_WORDS[question][3]}."
+    return "That is too close to call on this many deals."

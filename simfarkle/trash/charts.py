@@ -1,0 +1,51 @@
+"""Trash's charts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from simfarkle.core import charts
+from simfarkle.core.arrays import Floats
+from simfarkle.core.estimates import Z95
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.results import Result
+
+
+def draw_chances(result: Result, ax: Axes, win: Floats) -> None:
+    sizes = range(1, result.rules.to_dict()["cards"] + 1)
+    percents = 100 * win[1 : sizes.stop, 1 : sizes.stop]
+    middle, reach = 50, max(abs(percents - 50).max(), 1)
+    charts.resize(ax, height=6.4)
+    cells = ax.pcolormesh(
+        [size - 0.5 for size in (*sizes, sizes.stop)],
+        [size - 0.5 for size in (*sizes, sizes.stop)],
+        percents,
+        cmap=charts.SEQUENTIAL,
+        vmin=middle - reach,
+        vmax=middle + reach,
+        edgecolors="white",
+        linewidth=0.5,
+    )
+    for mover in sizes:
+        for other in sizes:
+            percent = percents[mover - 1, other - 1]
+            ink = "white" if percent < middle + reach / 10 else "black"
+            ax.text(other, mover, f"{percent:.1f}", ha="center", va="center", color=ink, size=9)
+    ax.figure.colorbar(cells, ax=ax, label="The starter's chance of winning the hand (%)")
+    ax.set(xticks=sizes, yticks=sizes, xlabel="The other player's slots", ylabel="Starter's slots")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    detail = "Exact, both players taking every discard that fits."
+    charts.headline(ax, result.verdict.rstrip("."), result, detail)
+
+
+def draw_hands(result: Result, ax: Axes) -> None:
+    names = [f"{row.policy}, {row.cards} slots" for row in result.rows]
+    shares, margins = [row.win for row in result.rows], [Z95 * row.se for row in result.rows]
+    charts.estimate_bars(ax, [f"Starter: {names[0]}", names[1]], shares, margins, ".1%")
+    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    ax.set_xlabel(f"Share of {result.hands:,} hands won, with 95% intervals")
+    charts.headline(ax, result.verdict.rstrip("."), result)

@@ -1,0 +1,75 @@
+"""Policies: the base class for a user's own, the two built-in ones, and their text."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.card_policies import CardPolicy
+from simfarkle.core.errors import SimfarkleError, unknown
+from simfarkle.core.parsing import plain_name
+from simfarkle.core.policies import resolve_policies
+from simfarkle.trash.position import View
+from simfarkle.trash.rules import Rules
+
+
+class Policy(CardPolicy):
+    """A way to play. Define `take`, whose answer must depend on the view alone."""
+
+    _QUESTIONS: ClassVar = {"take": bool}
+
+    def take(self, view: View) -> bool:
+        """Whether to take the top discard instead of drawing. Asked only when it fits."""
+        raise NotImplementedError("a Trash policy must define take(self, view)")
+
+    @staticmethod
+    def _viewer() -> tuple[np.dtype[Any], Any]:
+        from simfarkle.trash.hand import TABLE, view_of
+
+        return TABLE, view_of
+
+
+class _Always(Policy):
+    _TAKES: ClassVar[bool]
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.trash.hand import always
+
+        return always
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        return np.array([(self._TAKES,)], [("takes", np.int64)])
+
+
+class Take(_Always):
+    """Takes any discard that fits."""
+
+    name, _TAKES = "take", True
+
+
+class Draw(_Always):
+    """Never takes the discard."""
+
+    name, _TAKES = "draw", False
+
+
+PolicyLike = Policy | type[Policy] | str
+PoliciesLike = Iterable[PolicyLike] | PolicyLike
+
+
+def parse_policy(text: str) -> Policy:
+    kinds = {"take": Take, "draw": Draw}
+    if plain_name(text) not in kinds:
+        raise unknown("policy", text, [*kinds, "FILE.py:Name"])
+    return kinds[plain_name(text)]()
+
+
+def two_policies(policies: PoliciesLike | None) -> tuple[list[Policy], list[str]]:
+    """The two players and their names. By default, both play `take`."""
+    given = ["take", "take"] if policies in (None, [], ()) else policies
+    field, names = resolve_policies(given, Policy, parse_policy)
+    if len(field) != 2:
+        raise SimfarkleError(f"Trash is for 2 players, not {len(field)}. Give two policies.")
+    return field, names
