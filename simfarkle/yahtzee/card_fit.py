@@ -75,6 +75,7 @@ def opening_losses(rules: Rules) -> Floats:
 
 def _fit(rules: Rules) -> Arrays:
     game, lines = game_tables(rules), later_lines(rules)
+    position: Sequence[Ints]
     position = np.full(ROLL_COUNT, empty_card(game)), np.full(ROLL_COUNT, 2), np.arange(ROLL_COUNT)
     losses = opening_losses(rules) * ROLL_CHANCE[:, None]
     costs = _costs(rules, opening_lines(rules), position, losses)
@@ -102,7 +103,7 @@ def _sample(player: Player, seed: int) -> _Turns:
     seen = []
 
     def watch(games: Games, rolls_left: int, moves: Ints) -> None:
-        seen.append(np.array([games.cards, games.uppers, games.rolls]))
+        seen.append(np.array([games.cards, games.uppers, games.rolls], np.int64))
 
     play_games(player, seed_key(seed), 0, _TURNS // player.game.boxes, 0, watch)
     cards, uppers, _ = np.hstack(seen[::3])

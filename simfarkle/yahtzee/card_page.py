@@ -14,7 +14,7 @@ from simfarkle.yahtzee.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver import optimum
 from simfarkle.yahtzee.tables import empty_card, game_tables, upper_faces
-from simfarkle.yahtzee.wording import listed, rules_in_words
+from simfarkle.yahtzee.wording import rules_in_words
 
 _OTHERWISE = "If no line fits, roll all five again."
 
@@ -51,7 +51,7 @@ def card_page(rules: RulesLike = None) -> CardPage:
     later = Section(
         "keeps",
         "Every other roll",
-        "Follow the first line that fits.",
+        "Follow the first line that fits. Look twice a turn, even if you kept all five.",
         _with_examples(rules, plan.later),
         notes=(_OTHERWISE, TIE_RULE),
     )
@@ -77,7 +77,7 @@ def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
         "The first roll of the game",
         "Follow the first line that fits.",
         _with_examples(rules, lines),
-        notes=(_OTHERWISE, record),
+        notes=(_OTHERWISE, TIE_RULE, record),
     )
 
 
@@ -115,7 +115,7 @@ def _boxes(rules: Rules, prices: Prices) -> Section:
         notes = ["In a tie, take the box nearer the top."]
     if len(order) > 1:
         notes.append(
-            f"So a zero goes in the cheapest open box: at the start, {listed(order, 'then')}."
+            f"So a zero goes in the cheapest open box: at the start, {', then '.join(order)}."
         )
     return Section(
         "boxes",

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.arrays import Ints
 from simfarkle.core.dice import dice_text
 from simfarkle.yahtzee.boxes import PAIRS, SETS, STRAIGHTS, UPPER, box_label
 from simfarkle.yahtzee.keeps import COUNTS, PARTIAL, ROLL_COUNT, ROLLS, STAND, keep_numbers
@@ -89,7 +89,7 @@ def opening_lines(rules: Rules) -> list[KeepLine]:
 
 
 def _pattern(
-    seen: str, action: str, fits: Bools, kept: Any, aims: Sequence[tuple[str, ...]] = ((),)
+    seen: str, action: str, fits: Any, kept: Any, aims: Sequence[tuple[str, ...]] = ((),)
 ) -> Pattern:
     keeps = np.where(fits, np.minimum(keep_numbers(kept * fits[..., None]), STAND), NO_FIT)
     return Pattern(seen, action, keeps.astype(np.uint8).reshape(-1, ROLL_COUNT), aims)
@@ -110,7 +110,7 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
     box_open = np.zeros((1 << len(faces), 1, 6), bool)
     box_open[:, 0, np.array(faces, int) - 1] = bits_of(np.arange(len(box_open)), len(faces))
     aims = (*_SET_AIMS, *([PAIRS, PAIRS[:1]] if is_scandinavian(rules) else []))
-    yield _pattern("Five alike", "stop", _HELD.max(axis=1) == 5, _HELD, aims)
+    yield _pattern("Five alike", "keep all five", _HELD.max(axis=1) == 5, _HELD, aims)
     for count, lowest in itertools.product(range(4, 0, -1), range(1, 7)):
         enough = _HELD * ((count <= _HELD) & (lowest <= _FACES))
         seen, kept = _ALIKE[count] + _from_face(lowest), _commonest(enough)
@@ -129,18 +129,24 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
 def _shapes(rules: Rules) -> Iterator[Pattern]:
     pairs, house = np.minimum(_HELD, 2) * (_HELD >= 2), (("full-house",),)
     is_house = (pairs.sum(axis=1) == 4) & ((_HELD > 0).sum(axis=1) == 2)
-    yield _pattern("A full house", "stop", is_house, _HELD, house)
+    yield _pattern("A full house", "keep all five", is_house, _HELD, house)
     for highest in (1, 2, 3):
         low = is_house & (_HELD[:, :highest] == 3).any(axis=1)
         triple = listed([f"{face}s" for face in range(1, highest + 1)], "or")
-        yield _pattern(f"A full house with three {triple}", "stop", low, _HELD, house)
+        yield _pattern(f"A full house with three {triple}", "keep all five", low, _HELD, house)
     for lowest in range(1, 5):
         kept = pairs * (lowest <= _FACES)
         aims = (*house, ("two-pairs",), ("two-pairs", "full-house"))
         seen = f"Two pairs{_from_face(lowest)}"
         yield _pattern(seen, "keep two of each", kept.sum(axis=1) == 4, kept, aims)
 
-    yield _runs("Five in a row", "stop", ["12345", "23456"])
+    pair = _commonest(_HELD * (_HELD >= 2)) > 0
+    highest_other = _commonest(np.minimum(_HELD, 1) * ~pair)
+    for action, other in (("", 0), (" and the highest die of another face", highest_other)):
+        kept = 2 * pair + other
+        yield _pattern(_ALIKE[2], f"keep two of them{action}", pair.any(axis=1), kept, aims)
+
+    yield _runs("Five in a row", "keep all five", ["12345", "23456"])
     yield _runs("Four in a row", "keep those four", ["1234", "2345", "3456"])
     yield _runs("2 3 4 5", "keep those four", ["2345"])
     yield _runs("Three in a row", "keep those three", ["123", "234", "345", "456"])
@@ -153,7 +159,7 @@ def _shapes(rules: Rules) -> Iterator[Pattern]:
             seen = seen.replace("One or more of", "Any of")
             action = "keep one of each"
             if least == high - low + 1:
-                seen, action = " ".join(map(str, range(low, high + 1))), "stop"
+                seen, action = " ".join(map(str, range(low, high + 1))), "keep all five"
                 if least < 5:
                     continue
             yield _pattern(seen, action, kept.sum(axis=1) >= least, kept, _STRAIGHT_AIMS)
@@ -194,6 +200,6 @@ def _literals() -> Iterator[Pattern]:
         yield _pattern(f"Just one pair, of {face}s", "keep the pair", fits, kept)
     for roll, held in zip(ROLLS, _HELD, strict=True):
         if held.max() in (2, 3):
-            kept, fits = _commonest(held), (held == _HELD).all(axis=1)
-            action = f"keep the {kept.argmax() + 1}s"
-            yield _pattern(f"Exactly {dice_text(roll)}", action, fits, kept)
+            alike, fits = _commonest(held), (held == _HELD).all(axis=1)
+            action = f"keep the {alike.argmax() + 1}s"
+            yield _pattern(f"Exactly {dice_text(roll)}", action, fits, alike)

@@ -27,7 +27,7 @@ ROLL_NUMBER = {roll: number for number, roll in enumerate(ROLLS)}
 COUNTS = np.array([[keep.count(face) for face in FACES] for keep in KEEPS])
 """`[keep, face - 1]`: how many of that face it holds."""
 SIZES, DISTINCT = COUNTS.sum(axis=1), (COUNTS > 0).sum(axis=1)
-WITHIN = (COUNTS[PARTIAL:, None] >= COUNTS[:PARTIAL]).all(axis=2)
+WITHIN = np.asarray((COUNTS[PARTIAL:, None] >= COUNTS[:PARTIAL]).all(axis=2))
 """`[roll, keep]`: whether the roll offers that keep of up to four dice."""
 
 # Counts read as digits in base six: the code of two sets together is the sum of their codes.
@@ -48,14 +48,14 @@ RUN_START = np.append(np.unique(6 * SIZES + DISTINCT, return_index=True)[1], len
 
 def keep_numbers(counts: Ints) -> Ints:
     """The keeps that hold `counts[..., face - 1]`."""
-    return _BY_CODE[counts @ _FACE_CODES]
+    return np.asarray(_BY_CODE[counts @ _FACE_CODES])
 
 
 def landings(keep: int) -> Ints:
     """The roll that results from each of the 6ⁿ throws of the dice not kept."""
     thrown = 5 - SIZES[keep]
     codes = _FACE_CODES[every_roll(thrown) - 1].sum(axis=1) if thrown else np.zeros(1, int)
-    return (_BY_CODE[_CODES[keep] + codes] - PARTIAL).astype(np.uint8)
+    return np.asarray(_BY_CODE[_CODES[keep] + codes] - PARTIAL, np.uint8)
 
 
 THROWN = landings(0)

@@ -39,7 +39,7 @@ class NeedTable:
     def chance(self, rows: Any, needs: Any) -> Floats:
         places = self.starts[rows] + needs - 1
         within = (needs > 0) & (places < self.starts[rows + 1])
-        return np.where(within, self.chances[places * within], 1.0 * (needs <= 0))
+        return np.asarray(np.where(within, self.chances[places * within], needs <= 0))
 
 
 def need_table(rules: Rules, card: int, need: int) -> NeedTable:

@@ -54,7 +54,7 @@ class OwnPlayer(Player):
             if base and rolls_left not in self._stages:
                 return base(rolls_left)
             with _ONE_AT_A_TIME:
-                moves = self._known[games.cards, rolls_left, games.rolls]
+                moves: Ints = self._known[games.cards, rolls_left, games.rolls]
                 missing = np.flatnonzero(moves == _UNKNOWN)
                 moves[missing] = list(self._ask_games(games, missing, rolls_left))
             return moves

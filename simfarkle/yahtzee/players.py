@@ -13,7 +13,7 @@ from simfarkle.yahtzee.flows import follow_pages
 from simfarkle.yahtzee.keeps import KEEP_NUMBER, KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
 from simfarkle.yahtzee.needs import NeedTable, most_to_come, need_table
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.simulate import Games, look_up, pick
+from simfarkle.yahtzee.simulate import Games, find_pages, look_up, pick
 from simfarkle.yahtzee.solver import best_values
 from simfarkle.yahtzee.tables import (
     bits_of,
@@ -80,10 +80,10 @@ class BookPlayer(Player):
         self._written, self._lock = 0, threading.Lock()
 
     def begin_turn(self, games: Games) -> Decide:
+        numbers = np.empty(len(games.rows), np.int32)
         with self._lock:
-            numbers = self._page_of.take(games.rows)
-            missing = np.flatnonzero(numbers < 0)
-            if len(missing):
+            if find_pages(self._page_of, games.rows, numbers):
+                missing = np.flatnonzero(numbers < 0)
                 rows = games.rows[missing]
                 self._write(np.unique(self._stand_in[rows]))
                 numbers[missing] = self._page_of[rows] = self._page_of[self._stand_in[rows]]
@@ -174,7 +174,7 @@ class RandomPlayer(Player):
         self._box_count = bits_of(np.arange(self.game.yahtzee_bit), self.game.boxes).sum(axis=1)
 
     def begin_turn(self, games: Games) -> Decide:
-        boxes_open = self._box_count[games.cards % self.game.yahtzee_bit]
+        boxes_open = self._box_count[games.cards & empty_card(self.game)]
 
         def one_of(counts: Ints, rolls_left: int) -> Ints:
             picks = np.empty_like(counts)
@@ -187,7 +187,7 @@ class RandomPlayer(Player):
             fills, legal = legal_fills(self.game, games.cards, games.rolls)
             passed = np.cumsum(legal, axis=1, dtype=np.int8)
             boxes = (passed > one_of(passed[:, -1].astype(np.int64), 0)[:, None]).argmax(axis=1)
-            return fills[np.arange(len(boxes)), boxes]
+            return np.asarray(fills[np.arange(len(boxes)), boxes])
 
         return decide
 

@@ -64,7 +64,8 @@ def replay(
 
 
 def _turns(player: Player, name: str, key: Bits, trial: int, seat: int) -> list[Row]:
-    game, turns = player.game, []
+    game = player.game
+    turns: list[Row] = []
     rolls: list[list[int]] = []
     keeps: list[list[int]] = []
 

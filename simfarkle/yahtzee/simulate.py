@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from simfarkle.core.moments import add_moments
 from simfarkle.core.runner import Tally
 from simfarkle.core.streams import Bits, below, draw, trial_stream
 from simfarkle.core.tournaments import no_outcomes
-from simfarkle.yahtzee.keeps import PARTIAL, SIZES, STAND, landings
+from simfarkle.yahtzee.keeps import SIZES, STAND, landings
 from simfarkle.yahtzee.tables import FIVE_OF, Game, box_bit, empty_card, game_tables, row_of
 from simfarkle.yahtzee.turn import bonus_for, card_after, lean_kernel, points_for
 from simfarkle.yahtzee.turn import row_of as compiled_row_of
@@ -23,9 +23,11 @@ if TYPE_CHECKING:
     from simfarkle.yahtzee.players import Player
 
 _BATCH = 16_384
-_THROWS = 6 ** (5 - SIZES[:PARTIAL])
+# A keep's throws lead to its stretch of the landings. Standing has one "throw", and a landing for
+# each roll, so that it needs no branch.
+_THROWS = 6 ** (5 - SIZES[: STAND + 1])
 _FIRST_LANDING = np.cumsum(_THROWS) - _THROWS
-_LANDINGS = np.concatenate([landings(keep) for keep in range(PARTIAL)])
+_LANDINGS = np.concatenate([landings(keep) for keep in range(len(SIZES))])
 
 
 class Games(NamedTuple):
@@ -46,7 +48,9 @@ Watcher = Callable[[Games, int, Ints], None]
 
 
 def new_games(game: Game, count: int) -> Games:
-    games = Games(np.zeros(count, np.uint64), *np.zeros((6, count), np.int32))
+    # Unsigned and narrow: indices need no sign checks, and a batch stays in the processor's cache.
+    kinds: tuple[Any, ...] = np.uint64, np.uint16, np.uint8, np.int32, np.uint32, np.uint8, np.uint8
+    games = Games(*(np.zeros(count, kind) for kind in kinds))
     games.cards[:], games.rows[:] = empty_card(game), row_of(game, empty_card(game), 0)
     return games
 
@@ -59,7 +63,8 @@ def play_games(
     games, keep_none = new_games(game, stop - start), np.zeros(stop - start, np.uint8)
     _deal(key, start, seat, games.streams)
     for number in range(game.boxes):
-        moves, decide = keep_none, player.begin_turn(games)
+        moves: Ints = keep_none
+        decide = player.begin_turn(games)
         for rolls_left in (2, 1, 0):
             _throw(games.streams, 3 * number + 2 - rolls_left, moves, games.rolls)
             moves = decide(rolls_left)
@@ -79,9 +84,8 @@ def _deal(key: Bits, start: int, seat: int, streams: Ints) -> None:
 def _throw(streams: Ints, number: int, keeps: Ints, rolls: Ints) -> None:
     for index in range(len(streams)):
         keep = keeps[index]
-        if keep != STAND:
-            thrown = below(draw(streams[index], number), _THROWS[keep])
-            rolls[index] = _LANDINGS[_FIRST_LANDING[keep] + thrown]
+        thrown = below(draw(streams[index], number), _THROWS[keep]) + rolls[index] * (keep == STAND)
+        rolls[index] = _LANDINGS[np.uint64(_FIRST_LANDING[keep] + thrown)]
 
 
 @kernel
@@ -92,9 +96,19 @@ def pick(streams: Ints, numbers: Ints, counts: Ints, picks: Ints) -> None:
 
 
 @kernel
+def find_pages(page_of: Ints, rows: Ints, numbers: Ints) -> int:
+    """Set each row's page number, and count the rows that have none yet."""
+    missing = 0
+    for index in range(len(rows)):
+        numbers[index] = page_of[rows[index]]
+        missing += numbers[index] < 0
+    return missing
+
+
+@kernel
 def look_up(pages: Ints, numbers: Ints, rolls_left: int, rolls: Ints, moves: Ints) -> None:
     for index in range(len(moves)):
-        moves[index] = pages[np.uint32(numbers[index]), rolls_left, np.uint32(rolls[index])]
+        moves[index] = pages[np.uint32(numbers[index]), np.uint8(rolls_left), rolls[index]]
 
 
 @lean_kernel
@@ -104,7 +118,7 @@ def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None
         gain, after = game.fill_upper[fill], card_after(game, card, fill)
         games.scores[index] += points_for(game, card, fill) + bonus_for(game, upper, gain)
         games.cards[index], games.uppers[index] = after, upper + gain
-        games.rows[index] = compiled_row_of(game, after, upper + gain)
+        games.rows[index] = compiled_row_of(game, np.uint32(after), np.uint8(upper + gain))
         if FIVE_OF[games.rolls[index]] and (card ^ after) & yahtzee_box:
             games.yahtzees[index] = 1
 

@@ -37,7 +37,7 @@ points_for = inline(tables.points_for)
 bonus_for = inline(tables.bonus_for)
 row_of = inline(tables.row_of)
 
-_YAHTZEES = np.flatnonzero(FIVE_OF)
+_YAHTZEES = tuple(np.flatnonzero(FIVE_OF).tolist())
 
 
 class Scratch(NamedTuple):

@@ -1,0 +1,90 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from simfarkle import yahtzee
+
+SMALL = "--set boxes=fives,sixes,yahtzee,chance --set upper_threshold=30"
+
+
+@pytest.mark.parametrize(
+    ("line", "headline", "keys"),
+    [
+        ("score 2 2 3 3 3", "", "box points"),
+        ("solve", "expected sd median bonus_rate", "box mean zero_rate"),
+        ("advise 22333 --rolls-left 1", "objective", "action keep box value loss"),
+        (
+            "advise 22333 --filled 5s --upper 15 --need 60",
+            "objective",
+            "action keep box value loss",
+        ),
+        ("odds 22333", "", "box probability mean_points keep"),
+        ("compare --games 1k", "differences seed seconds", "policy exact_mean mean se sd"),
+        ("tournament optimal target:80 --games 1k", "seats seed", "policy win_share se"),
+        (
+            "replay optimal random --seed 1 --game 3",
+            "seed scores scorecards",
+            "round policy play rolls keeps box points upper_bonus yahtzee_bonus score",
+        ),
+    ],
+)
+def test_every_verb_in_every_format(cli, line, headline, keys):
+    line = f"yahtzee {line} {SMALL}"
+    printed = cli.json(line)
+    assert set(headline.split()) <= set(printed)
+    assert printed["rules"]["boxes"] == ["fives", "sixes", "yahtzee", "chance"]
+    assert list(printed["rows"][0]) == keys.split()
+    assert cli(f"{line} --format csv").splitlines()[0].split(",") == keys.split()
+    assert "rules: basic" in cli(line)
+    assert "| ---" in cli(f"{line} --format markdown")
+
+
+@pytest.mark.parametrize(
+    ("line", "label"),
+    [
+        ("solve", "Final score"),
+        ("solve --chart boxes", "Mean points a game"),
+        ("solve --chart zeros", "Round"),
+        ("advise 22333", "Expected points lost"),
+        ("odds", "Chance when played for"),
+        ("compare optimal greedy --games 100", "95% intervals"),
+    ],
+)
+def test_charts(cli, line, label):
+    cli(f"yahtzee {line} {SMALL} --plot chart.svg")
+    assert label in Path("chart.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
+def test_rules_in_words(cli, preset):
+    words = cli(f"yahtzee rules --rules {preset}")
+    assert ("Two pairs" in words) == (preset == "yatzy")
+    assert ("must go in its own upper box" in words) == (preset == "official")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("score 1234", "Give 5 dice"),
+        ("advise 12345 --open chanse", "Did you mean 'chance'"),
+        ("advise 12345 --filled sixes --upper 7", "impossible"),
+        ("odds --rolls-left 1", "needs dice"),
+        ("solve --chart pie", "Choose from"),
+        ("compare optimum", "Did you mean 'optimal'"),
+        ("compare target", "needs a score"),
+        ("compare target:1,000", "thousands comma"),
+        ("tournament optimal", "2 to 8"),
+        ("tournament" + " random" * 9, "2 to 8"),
+    ],
+)
+def test_bad_input(cli, line, message):
+    assert message in cli.error(f"yahtzee {line}")
+
+
+def test_warm_advice_needs_no_compiler():
+    yahtzee.advise("22333")
+    code = "import sys; from simfarkle import yahtzee; yahtzee.advise('22333', rolls_left=2); "
+    code += "sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,114 @@
+"""Yahtzee again, slowly, from the text of its rules."""
+
+import functools
+import itertools
+from collections import Counter
+from typing import NamedTuple
+
+from tests import plain_streams
+
+UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
+ROLLS = list(itertools.combinations_with_replacement(range(1, 7), 5))
+
+
+def points(rules, box, dice, joker=False):
+    counts, yatzy = Counter(dice), rules.extends == "yatzy"
+    run = "".join(map(str, sorted(counts)))
+    if box in UPPER:
+        return sum(die for die in dice if die == UPPER.index(box) + 1)
+    if size := {"one-pair": 2, "three-of-a-kind": 3, "four-of-a-kind": 4}.get(box):
+        face = max((face for face in counts if counts[face] >= size), default=0)
+        return face * size if yatzy else sum(dice) * (face > 0)
+    if box == "two-pairs":
+        pairs = [face for face in counts if counts[face] >= 2] * (1 + joker)
+        return 2 * sum(pairs) * (len(pairs) == 2)
+    if box == "full-house":
+        worth = sum(dice) if rules.full_house == "sum" else rules.full_house
+        return worth * (joker or sorted(counts.values()) == [2, 3])
+    if box == "small-straight":
+        runs = ["12345"] if yatzy else ["1234", "2345", "3456"]
+        return rules.small_straight * (joker or any(four in run for four in runs))
+    if box == "large-straight":
+        return rules.large_straight * (joker or run == "23456" or (run == "12345" and not yatzy))
+    return rules.yahtzee * (len(counts) == 1) if box == "yahtzee" else sum(dice)
+
+
+class Sheet(NamedTuple):
+    open: tuple
+    upper: int = 0
+    has_yahtzee: bool = False
+
+
+def options(rules, sheet, dice):
+    boxes, joker = sheet.open, False
+    further = len(set(dice)) == 1 and "yahtzee" in rules.boxes and "yahtzee" not in boxes
+    if further and rules.joker != "none":
+        own = UPPER[dice[0] - 1]
+        joker = own not in boxes
+        if rules.joker == "forced":
+            boxes = [box for box in boxes if box not in UPPER] or boxes if joker else [own]
+    return {box: points(rules, box, dice, joker) for box in boxes}
+
+
+def fill(rules, sheet, dice, box):
+    """The points, bonuses included, and the next sheet."""
+    scored, five = options(rules, sheet, dice)[box], len(set(dice)) == 1
+    upper = sheet.upper + scored * (box in UPPER)
+    scored += rules.upper_bonus * (sheet.upper < rules.upper_threshold <= upper)
+    scored += rules.yahtzee_bonus * (five and sheet.has_yahtzee)
+    rest = tuple(other for other in sheet.open if other != box)
+    return scored, Sheet(rest, upper, sheet.has_yahtzee or (five and box == "yahtzee"))
+
+
+@functools.cache
+def keeps(dice):
+    return {keep for size in range(6) for keep in itertools.combinations(dice, size)}
+
+
+@functools.cache
+def throws(keep):
+    every = itertools.product(range(1, 7), repeat=5 - len(keep))
+    counts = Counter(tuple(sorted(keep + thrown)) for thrown in every)
+    return [(dice, count / counts.total()) for dice, count in counts.items()]
+
+
+class Solver:
+    """Best play by recursion: for points where `need` is None, else for the chance of it."""
+
+    def __init__(self, rules):
+        self.rules = rules
+        self.keep, self.roll = functools.cache(self.keep), functools.cache(self.roll)
+
+    def start(self, sheet, need):
+        if need is not None and need <= 0:
+            return 1.0
+        return self.keep(sheet, need, (), 3) if sheet.open else 0.0
+
+    def box(self, sheet, need, dice, box):
+        scored, after = fill(self.rules, sheet, dice, box)
+        if need is None:
+            return scored + self.start(after, None)
+        return self.start(after, need - scored)
+
+    def keep(self, sheet, need, keep, left):
+        return sum(chance * self.roll(sheet, need, dice, left - 1) for dice, chance in throws(keep))
+
+    def roll(self, sheet, need, dice, left):
+        if left:
+            return max(self.keep(sheet, need, keep, left) for keep in keeps(dice))
+        return max(self.box(sheet, need, dice, box) for box in options(self.rules, sheet, dice))
+
+
+def play(rules, keep, box, seed, trial, seat=0):
+    """A game's score, on the simulator's dice."""
+    stream = plain_streams.draw(plain_streams.trial_stream(seed, trial), seat)
+    sheet, score = Sheet(rules.boxes), 0
+    for number in range(len(rules.boxes)):
+        kept = ()
+        for left in (2, 1, 0):
+            bits = plain_streams.draw(stream, 3 * number + 2 - left)
+            dice = tuple(sorted((*kept, *plain_streams.faces(bits, 5 - len(kept)))))
+            kept = keep(sheet, dice, left) if left else ()
+        scored, sheet = fill(rules, sheet, dice, box(sheet, dice))
+        score += scored
+    return score
