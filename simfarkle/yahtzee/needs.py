@@ -1,5 +1,6 @@
 """The best chance of scoring at least so many more points, from every scorecard."""
 
+import contextlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from simfarkle.core import limits
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.cache import cached
+from simfarkle.core.cache import Arrays, cached
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.progress import progress
 from simfarkle.core.rules import rules_label
@@ -23,11 +24,17 @@ from simfarkle.yahtzee.tables import (
     row_cards,
 )
 
-_ON_THE_SPOT = 4_000_000
-"""Tables with fewer chances than this take a second or two, and are not worth keeping."""
+_ON_THE_SPOT = 1_000_000
+"""Tables with fewer chances than this take under a second, and are not worth keeping."""
 _PIECE = 200_000
 _NEED_STEP = 400
 """Kept tables reach a multiple of this, so that one serves a whole game."""
+_WORTH_THE_WHOLE = 1 / 8
+"""A question that takes this share of the whole game's table gets all of it, for later ones."""
+
+
+class _NotKeptError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,13 @@ def need_table(rules: Rules, card: int, need: int) -> NeedTable:
     if starts[-1] <= _ON_THE_SPOT:
         return NeedTable(starts, _solve(game, starts))
     round_need = -(-need // _NEED_STEP) * _NEED_STEP
-    for root, reach in ((empty_card(game), round_need), (card, round_need), (card, need)):
+    choices = [(empty_card(game), round_need), (card, round_need), (card, need)]
+    whole = _starts(rules, *choices[0])
+    with contextlib.suppress(_NotKeptError):
+        return _kept(rules, empty_card(game), whole, solve=False)
+    if starts[-1] < _WORTH_THE_WHOLE * whole[-1]:
+        del choices[0]
+    for root, reach in choices:
         starts = _starts(rules, root, reach)
         if 8 * starts[-1] <= limits.TABLE_BYTES:
             return _kept(rules, root, starts)
@@ -79,15 +92,14 @@ def _starts(rules: Rules, root: int, reach: int) -> Ints:
     return np.concatenate([[0], np.cumsum(widths)])
 
 
-def _kept(rules: Rules, root: int, starts: Ints) -> NeedTable:
+def _kept(rules: Rules, root: int, starts: Ints, solve: bool = True) -> NeedTable:
+    def build() -> Arrays:
+        if not solve:
+            raise _NotKeptError
+        return {"chances": _solve(game_tables(rules), starts)}
+
     key = cache_key(rules, root=root, reach=int(np.diff(starts).max()))
-    arrays = cached(
-        "yahtzee-needs",
-        key,
-        rules_label(rules),
-        lambda: {"chances": _solve(game_tables(rules), starts)},
-    )
-    return NeedTable(starts, arrays["chances"])
+    return NeedTable(starts, cached("yahtzee-needs", key, rules_label(rules), build)["chances"])
 
 
 def _solve(game: Game, starts: Ints) -> Floats:

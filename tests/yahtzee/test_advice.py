@@ -113,10 +113,13 @@ def test_a_kept_table_agrees_with_one_solved_on_the_spot(monkeypatch):
     position = {"rolls_left": 1, "filled": "ones", "upper": 2, "need": 120}
     fresh = yahtzee.advise("56666", rules, **position).rows
     monkeypatch.setattr(needs, "_ON_THE_SPOT", 0)
-    assert yahtzee.advise("56666", rules, **position).rows == fresh
-    monkeypatch.setattr(limits, "TABLE_BYTES", 100)
-    with pytest.raises(SimfarkleError, match="over the limit"):
+    with monkeypatch.context() as tight, pytest.raises(SimfarkleError, match="over the limit"):
+        tight.setattr(limits, "TABLE_BYTES", 100)
         yahtzee.advise("56666", rules, **position)
+    assert yahtzee.advise("56666", rules, **position).rows == fresh
+    yahtzee.advise("56666", rules, need=300)
+    monkeypatch.delattr(needs, "_solve")  # the whole game's table now answers
+    assert yahtzee.advise("56666", rules, **position).rows == fresh
 
 
 def test_a_frame_is_advised_as_its_rows_would_be():
