@@ -1,4 +1,4 @@
-"""Playing cards as people type them. A card is its rank, 1 (ace) to 13 (king); suits never count."""
+"""Playing cards as people type them. A card is its rank, 1 (ace) to 13 (king)."""
 
 import numbers
 import re

@@ -74,7 +74,7 @@ class UserMethod:
             return int(ask_yes_or_no(policy, name, view))
         answer, mask = ask(policy, name, view), int(table["legal"])
         legal = [move for move in range(mask.bit_length()) if mask >> move & 1]
-        if isinstance(answer, numbers.Integral) and answer in legal and type(answer) is not bool:
+        if isinstance(answer, int | np.integer) and answer in legal and type(answer) is not bool:
             return int(answer)
         what = f"returned {quoted(answer)}, not one of {', '.join(map(str, legal))}"
         raise misbehaved(policy, name, view, what)
@@ -127,5 +127,5 @@ def _settings(policy: CardPolicy, function: Any) -> Any:
     """Stands in for `self`: the numbers, tuples and arrays that the method reads from it."""
     found = {name: getattr(policy, name, None) for name in sorted(_names(function.__code__))}
     plain = {k: v for k, v in found.items() if isinstance(v, numbers.Real | tuple | np.ndarray)}
-    fields = plain or {"unused": 0}
-    return collections.namedtuple("Settings", fields)(**fields)  # type: ignore[misc]
+    fields: dict[str, Any] = plain or {"unused": 0}
+    return collections.namedtuple("Settings", fields)(**fields)

@@ -131,7 +131,7 @@ def _fit(rules: Rules) -> Arrays:
 
 def _neighbours(numbers: tuple[int, ...], step: int) -> list[tuple[int, ...]]:
     """Each number moved alone, and a face-down card's count moved with the savings asked for."""
-    groups = [(name,) for name in NUMBERS]
+    groups: list[tuple[str, ...]] = [(name,) for name in NUMBERS]
     groups += [("hidden", "take"), ("hidden", "keep"), ("hidden", "take", "keep")]
     groups += [("pair_bonus", "take"), ("column_bonus", "take"), ("last_hidden", "last_take")]
     return [

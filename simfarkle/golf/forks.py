@@ -1,5 +1,6 @@
 """Holes that fork at one decision: `strong` plays both answers to the end, on the same cards."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +40,7 @@ def _lead_on_going_out(table: Record, mind: Record, slot: int) -> float:
     lead: float = mind.worth[FACE_DOWN, own[partner(slot)]]
     lead -= mind.worth[table.card, own[partner(slot)]]
     if lead < 0:
-        return np.nan
+        return math.nan
     for column in range(1, COLUMNS + 1):
         lead -= mind.worth[own[column], own[partner(column)]]
     best = np.inf

@@ -95,7 +95,7 @@ def _some_rules(random: np.random.Generator) -> Rules:
         max_turns=_MAX_TURNS,
         players=random.choice([2, 2, 2, 3, 3, 4, 4, 5, 6]),
         decks=random.choice([1, 1, 2]),
-        values=_VALUES[max(random.integers(-3, len(_VALUES)), 0)],
+        values=_VALUES[max(int(random.integers(-3, len(_VALUES))), 0)],
         pair_of_twos=random.choice([0, 0, -4]),
         flip_on_discard=FLIP_RULES[random.choice([0, 0, 0, 1, 2])],
         final_turn=random.random() < 0.75,

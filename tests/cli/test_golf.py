@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import pytest
+
+from simfarkle import golf
+
+POSITION = "7 ? 2 ? K ? --opponent 99???? --opponent 'A ? 4 ? ? 5'"
+
+
+@pytest.mark.parametrize(
+    ("line", "headline", "keys"),
+    [
+        ("score 7 K 2 7 J A", "points", "column cards points"),
+        ("compare random expected threshold:4 --deals 50", "stalled seed", "policy mean se"),
+        ("tournament random expected random --games 9", "seats stalled", "policy win_share se"),
+        ("replay random expected random", "scores winners seed", "hole policy layout text"),
+        (
+            f"advise {POSITION} --discard K --rollouts 5",
+            "objective seed seconds",
+            "action slot value loss se low high loss_se points",
+        ),
+        ("study discard --deals 20", "question seed", "case saves se low high deals answer"),
+    ],
+)
+def test_every_verb_in_every_format(cli, line, headline, keys):
+    printed = cli.json(f"golf {line} --set pair_of_twos=-4")
+    assert set(headline.split()) <= set(printed)
+    assert printed["rules"] == golf.Rules(pair_of_twos=-4).to_dict()
+    assert list(printed["rows"][0]) == keys.split()
+    assert cli(f"golf {line} --format csv").splitlines()[0].split(",") == keys.split()
+    if not line.startswith(("score", "replay")):
+        assert "rules: standard" in cli(f"golf {line} --plot chart.svg")
+        assert Path("chart.svg").stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("line", "points"),
+    [
+        ("7 K 2 7 J A", 9),
+        ("2 Q 10 2 K T", 20),
+        ("2 Q 10 2 K T --set pair_of_twos=-4", 16),
+        ("J 3 4 K 5 6 --set values=1,-2,3,4,5,6,7,8,9,10,11,10,0", 29),
+        ("7 7 7 7 7 A --set decks=2", 8),
+    ],
+)
+def test_scores(cli, line, points):
+    assert cli.json(f"golf score {line}")["points"] == points
+
+
+def test_the_policies_given_set_the_players(cli):
+    assert "players=2" in cli("golf compare random random --deals 5")
+
+
+def test_the_rule_file_reads_back(cli):
+    Path("ours.toml").write_text(cli("golf rules --set final_turn=no --set decks=2 --format toml"))
+    assert "ends at once" in cli("golf rules --rules ours.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("score 7 7 7 7 7 A", "5 7s"),
+        ("score 7 K 2", "give 6 cards"),
+        ("score 7 K 2 7 J ?", "Face-down"),
+        ("rules --set players=7", "from 2 to 6"),
+        ("rules --set values=1,2", "13 numbers"),
+        ("compare random", "2 to 6 players, not 1"),
+        ("tournament" + " random" * 7, "2 to 6 players, not 7"),
+        ("tournament random random --set players=4", "for 4 players, not 2"),
+        ("compare strng random", "Did you mean 'strong'"),
+        ("compare threshold random", "needs a value"),
+        ("compare expected:3 random", "takes no value"),
+        ("study discrad", "Did you mean 'discard'"),
+        ("advise 7?2?K? --discard 3", "--opponent"),
+        (f"advise {POSITION}", "--discard"),
+        (f"advise {POSITION} --discard '9 9 9'", "5 9s"),
+        (f"advise {POSITION} --drawn ?", "face up"),
+        ("advise 7????? --opponent 99???? --discard 3", "two cards up"),
+        ("advise 723456 --opponent 99???? --discard 3", "no turn left"),
+        ("advise 72???? --opponent 998822 --discard 3 --set final_turn=false", "is over"),
+    ],
+)
+def test_bad_input(cli, line, message):
+    assert message in cli.error(f"golf {line}")

@@ -1,0 +1,94 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from simfarkle import trash
+from simfarkle.core.lineups import Lineup
+from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, play_turn
+from tests.trash import plain
+
+HOUSES = {
+    "standard": trash.Rules(),
+    "jacks": trash.Rules(wilds="jacks", next_starter="loser"),
+    "to the end": trash.Rules(cards=4, goal=0, next_starter="alternate"),
+    "small, jacks": trash.Rules(cards=3, goal=1, wilds="jacks"),
+}
+every_house = pytest.mark.parametrize("rules", HOUSES.values(), ids=HOUSES)
+
+
+def test_reference_figures():
+    plain_hand, wild = trash.solve(), trash.solve(trash.Rules(wilds="jacks"))
+    assert plain_hand.win == approx(0.5122720435, abs=1e-10)
+    assert plain_hand.turns == approx(18.0526324, abs=1e-7)
+    assert plain_hand.match_win == approx(0.503348, abs=1e-6)
+    assert plain_hand.hands == approx(7.4989, abs=1e-4)
+    assert wild.win == approx(0.5324230, abs=1e-7)
+    assert wild.turns == approx(10.85524, abs=1e-5)
+    assert trash.solve(cards="10,8").win == approx(0.5159, abs=1e-4)
+
+
+def test_one_slot_each_is_a_race_to_the_first_ace():
+    none_yet, win = 1.0, 0.0
+    for turn in range(49):
+        win += none_yet * 4 / (52 - turn) * (turn % 2 == 0)
+        none_yet *= 1 - 4 / (52 - turn)
+    result = trash.solve(cards=(1, 1))
+    assert (result.win, result.turns) == approx((win, 53 / 5))
+
+
+@pytest.mark.kernels
+@every_house
+@pytest.mark.parametrize("field", [("take", "take"), ("take", "draw"), ("draw", "draw")])
+def test_kernels_play_as_the_plain_game_does(rules, field):
+    takes = [name == "take" for name in field]
+    matches = [plain.match(rules, takes, 5, game) for game in range(30)]
+    result = trash.tournament(field, rules, games=30, seed=5)
+    assert result.rows[1].win_share == approx(np.mean([hands[-1][0] for hands in matches]))
+    assert result.hands == approx(np.mean([len(hands) for hands in matches]))
+    for game in (0, 1):
+        rows = trash.replay(field, rules, game=game + 1, seed=5).rows
+        assert list(Counter(row.hand for row in rows).values()) == [h[1] for h in matches[game]]
+    if rules is HOUSES["standard"] and not any(takes):
+        assert any(reshuffles for hands in matches for *_, reshuffles in hands)
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("wilds", ["none", "jacks"])
+def test_every_card_is_accounted_for_after_every_turn(wilds):
+    rules, reshuffled = trash.Rules(wilds=wilds), False
+    hand = new_hands(rules)[0]
+    table, deck = hand["table"], hand["deck"]
+    table["sizes"] = 10
+    with Lineup([trash.Draw(), trash.Draw()], rules).seated(hand["seats"]):
+        for number in range(3000):
+            if reshuffled and number >= 60:
+                break
+            deal_hand(hand, np.uint64(1), number, number % 2)
+            while hand["winner"] == NOBODY:
+                play_turn(hand)
+                shown = table["shown"][:, 1:11]
+                unseen = [*deck["stock"][: deck["in_stock"]], *hand["hidden"][:, 1:11][shown == 0]]
+                cards = [*unseen, *shown[shown > 0], *deck["pile"][: deck["in_pile"]]]
+                assert np.bincount(cards).tolist() == [0] + [4] * 13
+                assert (np.bincount(unseen, minlength=14) == table["unseen"]).all()
+                reshuffled |= deck["dealt"] > 52
+    assert reshuffled
+
+
+@every_house
+def test_simulation_agrees_with_the_solver(rules):
+    for cards in ((rules.cards, rules.cards - 2), (1, rules.cards)):
+        exact = trash.solve(rules, cards=cards)
+        played = trash.simulate(None, rules, cards=cards, hands=200_000, seed=1)
+        assert played.win == approx(exact.win, abs=4 * played.se)
+        assert played.turns == approx(exact.turns, abs=4 * played.turns_se)
+    matches = trash.tournament(None, rules, games=100_000, seed=1)
+    assert matches.seats[0] == approx(exact.match_win, abs=4 * matches.seats_se[0])
+    assert matches.hands == approx(exact.hands, abs=0.02)
+
+
+def test_workers_do_not_change_the_result():
+    one, three = (trash.simulate(["take", "draw"], hands=20_000, seed=1, workers=n) for n in (1, 3))
+    assert (one.win, one.turns) == (three.win, three.turns)
