@@ -14,7 +14,7 @@ from simfarkle.core.runner import resolve_workers
 from simfarkle.farkle.duel_grid import Grid, offer_row
 from simfarkle.farkle.duel_lanes import LANES
 from simfarkle.farkle.duel_sweep import TOLERANCE, solve_last_turns, solve_pairs, sweep_pairs
-from simfarkle.farkle.duel_turns import KeepTree, keep_tree, lane_rows, new_batch
+from simfarkle.farkle.duel_turns import KeepTree, keep_tree, lane_rows, more_is_better, new_batch
 from simfarkle.farkle.duel_values import Values
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import score_table
@@ -26,7 +26,7 @@ _LABEL = "Solving for two players"
 
 
 def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
-    tree = keep_tree(score_table(rules), grid)
+    tree = keep_tree(score_table(rules), grid, only_most=more_is_better(grid))
     values = _blank_values(grid)
     batch = new_batch(grid, tree)
     for opened in (0, 1):

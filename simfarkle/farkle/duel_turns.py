@@ -15,7 +15,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit import inline, kernel
-from simfarkle.farkle.duel_grid import Grid
+from simfarkle.farkle.duel_grid import NEVER, Grid
 from simfarkle.farkle.duel_lanes import LANES, add_scaled, everywhere, if_greater, load, store
 from simfarkle.farkle.scoring import ScoreTable
 
@@ -70,7 +70,14 @@ class Batch(NamedTuple):
     """By slot: the best keep on the path to a node."""
 
 
-def keep_tree(table: ScoreTable, grid: Grid) -> KeepTree:
+def more_is_better(grid: Grid) -> bool:
+    """Whether extra points never hurt. They can tempt a press, start the final round, or turn hot
+    dice that would have ended the turn into hot dice that must be rolled."""
+    return not grid.pressable and not grid.final_round and grid.hot_from in (0, NEVER)
+
+
+def keep_tree(table: ScoreTable, grid: Grid, only_most: bool = False) -> KeepTree:
+    """With `only_most`, of the keeps that leave the same dice only the best scorer is weighed."""
     gains = table.keep_gain * (table.step // grid.unit)
     options = list(zip(gains.tolist(), table.keep_left.tolist(), strict=True))
     start, parents, slots, added, chances = [1], [0], [0], [(0, 0)], [0.0]
@@ -78,6 +85,8 @@ def keep_tree(table: ScoreTable, grid: Grid) -> KeepTree:
         offered: defaultdict[frozenset[_Option], float] = defaultdict(float)
         for roll in table.scoring[table.class_dice[table.scoring] == dice]:
             keeps = options[table.keep_start[roll] : table.keep_start[roll + 1]]
+            if only_most:
+                keeps = list({left: (gain, left) for gain, left in sorted(keeps)}.values())
             offered[frozenset(keeps)] += table.class_chance[roll]
         links = _link(list(offered))
         # Short paths first, so that a node seldom waits for the one just before it. It also lets
@@ -103,7 +112,7 @@ def keep_tree(table: ScoreTable, grid: Grid) -> KeepTree:
         lands=np.array([[ROWS * gain + left, ROWS * gain + waits], [left, waits]]),
         farkle=table.farkle_chance[[6, 1, 2, 3, 4, 5]],
         longest=int(gains.max()),
-        keep_node=np.array([added.index(option) for option in options]),
+        keep_node=np.array([added.index(option) if option in added else 0 for option in options]),
     )
 
 

@@ -6,6 +6,9 @@ from collections import Counter
 
 from tests.farkle import plain
 
+HIGHEST_TOTAL = 3000
+"""Forced hot dice all but never carry a tiny game's turn this far."""
+
 
 def rolls(rules, dice):
     """The chance of each set of (points, dice left) that a roll can offer."""
@@ -18,17 +21,18 @@ def rolls(rules, dice):
     return [(options, count / 6**dice) for options, count in found.items()]
 
 
-def solve(rules, tolerance=1e-9):
+def solve(rules, tolerance, guess):
     """The mover's chance on a fresh turn, by (score, other's score, streak, other's streak).
 
     Hot dice must be off, which keeps every turn finite, or must win once the target is in hand.
     """
     offers = {dice: rolls(rules, dice) for dice in range(1, 7)}
     streak = rules.farkle_streak if rules.streak_penalty else 0
-    wins = {(0, 0, 0, 0): 0.5}
+    wins = {(0, 0, 0, 0): guess(0, 0, 0, 0)}
 
     def passed(me, them, mine, theirs):
-        return 0 if them >= rules.target else 1 - wins.setdefault((them, me, theirs, mine), 0.5)
+        game = them, me, theirs, mine
+        return 0 if them >= rules.target else 1 - wins.setdefault(game, guess(*game))
 
     def farkle(me, them, mine, theirs):
         if streak and mine + 1 == streak:
@@ -55,7 +59,7 @@ def solve(rules, tolerance=1e-9):
         if not left and may_roll and rules.hot_dice == "forced":
             may_bank = False
         values = [bank(me, them, theirs, total, left)] if may_bank else []
-        if may_roll and values != [1] and total < 400 * rules.one:
+        if may_roll and values != [1] and total < HIGHEST_TOTAL:
             values.append(roll(game, total, left or 6, qualified))
         return max(values) if values else passed(me, them, 0, theirs)
 
