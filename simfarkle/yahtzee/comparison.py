@@ -1,9 +1,10 @@
 """What policies score in a game: exactly where they allow it, and simulated on the same dice."""
 
+import os
 from typing import Any
 
 from simfarkle.core.estimates import Z95, Paired
-from simfarkle.core.files import PathLike
+from simfarkle.core.files import PathLike, check_output
 from simfarkle.core.parsing import Count
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Column, Result, Row
@@ -35,8 +36,8 @@ def compare(
 ) -> Result:
     """Points a game for each policy, exact and simulated. By default, the built-in ones."""
     rules, games = Rules.load(rules), parse_trials(games, "games")
-    check_run(seed, workers)
-    field, names = many_policies(_USUAL_FIELD if policies in (None, [], ()) else policies)
+    check_run(seed, workers, checkpoint)
+    field, names = many_policies(policies, _USUAL_FIELD)
     arguments, players = job_arguments("compare", rules, field), seat_players(field, rules)
     means: list[float | None] = []
     notes = []
@@ -89,10 +90,12 @@ def compare(
     )
 
 
-def check_run(seed: Count | None, workers: Count | None) -> None:
+def check_run(seed: Count | None, workers: Count | None, checkpoint: PathLike | None) -> None:
     """Refuse bad options before the solving that comes ahead of a simulation."""
     resolve_seed(seed)
     resolve_workers(workers)
+    if isinstance(checkpoint, str | os.PathLike):
+        check_output(checkpoint)
 
 
 def _exact_mean(policy: Policy, player: Player) -> float:

@@ -41,6 +41,10 @@ def one_policy(policy: PolicyLike) -> Policy:
     return _checked(resolve_policy(policy, Policy, parse_policy))
 
 
-def many_policies(policies: PoliciesLike) -> tuple[list[Policy], list[str]]:
+def many_policies(
+    policies: PoliciesLike | None, default: Iterable[str] = ()
+) -> tuple[list[Policy], list[str]]:
+    if policies is None or (isinstance(policies, list | tuple) and not policies):
+        policies = default
     field, names = resolve_policies(policies, Policy, parse_policy)
     return [_checked(policy) for policy in field], names

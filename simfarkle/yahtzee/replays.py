@@ -29,7 +29,7 @@ def replay(
     """Game number `game` of the tournament with this seed. By default, `optimal` plays alone."""
     rules, seed = Rules.load(rules), resolve_seed(seed)
     trial = parse_count(game, "game", 1, limits.TRIALS) - 1
-    field, names = many_policies("optimal" if policies in (None, [], ()) else policies)
+    field, names = many_policies(policies, ["optimal"])
     if len(field) > MOST_PLAYERS:
         raise SimfarkleError(f"A game seats 1 to {MOST_PLAYERS} policies, not {len(field)}.")
     turns = [

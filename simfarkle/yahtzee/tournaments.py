@@ -31,7 +31,7 @@ def tournament(
 ) -> Result:
     """Each policy's share of the wins, one seat each. Tied players share a win."""
     rules, games = Rules.load(rules), parse_trials(games, "games")
-    check_run(seed, workers)
+    check_run(seed, workers, checkpoint)
     field, names = many_policies(policies)
     if not 2 <= len(field) <= MOST_PLAYERS:
         raise SimfarkleError(f"A tournament seats 2 to {MOST_PLAYERS} policies, not {len(field)}.")

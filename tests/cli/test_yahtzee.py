@@ -73,6 +73,7 @@ def test_rules_in_words(cli, preset):
         ("odds --rolls-left 1", "needs dice"),
         ("solve --chart pie", "Choose from"),
         ("compare optimum", "Did you mean 'optimal'"),
+        ("compare target:250 --checkpoint nowhere/run", "no folder"),
         ("compare target", "needs a score"),
         ("compare target:1,000", "thousands comma"),
         ("tournament optimal", "2 to 8"),
