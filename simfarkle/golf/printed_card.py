@@ -4,7 +4,7 @@ import dataclasses
 
 from simfarkle.core.cards import NAMES
 from simfarkle.core.files import PathLike
-from simfarkle.core.printing.page import Block, Page, PlayingCards, Section, Steps, Text
+from simfarkle.core.printing.page import Block, Page, Place, PlayingCards, Section, Steps, Text
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
 from simfarkle.golf import card_page
 from simfarkle.golf.rules import Rules, RulesLike
@@ -22,7 +22,7 @@ def card(
 
 def _content(rules: Rules) -> Content:
     words = card_page.card_page(rules)
-    start, *later = words.sections
+    start, saving, *later = words.sections
     values = PlayingCards(
         (tuple(NAMES[rank] for rank, _ in enumerate(rules.values, 1)),),
         tuple(str(value).replace("-", "−") for value in rules.values),
@@ -31,8 +31,12 @@ def _content(rules: Rules) -> Content:
         title="How to play Golf well",
         aim="This advice aims for a lower score than the other players'.",
         rules=tuple(words.rules_in_words.items()),
-        wide=(Section("What each card scores", (values,)),),
-        narrow=(_section(start, _SLOTS), *map(_section, later)),
+        sections=(
+            Section("What each card scores", (values,)),
+            _section(start, "left", _SLOTS),
+            _section(saving, "left"),
+            *(_section(section, "right") for section in later),
+        ),
         cost=f"{words.cost_sentence} That is measured over {words.cost.games:,} simulated matches "
         f"(seed {words.cost.seed}), with 95% intervals.",
     )
@@ -40,7 +44,7 @@ def _content(rules: Rules) -> Content:
     return Content(page, {"objective": "points", **cost})
 
 
-def _section(section: card_page.Section, *pictures: Block) -> Section:
+def _section(section: card_page.Section, place: Place, *pictures: Block) -> Section:
     first, *more = section.sentences
     said = Steps(tuple((line, None) for line in section.sentences)) if more else Text(first)
-    return Section(section.heading, (said, *pictures))
+    return Section(section.heading, (said, *pictures), place)
