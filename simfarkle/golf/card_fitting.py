@@ -43,7 +43,7 @@ from simfarkle.golf.table import (
     partner,
 )
 
-_VERSION = 2
+_VERSION = 3
 _SEED = 2**53  # above any seed that is drawn for a user
 _TURNS = 4_000
 

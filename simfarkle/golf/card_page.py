@@ -76,7 +76,7 @@ def card_sections(rules: Rules) -> tuple[Section, ...]:
         "To start": [f"Turn up {opening} (the slots are 1 2 3 over 4 5 6)."],
         "What a card saves": _saving(numbers),
         "Your turn": _turn(numbers, rules),
-        "Going out": _going_out(numbers),
+        "Going out": _going_out(numbers, rules),
     }
     if rules.final_turn:
         sentences["Once someone is out"] = [
@@ -121,15 +121,20 @@ def _turn(numbers: dict[str, int], rules: Rules) -> list[str]:
     return lines
 
 
-def _going_out(numbers: dict[str, int]) -> list[str]:
+def _going_out(numbers: dict[str, int], rules: Rules) -> list[str]:
     behind = numbers["behind"]
     where = "no higher than anyone else's"
     if behind:
         gap = points_text(abs(behind))
         where = f"at least {gap} below everyone else's"
         where = f"at most {gap} above anyone else's" if behind > 0 else where
+    forced_flip = (
+        "A discard would turn that card up, so it needs the same score, with your own counted "
+        "likewise; failing that, play whatever you draw."
+    )
     return [
         f"Use the slot of your last face-down card only if your score would then be {where}, "
         f"counting their face-down cards as {numbers['last_hidden']}.",
-        f"Once you have had {PATIENT_TURNS} turns, treat it like any other slot.",
+        *[forced_flip] * (rules.flip_on_discard == "must"),
+        f"Once you have had {PATIENT_TURNS} turns, stop checking the scores.",
     ]

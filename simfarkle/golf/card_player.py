@@ -10,6 +10,7 @@ from simfarkle.golf.table import (
     ANY_SLOT,
     BY_SLOT,
     FLIP,
+    MUST,
     NO_SLOT,
     NOBODY,
     TAKE,
@@ -55,7 +56,7 @@ def _may_go_out(table: Record, mind: Record, card: int, kept: int) -> bool:
     """Whether the last face-down card, in a column with `kept`, may be swapped for `card`."""
     hidden = mind.last_hidden
     score = _layout_count(table, table.player, hidden) - _count(table, FACE_DOWN, kept, hidden)
-    score += table.column_points[card, kept]
+    score += _count(table, card, kept, hidden)
     ahead, other = True, table.player
     for _ in range(table.players - 1):
         other = next_player(table, other)
@@ -91,7 +92,12 @@ def takes(table: Record, mind: Record, saving: int) -> bool:
 
 @inline
 def keeps(table: Record, mind: Record, saving: int) -> bool:
-    return bool(saving >= (mind.keep if table.first_out == NOBODY else 1))
+    if table.first_out != NOBODY:
+        return saving >= 1
+    discard_goes_out = table.flip_rule == MUST and table.face_down[table.player] == 1
+    if discard_goes_out and not _may_go_out(table, mind, FACE_DOWN, FACE_DOWN):
+        return True
+    return bool(saving >= mind.keep)
 
 
 @kernel

@@ -56,7 +56,7 @@ def _fork(hole: Record, mind: Record, topic: int, band: int) -> tuple[int, int, 
     table = hole.table
     own, down = table.shown[table.player], table.face_down[table.player]
     if topic == OPENING and table.question == TURN_UP and down == SLOTS - 1:
-        return own[1] - 1, partner(1), 2
+        return own[1] - 1, 2, partner(1)
     if topic == DISCARD and table.question == TAKE:
         pairs = False
         for slot in range(1, BY_SLOT):

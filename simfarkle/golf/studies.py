@@ -25,7 +25,7 @@ _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _FEWEST_DEALS = 30
 # For each question: what is measured, the heading of its cases, and the two answers.
 _WORDS = {
-    "turn-up": ("Turning up one column, not two", "First card up", "one column", "two columns"),
+    "turn-up": ("Turning up two columns, not one", "First card up", "two columns", "one column"),
     "discard": ("Taking the first discard, not drawing", "Discard", "take", "draw"),
     "going-out": ("Going out at the first chance, not waiting", "Your lead", "go out", "wait"),
     "seats": ("Each seat, against the others' mean", "Seat", "better", "worse"),
@@ -127,15 +127,13 @@ def _verdict(question: str, rows: Sequence[Row]) -> str:
         gain = f"{abs(rows[-1].saves):.2f} ± {Z95 * rows[-1].se:.2f}"
         return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
     if question == "discard" and where("take"):
-        alone = [case for case in where("take") if "," not in case]
-        pairing = [case.split(",")[0] for case in where("take") if "," in case]
-        parts = [listed(alone)] * bool(alone)
-        if extra := [card for card in pairing if card not in alone]:
-            parts.append(f"{listed(extra)} to make a pair")
-        return f"On the first turn, take {'; and '.join(parts)}."
+        return _when_to_take(rows)
     if question == "going-out" and where("go out"):
-        waits = f"; wait at {where('wait')[-1]}" if where("wait") else ""
-        return f"Going out pays from a lead of {where('go out')[0]} over the best opponent{waits}."
+        # A band's label starts with its lower edge and ends with its upper one.
+        edge = where("go out")[0].split()[0]
+        going = "Go out with any lead" if edge == "below" else f"Go out from a lead of {edge}"
+        waits = [case.split()[-1] for case in where("wait") if not case.endswith("more")]
+        return f"{going}; below {waits[-1]}, wait." if waits else f"{going}."
     if question == "seats" and where("better"):
         best = max(rows, key=lambda row: row.saves)
         gain = f"{best.saves:.2f} ± {Z95 * best.se:.2f}"
@@ -143,3 +141,18 @@ def _verdict(question: str, rows: Sequence[Row]) -> str:
     if question in ("discard", "going-out") and any(row.answer for row in rows):
         return f"In every case that is clear, {_WORDS[question][3]}."
     return "That is too close to call on this many deals."
+
+
+def _when_to_take(rows: Sequence[Row]) -> str:
+    alone = [row for row in rows if "," not in row.case]
+    taken = [row.case for row in alone if row.answer == "take"]
+    close = [row.case for row in alone if not row.answer]
+    pairing = {row.case.split(",")[0]: row.answer for row in rows if "," in row.case}
+    paired = [card for card, answer in pairing.items() if answer == "take" and card not in taken]
+    parts = [listed(taken)] if taken else []
+    if len({*taken, *paired}) == RANKS:
+        parts += ["any card that makes a pair"] if paired else []
+    elif paired:
+        parts.append(f"{listed(paired)} to make a pair")
+    unclear = f"; {listed(close)} is too close to call" if close else ""
+    return f"On the first turn, take {', or '.join(parts)}{unclear}."

@@ -32,14 +32,15 @@ def draw_chances(result: Result, ax: Axes, win: Floats) -> None:
     for mover in sizes:
         for other in sizes:
             percent = percents[mover - 1, other - 1]
-            ink = "white" if percent < middle + reach / 10 else "black"
+            ink = "white" if percent < middle - reach / 15 else "black"
             ax.text(other, mover, f"{percent:.1f}", ha="center", va="center", color=ink, size=9)
     ax.figure.colorbar(cells, ax=ax, label="The starter's chance of winning the hand (%)")
     ax.set(xticks=sizes, yticks=sizes, xlabel="The other player's slots", ylabel="Starter's slots")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    detail = "Exact, both players taking every discard that fits."
-    charts.headline(ax, result.verdict.rstrip("."), result, detail)
+    finding, length = result.verdict.rstrip(".").split(", in ")
+    detail = f"Exact, both taking every discard that fits. Such a hand averages {length}."
+    charts.headline(ax, finding, result, detail)
 
 
 def draw_hands(result: Result, ax: Axes) -> None:

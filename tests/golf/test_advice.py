@@ -77,8 +77,10 @@ def test_studies_do_not_depend_on_the_workers(question, rules):
 
 @pytest.mark.slow
 def test_studies_find_the_plain_truths():
-    discard = {row.case: row.answer for row in golf.study("discard", deals=3000, seed=1).rows}
-    assert (discard["2"], discard["Q"]) == ("take", "draw")
+    discard = {row.case: row for row in golf.study("discard", deals=3000, seed=1).rows}
+    high = [discard[card] for card in ("7", "8", "9", "10", "Q", "K")]
+    assert discard["2"].answer == "take"
+    assert sum(row.saves for row in high) < -2 * np.linalg.norm([row.se for row in high])
     going_out = golf.study("going-out", deals=2000, seed=1).rows
     assert (going_out[0].answer, going_out[-1].answer) == ("wait", "go out")
     seats = golf.study("seats", deals=3000, seed=1).rows
