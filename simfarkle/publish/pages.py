@@ -1,0 +1,103 @@
+"""What each game's page holds, and the pages as HTML."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from simfarkle import __version__, farkle, golf, trash, yahtzee
+from simfarkle.core.formats import printable
+from simfarkle.core.rules import GameRules, rules_label
+from simfarkle.publish import exhibits
+from simfarkle.publish.parts import Adviser, Card, Chart, Part, is_preset, rule_file
+
+_HERE = Path(__file__).parent
+_ASSETS = ("style.css", "icon.svg", "adviser.js")
+
+
+@dataclass(frozen=True)
+class Page:
+    rules: GameRules
+    summary: str
+    charts: Sequence[Chart]
+    card: Card | None = None
+    adviser: Adviser | None = None
+
+    @property
+    def title(self) -> str:
+        return self.rules.GAME.capitalize()
+
+    @property
+    def file(self) -> str:
+        return f"{self.rules.GAME}.html"
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in (self.adviser, *self.charts, self.card) if part]
+
+
+def farkle_page(rules: farkle.Rules, paper: str) -> Page:
+    return Page(
+        rules,
+        "When to bank, which dice to keep, and how to play for the win.",
+        [Chart(rules, exhibit) for exhibit in exhibits.farkle_exhibits(rules)],
+        Card(rules, farkle.card, paper),
+        Adviser(rules),
+    )
+
+
+def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
+    return Page(
+        rules,
+        "What to keep, which box to fill, and what a good score is.",
+        [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits()],
+        Card(rules, yahtzee.card, paper),
+    )
+
+
+def trash_page(rules: trash.Rules) -> Page:
+    return Page(
+        rules,
+        "What starting is worth, what a lead is worth, and the one choice that matters.",
+        [Chart(rules, exhibit) for exhibit in exhibits.trash_exhibits()],
+    )
+
+
+def golf_page(rules: golf.Rules, paper: str) -> Page:
+    return Page(
+        rules,
+        "Which cards to take, which to turn up, and when to go out.",
+        [Chart(rules, exhibit) for exhibit in exhibits.golf_exhibits(rules)],
+        Card(rules, golf.card, paper),
+    )
+
+
+def file_names(pages: Sequence[Page]) -> list[str]:
+    """Every file that a site of these pages may have."""
+    names = ["index.html", *_ASSETS]
+    for page in pages:
+        names += [page.file, rule_file(page.rules)]
+        names += [name for part in page.parts for name in part.names()]
+    return names
+
+
+def render(pages: Sequence[Page]) -> dict[str, bytes]:
+    """The files that go around the parts, once those have been made."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"label": rules_label, "rule_file": rule_file}
+    templates.tests["preset"] = is_preset
+    templates.globals |= {"pages": pages, "version": __version__}
+    texts = {"index.html": templates.get_template("index.html").render(page=None)}
+    for page in pages:
+        texts[page.file] = templates.get_template("game.html").render(page=page)
+        texts[rule_file(page.rules)] = page.rules.to_toml()
+    assets = {name: (_HERE / "assets" / name).read_bytes() for name in _ASSETS}
+    return assets | {name: text.encode() for name, text in texts.items()}
