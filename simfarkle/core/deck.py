@@ -57,10 +57,17 @@ def discard(deck: Record, card: int) -> None:
 
 
 @inline
-def restock(deck: Record) -> None:
-    """Make the discards, less the top one, the new stock."""
-    deck.in_stock = deck.in_pile - 1
-    for place in range(deck.in_stock):
-        deck.stock[place] = deck.pile[place]
-    deck.pile[0] = deck.pile[deck.in_stock]
-    deck.in_pile = 1
+def draw_card(deck: Record, table: Record) -> int:
+    """Draw for all to see, keeping the table's count of `unseen` cards by rank.
+
+    An empty stock is first made anew from the discards, less the top one.
+    """
+    if not deck.in_stock:
+        deck.in_stock = deck.in_pile - 1
+        for place in range(deck.in_stock):
+            deck.stock[place] = deck.pile[place]
+            table.unseen[deck.pile[place]] += 1
+        deck.pile[0], deck.in_pile = deck.pile[deck.in_stock], 1
+    card = deal(deck)
+    table.unseen[card] -= 1
+    return card

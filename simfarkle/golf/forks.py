@@ -43,7 +43,7 @@ def _lead_on_going_out(table: Record, mind: Record, slot: int) -> float:
         return math.nan
     for column in range(1, COLUMNS + 1):
         lead -= mind.worth[own[column], own[partner(column)]]
-    best = np.inf
+    best: float = math.inf
     for other in range(table.players):
         if other != table.player:
             best = min(best, mind.their_score[other])

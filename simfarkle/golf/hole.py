@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.cards import FACE_DOWN, SUITS
-from simfarkle.core.deck import DECK, Record, deal, discard, new_deck, restock
+from simfarkle.core.deck import DECK, Record, deal, discard, draw_card, new_deck
 from simfarkle.core.jit import inline, kernel
 from simfarkle.core.seats import SEATS, ask_seat
 from simfarkle.core.streams import Bits, draw
@@ -94,16 +94,6 @@ def _turn_up(hole: Record, slot: int) -> None:
 
 
 @inline
-def _draw_card(table: Record, deck: Record) -> None:
-    if not deck.in_stock:
-        restock(deck)
-        for place in range(deck.in_stock):
-            table.unseen[deck.stock[place]] += 1
-    table.card = deal(deck)
-    table.unseen[table.card] -= 1
-
-
-@inline
 def _end_turn(hole: Record) -> None:
     table = hole.table
     if table.first_out == NOBODY and not table.face_down[table.player]:
@@ -125,7 +115,7 @@ def make_move(hole: Record, answer: int) -> None:
         if answer:
             deck.in_pile -= 1
         else:
-            _draw_card(table, deck)
+            table.card = draw_card(deck, table)
         table.question, table.legal = PLACE, ANY_SLOT | (not answer) << NO_SLOT
         return
     if answer != NO_SLOT:

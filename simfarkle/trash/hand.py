@@ -5,7 +5,7 @@ from numba.np.unsafe.ndarray import to_fixed_tuple
 from numpy.typing import NDArray
 
 from simfarkle.core.cards import FACE_DOWN, JACK, RANKS, SUITS
-from simfarkle.core.deck import DECK, Record, deal, discard, new_deck, restock
+from simfarkle.core.deck import DECK, Record, deal, discard, draw_card, new_deck
 from simfarkle.core.jit import inline, kernel
 from simfarkle.core.seats import SEATS, ask_seat
 from simfarkle.core.streams import Bits, draw
@@ -80,17 +80,6 @@ def deal_hand(hand: Record, match: Bits, number: int, starter: int) -> None:
 
 
 @inline
-def _draw_card(table: Record, deck: Record) -> int:
-    if not deck.in_stock:
-        restock(deck)
-        for place in range(deck.in_stock):
-            table.unseen[deck.stock[place]] += 1
-    card = deal(deck)
-    table.unseen[card] -= 1
-    return card
-
-
-@inline
 def _place(hand: Record, player: int, card: int) -> int:
     """Put a card that fits in the layout, and return the card that is lifted."""
     table, slot = hand.table, card
@@ -120,7 +109,7 @@ def play_turn(hand: Record) -> None:
     if hand.took:
         deck.in_pile -= 1
     else:
-        card = _draw_card(table, deck)
+        card = draw_card(deck, table)
     while hand.fits[player] >> card & 1 and hand.face_down[player]:
         card = _place(hand, player, card)
     discard(deck, card)
