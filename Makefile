@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow test-bounds lint benchmark
+.PHONY: run test test-slow test-bounds test-wheel lint benchmark notebooks data
 
 run: .venv/installed
 	$(BIN)/simfarkle farkle compare --turns 10M --plot compare.png
@@ -16,6 +16,15 @@ test-slow: .venv/installed-dev
 test-bounds: .venv/installed-dev
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels \
 		$(BIN)/pytest -n 2 --dist loadfile -m "kernels and not slow"
+
+test-wheel:
+	PYTHON=$(PYTHON) bash .ci/try-install wheel
+
+notebooks: .venv/installed-dev
+	$(BIN)/python -m scripts.run_notebooks
+
+data: .venv/installed-dev
+	$(BIN)/python -m scripts.make_data
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -4,13 +4,14 @@ import contextlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 import typer
 
 from simfarkle import __version__
-from simfarkle.cli import cache, farkle
+from simfarkle.cli import cache, farkle, golf, publish, trash, yahtzee
 from simfarkle.cli.common import new_app
 from simfarkle.core.errors import SimfarkleError
 
@@ -21,13 +22,18 @@ app = new_app(
 
     \b
     Start with one of these:
-      simfarkle farkle thresholds       when to bank
-      simfarkle farkle advise 115234    what to keep
-      simfarkle farkle compare          what a rule of thumb costs
-      simfarkle farkle rules            the rules in force, and the presets
+      simfarkle farkle thresholds      when to bank
+      simfarkle farkle compare         what a rule of thumb costs
+      simfarkle farkle rules           the rules in force, and the presets
+      simfarkle yahtzee advise 22333   which box to fill
+      simfarkle publish site           every chart and card, as a website
     """
 )
 app.add_typer(farkle.game.app, name="farkle")
+app.add_typer(yahtzee.game.app, name="yahtzee")
+app.add_typer(trash.game.app, name="trash")
+app.add_typer(golf.game.app, name="golf")
+app.command()(publish.publish)
 app.add_typer(cache.app, name="cache")
 
 
@@ -61,6 +67,7 @@ def main() -> NoReturn:
             # Files get UTF-8 on every system; a terminal that lacks a sign gets an escape.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8")
             stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     status = run(sys.argv[1:])
     if status == _INTERRUPTED:
         # An ordinary exit would wait for threads that are still compiling or playing.

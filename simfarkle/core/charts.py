@@ -61,7 +61,10 @@ def new_axes() -> Axes:
     """Axes that pyplot knows of, so that a notebook or `plt.show()` displays them."""
     from matplotlib import pyplot
 
-    return pyplot.figure(figsize=_SIZE, layout="constrained", FigureClass=_own()).add_subplot()
+    # Load the backend first: leaving the style would undo what a notebook's backend sets up.
+    pyplot.draw_if_interactive()
+    with house_style():
+        return pyplot.figure(figsize=_SIZE, layout="constrained", FigureClass=_own()).add_subplot()
 
 
 def _own() -> type[Figure]:
@@ -104,12 +107,30 @@ class _Wrapper(textwrap.TextWrapper):
     wordsep_re = re.compile(r"(\s+)|(?<=/)|(?<=,)(?=[a-z])")
 
 
+def _fitted(text: str, inches: float, size: float, weight: str, lines: int) -> str:
+    """Text wrapped by its measured width, since a name may be all wide letters."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font, room = FontProperties(size=size, weight=weight), 0.93 * 72 * inches
+    letters = max(int(2 * room / size), 8)
+    while True:
+        wrapped = literal(text, letters, lines)
+        widest = max(
+            text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
+            for line in wrapped.split("\n")
+        )
+        if widest <= room or letters <= 8:
+            return wrapped
+        letters = max(min(letters - 1, int(letters * room / widest)), 8)
+
+
 def headline(ax: Axes, finding: str, result: Result, detail: str = "") -> None:
     """Title a chart with its finding, above a line that names the rules and the objective."""
     context = f"{context_line(result)} {detail}".strip()
     whole_figure = isinstance(ax.figure, _own())
     inches = ax.figure.bbox.width / ax.figure.dpi * (1 if whole_figure else ax.get_position().width)
-    subtitle = literal(context, int(inches * 13), lines=4)
+    subtitle = _fitted(context, inches, 9, "normal", lines=4)
     above = ax.annotate(
         subtitle,
         xy=(0.015 if whole_figure else 0, 1),
@@ -120,7 +141,7 @@ def headline(ax: Axes, finding: str, result: Result, detail: str = "") -> None:
         color=GREY,
         fontsize=9,
     )
-    title = literal(finding, int(inches * 8.6))
+    title = _fitted(finding, inches, 13, "bold", lines=3)
     if whole_figure:
         ax.figure.suptitle(title, x=0.015, ha="left", fontsize=13, fontweight="bold")
     else:

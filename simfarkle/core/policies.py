@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 import sys
+import tokenize
 import traceback
 import types
 import uuid
@@ -166,7 +167,7 @@ def _identity(policy: GamePolicy) -> str:
             if inspect.isfunction(value):
                 try:
                     parts.append(inspect.getsource(value))
-                except OSError:
+                except (OSError, SyntaxError, tokenize.TokenError):
                     parts.append(repr((value.__code__.co_code, value.__code__.co_names)))
             elif not key.startswith("_") and isinstance(value, int | float | str | tuple | list):
                 parts.append(re.sub(r" at 0x\w+", "", f"{key}={value!r}"))

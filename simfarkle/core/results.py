@@ -88,8 +88,8 @@ class Result:
 
         if self._chart is None:
             raise SimfarkleError("This result has no chart. Use to_frame() for its numbers.")
+        ax = ax or charts.new_axes()
         with charts.house_style():
-            ax = ax or charts.new_axes()
             self._chart(self, ax)
         return ax
 

@@ -97,4 +97,8 @@ def draw_win_shares(result: Result, ax: Axes) -> None:
     charts.estimate_bars(ax, names, shares, margins, ".1%")
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Share of the wins" + (", with 95% intervals" if any(margins) else ""))
-    charts.headline(ax, result.verdict.rstrip("."), result, f"Par is {1 / len(names):.1%}.")
+    best = max(result.rows, key=lambda row: row.win_share)
+    finding = f"{best.policy} wins most, with {best.win_share:.1%}"
+    if "too close to call" in result.verdict:
+        finding = "The leaders are too close to call"
+    charts.headline(ax, finding, result, f"Par is {1 / len(names):.1%}.")
