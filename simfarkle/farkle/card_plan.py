@@ -1,6 +1,7 @@
 """The numbers on the Farkle card, and the policy that plays them."""
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ from simfarkle.farkle.turn import solve_turn
 CARD_VERSION = 1
 NEAR_TIE_IN_WINS = 0.001
 _NEAR_TIE_IN_TURNS = 0.01
+_MOST_WORK, _SWEEPS = 300**3, 10
+"""No more work than a target of 300 steps, where a streak penalty counts as so many sweeps."""
 _SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
 """A shorter game stands in if a target of so many steps is at least so many average turns."""
 
@@ -59,18 +62,24 @@ class Card(Policy):
         return card_plan(turn.rules).table.press(turn)
 
 
-def solvable_game(rules: Rules) -> Rules | None:
-    """These rules if two players can be solved; under a press, a shorter game may stand in."""
+def game_to_solve(rules: Rules) -> Rules | None:
+    """These rules, if two players are quickly solved. Under a press the advice depends on that
+    solution, so a simpler game may stand in: one with no penalty, or also a lower target."""
     games, shorter = [rules], _SHORTER_GAME_STEPS * score_table(rules).step
-    if rules.press and _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < rules.target:
-        games.append(Rules.load(rules, target=shorter))
-    for game in games:
-        try:
-            make_grid(game)
-        except SimfarkleError:
-            continue
-        return game
-    return None
+    if rules.press:
+        games.append(Rules.load(rules, farkle_streak=0, streak_penalty=0, score_floor=0))
+        if _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < rules.target:
+            games.append(Rules.load(games[-1], target=shorter))
+    return next((game for game in games if solving_work(game) <= _MOST_WORK), None)
+
+
+def solving_work(rules: Rules) -> float:
+    """Roughly, the turn totals visited in a solve and an exact match; infinite if refused."""
+    try:
+        grid = make_grid(rules)
+    except SimfarkleError:
+        return math.inf
+    return (grid.size * grid.streaks) ** 2 * grid.size * (_SWEEPS if grid.penalized else 1)
 
 
 def near_tie_in_points(rules: Rules) -> int:
@@ -79,7 +88,7 @@ def near_tie_in_points(rules: Rules) -> int:
 
 @functools.lru_cache(maxsize=16)
 def card_plan(rules: Rules) -> CardPlan:
-    game = solvable_game(rules) if rules.press else None
+    game = game_to_solve(rules) if rules.press else None
     if game is not None and sampled_scores(game):
         try:
             stored = card_table("farkle-card", game, lambda: margins_by_wins(game)._asdict())

@@ -33,8 +33,9 @@ from simfarkle.farkle.position import Turn
 from simfarkle.farkle.rolls import odds
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
 from simfarkle.farkle.scoring import FACES, Faces, Keep, score_table
-from simfarkle.farkle.wording import dice_count, rules_in_words
+from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words
 
+_A_TURN = "A turn", "Roll six dice. Any roll with no score is a farkle, and loses the turn total"
 _ANY_FACES = (4, 2, 6, 3, 5, 1)
 _TELLING_ROLLS = ((1, 1, 2, 3, 5, 6), (1, 2, 4, 4, 4, 5))
 
@@ -53,7 +54,7 @@ def _content(rules: Rules) -> Content:
     page = Page(
         title=f"How to play {'10,000' if rules.extends == 'ten-thousand' else 'Farkle'} well",
         aim=_aim(rules, plan),
-        rules=tuple(rules_in_words(rules).items()),
+        rules=(*scoring_in_words(rules).items(), _A_TURN, *play_in_words(rules).items()),
         sections=(*sections, *_reasons(rules, plan)),
         cost=cost_in_words(rules, cost),
     )
@@ -82,7 +83,7 @@ def _aim(rules: Rules, plan: CardPlan) -> str:
         )
     aim = "This advice aims for the most points in each turn."
     if rules.press:
-        aim += " That ignores what a bank leaves to press: these rules cannot be solved for wins."
+        aim += " That ignores what a bank leaves to press: the game is too large to solve."
     return aim + " It ignores the penalty for farkles." * has_streak_penalty(rules)
 
 
@@ -99,7 +100,7 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
         "has reached the number beside them, and otherwise roll."
     )
     if rules.press:
-        how += " Read the last column alike, for the dice and total on offer."
+        how += " Decide on a press alike, by the dice on offer."
     blocks: list[Block] = [Text(how), Table(header, tuple(rows))]
     if rules.hot_dice_from and rules.hot_dice != "off":
         blocks.append(Text(f"Hot dice below {rules.hot_dice_from:,} end the turn."))

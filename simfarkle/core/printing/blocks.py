@@ -60,9 +60,10 @@ def _block(block: Block, width: float, size: float) -> Piece:
         case Table():
             return _table(block, width, size)
         case PlayingCards():
-            if pictures.cards_width(block, size) > width:
+            spare = width - pictures.cards_width(block, size)
+            if spare < 0:
                 raise TooWide
-            return pictures.draw_cards(block, size)
+            return pictures.draw_cards(block, size).at(spare / 2, 0.2 * size)
 
 
 def _beside_dice(dice: Dice, runs: list[Run], width: float, size: float) -> Piece:

@@ -1,6 +1,8 @@
 """A laid-out page as a matplotlib figure, and as the bytes of a file."""
 
+import contextlib
 import io
+from collections.abc import Iterator
 
 from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
@@ -18,6 +20,13 @@ _POINTS_AN_INCH = 72
 _EDGE_WIDTH = 0.6
 # Hinting would make text wider or narrower than it was measured.
 _UNHINTED = {"text.hinting": "no_hinting"}
+
+
+@contextlib.contextmanager
+def page_style() -> Iterator[None]:
+    """The user's matplotlib settings are set aside, since some would crop or recolour the page."""
+    with context(["default", _UNHINTED]), house_style():
+        yield
 
 
 def figure_of(layout: Layout, dpi: float = PRINT_DPI) -> Figure:
@@ -55,9 +64,8 @@ def _patch(box: Box) -> FancyBboxPatch:
 
 
 def render(layout: Layout, kind: str, title: str, dpi: float = PRINT_DPI) -> bytes:
-    """The user's matplotlib settings are set aside, since some would crop or recolour the page."""
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     file = io.BytesIO()
-    with context(["default", _UNHINTED]), house_style():
+    with page_style():
         figure_of(layout).savefig(file, format=kind, dpi=dpi, metadata={"Title": title, **undated})
     return file.getvalue()
