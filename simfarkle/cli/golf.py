@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from simfarkle import golf
+from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
@@ -89,3 +90,6 @@ def replay(
 ) -> "Result":
     """Show one match, turn by turn."""
     return golf.replay(policies, rules, game=game, seed=seed)
+
+
+add_card_verb(game, golf)

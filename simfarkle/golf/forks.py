@@ -47,7 +47,7 @@ def _lead_on_going_out(table: Record, mind: Record, slot: int) -> float:
     for other in range(table.players):
         if other != table.player:
             best = min(best, mind.their_score[other])
-    return lead + best
+    return float(lead + best)
 
 
 @kernel
