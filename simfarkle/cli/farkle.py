@@ -147,3 +147,47 @@ def replay(
 ) -> "Result":
     """Tell one game of a tournament, roll by roll."""
     return farkle.replay(policies, rules, game=number, seed=seed)
+
+
+By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]
+Against = Annotated[
+    list[str] | None, option("POLICY", "An opponent; repeat for more. [default: max-points]")
+]
+Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
+
+
+@game.verb(chart=True)
+def search(
+    rules: "Rules",
+    family: Annotated[str, option("threshold|roll-with|per-dice", "What may vary.")] = "per-dice",
+    by: By = "wins",
+    keep: Annotated[str, option("simple|most|best", "The keep rule.")] = "simple",
+    against: Against = None,
+    players: Players = None,
+    games: Annotated[str, option("N", "The most games for a candidate in one race.")] = "200k",
+    **run: Any,
+) -> "Result":
+    """Find the best policy that a person can remember."""
+    return farkle.search(
+        family, rules, by=by, keep=keep, against=against, players=players, games=games, **run
+    )
+
+
+@game.verb(chart=True)
+def sweep(
+    parameter: Annotated[
+        str, argument("KEY|POLICY", "A rule key, or policy text with X for the value: bank:X.")
+    ],
+    values: Annotated[list[str], argument("VALUE", "Values, or a range FROM:TO:STEP.")],
+    rules: "Rules",
+    by: By = "wins",
+    against: Against = None,
+    players: Players = None,
+    games: Annotated[str, option("N", "Games for each value.")] = "100k",
+    **run: Any,
+) -> "Result":
+    """Show what changes as a rule or a policy's number does."""
+    given = values[0] if len(values) == 1 else values
+    return farkle.sweep(
+        parameter, given, rules, by=by, against=against, players=players, games=games, **run
+    )

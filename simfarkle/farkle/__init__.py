@@ -23,7 +23,9 @@ __all__ = [
     "roll",
     "score",
     "score_many",
+    "search",
     "solve",
+    "sweep",
     "thresholds",
     "tournament",
 ]
@@ -39,6 +41,8 @@ if TYPE_CHECKING:
     from simfarkle.farkle.rolls import odds, score
     from simfarkle.farkle.rules import Rules
     from simfarkle.farkle.scoring import Keep, roll, score_many
+    from simfarkle.farkle.searching import search
+    from simfarkle.farkle.sweeps import sweep
     from simfarkle.farkle.tournaments import tournament
 else:
     __getattr__, __dir__ = lazy_exports(
@@ -54,6 +58,8 @@ else:
             "rolls": ["odds", "score"],
             "rules": ["Rules"],
             "scoring": ["Keep", "roll", "score_many"],
+            "searching": ["search"],
+            "sweeps": ["sweep"],
             "tournaments": ["tournament"],
         },
     )

@@ -28,7 +28,7 @@ from simfarkle.farkle.game_state import (
     UNOPENED,
     Games,
     house_of,
-    most_gains,
+    mean_first_roll,
 )
 from simfarkle.farkle.game_turn import NO, YES
 from simfarkle.farkle.max_wins import MaxWins
@@ -37,7 +37,7 @@ from simfarkle.farkle.policies import Policy, Random
 from simfarkle.farkle.position import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import score_table
-from simfarkle.farkle.tabulation import bank_table, is_built_in, keep_table, press_table
+from simfarkle.farkle.tabulation import banks_of, is_built_in, keeps_of, presses_of
 from simfarkle.farkle.turn import reach
 
 # Memory is taken from the system only as it is written. When either is full, all is forgotten.
@@ -69,8 +69,7 @@ class AnswerBook:
         affordable = _HOME_BYTES // (3 * len(policies) * (classes + 2 * COLUMNS))
         levels = min(reach(rules), _MOST_HOME_LEVELS, affordable)
         # Few turns pass ten times an average first roll.
-        six = self._table.class_dice == 6
-        usual = int(10 * self._table.class_chance[six] @ most_gains(self._table)[six]) + 8
+        usual = int(10 * mean_first_roll(rules) / self._table.step) + 8
         self.house = house_of(rules, players, levels)
         self.pages = Pages(
             policies=np.zeros(len(policies), POLICY),
@@ -119,13 +118,13 @@ class AnswerBook:
         if not is_built_in(policy, _METHODS[question]):
             return page
         if question == KEEP_WHAT:
-            places = keep_table(policy, rules, levels, opened=opened)[0]
+            places = keeps_of(policy, rules, levels, opened)
             page[:] = (places + 1) * (self.house.keep_count > 0)
         elif question == BANK_NOW:
-            banks = bank_table(policy, rules, levels, opened=opened)[0]
+            banks = banks_of(policy, rules, levels, opened)
             page[:, :6] = np.where(page[:, :6], page[:, :6], np.where(banks, YES, NO))
         else:
-            page[:, :7] = np.where(press_table(policy, rules, levels)[0], YES, NO)
+            page[:, :7] = np.where(presses_of(policy, rules, levels), YES, NO)
         return page
 
     def _add_page(self, page: Ints) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,18 +16,18 @@ if TYPE_CHECKING:
     from simfarkle.core.results import Result
 
 
-def draw_thresholds(result: Result, ax: Axes) -> None:
+def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]]) -> None:
     series = {"Bank from": ("bank_at", charts.BLUE)}
-    if any(row.press_from for row in result.rows):
+    if any(row["press_from"] for row in rows):
         series["Press from"] = ("press_from", charts.ORANGE)
-    totals = sorted(row[key] for key, _ in series.values() for row in result.rows if row[key])
+    totals = sorted(row[key] for key, _ in series.values() for row in rows if row[key])
     # The six-dice threshold dwarfs the rest, so its bar is cut and labelled.
     tallest = totals[-1] if totals else 1
     if len(totals) > 1 and tallest > 2 * totals[-2]:
         tallest = int(1.3 * totals[-2])
     width = 0.8 / len(series)
     for index, (label, (key, colour)) in enumerate(series.items()):
-        points = [row[key] for row in result.rows]
+        points = [row[key] for row in rows]
         places = np.arange(1, 7) + (index - (len(series) - 1) / 2) * width
         heights = [min(total or 0, tallest) for total in points]
         bars = ax.bar(places, heights, width * 0.94, color=colour, label=label)
@@ -41,6 +42,10 @@ def draw_thresholds(result: Result, ax: Axes) -> None:
     ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
     ax.legend(loc="upper left")
+
+
+def draw_thresholds(result: Result, ax: Axes) -> None:
+    threshold_bars(ax, result.rows)
     three, four = (row.bank_at for row in result.rows[2:4])
     finding = result.verdict.rstrip(".")
     if three and four:

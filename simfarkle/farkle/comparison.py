@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from simfarkle.core.estimates import Z95, Paired
+from simfarkle.core.comparisons import comparison_result
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count
 from simfarkle.core.policies import job_arguments, policy_name
-from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.results import Column, Result
 from simfarkle.farkle import charts
 from simfarkle.farkle.plans import make_plan, stand_in_score
 from simfarkle.farkle.policy_text import PoliciesLike, PolicyLike, many_policies, one_policy
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import score_table
 from simfarkle.farkle.threshold_tables import thresholds_text
-from simfarkle.farkle.turn import TIE, solve_turn
+from simfarkle.farkle.turn import solve_turn
 
 
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
@@ -61,43 +61,14 @@ def compare(
     job = Job(TurnPlayer.of(plans, table), turns, "turns", job_arguments("compare", rules, field))
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
-    turns = run.trials
-    paired = Paired(turns, run.tally["sums"], run.tally["products"], table.step)
-    rows = []
-    for index, (name, plan) in enumerate(zip(names, plans, strict=True)):
-        points, farkle_rate = paired.estimate(index), int(run.tally["farkles"][index]) / turns
-        row = Row(policy=name, exact_mean=plan.mean, mean=points.mean, se=points.se, sd=points.sd)
-        rows.append(Row(row, farkle_rate=farkle_rate))
-    best = max(range(len(rows)), key=lambda index: round(plans[index].mean, 9))
-
-    def behind(row: Row) -> str:
-        gap = paired.difference(best, names.index(row.policy))
-        return "-" if row.policy == names[best] else f"{gap.mean:,.2f} ± {gap.margin:,.2f}"
-
     notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
     if rules.press:
         notes.append("With the press, more points a turn need not win more games: see tournament.")
-    return Result(
-        rules=rules,
-        title=f"Points a turn over {turns:,} turns, with 95% intervals (seed {run.seed})",
-        rows=rows,
-        columns=[
-            Column("policy"),
-            Column("exact_mean", "Exact", ",.2f"),
-            Column("mean", "Simulated", lambda row: f"{row.mean:,.2f} ± {Z95 * row.se:,.2f}"),
-            Column("mean", "Behind best", behind),
-            Column("sd", "SD", ",.0f"),
-            Column("farkle_rate", "Farkles", ".1%"),
-        ],
-        headline={
-            "objective": "points",
-            "turns": turns,
-            "differences": paired.differences(names),
-            **run.headline(),
-        },
-        notes=notes,
-        verdict=_verdict(rows),
-        chart=charts.draw_comparison,
+    means = {name: plan.mean for name, plan in zip(names, plans, strict=True)}
+    farkle_rates = [int(count) / run.trials for count in run.tally["farkles"]]
+    more = {Column("farkle_rate", "Farkles", ".1%"): farkle_rates}
+    return comparison_result(
+        rules, means, run, trial="turn", step=table.step, more=more, notes=notes
     )
 
 
@@ -109,14 +80,3 @@ def _usual_field(rules: Rules) -> list[str]:
 
 def _stand_in_note(name: str, rules: Rules) -> str:
     return f"{name} reads the game: it was shown two players on {stand_in_score(rules):,} each."
-
-
-def _verdict(rows: list[Row]) -> str:
-    best, *others = sorted(rows, key=lambda row: -round(row.exact_mean, 9))
-    if not others:
-        return f"{best.policy} averages {best.exact_mean:,.2f} points a turn."
-    gap = best.exact_mean - others[0].exact_mean
-    if gap < TIE:
-        return f"{best.policy} and {others[0].policy} are too close to call: their means are equal."
-    lead = f"{gap:,.2f}" if gap >= 0.01 else f"{gap:.1g}"
-    return f"{best.policy} scores most: {lead} points a turn more than {others[0].policy}."

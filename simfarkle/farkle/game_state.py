@@ -71,7 +71,7 @@ GAME = np.dtype(
     align=True,
 )
 
-_FEWEST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 40
+_FEWEST_ROUNDS, _MOST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 1_000_000, 40
 
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -116,12 +116,17 @@ class House(NamedTuple):
     """`[stage, level × COLUMNS + dice left]`: the only legal action, or UNKNOWN."""
 
 
+def mean_first_roll(rules: Rules) -> float:
+    """The mean points of the best keep from six dice: the scale of these rules."""
+    table = score_table(rules)
+    six = table.class_dice == 6
+    return table.step * float(table.class_chance[six] @ most_gains(table)[six])
+
+
 def most_rounds(rules: Rules) -> int:
     """Turns each, after which a game counts as unfinished: far more than sane play needs."""
-    table = score_table(rules)
-    six = slice(table.class_start[6], table.class_start[7])
-    first_roll = table.step * float(table.class_chance[six] @ most_gains(table)[six])
-    return max(_FEWEST_ROUNDS, min(int(_ROUNDS_TO_SPARE * rules.target / first_roll), 1_000_000))
+    rounds = int(_ROUNDS_TO_SPARE * rules.target / mean_first_roll(rules))
+    return min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)
 
 
 def most_gains(table: ScoreTable) -> Ints:

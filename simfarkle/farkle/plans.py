@@ -16,7 +16,8 @@ from simfarkle.farkle.policies import Policy, Random
 from simfarkle.farkle.position import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, score_table
-from simfarkle.farkle.turn import ROLLED_NEXT, choices, reach, solve_turn
+from simfarkle.farkle.tabulation import is_built_in, keeps_of
+from simfarkle.farkle.turn import ROLLED_NEXT, choices, reach
 
 _RECHECKED_KEEPS = 5000
 
@@ -54,11 +55,6 @@ def stand_in_score(rules: Rules) -> int:
     return table.levels(max(rules.opening, rules.min_bank, 1)) * table.step
 
 
-def overrides(policy: Policy, method: str) -> bool:
-    """Whether the policy has its own version of one of `Policy`'s methods."""
-    return getattr(getattr(policy, method), "__func__", None) is not getattr(Policy, method)
-
-
 def ask_keep(policy: Policy, turn: Turn, options: Sequence[Keep]) -> int:
     """The place, among the options, of the keep that the policy makes."""
     answer = ask(policy, "keep", turn, list(options))
@@ -78,7 +74,8 @@ class _Interview:
     def __init__(self, policy: Policy, rules: Rules) -> None:
         self.policy, self.rules, self.table = policy, rules, score_table(rules)
         self.score = stand_in_score(rules)
-        self.own_keep = overrides(policy, "keep") or policy._keep_rule == "simple"
+        built_in = is_built_in(policy, "keep")
+        self.known_keeps = keeps_of(policy, rules, reach(rules)) if built_in else None
         self.read_game = False
         self.banks_given: list[tuple[Turn, bool]] = []
         self.keeps_given: list[tuple[Turn, int, int]] = []
@@ -96,10 +93,8 @@ class _Interview:
 
     def fill_keeps(self, level: int, dice_counts: Ints, keeps: Ints) -> None:
         table = self.table
-        if not self.own_keep:
-            if self.policy._keep_rule == "best":
-                best = solve_turn(self.rules).best_keeps(level)
-                keeps[table.scoring] = best - table.keep_start[table.scoring]
+        if self.known_keeps is not None:
+            keeps[:] = self.known_keeps[level]
             return
         for dice in dice_counts.tolist():
             turn = self.turn(level, dice)

@@ -1,5 +1,8 @@
 """Farkle's rules and moves in plain words."""
 
+import itertools
+from collections.abc import Iterable, Sequence
+
 from simfarkle.farkle.rules import Rules, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
@@ -21,6 +24,23 @@ KEEP_RULES_IN_WORDS = {
 
 def dice_count(count: int) -> str:
     return "1 die" if count == 1 else f"{count} dice"
+
+
+def names_in_words(names: Iterable[str]) -> str:
+    """Players in a list, with neighbours of one name counted: "2 × random and max-points"."""
+    runs = [(name, len(list(alike))) for name, alike in itertools.groupby(names)]
+    return " and ".join(name if count == 1 else f"{count} × {name}" for name, count in runs)
+
+
+def thresholds_in_words(thresholds: Sequence[int | None]) -> str:
+    """Thresholds for one die upwards: "from 300 with 1 to 3 dice; never with 4 to 6 dice"."""
+    parts = []
+    for points, alike in itertools.groupby(enumerate(thresholds, 1), key=lambda item: item[1]):
+        counts = [dice for dice, _ in alike]
+        dice = dice_count(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]} dice"
+        when = "never" if points is None else f"from {points:,}" if points else "always"
+        parts.append(f"{when} with {dice}")
+    return "; ".join(parts)
 
 
 def rules_in_words(rules: Rules) -> dict[str, str]:
