@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import yahtzee
+from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
@@ -99,3 +100,6 @@ def replay(
 ) -> "Result":
     """Show one game, roll by roll, with its scorecard."""
     return yahtzee.replay(policies, rules, seed=seed, game=game)
+
+
+add_card_verb(game, yahtzee)
