@@ -23,8 +23,8 @@ from simfarkle.farkle.turn import solve_turn
 CARD_VERSION = 1
 NEAR_TIE_IN_WINS = 0.001
 _NEAR_TIE_IN_TURNS = 0.01
-_MOST_WORK, _SWEEPS = 300**3, 10
-"""No more work than a target of 300 steps, where a streak penalty counts as so many sweeps."""
+_MOST_WORK, _SWEEPS = 30_000_000, 10
+"""The work of a target of about 300 steps, where a streak penalty counts as so many sweeps."""
 _SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
 """A shorter game stands in if a target of so many steps is at least so many average turns."""
 
@@ -79,7 +79,8 @@ def solving_work(rules: Rules) -> float:
         grid = make_grid(rules)
     except SimfarkleError:
         return math.inf
-    return (grid.size * grid.streaks) ** 2 * grid.size * (_SWEEPS if grid.penalized else 1)
+    sweep = (grid.size * grid.streaks) ** 2 * (grid.size + grid.gate) + grid.tallest**2
+    return sweep * (_SWEEPS if grid.penalized else 1)
 
 
 def near_tie_in_points(rules: Rules) -> int:

@@ -73,7 +73,7 @@ class _Judge:
     def rolling(self, bank_at: Ints) -> Floats:
         """The chance of winning when about to roll, if the rest of the turn follows the table."""
         pairs = self.bank.shape[-1]
-        banks = self.may_bank & (np.arange(len(self.bank))[:, None] >= bank_at[ROLLED_NEXT - 1])
+        banks = self.may_bank & (np.arange(len(self.bank))[:, None] >= np.roll(bank_at, 1))
         stops = self.wins | (banks | ~self.may_roll)[:, :, None]
         levels = 6 * np.arange(self.top)[:, None]
         takes_most = self.hot | banks.take(levels + self.most)

@@ -144,8 +144,8 @@ def _keeping(rules: Rules, plan: CardPlan) -> Section:
         "you bank.",
         "Otherwise keep as few dice as you can, the best-scoring of those.",
     )
-    blocks = Steps(tuple((step, None) for step in steps)), *_examples(rules, plan)
-    return Section("Which dice to keep", blocks, "left")
+    rule = Steps(tuple((step, None) for step in steps))
+    return Section("Which dice to keep", (rule, *_examples(rules, plan)), "left")
 
 
 def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
