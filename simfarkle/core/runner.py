@@ -11,13 +11,22 @@ from typing import Any
 from simfarkle.core import limits
 from simfarkle.core.checkpoints import Checkpoint, Progress, tally_digest
 from simfarkle.core.cluster import Cluster, connected
-from simfarkle.core.files import PathLike
+from simfarkle.core.files import PathLike, check_output
 from simfarkle.core.jobs import Job, Pool, Tally, Threads, chunks, merge
 from simfarkle.core.parsing import Count, parse_count
 from simfarkle.core.progress import progress
 from simfarkle.core.streams import resolve_seed, seed_key
 
-__all__ = ["Job", "Run", "Tally", "one_command", "parse_trials", "resolve_workers", "simulate"]
+__all__ = [
+    "Job",
+    "Run",
+    "Tally",
+    "check_run",
+    "one_command",
+    "parse_trials",
+    "resolve_workers",
+    "simulate",
+]
 
 _SAMPLE_SECONDS = 0.1
 
@@ -55,6 +64,14 @@ def resolve_workers(workers: Count | None) -> int:
         return parse_count(workers, "workers", 1, limits.WORKERS)
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def check_run(seed: Count | None, workers: Count | None, checkpoint: object) -> None:
+    """Refuse bad options before any solving that comes ahead of a simulation."""
+    resolve_seed(seed)
+    resolve_workers(workers)
+    if isinstance(checkpoint, str | os.PathLike):
+        check_output(checkpoint)
 
 
 @contextlib.contextmanager

@@ -45,6 +45,8 @@ def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: 
         axis.set_major_formatter("{x:,.0f}")
     mine, theirs = standing.scores
     finding = f"Moving at {mine:,} against {theirs:,} wins {result.win:.1%} of games"
+    if not mine and not theirs:
+        finding = f"The first player wins {result.win:.1%} of games"
     charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
 
 
@@ -75,7 +77,7 @@ def draw_thresholds_by_lead(result: Result, ax: Axes) -> None:
             panel.plot([row.lead for row in rows], totals, label=label, **look)
         panel.set(xlabel="Your lead (points)", yscale="log")
         panel.set_title(title, fontsize=11)
-        panel.xaxis.set_major_formatter("{x:+,.0f}")
+        panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
         panel.locator_params(axis="x", nbins=5)
         panel.grid()
     assert first is not None
@@ -92,8 +94,12 @@ def draw_thresholds_by_lead(result: Result, ax: Axes) -> None:
     if len(three) > 1:
         behind, ahead = three[len(three) // 4], three[3 * len(three) // 4]
         finding = (
-            f"With three dice, bank from {behind.bank_from:,} at a lead of {behind.lead:+,}, "
-            f"and from {ahead.bank_from:,} at {ahead.lead:+,}"
+            f"With three dice, bank from {behind.bank_from:,} when {_lead(behind.lead)}, "
+            f"and from {ahead.bank_from:,} when {_lead(ahead.lead)}"
         )
     against = result.rows[0].score - result.rows[0].lead
     charts.headline(ax, finding, result, f"The other player has {against:,}. A gap means never.")
+
+
+def _lead(points: int) -> str:
+    return f"{abs(points):,} {'ahead' if points > 0 else 'behind'}" if points else "level"

@@ -144,15 +144,15 @@ class Panel:
         levels = int(steps[-1]) + 1
         seen[own] = _UNASKED
         for stage in range(3 if self.grid.qualifying else 2 if self.rules.opening else 1):
-            game: dict[str, Any] = {"opened": stage == OPENED, "qualified": stage == QUALIFIED}
+            opened = stage in (OPENED, QUALIFIED)
             if not own[KEEP]:
-                keeps[stage] = tabulation.keep_table(policy, self.rules, levels, **game)[0][steps]
+                keeps[stage] = tabulation.keeps_of(policy, self.rules, levels, opened)[steps]
             if not own[BANK]:
-                answers[BANK, stage] = tabulation.bank_table(policy, self.rules, levels, **game)[0][
+                answers[BANK, stage] = tabulation.banks_of(policy, self.rules, levels, opened)[
                     steps
                 ]
             if not own[PRESS] and stage == OPENED:
-                by_dice = tabulation.press_table(policy, self.rules, levels, **game)[0][steps]
+                by_dice = tabulation.presses_of(policy, self.rules, levels)[steps]
                 answers[PRESS, stage] = by_dice[:, [6, 1, 2, 3, 4, 5]]
 
     def _turn(self, situation: int) -> Turn:

@@ -11,17 +11,10 @@ import numpy as np
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.cache import Arrays
 from simfarkle.core.jit import inline, kernel
+from simfarkle.core.lanes import add_scaled, flip_bits, if_above
 from simfarkle.core.progress import progress
 from simfarkle.farkle.duel_grid import Grid
-from simfarkle.farkle.duel_lanes import (
-    LANES,
-    add_scaled,
-    everywhere,
-    flip_bits,
-    if_greater,
-    load,
-    store,
-)
+from simfarkle.farkle.duel_lanes import LANES, load, spread, store
 from simfarkle.farkle.duel_moves import number_last_turn, number_turn
 from simfarkle.farkle.duel_sweep import lay_banks, lay_endings, lay_last_turns
 from simfarkle.farkle.duel_turns import (
@@ -175,24 +168,24 @@ def _note_choices(
     tree: KeepTree, batch: Batch, notes: _Notes, book: _Book, top: int, waiting: int
 ) -> None:
     """Ties go to the keep with more points, to banking, and to starting fresh."""
-    lands, best, tie = tree.lands[0, waiting], batch.best, everywhere(TIE)
+    lands, best, tie = tree.lands[0, waiting], batch.best, spread(TIE)
     nodes, chosen = len(tree.parent), notes.chosen
     fresh = add_scaled(load(batch.roll, 0), 1.0, tie)
     for level in range(top + 1):
-        digest = everywhere(0.0)
+        digest = spread(0.0)
         for node in range(1, nodes):
             kept, parent = load(batch.after, ROWS * level + lands[node]), tree.parent[node]
-            kept, others = add_scaled(kept, 1.0, everywhere(notes.bonus[node])), load(best, parent)
-            mark = if_greater(kept, others, everywhere(notes.mark[node]), load(chosen, parent))
-            store(best, tree.slot[node], if_greater(kept, others, kept, others))
+            kept, others = add_scaled(kept, 1.0, spread(notes.bonus[node])), load(best, parent)
+            mark = if_above(kept, others, spread(notes.mark[node]), load(chosen, parent))
+            store(best, tree.slot[node], if_above(kept, others, kept, others))
             store(chosen, tree.slot[node], mark)
             digest = add_scaled(digest, notes.weight[node], mark)
         for left in range(6):
             roll = load(batch.roll, ROWS * level + WAITING * waiting + left)
             bank = add_scaled(load(batch.bank, 6 * level + left), 1.0, tie)
-            digest = if_greater(bank, roll, flip_bits(digest, notes.bits[left]), digest)
+            digest = if_above(bank, roll, flip_bits(digest, notes.bits[left]), digest)
             flipped = flip_bits(digest, notes.bits[6 + left])
-            digest = if_greater(roll, fresh, flipped, digest)
+            digest = if_above(roll, fresh, flipped, digest)
         store(notes.hashes, 0, digest)
         for lane in range(LANES):
             slot = _slot(book, notes.hashes[0, lane])

@@ -15,8 +15,9 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit import inline, kernel
+from simfarkle.core.lanes import add_scaled, if_above
 from simfarkle.farkle.duel_grid import NEVER, Grid
-from simfarkle.farkle.duel_lanes import LANES, add_scaled, everywhere, if_greater, load, store
+from simfarkle.farkle.duel_lanes import LANES, load, spread, store
 from simfarkle.farkle.scoring import ScoreTable
 
 BARRED = -1.0
@@ -157,20 +158,20 @@ def _solve_level(
     after, best, parent, chance = batch.after, batch.best, tree.parent, tree.chance
     here = ROWS * level
     for left in range(6):
-        roll = add_scaled(everywhere(0.0), tree.farkle[left], load(batch.endings, FARKLE))
+        roll = add_scaled(spread(0.0), tree.farkle[left], load(batch.endings, FARKLE))
         # Unsigned, so that Numba does not test each index for counting from the end.
         for node in range(np.uint64(tree.start[left]), np.uint64(tree.start[left + 1])):
             kept, others = load(after, here + lands[node]), load(best, parent[node])
-            better = if_greater(kept, others, kept, others)
+            better = if_above(kept, others, kept, others)
             store(best, tree.slot[node], better)
             roll = add_scaled(roll, chance[node], better)
-        bank = everywhere(BARRED) if waiting else load(batch.bank, 6 * level + left)
+        bank = spread(BARRED) if waiting else load(batch.bank, 6 * level + left)
         if left == 0 and level < grid.hot_from:
-            value = if_greater(bank, everywhere(BARRED), bank, load(batch.endings, STALL))
+            value = if_above(bank, spread(BARRED), bank, load(batch.endings, STALL))
         elif left == 0 and grid.hot_forced:
             value = roll
         else:
-            value = if_greater(bank, roll, bank, roll)
+            value = if_above(bank, roll, bank, roll)
         store(batch.roll, here + WAITING * waiting + left, roll)
         store(after, here + WAITING * waiting + left, value)
 
@@ -188,7 +189,7 @@ def solve_turns(grid: Grid, tree: KeepTree, batch: Batch, top: int) -> None:
     for waiting in range(1 + is_waiting(grid, min(batch.score[0], batch.score[LANES - 1]))):
         first = ROWS * top + WAITING * waiting
         for left in range(6):
-            store(after, first + left, everywhere(0.0))
+            store(after, first + left, spread(0.0))
         # The top level leads to itself, so its values rise from zero until they settle.
         before = -1.0
         for _ in range(_MAX_ROUNDS):

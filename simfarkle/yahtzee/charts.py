@@ -9,7 +9,6 @@ import numpy as np
 
 from simfarkle.core import charts
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.estimates import Z95
 from simfarkle.yahtzee.boxes import box_label
 
 if TYPE_CHECKING:
@@ -126,11 +125,3 @@ def draw_odds(result: Result, ax: Axes) -> None:
     _top_down_bars(ax, names, percents, [f"{percent:.1f}" for percent in percents], marked)
     ax.set(xlabel="Chance when played for (%; three or more in an upper box)", xlim=(0, 110))
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
-
-
-def draw_comparison(result: Result, ax: Axes) -> None:
-    rows = result.rows
-    names, means = [row.policy for row in rows], [row.mean for row in rows]
-    charts.estimate_bars(ax, names, means, [Z95 * row.se for row in rows], ",.1f")
-    ax.set_xlabel(f"Mean points a game over {result.games:,} games, with 95% intervals")
-    charts.headline(ax, result.verdict.rstrip("."), result)

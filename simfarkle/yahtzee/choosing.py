@@ -8,8 +8,9 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit import inline
+from simfarkle.core.lanes import add, if_above
 from simfarkle.yahtzee.keeps import DISTINCT, ONE_FEWER, PARTIAL, ROLL_COUNT, STAND
-from simfarkle.yahtzee.lanes import LANES, add, if_above, load, spread, store
+from simfarkle.yahtzee.lanes import LANES, load, spread, store
 from simfarkle.yahtzee.sweeps import chance_of
 from simfarkle.yahtzee.tables import FIVE_OF, Game
 from simfarkle.yahtzee.turn import (

@@ -8,9 +8,8 @@ from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Result
-from simfarkle.core.runner import Job, parse_trials, simulate
+from simfarkle.core.runner import Job, check_run, parse_trials, simulate
 from simfarkle.core.tournaments import tournament_result
-from simfarkle.yahtzee.comparison import check_run
 from simfarkle.yahtzee.policy_text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.seating import seat_players

@@ -15,6 +15,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.core.jit import inline, kernel
+from simfarkle.core.lanes import add, larger, times
 from simfarkle.yahtzee import tables
 from simfarkle.yahtzee.keeps import (
     DISTINCT,
@@ -26,7 +27,7 @@ from simfarkle.yahtzee.keeps import (
     ROLL_COUNT,
     RUN_START,
 )
-from simfarkle.yahtzee.lanes import add, lane_rows, larger, load, spread, store, times
+from simfarkle.yahtzee.lanes import lane_rows, load, spread, store
 from simfarkle.yahtzee.tables import FIVE_OF, MOST_SCORES, USUAL_SCORES, Game
 
 # These kernels allocate nothing, so they can skip counting references to a game's many arrays.

@@ -1,0 +1,133 @@
+"""Several float64 values that kernels treat as one, so that each operation is a SIMD instruction.
+
+Loops this short defeat the compiler's own vectoriser, which spends longer checking for overlap
+than adding. LLVM lowers these vectors to whatever the processor has: AVX, SSE or NEON.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from simfarkle.core.arrays import Floats
+
+Operation = Callable[..., Any]
+
+_CACHE_LINE = 64
+_intrinsic: Callable[[Operation], Operation] = intrinsic
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Lanes{width}")
+
+
+def _floats(width: int) -> Any:
+    return ir.VectorType(ir.DoubleType(), width)
+
+
+register_model(_Lanes)(lambda owner, kind: models.PrimitiveModel(owner, kind, _floats(kind.width)))
+
+
+def aligned_rows(count: int, width: int) -> Floats:
+    """Zeros for `load` and `store`, starting on a cache line."""
+    spare = np.zeros(count * width + _CACHE_LINE // 8)
+    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[start : start + count * width].reshape(count, width)
+
+
+def _repeated(builder: Any, value: Any, width: int) -> Any:
+    empty = ir.VectorType(value.type, width)(ir.Undefined)
+    first = builder.insert_element(empty, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), width)(None))
+
+
+def of_width(width: int) -> tuple[Operation, Operation, Operation]:
+    """`load(rows, row)`, `store(rows, row, lanes)` and `spread(number)`, for so many lanes.
+
+    `rows` is a C-ordered `[rows, width]` array of 8-byte items.
+    """
+    kind, vector = _Lanes(width), _floats(width)
+
+    def address(context: Any, builder: Any, array_type: Any, rows: Any, row: Any) -> Any:
+        array = context.make_array(array_type)(context, builder, rows)
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, row, builder.extract_value(array.shape, 0))
+        return builder.gep(builder.bitcast(array.data, vector.as_pointer()), [row])
+
+    def load(typing: Any, rows: Any, row: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return builder.load(address(context, builder, rows, *values), align=8)
+
+        return (kind(rows, types.intp), emit) if rows.layout == "C" else None
+
+    def store(typing: Any, rows: Any, row: Any, lanes: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            builder.store(values[2], address(context, builder, rows, *values[:2]), align=8)
+            return context.get_dummy_value()
+
+        return (types.none(rows, types.intp, kind), emit) if rows.layout == "C" else None
+
+    def spread(typing: Any, number: Any) -> Any:
+        return kind(types.float64), lambda _, builder, __, values: _repeated(
+            builder, *values, width
+        )
+
+    return _intrinsic(load), _intrinsic(store), _intrinsic(spread)
+
+
+@_intrinsic
+def add(typing: Any, first: Any, second: Any) -> Any:
+    return first(first, first), lambda context, builder, _, values: builder.fadd(*values)
+
+
+@_intrinsic
+def times(typing: Any, first: Any, second: Any) -> Any:
+    return first(first, first), lambda context, builder, _, values: builder.fmul(*values)
+
+
+@_intrinsic
+def add_scaled(typing: Any, total: Any, weight: Any, lanes: Any) -> Any:
+    """`total + weight * lanes`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        weights = _repeated(builder, values[1], lanes.width)
+        scaled = builder.fmul(weights, values[2], flags=["contract"])
+        return builder.fadd(values[0], scaled, flags=["contract"])
+
+    return lanes(lanes, types.float64, lanes), emit
+
+
+@_intrinsic
+def if_above(typing: Any, first: Any, second: Any, then: Any, otherwise: Any) -> Any:
+    """In each lane, `then if first > second else otherwise`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
+
+    return first(first, first, first, first), emit
+
+
+@_intrinsic
+def larger(typing: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values), *values)
+
+    return first(first, first), emit
+
+
+@_intrinsic
+def flip_bits(typing: Any, lanes: Any, bits: Any) -> Any:
+    """Exclusive or with an integer, for lanes that hold hashes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        mask = _repeated(builder, values[1], lanes.width)
+        flipped = builder.xor(builder.bitcast(values[0], mask.type), mask)
+        return builder.bitcast(flipped, values[0].type)
+
+    return lanes(lanes, types.int64), emit
