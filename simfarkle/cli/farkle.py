@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import farkle
+from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ Scores = Annotated[
 Rollouts = Annotated[
     str | None, option("N", "Games for each move, with three or more scores. [default: 100k]")
 ]
-_POLICIES = "Such as bank:300, table:FILE.csv, max-points, max-wins or FILE.py:Name."
+_POLICIES = "Such as bank:300, table:FILE.csv, max-points, max-wins, card or FILE.py:Name."
 Seats = Annotated[list[str], argument("POLICY", f"One for each player. {_POLICIES}")]
 
 
@@ -165,11 +166,22 @@ def search(
     against: Against = None,
     players: Players = None,
     games: Annotated[str, option("N", "The most games for a candidate in one race.")] = "200k",
+    exact: Annotated[
+        bool, typer.Option("--exact", help="With two players, also compute the winner's share.")
+    ] = False,
     **run: Any,
 ) -> "Result":
     """Find the best policy that a person can remember."""
     return farkle.search(
-        family, rules, by=by, keep=keep, against=against, players=players, games=games, **run
+        family,
+        rules,
+        by=by,
+        keep=keep,
+        against=against,
+        players=players,
+        games=games,
+        exact=exact,
+        **run,
     )
 
 
@@ -191,3 +203,6 @@ def sweep(
     return farkle.sweep(
         parameter, given, rules, by=by, against=against, players=players, games=games, **run
     )
+
+
+add_card_verb(game, farkle)

@@ -6,6 +6,7 @@ from simfarkle.core.lazy import lazy_exports
 
 __all__ = [
     "BankAt",
+    "Card",
     "Keep",
     "MaxPoints",
     "MaxWins",
@@ -15,6 +16,7 @@ __all__ = [
     "Table",
     "Turn",
     "advise",
+    "card",
     "compare",
     "evaluate",
     "odds",
@@ -32,11 +34,13 @@ __all__ = [
 
 if TYPE_CHECKING:
     from simfarkle.farkle.advice import advise, press, thresholds
+    from simfarkle.farkle.card_plan import Card
     from simfarkle.farkle.comparison import compare, evaluate
     from simfarkle.farkle.duel import solve
     from simfarkle.farkle.max_wins import MaxWins
     from simfarkle.farkle.policies import BankAt, MaxPoints, Policy, Random, Table
     from simfarkle.farkle.position import Turn
+    from simfarkle.farkle.printed_card import card
     from simfarkle.farkle.replays import replay
     from simfarkle.farkle.rolls import odds, score
     from simfarkle.farkle.rules import Rules
@@ -49,11 +53,13 @@ else:
         __name__,
         {
             "advice": ["advise", "press", "thresholds"],
+            "card_plan": ["Card"],
             "comparison": ["compare", "evaluate"],
             "duel": ["solve"],
             "max_wins": ["MaxWins"],
             "policies": ["BankAt", "MaxPoints", "Policy", "Random", "Table"],
             "position": ["Turn"],
+            "printed_card": ["card"],
             "replays": ["replay"],
             "rolls": ["odds", "score"],
             "rules": ["Rules"],

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simfarkle.core import charts
-from simfarkle.core.estimates import Z95
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,10 +37,10 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]]) -> None:
                 across = [place - width / 2, place + width / 2]
                 ax.plot(across, [0.88 * tallest, 0.92 * tallest], color="white", linewidth=5)
     ax.set_xticks(range(1, 7), [*"12345", "6 (hot dice)"])
-    ax.set(xlabel="Dice to roll", ylabel="Turn total (points)", ylim=(0, 1.1 * tallest))
+    ax.set(xlabel="Dice to roll", ylabel="Turn total (points)", ylim=(0, 1.2 * tallest))
     ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
-    ax.legend(loc="upper left")
+    ax.legend(loc="upper left", ncols=2)
 
 
 def draw_thresholds(result: Result, ax: Axes) -> None:
@@ -51,16 +50,6 @@ def draw_thresholds(result: Result, ax: Axes) -> None:
     if three and four:
         finding = f"Bank from {three:,} with three dice to roll, and from {four:,} with four"
     charts.headline(ax, finding, result, result.verdict if three and four else "")
-
-
-def draw_comparison(result: Result, ax: Axes) -> None:
-    rows = result.rows
-    names, means = [row.policy for row in rows], [row.mean for row in rows]
-    charts.estimate_bars(ax, names, means, [Z95 * row.se for row in rows], ",.1f")
-    ax.set_xlabel(f"Mean points a turn over {result.turns:,} turns, with 95% intervals")
-    best = max(rows, key=lambda row: round(row.exact_mean, 9))
-    finding = f"{best.policy} scores most: its exact mean is {best.exact_mean:,.1f} a turn"
-    charts.headline(ax, finding if len(rows) > 1 else result.verdict.rstrip("."), result)
 
 
 def draw_distribution(result: Result, ax: Axes) -> None:

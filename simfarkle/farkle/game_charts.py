@@ -54,7 +54,10 @@ def draw_round_robin(result: Result, ax: Axes) -> None:
     if hasattr(result, "matrix_se"):
         margin = 100 * Z95 * np.nanmax(np.array(result.matrix_se, float))
         detail = f"{result.games:,} games a pair: each share is within ± {margin:.1f} (95%)."
-    charts.headline(ax, result.verdict.rstrip("."), result, detail)
+    first, second = (result.rows[index].policy for index in order[:2])
+    finding = f"{first} wins most, and {percents[0, 1]:.1f}% of its games against {second}"
+    close = "too close to call" in result.verdict
+    charts.headline(ax, result.verdict.rstrip(".") if close else finding, result, detail)
 
 
 def draw_search(result: Result, ax: Axes) -> None:

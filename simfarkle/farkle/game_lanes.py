@@ -98,7 +98,7 @@ def _begin_quickly(house: House, pages: Pages, game: Game) -> bool:
     needed = house.target - game.scores[game.mover]
     if not house.final_round and needed < limit * house.step:
         limit = (needed + house.step - 1) // house.step
-    game.turn_stream, game.limit = trial_stream(game.stream, np.int64(game.turns)), limit
+    game.turn_stream, game.limit = trial_stream(game.stream, np.int64(game.turns)), limit  # type: ignore[arg-type]
     game.keep_page = policy.home[KEEP_WHAT, stage]
     return True
 

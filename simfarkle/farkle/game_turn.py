@@ -97,12 +97,12 @@ def _perfect_answer(
     own_streak, other_streak = np.int64(streaks[me]), np.int64(streaks[other])
     row = move_row(
         moves,
-        np.int64(scores[me]),
-        np.int64(scores[other]),
-        own_streak,
-        other_streak,
+        np.int64(scores[me]),  # type: ignore[arg-type]
+        np.int64(scores[other]),  # type: ignore[arg-type]
+        own_streak,  # type: ignore[arg-type]
+        other_streak,  # type: ignore[arg-type]
         total,
-        stage == QUALIFIED,  # type: ignore[arg-type]
+        stage == QUALIFIED,
     )
     if question == KEEP_WHAT:
         return np.int64(moves.keeps[row, column]) + 1  # type: ignore[return-value]
@@ -144,7 +144,7 @@ def play_turn(house: House, pages: Pages, moves: Moves, game: Game, log: Ints) -
     Each roll that fits in the log is noted there as its dice, its number and the keep's answer.
     """
     minds_the_finish = pages.policies[game.policies[game.mover]].minds_the_finish
-    stream = trial_stream(game.stream, np.int64(game.turns))
+    stream = trial_stream(game.stream, np.int64(game.turns))  # type: ignore[arg-type]
     stage, level, dice, depth = starting_stage(house, game), 0, 6, 0
     if game.resumes:
         stage, level, dice = np.int64(game.stage), np.int64(game.level), np.int64(game.left or 6)  # type: ignore[assignment]
@@ -164,8 +164,17 @@ def play_turn(house: House, pages: Pages, moves: Moves, game: Game, log: Ints) -
         answer = winning or min(house.keep_count[rolled], 1)
         if not winning and house.keep_count[rolled] > 1:
             answer = _decide(
-                house, pages, moves, game, KEEP_WHAT, stage, level, rolled, stream, depth
-            )  # type: ignore[arg-type]
+                house,
+                pages,
+                moves,
+                game,
+                KEEP_WHAT,
+                stage,
+                level,
+                rolled,
+                stream,
+                depth,  # type: ignore[arg-type]
+            )
             if not answer:
                 return
         if depth < len(log):

@@ -18,12 +18,19 @@ def _max_wins() -> Policy:
     return MaxWins()
 
 
+def _card() -> Policy:
+    from simfarkle.farkle.card_plan import Card
+
+    return Card()
+
+
 # For each kind: what makes it, an example if it takes a value, and its options.
 _KINDS: dict[str, tuple[Callable[..., Policy], str, tuple[str, ...]]] = {
     "bank": (BankAt, "bank:300", ("roll-with", "keep", "press")),
     "table": (Table, "table:350/250/450/1050/3100/never", ("keep", "press")),
     "max-points": (MaxPoints, "", ("keep", "press")),
     "max-wins": (_max_wins, "", ()),
+    "card": (_card, "", ()),
     "random": (Random, "", ()),
 }
 

@@ -28,7 +28,7 @@ def replay(
     number, seed = parse_count(game, "game", 1, limits.TRIALS), resolve_seed(seed)
     arena, starts = Arena(rules, field, len(field)), new_games([range(len(field))])
     batch = new_batch(starts, seed_key(seed), number - 1, number, True, _LONGEST_TURN)
-    before, rows = starts[0], []
+    before, rows = starts[0], list[Row]()
     before["mover"] = (number - 1) % len(field)
     while not rows or before["status"] != OVER:
         batch.log[:] = 0

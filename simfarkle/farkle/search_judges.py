@@ -135,8 +135,8 @@ class Races:
                 shares = Paired(so_far.trials + shares.trials, sums, products, shares.unit)
             kept = _survivors(shares, running[0] == 0)
             running = [running[place] for place in kept]
-            products = shares.products[np.ix_(kept, kept)]
-            so_far = Paired(shares.trials, shares.sums[kept], products, shares.unit)
+            among = shares.products[np.ix_(kept, kept)]
+            so_far = Paired(shares.trials, shares.sums[kept], among, shares.unit)
         if so_far is None:
             return 0
         leader = so_far.ranking()[0]

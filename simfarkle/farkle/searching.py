@@ -1,6 +1,5 @@
 """The best policy within a family that a person can remember."""
 
-import contextlib
 import functools
 import time
 from collections.abc import Callable, Sequence
@@ -15,7 +14,9 @@ from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.core.runner import one_command, parse_trials
 from simfarkle.farkle.arena import FirstSeat
+from simfarkle.farkle.duel_grid import make_grid
 from simfarkle.farkle.game_charts import draw_search
+from simfarkle.farkle.max_wins import MaxWins
 from simfarkle.farkle.policies import KEEP_RULES, MaxPoints, Policy, Table, press_by_points
 from simfarkle.farkle.policy_text import PoliciesLike
 from simfarkle.farkle.rules import Rules, RulesLike
@@ -33,7 +34,6 @@ from simfarkle.farkle.search_judges import (
     mean_points,
     seat_opponents,
 )
-from simfarkle.farkle.tabulation import is_built_in
 from simfarkle.farkle.wording import KEEP_RULES_IN_WORDS, names_in_words, thresholds_in_words
 
 _ROUNDS_BY_WINS, _ROUNDS_BY_POINTS = 2, 100
@@ -50,6 +50,7 @@ def search(
     against: PoliciesLike | None = None,
     players: Count | None = None,
     games: Count = 200_000,
+    exact: bool = False,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -58,7 +59,8 @@ def search(
     """The family's best member, as `policy` text, beside `max-points`.
 
     The families are "threshold", "roll-with" (a threshold and a dice count) and "per-dice". By
-    wins, candidates play `against` the given opponents, by default `max-points`.
+    wins, candidates play `against` the given opponents, by default `max-points`. With two
+    players, `exact` also computes the winner's share; against `max-wins` that is always done.
     """
     rules, family = Rules.load(rules), parse_choice(family, "family", FAMILIES)
     keep, games = parse_choice(keep, "keep rule", KEEP_RULES), parse_trials(games, "games")
@@ -66,6 +68,11 @@ def search(
         return _search_by_points(rules, family, keep)
 
     others = seat_opponents(against, players)
+    exact = exact or isinstance(others[0], MaxWins)
+    if exact and len(others) > 1:
+        raise SimfarkleError(f"--exact is for two players, not {len(others) + 1}. Leave it out.")
+    if exact:
+        make_grid(rules)  # rules that are too large are refused before the search, not after
     arguments = job_arguments("search", rules, others, family=family, keep=keep, games=games)
     with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
         how = {"workers": workers, "executor": shared.executor, "checkpoint": shared.checkpoint}
@@ -80,18 +87,18 @@ def search(
         seconds = time.perf_counter() - began
 
     shares, names = FirstSeat.shares(run), [policy_name(policy) for policy in field]
-    exact = _exact_shares(rules, field, others, workers)
+    known = _exact_shares(rules, field, others[0], workers) if exact else []
     rows = [
-        Row(policy=name, win_share=share.mean, se=share.se, exact_share=known, exact_mean=mean)
-        for name, share, known, mean in zip(
+        Row(policy=name, win_share=share.mean, se=share.se, exact_share=value, exact_mean=mean)
+        for name, share, value, mean in zip(
             names,
             map(shares.estimate, (0, 1)),
-            exact or (None, None),
+            known or (None, None),
             (mean_points(policy, rules) for policy in field),
             strict=True,
         )
     ]
-    own, usual = exact or [row.win_share for row in rows]
+    own, usual = known or [row.win_share for row in rows]
     verdict = f"It wins {own:.2%} of its games, where max-points wins {usual:.2%}"
     verdict += "." if exact or shares.is_clear(0, 1) else ": too close to call."
     return Result(
@@ -101,7 +108,7 @@ def search(
         columns=[
             Column("policy"),
             Column("win_share", format=lambda row: f"{row.win_share:.2%} ± {Z95 * row.se:.2%}"),
-            *[Column("exact_share", format=".4%")] * bool(exact),
+            *[Column("exact_share", format=".4%")] * exact,
             Column("exact_mean", "Points a turn", ",.2f"),
         ],
         headline={
@@ -159,7 +166,7 @@ def _climb(
     rules: Rules, family: str, keep: str, wins: bool, judge: Callable[[Sequence[Policy]], int]
 ) -> tuple[Table, int]:
     """Improve one number at a time, in rounds. Returns the best, and how many were tried."""
-    ladder, tried = Ladder(rules, wins), set()
+    ladder, tried = Ladder(rules, wins), set[Candidate]()
 
     def pick(field: Sequence[Candidate]) -> Candidate:
         tried.update(field)
@@ -181,19 +188,11 @@ def _climb(
 
 
 def _exact_shares(
-    rules: Rules, field: Sequence[Policy], others: Sequence[Policy], workers: Count | None
-) -> list[float] | None:
-    """None with more than two players, a user's own opponent, or rules that are too large."""
+    rules: Rules, field: Sequence[Policy], other: Policy, workers: Count | None
+) -> list[float]:
     from simfarkle.farkle.duel_exact import exact_wins
 
-    other = others[0]
-    built_in = type(other).__module__.startswith("simfarkle.") or all(
-        is_built_in(other, method) for method in ("keep", "bank", "press")
-    )
-    if len(others) == 1 and built_in:
-        with contextlib.suppress(SimfarkleError):
-            return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
-    return None
+    return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
 
 
 def _press_from(rules: Rules, policy: Table) -> list[int | None]:

@@ -101,19 +101,3 @@ def _simple_keeps(policy: Policy, rules: Rules, levels: int, opened: bool) -> In
         banks &= gain * table.step >= rules.opening
     places: Ints = _fewest_dice(rules) * ~(banks | (left == 0))
     return places
-
-
-def keep_table(policy: Policy, rules: Rules, levels: int, **game: Any) -> tuple[Ints, int]:
-    return keeps_of(
-        policy, rules, levels, game.get("opened", True) or game.get("qualified", False)
-    ), 0
-
-
-def bank_table(policy: Policy, rules: Rules, levels: int, **game: Any) -> tuple[Bools, int]:
-    return banks_of(
-        policy, rules, levels, game.get("opened", True) or game.get("qualified", False)
-    ), 0
-
-
-def press_table(policy: Policy, rules: Rules, levels: int, **game: Any) -> tuple[Bools, int]:
-    return presses_of(policy, rules, levels), 0
