@@ -6,10 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simfarkle import SimfarkleError, farkle
+from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
+from simfarkle.core.cards import parse_cards
 from simfarkle.core.dice import parse_dice
 from simfarkle.core.parsing import parse_count, parse_counts
 from simfarkle.farkle.policy_text import one_policy
+from simfarkle.golf.policy_text import parse_policy as golf_policy
+from simfarkle.trash.policies import parse_policy as trash_policy
+from simfarkle.yahtzee.boxes import parse_boxes
+from simfarkle.yahtzee.policy_text import parse_policy as yahtzee_policy
 
 AWKWARD = [*"0123456789,.;:/-+=_ []()'\"\t\n\0#", "e", "k", "²", "⚀", "\ud800", "9" * 5000, "nan"]
 
@@ -67,6 +72,31 @@ def test_farkle_policy_text(start, rest):
         assert isinstance(one_policy(start + rest), farkle.Policy)
 
 
+@pytest.mark.parametrize(
+    ("game", "parse"), [(yahtzee, yahtzee_policy), (trash, trash_policy), (golf, golf_policy)]
+)
+@given(text=texts("target", "threshold", "take", "card", "random", ":4"))
+def test_the_other_games_policy_text(game, parse, text):
+    with refused_or():
+        assert isinstance(parse(text), game.Policy)
+
+
+@settings(max_examples=300)
+@given(ANYTHING | texts("10", "T", "q", "K♠", "?", "x", "Ace", "7h", "\ufe0f", "🂡"))
+def test_cards(value):
+    with refused_or():
+        assert isinstance(parse_cards(value, "cards"), list)
+    with refused_or():
+        assert -12 <= golf.score(value).points <= 60
+
+
+@given(ANYTHING | texts("Aces", "3 of a kind", "upper", "Sm Straight", "chance", "1s"))
+def test_boxes(value):
+    card = yahtzee.Rules().boxes
+    with refused_or():
+        assert set(parse_boxes(value, "open", card)) <= set(card)
+
+
 def mutated(text):
     """A good file with a few pieces replaced, or any bytes at all."""
     edits = st.lists(st.tuples(st.integers(0, len(text)), st.integers(0, 4), texts()), max_size=3)
@@ -96,11 +126,12 @@ def test_rule_files(tmp_path, data):
         assert farkle.Rules.load(tmp_path / "r.toml").name
 
 
-@pytest.mark.parametrize("game", [farkle])
+@pytest.mark.parametrize("game", [farkle, yahtzee, trash, golf])
 @settings(max_examples=200)
 @given(data=st.data(), value=ANYTHING)
 def test_rule_values(game, data, value):
     key = data.draw(st.sampled_from(sorted(game.Rules.model_fields)))
     with refused_or():
         rules = game.Rules.load(**{key: value})
-        assert game.Rules.load(rules.extends, **rules.to_dict()) == rules
+        keys = {key: value for key, value in rules.to_dict().items() if key != "extends"}
+        assert game.Rules.load(rules.extends, **keys) == rules

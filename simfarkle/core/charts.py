@@ -131,21 +131,22 @@ def headline(ax: Axes, finding: str, result: Result, detail: str = "") -> None:
     whole_figure = isinstance(ax.figure, _own())
     inches = ax.figure.bbox.width / ax.figure.dpi * (1 if whole_figure else ax.get_position().width)
     subtitle = _fitted(context, inches, 9, "normal", lines=4)
-    above = ax.annotate(
-        subtitle,
-        xy=(0.015 if whole_figure else 0, 1),
-        xycoords=("figure fraction" if whole_figure else "axes fraction", "axes fraction"),
-        xytext=(0, 10),
-        textcoords="offset points",
-        va="bottom",
-        color=GREY,
-        fontsize=9,
-    )
+    place: dict[str, Any] = {
+        "xy": (0.015 if whole_figure else 0, 1),
+        "xycoords": ("figure fraction" if whole_figure else "axes fraction", "axes fraction"),
+        "xytext": (0, 10),
+        "textcoords": "offset points",
+        "va": "bottom",
+        "fontsize": 9,
+    }
+    # Only its height may count in the layout: its width would push a colour bar aside.
+    ax.annotate(subtitle, color=GREY, in_layout=False, **place)
     title = _fitted(finding, inches, 13, "bold", lines=3)
     if whole_figure:
+        spacer = {**place, "xy": (0, 1), "xycoords": "axes fraction"}
+        ax.annotate("\n".join(" " for _ in subtitle.split("\n")), **spacer)
         ax.figure.suptitle(title, x=0.015, ha="left", fontsize=13, fontweight="bold")
     else:
-        above.set_in_layout(False)
         pad = 16 + 11 * (subtitle.count("\n") + 1)
         ax.set_title(title, loc="left", pad=pad, fontsize=13, fontweight="bold")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from simfarkle.core.errors import SimfarkleError, unknown
+from simfarkle.core.errors import SimfarkleError, as_text, unknown
 from simfarkle.core.parsing import split_list
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -41,7 +41,7 @@ _BY_NAME = {
 
 
 def _squeezed(name: object) -> str:
-    return re.sub(r"[\s_.'’-]+", "", str(name).lower())
+    return re.sub(r"[\s_.'’-]+", "", as_text(name).lower())
 
 
 def parse_box(name: object, card: Sequence[str]) -> str:
@@ -60,7 +60,7 @@ def parse_boxes(names: object, what: str, card: Sequence[str]) -> tuple[str, ...
     for name in split_list(names, what):
         if _squeezed(name) in ("upper", "lower"):
             boxes += [box for box in card if (box in UPPER) == (_squeezed(name) == "upper")]
-        elif str(name).strip():
+        elif as_text(name).strip():
             boxes.append(parse_box(name, card))
     for box in boxes:
         if boxes.count(box) > 1:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -48,6 +50,15 @@ def test_writers_at_once_leave_one_whole_table(builds):
     fetch(builds, 100_000)
     assert builds == []
     assert len(list(cache.cache_folder().iterdir())) == 1
+
+
+def test_processes_that_write_and_read_at_once_all_get_the_right_table(builds):
+    program = (
+        "from tests.core.test_cache import cache, fetch\n"
+        "for _ in range(30): fetch([], 200_000); cache.clear(); fetch([], 200_000)"
+    )
+    processes = [subprocess.Popen([sys.executable, "-c", program]) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
 
 
 def test_the_least_recently_used_tables_make_room(builds, monkeypatch):

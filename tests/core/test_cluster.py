@@ -16,6 +16,17 @@ pytestmark = pytest.mark.slow
 
 SIMULATIONS = [
     "farkle compare max-points random --turns 3M",
+    "farkle tournament max-wins bank:300 --games 20k --set target=2000",
+    "farkle tournament bank:300 bank:500 random --round-robin --games 2k",
+    "farkle advise 115234 --scores 500,1000,2000 --rollouts 2k",
+    "farkle search --family threshold --players 3 --games 2k --set target=2000",
+    "farkle sweep opening 0 500 --games 2k",
+    "yahtzee compare optimal random --games 3k --set boxes=upper",
+    "yahtzee tournament optimal greedy --games 3k --set boxes=upper",
+    "trash simulate take draw --hands 20k",
+    "trash tournament --games 2k",
+    "golf compare threshold:4 expected random --deals 5k",
+    "golf tournament threshold:4 expected random --games 500",
 ]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from simfarkle import farkle
 from simfarkle.core import streams
+from simfarkle.core.deck import DECK, deal, new_deck
 from simfarkle.core.dice import roll_numbers
 from simfarkle.core.jit import kernel
 from simfarkle.core.streams import below, draw, seed_key, trial_stream
@@ -73,6 +74,28 @@ def test_neighbouring_seeds_are_independent():
     assert_uniform(outcomes[:, 0], 36)
     assert_uniform(outcomes[1:] * 36 + outcomes[:-1], 36**2)
     assert_uniform(outcomes[1:, :-1] * 36 + outcomes[:-1, 1:], 36**2)
+
+
+@kernel
+def shuffles(key, trials, decks):
+    ranks = np.empty((trials, 52), np.int64)
+    for trial in range(trials):
+        new_deck(decks[0], 1, trial_stream(key, trial))
+        for place in range(52):
+            ranks[trial, place] = deal(decks[0]) - 1
+    return ranks
+
+
+def test_shuffles_are_fair():
+    ranks = shuffles(seed_key(1), 100_000, np.zeros(1, DECK))
+    assert (np.sort(ranks, axis=1) == np.repeat(range(13), 4)).all()
+    for place in range(52):
+        assert_uniform(ranks[:, place], 13)
+        assert_uniform(ranks[1:, place] * 13 + ranks[:-1, place], 13**2)
+    for place in range(51):
+        gaps = (ranks[:, place + 1] - ranks[:, place]) % 13
+        assert (gaps == 0).mean() == pytest.approx(3 / 51, abs=0.004)
+        assert_uniform((ranks[:, place] * 12 + gaps - 1)[gaps > 0], 13 * 12)
 
 
 def test_intervals_cover_the_exact_value_95_times_in_100(monkeypatch):
