@@ -49,3 +49,11 @@ def test_sweeps_match_single_runs():
 )
 def test_bad_requests(cli, line, cause):
     assert cause in cli.error(f"farkle {line}")
+
+
+@pytest.mark.slow
+def test_a_dozen_numbers_do_better_than_max_points_against_max_wins():
+    rules = farkle.Rules(target=4000)
+    own, usual = farkle.search(rules=rules, against="max-wins", games=20_000, seed=1).rows
+    assert usual.exact_share < own.exact_share < 0.5
+    assert own.win_share == approx(own.exact_share, abs=4 * own.se)
