@@ -64,7 +64,8 @@ class _Judge:
         self.wins = self.may_bank[:, :, None] & reached[:, None] & (not rules.final_round)
 
         most = table.keep_start[table.scoring]
-        fewest = most + [np.argmin([len(k.dice) for k in table.keeps[c]]) for c in table.scoring]
+        sizes = [[len(keep.dice) for keep in keeps] for keeps in table.keeps if keeps]
+        fewest = most + np.array([np.argmin(offered) for offered in sizes])
         lands = 6 * table.keep_gain + table.keep_left
         self.most, self.fewest, self.hot = lands[most], lands[fewest], table.keep_left[most] == 0
         rolled = table.class_dice[table.scoring]

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 from simfarkle import farkle
-from simfarkle.farkle import card_cost, card_plan, card_wins
-from simfarkle.farkle.card_plan import Card
-from simfarkle.farkle.printed_card import card
+from simfarkle.farkle import Card, card, card_cost, card_plan, card_wins
 from tests.farkle.house_rules import random_rules
 from tests.farkle.plain_game import PlainGame
 from tests.proofreading import HOSTILE_NAMES, proofread
