@@ -50,7 +50,7 @@ def card_page(rules: RulesLike = None) -> CardPage:
     plan, outcome = card_plan(rules), built_in_outcome("card", rules)
     later = Section(
         "keeps",
-        "Every other roll",
+        "Every later roll",
         "Follow the first line that fits. Look twice a turn, even if you kept all five.",
         _with_examples(rules, plan.later),
         notes=(_OTHERWISE, TIE_RULE),
