@@ -17,7 +17,7 @@ SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
 _FARKLE_GAMES, _FARKLE_TARGET = 200_000, 10_000
 _GOLF_HOLES = 18_000
-_GOLF_DEALS = {"discard": 60_000, "turn-up": 10_000, "going-out": 10_000, "seats": 5_000}
+_GOLF_DEALS = {"discard": 40_000, "turn-up": 10_000, "going-out": 10_000, "seats": 5_000}
 """Enough for clear answers: the discard has 26 cases, some of them rare."""
 
 Numbers = Sequence[Mapping[str, Any]]
