@@ -131,3 +131,19 @@ def flip_bits(typing: Any, lanes: Any, bits: Any) -> Any:
         return builder.bitcast(flipped, values[0].type)
 
     return lanes(lanes, types.int64), emit
+
+
+@_intrinsic
+def prefetch(typing: Any, array: Any, item: Any) -> Any:
+    """Start bringing an item, by its flat index, into the processor's cache, and do not wait."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        reading, keep_near, is_data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, reading, keep_near, is_data])
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), emit

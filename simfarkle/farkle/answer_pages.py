@@ -12,6 +12,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.jit import kernel
+from simfarkle.core.lanes import prefetch
 from simfarkle.core.streams import draw
 from simfarkle.farkle.game_state import (
     BANK_NOW,
@@ -99,19 +100,31 @@ def _key(pages: Pages, game: Game, question: int, stage: int, page: int) -> _Key
 
 
 @part
-def _slot_of(slots: Ints, key: _Key) -> int:
-    """The slot that holds this key, or the empty one where it belongs."""
+def _first_slot(slots: Ints, key: _Key) -> int:
     mixed = key[0]
     for word in range(1, KEY_WORDS):
         mixed += key[word] * _MIXERS[word - 1]
-    slot = np.int64(draw(np.uint64(mixed), 1) >> np.uint64(1))
+    return int(draw(np.uint64(mixed), 1) >> np.uint64(32)) & len(slots) - 1
+
+
+@part
+def _slot_of(slots: Ints, key: _Key) -> int:
+    """The slot that holds this key, or the empty one where it belongs."""
+    slot = np.int64(_first_slot(slots, key))
     while True:
-        slot = (slot + 1) & (len(slots) - 1)
         differs = 0
         for word in range(KEY_WORDS):
             differs |= slots[slot, word] ^ key[word]
         if not differs or not slots[slot, 0]:
-            return slot  # type: ignore[return-value]
+            return slot
+        slot = (slot + 1) & (len(slots) - 1)
+
+
+@part
+def expect_lookup(pages: Pages, game: Game, question: int, stage: int) -> None:
+    """Start fetching the slot that `hashed_page` will read for the first page."""
+    key = _key(pages, game, question, stage, 0)
+    prefetch(pages.slots, _first_slot(pages.slots, key) * SLOT_WORDS)
 
 
 @part

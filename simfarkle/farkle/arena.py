@@ -22,7 +22,7 @@ from simfarkle.farkle.max_wins import MaxWins, best_moves
 from simfarkle.farkle.policies import Policy
 from simfarkle.farkle.rules import Rules
 
-_LANES = 256
+_LANES = 512
 _WHOLE_WIN = 840  # divides evenly among up to eight tied players
 _FIRST_SEATS_SHARE = np.array(
     [bits % 2 * _WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],

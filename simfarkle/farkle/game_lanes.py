@@ -11,8 +11,9 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.jit import kernel
+from simfarkle.core.lanes import prefetch
 from simfarkle.core.streams import Bits, below, draw, trial_stream
-from simfarkle.farkle.answer_pages import TABULATED, Pages, hashed_page
+from simfarkle.farkle.answer_pages import TABULATED, Pages, expect_lookup, hashed_page
 from simfarkle.farkle.duel_moves import Moves
 from simfarkle.farkle.game_state import (
     ASKING,
@@ -34,6 +35,7 @@ from simfarkle.farkle.game_state import (
 )
 from simfarkle.farkle.game_turn import OUTCOMES, YES, end_turn, play_turn, starting_stage
 
+_USUAL_GAIN = 4  # levels from a turn's first keep
 _OUTCOMES_BY_LEFT = OUTCOMES[[6, 1, 2, 3, 4, 5, 6]].astype(np.uint64)
 
 
@@ -99,6 +101,7 @@ def _begin_quickly(house: House, pages: Pages, game: Game) -> bool:
     if not house.final_round and needed < limit * house.step:
         limit = (needed + house.step - 1) // house.step
     game.turn_stream, game.limit = trial_stream(game.stream, np.int64(game.turns)), limit  # type: ignore[arg-type]
+    prefetch(pages.heap, game.bank_page + (level + _USUAL_GAIN) * COLUMNS)
     game.keep_page = policy.home[KEEP_WHAT, stage]
     return True
 
@@ -122,6 +125,18 @@ def _keep_quickly(house: House, heap: Ints, game: Game, rolled: int) -> None:
     cell = at(level * COLUMNS + house.keeps[at(rolled * MOST_KEEPS + answer)])
     game.action = heap[game.bank_page + cell]
     game.level, game.left = cell // at(COLUMNS), cell % at(COLUMNS)
+
+
+@pass_over_lanes
+def _expect_lookups(house: House, pages: Pages, lanes: Games) -> None:
+    """A policy that reads the scores misses the cache on every turn; here the misses overlap."""
+    for lane in range(len(lanes)):
+        game = lanes[lane]
+        reads = pages.policies[game.policies[game.mover]].reads
+        if reads[BANK_NOW]:
+            expect_lookup(pages, game, BANK_NOW, starting_stage(house, game))
+        if reads[PRESS_IT]:
+            expect_lookup(pages, game, PRESS_IT, OPENED)
 
 
 @pass_over_lanes
@@ -197,6 +212,8 @@ def play_games(house: House, pages: Pages, moves: Moves, batch: Batch, sweeps: i
     Returns whether every game of the batch is over.
     """
     for _ in range(sweeps):
+        if pages.used[1]:
+            _expect_lookups(house, pages, batch.lanes)
         playing, asking, going = _begin_turns(house, pages, batch)
         if playing <= asking // 4:
             return not asking

@@ -12,7 +12,7 @@ from simfarkle.core.parsing import Count, parse_choice
 from simfarkle.core.policies import job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import one_command, parse_trials
+from simfarkle.core.runner import check_run, one_command, parse_trials
 from simfarkle.farkle.arena import FirstSeat
 from simfarkle.farkle.duel_grid import make_grid
 from simfarkle.farkle.game_charts import draw_search
@@ -64,6 +64,7 @@ def search(
     """
     rules, family = Rules.load(rules), parse_choice(family, "family", FAMILIES)
     keep, games = parse_choice(keep, "keep rule", KEEP_RULES), parse_trials(games, "games")
+    check_run(seed, workers, checkpoint)
     if not by_wins(by, against, players):
         return _search_by_points(rules, family, keep)
 

@@ -12,7 +12,7 @@ from simfarkle.core.parsing import Count, parse_count, plain_name, split_list, t
 from simfarkle.core.policies import job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import one_command, parse_trials
+from simfarkle.core.runner import check_run, one_command, parse_trials
 from simfarkle.core.tournaments import win_shares
 from simfarkle.farkle.arena import FirstSeat
 from simfarkle.farkle.game_charts import draw_policy_sweep, draw_rule_sweep
@@ -52,6 +52,7 @@ def sweep(
     does. By points, nothing is simulated.
     """
     rules, games, settings = Rules.load(rules), parse_trials(games, "games"), _parse_values(values)
+    check_run(seed, workers, checkpoint)
     others = seat_opponents(against, players) if by_wins(by, against, players) else []
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
     if callable(parameter):

@@ -12,7 +12,15 @@ from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import Job, Run, Tally, parse_trials, resolve_workers, simulate
+from simfarkle.core.runner import (
+    Job,
+    Run,
+    Tally,
+    check_run,
+    parse_trials,
+    resolve_workers,
+    simulate,
+)
 from simfarkle.core.streams import Bits
 from simfarkle.core.tournaments import draw_win_shares, tournament_result
 from simfarkle.farkle.arena import Arena
@@ -43,6 +51,7 @@ def tournament(
     players, with no sampling.
     """
     rules, games = Rules.load(rules), parse_trials(games, "games")
+    check_run(seed, workers, checkpoint)
     field, names = many_policies(policies)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
     if exact and (executor is not None or checkpoint is not None):
