@@ -7,8 +7,8 @@ from benchmarks.baselines import textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
 from simfarkle.core.streams import seed_key
-from simfarkle.farkle.arena import Arena
-from simfarkle.farkle.game_state import new_games
+from simfarkle.farkle.games.arena import Arena
+from simfarkle.farkle.games.state import new_games
 
 
 class Chaser(farkle.Policy):

@@ -1,6 +1,7 @@
 """Short names for array types."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,3 +9,6 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
+
+as_int = cast(Callable[[Any], int], np.int64)
+"""In a kernel: widen to a signed 64-bit integer, which is what `int` means there."""

@@ -75,7 +75,7 @@ def of_width(width: int) -> tuple[Operation, Operation, Operation]:
 
     def spread(typing: Any, number: Any) -> Any:
         return kind(types.float64), lambda _, builder, __, values: _repeated(
-            builder, *values, width
+            builder, values[0], width
         )
 
     return _intrinsic(load), _intrinsic(store), _intrinsic(spread)

@@ -34,38 +34,38 @@ __all__ = [
 
 if TYPE_CHECKING:
     from simfarkle.farkle.advice import advise, press, thresholds
-    from simfarkle.farkle.card_plan import Card
     from simfarkle.farkle.comparison import compare, evaluate
-    from simfarkle.farkle.duel import solve
-    from simfarkle.farkle.max_wins import MaxWins
+    from simfarkle.farkle.duel.max_wins import MaxWins
+    from simfarkle.farkle.duel.solution import solve
+    from simfarkle.farkle.games.replays import replay
+    from simfarkle.farkle.games.tournaments import tournament
     from simfarkle.farkle.policies import BankAt, MaxPoints, Policy, Random, Table
     from simfarkle.farkle.position import Turn
-    from simfarkle.farkle.printed_card import card
-    from simfarkle.farkle.replays import replay
+    from simfarkle.farkle.printed.page import card
+    from simfarkle.farkle.printed.plan import Card
     from simfarkle.farkle.rolls import odds, score
     from simfarkle.farkle.rules import Rules
     from simfarkle.farkle.scoring import Keep, roll, score_many
-    from simfarkle.farkle.searching import search
-    from simfarkle.farkle.sweeps import sweep
-    from simfarkle.farkle.tournaments import tournament
+    from simfarkle.farkle.tuning.searching import search
+    from simfarkle.farkle.tuning.sweeps import sweep
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
             "advice": ["advise", "press", "thresholds"],
-            "card_plan": ["Card"],
+            "printed.plan": ["Card"],
             "comparison": ["compare", "evaluate"],
-            "duel": ["solve"],
-            "max_wins": ["MaxWins"],
+            "duel.solution": ["solve"],
+            "duel.max_wins": ["MaxWins"],
             "policies": ["BankAt", "MaxPoints", "Policy", "Random", "Table"],
             "position": ["Turn"],
-            "printed_card": ["card"],
-            "replays": ["replay"],
+            "printed.page": ["card"],
+            "games.replays": ["replay"],
             "rolls": ["odds", "score"],
             "rules": ["Rules"],
             "scoring": ["Keep", "roll", "score_many"],
-            "searching": ["search"],
-            "sweeps": ["sweep"],
-            "tournaments": ["tournament"],
+            "tuning.searching": ["search"],
+            "tuning.sweeps": ["sweep"],
+            "games.tournaments": ["tournament"],
         },
     )

@@ -8,7 +8,8 @@ from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count, parse_count, parse_counts
 from simfarkle.core.results import Advice, Column, Result, Row, ranked
-from simfarkle.farkle import charts, duel_advice
+from simfarkle.farkle import charts
+from simfarkle.farkle.duel import advice as duel_advice
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
 from simfarkle.farkle.scoring import Keep, score_table
 from simfarkle.farkle.standing import Counts, Standing, check_offer, parse_standing
@@ -102,7 +103,7 @@ def advise(
         _check_qualified(rules, standing.scores[0] <= 0, qualified)
         if len(standing.scores) == 2:
             return duel_advice.advise_to_win(rules, faces, total, qualified, standing, workers)
-        from simfarkle.farkle.rollouts import advise_by_rollouts
+        from simfarkle.farkle.games.rollouts import advise_by_rollouts
 
         return advise_by_rollouts(
             rules, faces, total, qualified, *standing, rollouts=rollouts, **run
@@ -175,7 +176,7 @@ def press(
         check_offer(rules, standing, count, total)
         if len(standing.scores) == 2:
             return duel_advice.press_to_win(rules, count, total, standing, workers)
-        from simfarkle.farkle.rollouts import press_by_rollouts
+        from simfarkle.farkle.games.rollouts import press_by_rollouts
 
         return press_by_rollouts(rules, count, total, *standing, rollouts=rollouts, **run)
     solution, notes = _solve(rules, False, False, farkles, total)

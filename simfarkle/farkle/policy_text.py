@@ -13,13 +13,13 @@ PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
 
 def _max_wins() -> Policy:
-    from simfarkle.farkle.max_wins import MaxWins
+    from simfarkle.farkle.duel.max_wins import MaxWins
 
     return MaxWins()
 
 
 def _card() -> Policy:
-    from simfarkle.farkle.card_plan import Card
+    from simfarkle.farkle.printed.plan import Card
 
     return Card()
 

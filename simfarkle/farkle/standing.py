@@ -6,7 +6,7 @@ from typing import NamedTuple
 from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.parsing import Count, parse_counts
-from simfarkle.farkle.duel_grid import score_unit
+from simfarkle.farkle.duel.grid import score_unit
 from simfarkle.farkle.rules import Rules, has_streak_penalty
 from simfarkle.farkle.streaks import parse_streak
 

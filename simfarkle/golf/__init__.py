@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from simfarkle.golf.comparison import compare, tournament
     from simfarkle.golf.policies import Card, Expected, Policy, Random, Strong, Threshold
     from simfarkle.golf.position import View
-    from simfarkle.golf.printed_card import card
+    from simfarkle.golf.printed.page import card
     from simfarkle.golf.replays import replay
     from simfarkle.golf.rules import Rules
     from simfarkle.golf.scoring import score
@@ -40,7 +40,7 @@ else:
             "comparison": ["compare", "tournament"],
             "policies": ["Card", "Expected", "Policy", "Random", "Strong", "Threshold"],
             "position": ["View"],
-            "printed_card": ["card"],
+            "printed.page": ["card"],
             "replays": ["replay"],
             "rules": ["Rules"],
             "scoring": ["score"],

@@ -114,11 +114,11 @@ class Card(Policy):
 
     @staticmethod
     def _kernel() -> Any:
-        from simfarkle.golf.card_player import play_card
+        from simfarkle.golf.printed.player import play_card
 
         return play_card
 
     def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.card_fitting import card_numbers
+        from simfarkle.golf.printed.fitting import card_numbers
 
         return card_numbers(rules)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from simfarkle.yahtzee.evaluation import evaluate, solve
     from simfarkle.yahtzee.frames import advise_many
     from simfarkle.yahtzee.policies import Card, Greedy, Optimal, Policy, Random, Target, Turn
-    from simfarkle.yahtzee.printed_card import card
+    from simfarkle.yahtzee.printed.page import card
     from simfarkle.yahtzee.replays import replay
     from simfarkle.yahtzee.rules import Rules
     from simfarkle.yahtzee.scoring import roll, score, score_many
@@ -49,7 +49,7 @@ else:
             "evaluation": ["evaluate", "solve"],
             "frames": ["advise_many"],
             "policies": ["Card", "Greedy", "Optimal", "Policy", "Random", "Target", "Turn"],
-            "printed_card": ["card"],
+            "printed.page": ["card"],
             "replays": ["replay"],
             "rules": ["Rules"],
             "scoring": ["roll", "score", "score_many"],

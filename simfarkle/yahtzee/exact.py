@@ -66,7 +66,7 @@ def built_in_outcome(kind: str, rules: Rules, *, distribution: bool = False) -> 
 
     key = cache_key(rules, policy=kind, distribution=distribution)
     if kind == "card":
-        from simfarkle.yahtzee.card_fit import card_plan
+        from simfarkle.yahtzee.printed.fitting import card_plan
 
         key["card"] = card_plan(rules).identity()
     return Outcome(**cached("yahtzee-outcome", key, f"{kind}, {rules_label(rules)}", build))

@@ -20,7 +20,7 @@ from simfarkle.yahtzee.tables import game_tables, row_of
 
 def built_in_player(kind: str, rules: Rules) -> Player:
     if kind == "card":
-        from simfarkle.yahtzee.card_fit import CardPlayer
+        from simfarkle.yahtzee.printed.fitting import CardPlayer
 
         return CardPlayer(rules)
     if kind.startswith("target:"):

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from simfarkle import farkle
-from simfarkle.farkle import Card, card, card_cost, card_plan, card_wins
+from simfarkle.farkle import Card, card
+from simfarkle.farkle.printed import cost as card_cost
+from simfarkle.farkle.printed import plan as card_plan
+from simfarkle.farkle.printed import wins as card_wins
 from tests.farkle.house_rules import random_rules
 from tests.farkle.plain_game import PlainGame
 from tests.proofreading import HOSTILE_NAMES, proofread
@@ -16,7 +19,7 @@ SHORT = farkle.Rules.load(target=2000)
 def unsolved(monkeypatch):
     """The cost's longest wording, with no match played for it."""
     cost = card_cost.Cost(500.0, 510.0, 0.45, {"target": 10_000})
-    monkeypatch.setattr("simfarkle.farkle.printed_card.card_cost", lambda rules: cost)
+    monkeypatch.setattr("simfarkle.farkle.printed.page.card_cost", lambda rules: cost)
 
 
 def text_of(printed):

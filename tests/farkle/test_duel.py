@@ -5,12 +5,12 @@ import pytest
 from simfarkle import farkle
 from simfarkle.core import cache, charts
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.farkle.duel import solve
-from simfarkle.farkle.duel_exact import exact_wins
-from simfarkle.farkle.duel_grid import make_grid
-from simfarkle.farkle.duel_solver import solve_values
-from simfarkle.farkle.duel_values import best_turn, best_values
-from simfarkle.farkle.max_wins import MaxWins
+from simfarkle.farkle.duel.exact import exact_wins
+from simfarkle.farkle.duel.grid import make_grid
+from simfarkle.farkle.duel.max_wins import MaxWins
+from simfarkle.farkle.duel.solution import solve
+from simfarkle.farkle.duel.solver import solve_values
+from simfarkle.farkle.duel.values import best_turn, best_values
 from tests.farkle import plain_duel
 from tests.farkle.house_rules import random_rules
 

@@ -4,8 +4,8 @@ import pytest
 
 from simfarkle import farkle
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.farkle.duel_exact import exact_wins
-from simfarkle.farkle.max_wins import MaxWins
+from simfarkle.farkle.duel.exact import exact_wins
+from simfarkle.farkle.duel.max_wins import MaxWins
 from simfarkle.farkle.policy_text import one_policy
 from tests.farkle.house_rules import random_rules
 

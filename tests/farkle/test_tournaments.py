@@ -9,8 +9,8 @@ from pytest import approx
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.streams import seed_key
-from simfarkle.farkle.arena import Arena
-from simfarkle.farkle.game_state import new_games
+from simfarkle.farkle.games.arena import Arena
+from simfarkle.farkle.games.state import new_games
 from simfarkle.farkle.policy_text import one_policy
 from tests.farkle.plain_game import PlainGame
 from tests.farkle.test_games import Chaser, assert_same_games

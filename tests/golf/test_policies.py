@@ -11,8 +11,8 @@ from pytest import approx
 from simfarkle import SimfarkleError, golf
 from simfarkle.core.lineups import _user_methods
 from simfarkle.core.streams import seed_key
-from simfarkle.golf.card_page import card_page, card_sections
 from simfarkle.golf.comparison import holes_job
+from simfarkle.golf.printed.content import card_page, card_sections
 from tests.golf import plain
 from tests.golf.house_rules import HOUSES
 from tests.golf.hurried import Hurried

@@ -1,8 +1,8 @@
 import pytest
 
 from simfarkle import golf
-from simfarkle.golf.card_page import card_sections
-from simfarkle.golf.printed_card import card
+from simfarkle.golf.printed.content import card_sections
+from simfarkle.golf.printed.page import card
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 ODD = {"values": range(-100, 100, 16), "flip_on_discard": "optional", "pair_of_twos": -200}

@@ -7,10 +7,10 @@ import pytest
 
 from simfarkle import yahtzee
 from simfarkle.core.streams import seed_key
-from simfarkle.yahtzee.card_fit import CardPlayer
-from simfarkle.yahtzee.card_page import card_page
-from simfarkle.yahtzee.card_patterns import NO_FIT, later_lines, opening_lines
 from simfarkle.yahtzee.keeps import KEEPS, ROLL_NUMBER, STAND
+from simfarkle.yahtzee.printed.content import card_page
+from simfarkle.yahtzee.printed.fitting import CardPlayer
+from simfarkle.yahtzee.printed.patterns import NO_FIT, later_lines, opening_lines
 from simfarkle.yahtzee.simulate import play_games
 from tests.yahtzee import plain
 

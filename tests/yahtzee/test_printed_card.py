@@ -1,8 +1,8 @@
 import pytest
 
 from simfarkle import yahtzee
-from simfarkle.yahtzee.card_page import card_page
-from simfarkle.yahtzee.printed_card import card
+from simfarkle.yahtzee.printed.content import card_page
+from simfarkle.yahtzee.printed.page import card
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 

@@ -1,0 +1,1 @@
+"""Two players, exactly: perfect play, and any two policies' chances."""

@@ -1,0 +1,132 @@
+"""Perfect two-player play: the chance of winning, and when to bank and to press for it."""
+
+import functools
+
+import numpy as np
+
+from simfarkle.core import limits
+from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.parsing import Count, parse_count
+from simfarkle.core.results import Column, Result, Row
+from simfarkle.farkle.duel import charts
+from simfarkle.farkle.duel.advice import notes_on_game, standing_text
+from simfarkle.farkle.duel.grid import Grid
+from simfarkle.farkle.duel.values import TIE, best_turn, best_values
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.scoring import score_table
+from simfarkle.farkle.standing import Counts, Standing, parse_standing
+
+_LEADS = 20
+"""About how many of the mover's scores `by_lead` shows."""
+
+
+def solve(
+    rules: RulesLike = None,
+    *,
+    scores: Counts | None = None,
+    farkles: Counts | None = None,
+    by_lead: bool = False,
+    workers: Count | None = None,
+) -> Result:
+    """The mover's chance of winning on a fresh turn, when both players play perfectly.
+
+    The rows give the turn totals from which to bank and to press at these `scores` (the mover's,
+    then the other's). With `by_lead` they give them for a range of the mover's scores instead,
+    against the other's score, or against half the target if there are no `scores`.
+    """
+    rules = Rules.load(rules)
+    standing = parse_standing(rules, (0, 0) if scores is None else scores, farkles, False)
+    if len(standing.scores) != 2:
+        raise SimfarkleError(
+            f"Only two players can be solved, not {len(standing.scores)}. "
+            "For more, advise and press estimate the chances by rollouts."
+        )
+    if workers is not None:
+        parse_count(workers, "workers", 1, limits.WORKERS)
+    grid, values = best_values(rules, workers)
+    score, other = map(grid.place, standing.scores)
+    if other < grid.size:
+        win = float(values.wins[(*standing.farkles, score, other)])
+    else:
+        win = float(best_turn(rules, *standing).roll[0, 0])
+
+    who = "The first player" if standing == ((0, 0), (0, 0)) else "The player to move"
+    verdict = f"{who} wins {win:.4%} of games when both play perfectly."
+    if by_lead:
+        against = (
+            grid.points((grid.zero + grid.size) // 2) if scores is None else standing.scores[1]
+        )
+        rows = _by_lead(rules, grid, against, standing.farkles)
+        title = f"Perfect play against a score of {against:,}"
+        columns = [Column("score", format=","), Column("lead", format="+,")]
+        chart = charts.draw_thresholds_by_lead
+    else:
+        rows, columns = _thresholds(rules, standing), []
+        title = f"Perfect play at {standing_text(standing)}"
+        wins = values.wins[standing.farkles]
+        chart = functools.partial(charts.draw_wins, grid, wins, standing)
+    columns += [Column("dice", "Dice to roll"), Column("bank_from", format=",", missing="never")]
+    if any(row.roll_again_from for row in rows):
+        columns.append(Column("roll_again_from", format=","))
+    if any(row.press_from for row in rows):
+        columns.append(Column("press_from", format=",", missing="never"))
+    notes = notes_on_game(rules, standing)
+    if any(row.roll_again_from for row in rows):
+        notes.append("Here banking pays only within a range; ask advise about higher totals.")
+    if grid.qualifying and score <= grid.zero:
+        notes.append(f"Banking needs a keep of {rules.opening:,} first.")
+    return Result(
+        rules=rules,
+        title=title,
+        rows=rows,
+        columns=columns,
+        headline={"objective": "win", "win": win},
+        notes=notes,
+        verdict=verdict,
+        chart=chart,
+    )
+
+
+def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
+    """For each number of dice: the least total worth banking, the next that is worth rolling on
+    from after all, and the least worth pressing. More points can be worse, so there may be more
+    changes further up."""
+    mine, theirs = standing.scores
+    highest = max(rules.target, theirs) - min(mine, 0) + max(rules.min_bank, rules.opening)
+    lowest = max(theirs - mine - 2 * rules.target, 0) // score_table(rules).step
+    turn = best_turn(rules, *standing, lowest * score_table(rules).step, highest, qualified=True)
+    shown = slice(turn.place(highest) + 1)
+    totals, bank, roll = turn.totals[shown], turn.bank[shown], turn.roll[shown]
+    # Where the game is as good as lost, banking ties with rolling but is no advice.
+    banks = turn.may_bank[shown] & ((bank + TIE > roll) & (bank > 0) | ~turn.may_roll[shown])
+    offered = (totals >= max(rules.min_bank, 1)) & (min(mine, theirs) > 0) & rules.press
+    fresh = 0 if lowest else roll[0, 0]
+    rows = []
+    for dice in range(1, 7):
+        bank_from = _first(totals, banks[:, dice % 6])
+        again = turn.may_roll[shown][:, dice % 6] & (roll[:, dice % 6] > bank[:, dice % 6] + TIE)
+        pays = offered & (roll[:, dice % 6] > fresh + TIE) & (dice < 6 or rules.press_hot_dice)
+        rows.append(
+            Row(
+                dice=dice,
+                bank_from=bank_from,
+                roll_again_from=bank_from and _first(totals, again & (totals > bank_from)),
+                press_from=_first(totals, pays),
+            )
+        )
+    return rows
+
+
+def _first(totals: Ints, holds: Bools) -> int | None:
+    return int(totals[holds.argmax()]) if holds.any() else None
+
+
+def _by_lead(rules: Rules, grid: Grid, against: int, farkles: tuple[int, ...]) -> list[Row]:
+    stride = max((grid.size - grid.zero) // _LEADS, 1)
+    scores = grid.points(np.arange(grid.zero + stride, grid.size, stride)).tolist() or [0]
+    return [
+        Row(score=score, lead=score - against, **row)
+        for score in scores
+        for row in _thresholds(rules, Standing((score, against), farkles))
+    ]

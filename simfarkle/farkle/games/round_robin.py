@@ -1,0 +1,157 @@
+"""Every pair of policies head to head. All pairs meet the same dice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats
+from simfarkle.core.estimates import Z95, Paired
+from simfarkle.core.policies import job_arguments
+from simfarkle.core.progress import progress
+from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.runner import Job, Tally, simulate
+from simfarkle.core.streams import Bits
+from simfarkle.farkle.games.arena import Arena
+from simfarkle.farkle.games.charts import draw_round_robin
+from simfarkle.farkle.games.state import Games, new_games
+from simfarkle.farkle.policies import Policy
+from simfarkle.farkle.rules import Rules
+
+_HALF_WINS = np.array([[0, 2, 0, 1], [0, 0, 2, 1]], np.uint8)
+"""By seat, and the bits of the winners."""
+_WIDEST_TABLE = 10
+_SAME_SHARE = 1e-7
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """A trial is one game for every pair."""
+
+    arena: Arena
+    policies: int
+    starts: Games
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        winners, turns = self.arena.play(self.starts, key, start, stop)
+        first, second = self.starts["policies"][:, :2].T
+        halves = np.zeros((self.policies, self.policies, stop - start), np.uint8)
+        halves[first, second], halves[second, first] = _HALF_WINS[:, winners]
+        totals = halves.sum(axis=1, dtype=np.int64)
+        starters = np.arange(start, stop) % 2
+        return {
+            "half_wins": halves.sum(axis=2, dtype=np.int64),
+            "squares": (halves * halves).sum(axis=2, dtype=np.int64),
+            "products": totals @ totals.T,
+            "seats": np.array([_HALF_WINS[starters ^ seat, winners].sum() for seat in (0, 1)], int),
+            "totals": np.array([turns.sum(dtype=np.int64), np.count_nonzero(winners == 0)]),
+        }
+
+
+def play_round_robin(
+    rules: Rules, field: Sequence[Policy], names: Sequence[str], games: int, **how: Any
+) -> Result:
+    count = len(field)
+    starts = new_games(np.transpose(np.triu_indices(count, 1)))
+    play = _Pairs(Arena(rules, field, 2), count, starts)
+    run = simulate(Job(play, games, "games", job_arguments("round robin", rules, field)), **how)
+
+    games, tally = run.trials, run.tally
+    overall = Paired(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))
+    matrix = (tally["half_wins"] / (2 * games)).astype(float)
+    variance = np.maximum((tally["squares"] / (4 * games)).astype(float) - matrix**2, 0)
+    played, (turns, unfinished) = games * len(starts), map(int, tally["totals"])
+    notes = [f"{unfinished:,} games were stopped unfinished; nobody won those."] * bool(unfinished)
+    return _result(
+        rules,
+        names,
+        f"Round robin of {games:,} games a pair, the starter alternating (seed {run.seed})",
+        matrix,
+        [overall.estimate(index).se for index in range(count)],
+        {
+            "matrix_se": _listed(np.sqrt(variance / max(games - 1, 1))),
+            "games": games,
+            "seats": [int(halves) / (2 * played) for halves in tally["seats"]],
+            "differences": overall.differences(names),
+            "unfinished": unfinished,
+            "turns": turns / played,
+            **run.headline(),
+        },
+        notes,
+        overall.verdict(names, ".2%", "of its games"),
+    )
+
+
+def exact_round_robin(
+    rules: Rules, field: Sequence[Policy], names: Sequence[str], workers: int
+) -> Result:
+    from simfarkle.farkle.duel.exact import exact_wins
+
+    count = len(field)
+    pairs = np.transpose(np.triu_indices(count, 1)).tolist()
+    wins = np.zeros((2, count, count))  # going first, and going second
+    with progress("Solving pairs", len(pairs)) as advance:
+        for first, second in pairs:
+            exact = exact_wins(field[first], field[second], rules, workers)
+            wins[:, first, second] = exact.wins
+            wins[::-1, second, first] = np.maximum(1 - np.add(exact.wins, exact.unfinished), 0)
+            advance(1)
+    matrix, seats = wins.mean(axis=0), wins.sum(axis=(1, 2)) / (2 * len(pairs))
+    shares = matrix.sum(axis=1) / (count - 1)
+    best, next_best = np.argsort(-shares, kind="stable")[:2]
+    lead, unfinished = shares[best] - shares[next_best], max(1 - float(seats.sum()), 0.0)
+    verdict = f"{names[best]} is best, ahead of {names[next_best]} by {lead:.4%} of its games."
+    if lead < _SAME_SHARE:
+        verdict = f"{names[best]} and {names[next_best]} are too close to call: they are equal."
+    notes = [f"{unfinished:.4%} of the games never finish."] * (unfinished > _SAME_SHARE)
+    headline = {"seats": seats.tolist(), "unfinished_share": unfinished}
+    title = "Exact round robin, each starting half the games"
+    return _result(rules, names, title, matrix, [0.0] * count, headline, notes, verdict)
+
+
+def _listed(matrix: Floats) -> list[list[float | None]]:
+    return [
+        [None if own == other else share for other, share in enumerate(shares)]
+        for own, shares in enumerate(matrix.tolist())
+    ]
+
+
+def _result(
+    rules: Rules,
+    names: Sequence[str],
+    title: str,
+    matrix: Floats,
+    errors: Sequence[float],
+    headline: Mapping[str, Any],
+    notes: Sequence[str],
+    verdict: str,
+) -> Result:
+    count, listed = len(names), _listed(matrix)
+    keys = [f"vs_{number}" for number in range(1, count + 1)]
+    rows = [
+        Row(policy=name, win_share=float(mean), se=se, **dict(zip(keys, shares, strict=True)))
+        for name, mean, se, shares in zip(
+            names, matrix.sum(axis=1) / (count - 1), errors, listed, strict=True
+        )
+    ]
+    numbered: Callable[[Row], str] = lambda row: f"{names.index(row.policy) + 1}. {row.policy}"  # noqa: E731
+    columns = [Column("policy", format=numbered), Column("win_share", format=".2%")]
+    if any(errors):
+        columns.append(Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2%}"))
+    first, second = headline["seats"]
+    notes = [f"Wins by turn order: {first:.2%}, {second:.2%}.", *notes]
+    if count <= _WIDEST_TABLE:
+        columns += [Column(key, key.replace("_", " "), ".1%") for key in keys]
+    else:
+        notes.append("For each pair's share, use --format csv or --plot.")
+    return Result(
+        rules=rules,
+        title=title,
+        rows=rows,
+        columns=columns,
+        headline={"objective": "win", "matrix": listed, **headline},
+        notes=notes,
+        verdict=verdict,
+        chart=draw_round_robin,
+    )

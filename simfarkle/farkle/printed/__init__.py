@@ -1,0 +1,1 @@
+"""The printed card, and the policy that plays it."""

@@ -1,0 +1,66 @@
+"""What following the Farkle card costs, exactly: in points a turn, and in wins where it can."""
+
+import contextlib
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.cache import Arrays
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.farkle.plans import make_plan
+from simfarkle.farkle.printed.plan import card_plan, card_table, game_to_solve, solving_work
+from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.turn import solve_turn
+
+
+class Cost(NamedTuple):
+    mean: float
+    best_mean: float
+    win_share: float | None
+    """Against `max-wins`, each starting half the games. None where that is not solved."""
+    stand_in: dict[str, int]
+    """The keys changed in the simpler game that `win_share` is for, where it is for one."""
+
+
+def card_cost(rules: Rules) -> Cost:
+    table, game = card_plan(rules).table, game_to_solve(rules)
+
+    def measure() -> Arrays:
+        from simfarkle.farkle.duel.exact import exact_wins
+        from simfarkle.farkle.duel.max_wins import MaxWins
+
+        wins: tuple[float, ...] = ()
+        if game is not None:
+            with contextlib.suppress(SimfarkleError):
+                wins = exact_wins(table, MaxWins(), game).wins
+        return {"mean": np.array([make_plan(table, rules).mean]), "wins": np.array(wins)}
+
+    stored = card_table("farkle-card-cost", rules, measure, table.name)
+    means = float(stored["mean"][0]), solve_turn(rules).expected
+    if game is None or not len(stored["wins"]):
+        return Cost(*means, None, {})
+    changed = {key: value for key, value in game if value != getattr(rules, key)}
+    return Cost(*means, float(stored["wins"].mean()), changed)
+
+
+def cost_in_words(rules: Rules, cost: Cost) -> str:
+    before = ", before penalties" * has_streak_penalty(rules)
+    points = f"averages {cost.mean:,.0f} points{before}; the most possible is {cost.best_mean:,.0f}"
+    if cost.win_share is None:
+        unknown = "These rules are too large to solve, so the cost in wins is not known."
+        if game_to_solve(rules) is None and solving_work(rules) < math.inf:
+            unknown = "The cost in wins takes long to solve for these rules, so it is left out."
+        return f"A turn by this card {points}. Both are exact. {unknown}"
+    against = "Against"
+    if cost.stand_in:
+        shorter = f" to {cost.stand_in['target']:,}" if "target" in cost.stand_in else ""
+        kinder = " with no penalty for farkles" * has_streak_penalty(rules)
+        against = (
+            f"These rules take too long to solve, so the advice rests on a game{shorter}{kinder}. "
+            "There, against"
+        )
+    return (
+        f"{against} one perfect opponent, this card wins {cost.win_share:.1%} of games, where "
+        f"perfect play would win half. A fresh turn {points}. All are exact."
+    )

@@ -1,0 +1,1 @@
+"""Searching for a policy, and sweeping a number through its values."""
