@@ -10,8 +10,8 @@ from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.results import Result
 from simfarkle.core.rules import GameRules
-from simfarkle.farkle.duel_grid import make_grid
-from simfarkle.farkle.duel_values import best_values
+from simfarkle.farkle.duel.grid import make_grid
+from simfarkle.farkle.duel.values import best_values
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.

@@ -12,7 +12,7 @@ from simfarkle.publish import pages, parts
 from simfarkle.publish.site import publish_pages
 from tests.publish.browser import DESKTOP, PHONE, check_adviser, check_page, visit
 
-NAME = '=1+1 <script>alert("x")</script> $x_1$ {{ 7*7 }} ' + "unbroken" * 8
+NAME = '=1+1 <script>alert("x")</script> $x_1$ {{ 7*7 }} ' + "W" * 60
 
 
 def light_page(rules, *slugs):

@@ -1,0 +1,69 @@
+"""Remake the tables in data/tables and the charts in docs/images: `make data`."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from simfarkle import farkle, golf, trash, yahtzee
+from simfarkle.core import charts
+from simfarkle.core.formats import csv_text
+from simfarkle.publish.exhibits import SEED, farkle_exhibits, yahtzee_exhibits
+
+ROOT = Path(__file__).parent.parent
+TABLE_FOLDER, IMAGE_FOLDER = ROOT / "data" / "tables", ROOT / "docs" / "images"
+DECIMALS = 9
+"""Later digits differ between machines."""
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+def yahtzee_first_turn() -> Rows:
+    rows = []
+    for left in (2, 1, 0):
+        for dice in itertools.combinations_with_replacement(range(1, 7), 5):
+            best = yahtzee.advise(dice, rolls_left=left).best
+            move = {key: best[key] for key in ("action", "keep", "box", "value")}
+            rows.append({"dice": dice, "rolls_left": left, **move})
+    return rows
+
+
+TABLES: dict[str, Callable[[], Rows]] = {
+    "farkle-odds": lambda: farkle.odds().rows,
+    "farkle-thresholds": lambda: farkle.thresholds().rows,
+    "farkle-thresholds-unopened": lambda: farkle.thresholds(unopened=True).rows,
+    "farkle-thresholds-by-lead": lambda: farkle.solve(by_lead=True).rows,
+    "yahtzee-odds": lambda: yahtzee.odds().rows,
+    "yahtzee-boxes": lambda: yahtzee.solve().rows,
+    "yahtzee-first-turn": yahtzee_first_turn,
+    "trash-chances": lambda: trash.solve().rows,
+    "golf-discard": lambda: golf.study("discard", seed=SEED).rows,
+    "golf-going-out": lambda: golf.study("going-out", deals=10_000, seed=SEED).rows,
+}
+IMAGES = ("farkle-thresholds", "farkle-wins", "yahtzee-zeros")
+
+
+def table_text(name: str) -> str:
+    rows = [
+        {key: round(cell, DECIMALS) if isinstance(cell, float) else cell for key, cell in items}
+        for items in (row.items() for row in TABLES[name]())
+    ]
+    return csv_text(list(rows[0]), rows)
+
+
+def main() -> None:
+    for name in TABLES:
+        (TABLE_FOLDER / f"{name}.csv").write_bytes(table_text(name).encode())
+        print(f"data/tables/{name}.csv")
+    for rules, exhibits in (
+        (farkle.Rules(), farkle_exhibits(farkle.Rules())),
+        (yahtzee.Rules(), yahtzee_exhibits()),
+    ):
+        for exhibit in exhibits:
+            if (name := f"{rules.GAME}-{exhibit.slug}") in IMAGES:
+                charts.save(charts.figure_of(exhibit.result(rules)), IMAGE_FOLDER / f"{name}.png")
+                print(f"docs/images/{name}.png")
+
+
+if __name__ == "__main__":
+    main()
