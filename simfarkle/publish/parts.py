@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from simfarkle.core.printing.result import PrintedCard
 
 _LONGEST_TABLE = 30
+_BREAK_IN_POLICY = re.compile(r"(?<=/)\n|(?<=[0-9],)\n(?=[a-z-]+=)")
 _SVG_SIZE = re.compile(r'<svg [^>]*?width="([0-9.]+)pt" height="([0-9.]+)pt"')
 
 
@@ -85,7 +86,8 @@ class Chart(Part):
         numbers = self.exhibit.numbers(self._result) if self.exhibit.numbers else self._result.rows
         keys = list(numbers[0]) if numbers else []
         stem.with_suffix(".csv").write_bytes(csv_text(keys, numbers).encode())
-        self.finding = " ".join(self._figure.get_suptitle().replace(r"\$", "$").split())
+        title = self._figure.get_suptitle().replace(r"\$", "$")
+        self.finding = " ".join(_BREAK_IN_POLICY.sub("", title).split())
         description = f"Chart: {self.finding}. {context_line(self._result)}"
         self.picture = Picture.of(stem.with_suffix(".svg"), description)
 
