@@ -148,5 +148,6 @@ def _difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str:
         if old != new:
             if isinstance(old, dict) and isinstance(new, dict):
                 return _difference(old, new)
-            return f"{key} was {quoted(old, 90)}, and is now {quoted(new, 90)}"
+            was, is_now = ("the default" if v is None else quoted(v, 90) for v in (old, new))
+            return f"{key} was {was}, and is now {is_now}"
     return ""

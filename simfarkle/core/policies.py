@@ -149,7 +149,9 @@ def job_arguments(
     verb: str, rules: Any, policies: Sequence[GamePolicy], **more: object
 ) -> dict[str, Any]:
     """A `Job`'s `arguments`: what a checkpoint must share with the run that resumes it."""
-    keys = {key: value for key, value in rules.to_dict().items() if key != "name"}
+    # Keys at their defaults are left out, so that adding a key never strands a checkpoint.
+    usual = {**type(rules).load().to_dict(), "name": rules.name}
+    keys = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
     identities = [_identity(policy) for policy in policies]
     return {"command": f"{rules.GAME} {verb}", "rules": keys, "policies": identities, **more}
 

@@ -1,0 +1,69 @@
+"""The public surface is what `surface.txt` lists. A release may add to it, but never take away."""
+
+import importlib
+import inspect
+from pathlib import Path
+
+import typer
+
+from simfarkle.cli.app import app
+from simfarkle.core.printing.result import PrintedCard
+from simfarkle.core.results import Advice, Result
+
+MODULES = ["", ".farkle", ".yahtzee", ".trash", ".golf", ".publish"]
+
+
+def parameters(function):
+    """A line for each parameter, with its place if it may be given without its name."""
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        if each.name != "self":
+            by_place = each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
+            default = "" if each.default is each.empty else f"={each.default!r}"
+            yield f"({f'{place}: ' * by_place}{each.name}{default})"
+
+
+def members(kind):
+    """What our own classes define, and not what pydantic or `tuple` brings."""
+    names = {*getattr(kind, "model_fields", ())}
+    for base in kind.__mro__:
+        if base.__module__.startswith("simfarkle"):
+            names |= {*vars(base), *vars(base).get("__annotations__", ())}
+    return sorted(name for name in names if not name.startswith(("_", "model_")))
+
+
+def describe(path, value):
+    yield path
+    if inspect.isroutine(value):
+        yield from (path + line for line in parameters(value))
+    elif inspect.isclass(value):
+        made_by_us = issubclass(value, Result) or path == "simfarkle.yahtzee.Turn"
+        if inspect.isfunction(value.__init__) and not made_by_us:
+            yield from (path + line for line in parameters(value))
+        for name in members(value):
+            yield from describe(f"{path}.{name}", getattr(value, name, None))
+
+
+def commands(path, command):
+    yield path
+    for each in command.params:
+        yield f"{path} {each.opts[0] if each.param_type_name == 'option' else 'ARGUMENT'}"
+    for name, child in getattr(command, "commands", {}).items():
+        yield from commands(f"{path} {name}", child)
+
+
+def surface():
+    for module in (importlib.import_module(f"simfarkle{name}") for name in MODULES):
+        for name in module.__all__:
+            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
+    for kind in (Result, Advice, PrintedCard):
+        yield from describe(kind.__name__, kind)
+    yield from commands("$ simfarkle", typer.main.get_command(app))
+
+
+def test_the_surface_is_the_one_listed():
+    listed, found = (
+        set(Path(__file__).with_name("surface.txt").read_text().splitlines()),
+        {*surface()},
+    )
+    assert sorted(listed - found) == [], "released, so it has to stay"
+    assert sorted(found - listed) == [], "make it private, or add it to surface.txt"
