@@ -10,7 +10,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -n 2 --dist loadfile -m slow
 
 # Checked kernels get a cache of their own, so that they never displace the fast ones.
 test-bounds: .venv/installed-dev

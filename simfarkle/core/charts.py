@@ -25,6 +25,7 @@ SUFFIXES = (".png", ".svg", ".pdf")
 BLUE, ORANGE, SKY, GREY, INK = "#14507d", "#eda033", "#9ccbe8", "#66707a", "#1c2329"
 SEQUENTIAL = "cividis"
 
+_PAIRED_PIPS = ((-1, 1), (1, -1), (-1, -1), (1, 1), (-1, 0), (1, 0))
 _SIZE = (8.0, 4.8)
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
@@ -176,3 +177,28 @@ def estimate_bars(
     ax.tick_params(axis="y", length=0)
     ax.margins(x=0.12)
     ax.grid(axis="x")
+
+
+def pip_centres(face: int, side: float) -> list[tuple[float, float]]:
+    """Where a die's pips are, from its corner."""
+    spots = [*_PAIRED_PIPS[: face - face % 2], *[(0, 0)] * (face % 2)]
+    return [(side * (0.5 + 0.255 * x), side * (0.5 + 0.255 * y)) for x, y in spots]
+
+
+def label_with_dice(ax: Axes, y: float, word: str, faces: Sequence[int]) -> None:
+    """A word and some dice, where the y axis would have a tick's label."""
+    from matplotlib.offsetbox import AnnotationBbox, DrawingArea, HPacker, TextArea
+    from matplotlib.patches import Circle, FancyBboxPatch
+
+    side, parts = 13, list[Any]([TextArea(f"{word} ")])
+    for face in faces:
+        parts.append(die := DrawingArea(side, side))
+        outline = FancyBboxPatch((0, 0), side, side, "round,pad=0,rounding_size=2.4", fill=False)
+        die.add_artist(outline)
+        for centre in pip_centres(face, side):
+            die.add_artist(Circle(centre, 0.095 * side, facecolor=INK))
+    row = HPacker(children=parts, align="center", pad=0, sep=3)
+    place: dict[str, Any] = {"xycoords": ("axes fraction", "data"), "boxcoords": "offset points"}
+    ax.add_artist(
+        AnnotationBbox(row, (0, y), (-5, 0), frameon=False, box_alignment=(1, 0.5), **place)
+    )

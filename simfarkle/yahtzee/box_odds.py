@@ -87,4 +87,4 @@ def _verdict(rows: list[Row]) -> str:
     if not open_question:
         return f"These dice make {sum(row.probability > 0 for row in rows)} of the boxes."
     best = max(open_question, key=lambda row: round(row.probability, 12))
-    return f"The likeliest box still to make is {box_label(best.box)}, at {best.probability:.1%}."
+    return f"Sure boxes aside, the likeliest is {box_label(best.box)}, at {best.probability:.1%}."

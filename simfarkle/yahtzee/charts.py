@@ -112,7 +112,11 @@ def draw_moves(result: Result, ax: Axes, moves: Sequence[str]) -> None:
     labels = [f"{value:,.2f}" for value in values]
     if not by_chance:
         labels[0] = f"best: {rows[0].value:,.2f} points to come"
-    _top_down_bars(ax, moves[:_MOST_MOVES], values, labels, 0)
+    names = ["" if row.keep else move for row, move in zip(rows, moves, strict=False)]
+    _top_down_bars(ax, names, values, labels, 0)
+    for place, row in enumerate(rows):
+        if row.keep:
+            charts.label_with_dice(ax, place, "keep", row.keep)
     ax.set_xlim(0, 1.15 * max(values) or 1)
     ax.set_xlabel("Chance of the points needed (%)" if by_chance else "Expected points lost")
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")

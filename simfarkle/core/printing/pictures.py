@@ -1,6 +1,6 @@
 """Dice, playing cards and bars. `size` is always the size of the type beside them."""
 
-from simfarkle.core.charts import BLUE, GREY, INK, ORANGE
+from simfarkle.core.charts import BLUE, GREY, INK, ORANGE, pip_centres
 from simfarkle.core.printing.marks import (
     BOLD,
     Box,
@@ -20,7 +20,6 @@ WHITE, TINT, FAINT = "#ffffff", "#edf3f8", "#cfd8e0"
 _DIE, _DIE_PITCH = 1.4, 1.58
 _BAR, _BAR_LABEL = 6.0, 3.2
 _CARD_WIDTH, _CARD_HEIGHT, _CARD_PITCH = 2.4, 3.2, 2.85
-_CORNERS = ((-1, 1), (1, -1), (-1, -1), (1, 1), (-1, 0), (1, 0))
 
 
 def dice_width(dice: Dice, size: float) -> float:
@@ -40,8 +39,7 @@ def draw_dice(dice: Dice, size: float) -> Piece:
 
 def _die(face: int, side: float, fill: str, edge: str, pip: str) -> Piece:
     radius = 0.095 * side
-    spots = [*_CORNERS[: face - face % 2], *[(0, 0)] * (face % 2)]
-    corners = [[side * (0.5 + 0.255 * offset) - radius for offset in spot] for spot in spots]
+    corners = [(x - radius, y - radius) for x, y in pip_centres(face, side)]
     pips = [Box(x, y, 2 * radius, 2 * radius, pip, radius=radius) for x, y in corners]
     return Piece(side, (Box(0, 0, side, side, fill, edge, 0.18 * side), *pips))
 

@@ -33,6 +33,7 @@ from simfarkle.farkle.printed.plan import (
 from simfarkle.farkle.rolls import odds
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
 from simfarkle.farkle.scoring import FACES, Faces, Keep, score_table
+from simfarkle.farkle.turn import solve_turn
 from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words
 
 _A_TURN = "A turn", "Roll six dice. Any roll with no score is a farkle, and loses the turn total"
@@ -216,6 +217,14 @@ def _reasons(rules: Rules, plan: CardPlan) -> Iterator[Section]:
             f"That happens in {hot[0]:.0%} of rolls with one die, but {hot[1]:.0%} with two."
         )
         yield Section("Why one die needs more than two", (Text(why),), "right")
+    elif plan.by_wins and rules.hot_dice != "off" and hot[0] > hot[1]:
+        one_die, two_dice, *_ = solve_turn(rules).bank_at()
+        if one_die and two_dice and one_die > two_dice:
+            why = (
+                f"For points alone, one die needs more than two ({one_die:,} against "
+                f"{two_dice:,}): if it scores, you get six fresh dice."
+            )
+            yield Section("One die or two", (Text(why),), "right")
     if safe_bank and six < five:
         why = (
             "A bank with four or five dice left is a gift to the next player, who can press it at "
