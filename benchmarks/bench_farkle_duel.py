@@ -20,6 +20,10 @@ def figures() -> Iterator[str]:
 def _figures() -> Iterator[str]:
     for preset in ("miami", "facebook"):
         run_command(f"farkle solve --rules {preset} --set target=500 --set score_floor=0")
+    farkle.solve(farkle.Rules(target=500))
+    seconds = best_seconds(lambda: farkle.solve(workers=2), repeats=1)
+    yield at_most("solve miami, in a running process", seconds, "s", 3)
+    run_command("cache clear")
     seconds, megabytes = run_command("farkle solve --workers 2")
     yield at_most("solve miami", seconds, "s", 10)
     yield at_most("solve miami", megabytes, "MB", 1000)

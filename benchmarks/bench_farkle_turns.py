@@ -1,6 +1,9 @@
 """Farkle: single turns"""
 
+import os
 from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+from unittest import mock
 
 from benchmarks.baselines import draws_per_second, textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate, run_command
@@ -36,3 +39,5 @@ def figures() -> Iterator[str]:
     for line in ("farkle thresholds", "farkle thresholds --rules zilch", "farkle advise 115234"):
         yield at_most(line, run_command(line, repeats=3)[0], "s", 1)
     yield at_most("--help", run_command("--help", repeats=3)[0], "s", 0.3)
+    with TemporaryDirectory() as folder, mock.patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        yield at_most("the first compare, compiling", run_command("farkle compare")[0], "s", 20)

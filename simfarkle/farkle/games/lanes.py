@@ -20,7 +20,6 @@ from simfarkle.farkle.games.state import (
     BANK_NOW,
     COLUMNS,
     KEEP_WHAT,
-    MOST_KEEPS,
     OPENED,
     OVER,
     PLAYING,
@@ -101,7 +100,8 @@ def _begin_quickly(house: House, pages: Pages, game: Game) -> bool:
     if not house.final_round and needed < limit * house.step:
         limit = (needed + house.step - 1) // house.step
     game.turn_stream, game.limit = trial_stream(game.stream, as_int(game.turns)), limit
-    prefetch(pages.heap, game.bank_page + (level + _USUAL_GAIN) * COLUMNS)
+    if policy.reads[BANK_NOW]:
+        prefetch(pages.heap, game.bank_page + (level + _USUAL_GAIN) * COLUMNS)
     game.keep_page = policy.home[KEEP_WHAT, stage]
     return True
 
@@ -122,7 +122,7 @@ def _keep_quickly(house: House, heap: Ints, game: Game, rolled: int) -> None:
         game.action = UNKNOWN
         return
     answer = heap[at(game.keep_page + level * house.classes + rolled)]
-    cell = at(level * COLUMNS + house.keeps[at(rolled * MOST_KEEPS + answer)])
+    cell = at(level * COLUMNS + house.keeps[at(answer * house.classes + rolled)])
     game.action = heap[game.bank_page + cell]
     game.level, game.left = cell // at(COLUMNS), cell % at(COLUMNS)
 

@@ -34,7 +34,6 @@ KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
 COLUMNS = 8
 """The width of a table by dice left. The two spare columns are for these:"""
 NO_KEEP, UNKNOWN_KEEP = 6, 7
-MOST_KEEPS = 64
 
 GAME = np.dtype(
     [
@@ -110,7 +109,7 @@ class House(NamedTuple):
     keep_count: Ints
     most_gain: Ints
     keeps: Ints
-    """At `class × MOST_KEEPS + answer`: the keep's `gain × COLUMNS + dice left`. An answer is the
+    """At `answer × classes + class`: the keep's `gain × COLUMNS + dice left`. An answer is the
     keep's place plus one; 0 is no answer, which will do where there is no choice."""
     forced: Ints
     """`[stage, level × COLUMNS + dice left]`: the only legal action, or UNKNOWN."""
@@ -144,7 +143,7 @@ def house_of(rules: Rules, players: int, levels: int) -> House:
     forced[:, :, NO_KEEP] = FARKLE
 
     counts = np.diff(table.keep_start)
-    keeps = np.zeros((len(counts), MOST_KEEPS), np.uint32)
+    keeps = np.zeros((len(counts), counts.max() + 1), np.uint32)
     places = np.arange(len(table.keep_class)) - table.keep_start[table.keep_class]
     keeps[table.keep_class, places + 1] = table.keep_gain * COLUMNS + table.keep_left
     keeps[:, 0] = np.where(counts == 1, keeps[:, 1], UNKNOWN_KEEP)
@@ -168,7 +167,7 @@ def house_of(rules: Rules, players: int, levels: int) -> House:
         roll_class=table.roll_class,
         keep_count=counts.astype(np.int64),
         most_gain=most_gains(table).astype(np.int64),
-        keeps=keeps.reshape(-1),
+        keeps=keeps.T.flatten(),
         forced=forced.reshape(3, -1),
     )
 

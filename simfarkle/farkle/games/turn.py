@@ -18,7 +18,6 @@ from simfarkle.farkle.games.state import (
     FARKLE,
     KEEP_WHAT,
     MAX_PLAYERS,
-    MOST_KEEPS,
     OPENED,
     OVER,
     PRESS_IT,
@@ -62,7 +61,7 @@ def _only_action(house: House, stage: int, level: int, left: int) -> int:
 @part
 def _keep(house: House, rolled: int, answer: int) -> tuple[int, int]:
     """A keep's gain in levels, and the dice that it leaves."""
-    keep = as_int(house.keeps[rolled * MOST_KEEPS + answer])
+    keep = as_int(house.keeps[answer * house.classes + rolled])
     return keep // COLUMNS, keep % COLUMNS
 
 
