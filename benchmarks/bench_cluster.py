@@ -32,7 +32,7 @@ def figures() -> Iterator[str]:
         cluster.Cluster._send = send
     name = f"games on two Dask workers ({workers:.0f} s)"
     yield rate(name, games / workers, "two threads", games / threads, 0.8)
-    yield at_most(f"sendings of the {parcels[0] / 2**20:.1f} MB job", len(parcels), "in all", 2)
+    yield at_most(f"sendings of the job, {parcels[0]:,} bytes", len(parcels), "in all", 2)
 
     few = run_command("farkle compare max-points --turns 4e8", repeats=2)
     many = run_command("farkle compare max-points --turns 4e9")

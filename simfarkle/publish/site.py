@@ -12,6 +12,7 @@ from simfarkle.core.parsing import parse_choice
 from simfarkle.core.progress import notice
 from simfarkle.publish import pages
 from simfarkle.publish.folder import check_folder, write_site
+from simfarkle.publish.head_start import head_start
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,16 @@ def publish(
     An earlier site in `directory` is replaced once the new one is ready. No other file is touched.
     """
     paper = parse_choice(paper, "paper", ("a4", "letter"))
-    return publish_pages(
-        directory,
-        [
-            pages.farkle_page(farkle.Rules.load(farkle_rules), paper),
-            pages.yahtzee_page(yahtzee.Rules.load(yahtzee_rules), paper),
-            pages.trash_page(trash.Rules.load(trash_rules)),
-            pages.golf_page(golf.Rules.load(golf_rules), paper),
-        ],
-    )
+    dice = yahtzee.Rules.load(yahtzee_rules)
+    slots, holes = trash.Rules.load(trash_rules), golf.Rules.load(golf_rules)
+    site = [
+        pages.farkle_page(farkle.Rules.load(farkle_rules), paper),
+        pages.yahtzee_page(dice, paper),
+        pages.trash_page(slots),
+        pages.golf_page(holes, paper),
+    ]
+    with head_start(dice, slots, holes):
+        return publish_pages(directory, site)
 
 
 def publish_pages(directory: PathLike, site: Sequence[pages.Page]) -> Site:
