@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from simfarkle.core.runner import Run
 
-_WHOLE_WIN = 840  # divides evenly among up to eight tied players
+WHOLE_WIN = 840  # divides evenly among up to eight tied players
 
 
 def no_outcomes(players: int) -> Ints:
@@ -34,13 +34,13 @@ def win_shares(outcomes: Ints, by_seat: bool = False) -> Paired:
     """The share of the wins that went to each policy, or to each place in the turn order."""
     players = len(outcomes)
     won = (np.arange(1 << players)[:, None] >> np.arange(players)) & 1
-    shares = won * _WHOLE_WIN // np.maximum(won.sum(axis=1, keepdims=True), 1)
+    shares = won * WHOLE_WIN // np.maximum(won.sum(axis=1, keepdims=True), 1)
     sums, products = np.zeros(players, np.int64), np.zeros((players, players), np.int64)
     for starter, counts in enumerate(outcomes):
         seen = np.roll(shares, -starter, axis=1) if by_seat else shares
         sums += counts @ seen
         products += (seen.T * counts) @ seen
-    return Paired(int(outcomes.sum()), sums, products, 1 / _WHOLE_WIN)
+    return Paired(int(outcomes.sum()), sums, products, 1 / WHOLE_WIN)
 
 
 def tournament_result(

@@ -12,8 +12,6 @@ from simfarkle.farkle.streaks import parse_streak
 
 Counts = Count | Iterable[Count]
 
-MAX_PLAYERS = 8
-
 
 class Standing(NamedTuple):
     """For each player in turn order, from the one to move."""
@@ -27,9 +25,9 @@ def parse_standing(
 ) -> Standing:
     """Streaks that are not given are zero."""
     points = parse_counts(scores, "scores", -limits.TARGET, 2 * limits.TARGET)
-    if not 2 <= len(points) <= MAX_PLAYERS:
+    if not 2 <= len(points) <= limits.DICE_PLAYERS:
         raise SimfarkleError(
-            f"Give 2 to {MAX_PLAYERS} scores, yours first, as in --scores 4500,6000; "
+            f"Give 2 to {limits.DICE_PLAYERS} scores, yours first, as in --scores 4500,6000; "
             f"not {len(points)}."
         )
     given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)

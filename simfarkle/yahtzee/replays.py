@@ -15,7 +15,6 @@ from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.seating import seat_players
 from simfarkle.yahtzee.simulate import Games, play_games
 from simfarkle.yahtzee.tables import bonus_for, game_tables, points_for
-from simfarkle.yahtzee.tournaments import MOST_PLAYERS
 from simfarkle.yahtzee.wording import fill_in_words, keep_in_words, listed
 
 
@@ -30,8 +29,8 @@ def replay(
     rules, seed = Rules.load(rules), resolve_seed(seed)
     trial = parse_count(game, "game", 1, limits.TRIALS) - 1
     field, names = many_policies(policies, ["optimal"])
-    if len(field) > MOST_PLAYERS:
-        raise SimfarkleError(f"A game seats 1 to {MOST_PLAYERS} policies, not {len(field)}.")
+    if len(field) > limits.DICE_PLAYERS:
+        raise SimfarkleError(f"A game seats 1 to {limits.DICE_PLAYERS} policies, not {len(field)}.")
     turns = [
         _turns(player, name, seed_key(seed), trial, seat)
         for seat, (player, name) in enumerate(zip(seat_players(field, rules), names, strict=True))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Paired
 from simfarkle.core.files import PathLike
@@ -14,8 +15,6 @@ from simfarkle.yahtzee.policy_text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.seating import seat_players
 from simfarkle.yahtzee.simulate import Match
-
-MOST_PLAYERS = 8
 
 
 def tournament(
@@ -32,8 +31,10 @@ def tournament(
     rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
     field, names = many_policies(policies)
-    if not 2 <= len(field) <= MOST_PLAYERS:
-        raise SimfarkleError(f"A tournament seats 2 to {MOST_PLAYERS} policies, not {len(field)}.")
+    if not 2 <= len(field) <= limits.DICE_PLAYERS:
+        raise SimfarkleError(
+            f"A tournament seats 2 to {limits.DICE_PLAYERS} policies, not {len(field)}."
+        )
     arguments = job_arguments("tournament", rules, field)
     job = Job(Match(seat_players(field, rules), own_dice=True), games, "games", arguments)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)

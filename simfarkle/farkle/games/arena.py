@@ -13,6 +13,7 @@ from simfarkle.core.moments import add_moments
 from simfarkle.core.policies import policy_name
 from simfarkle.core.runner import Run, Tally
 from simfarkle.core.streams import Bits
+from simfarkle.core.tournaments import WHOLE_WIN
 from simfarkle.farkle.duel.max_wins import MaxWins, best_moves
 from simfarkle.farkle.duel.moves import NO_MOVES
 from simfarkle.farkle.games.answer_book import AnswerBook, kind_of
@@ -23,9 +24,8 @@ from simfarkle.farkle.policies import Policy
 from simfarkle.farkle.rules import Rules
 
 _LANES = 512
-_WHOLE_WIN = 840  # divides evenly among up to eight tied players
 _FIRST_SEATS_SHARE = np.array(
-    [bits % 2 * _WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
+    [bits % 2 * WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
     np.uint32,
 )
 _SWEEPS = 2000  # a few milliseconds, so that a thread with questions never waits long
@@ -121,4 +121,4 @@ class FirstSeat:
 
     @staticmethod
     def shares(run: Run) -> Paired:
-        return Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / _WHOLE_WIN)
+        return Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / WHOLE_WIN)

@@ -10,12 +10,13 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from simfarkle.core import limits
 from simfarkle.core.arrays import Ints
 from simfarkle.farkle.rules import Rules, has_streak_penalty
 from simfarkle.farkle.scoring import ScoreTable, score_table
 from simfarkle.farkle.turn import choices, least_bank, reach
 
-MAX_PLAYERS = 8
+MAX_PLAYERS = limits.DICE_PLAYERS
 NEVER = 2**62
 
 Games = NDArray[np.void]
