@@ -9,9 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from scripts.run_notebooks import ANSWER, FOLDER, missing_charts, unsupported_figures
 
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
-NOISE = re.compile(
-    r"/home/|/Users/|/tmp/|/work/|site-packages|[Cc]ompiling|seconds| s left|0x\w{8}"
-)
+NOISE = re.compile(r"(?<![\w.])/\w+/\w+/|site-packages|[Cc]ompiling|seconds| s left|0x\w{8}")
 
 
 def test_every_notebook_is_listed():
