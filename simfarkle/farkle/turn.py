@@ -128,16 +128,6 @@ class TurnSolution:
             values = np.where(opens, self.qualified.after.take(lands), values)
         return values
 
-    def best_keeps(self, level: int) -> Ints:
-        """The best keep of each scoring class at this level; on a tie, the one with most points."""
-        table = self.table
-        starts = table.keep_start[table.scoring]
-        values = self.keep_values(np.array([level]))[0]
-        best = np.zeros(len(table.keeps))
-        best[table.scoring] = np.maximum.reduceat(values, starts)
-        good = np.flatnonzero(values >= best[table.keep_class] - TIE)
-        return good[np.searchsorted(good, starts)]
-
     def banks(self) -> Bools:
         """`[level, dice left]`: whether banking is legal and at least as good as rolling."""
         totals = np.arange(self.levels)[:, None] * self.table.step
