@@ -2,9 +2,8 @@
 
 import contextlib
 import functools
-import hashlib
-import re
-import sys
+import os
+import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
@@ -12,12 +11,21 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
 
+from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.fingerprints import fingerprint
 from simfarkle.core.progress import notice
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_FORMS_KEPT = 12
+"""Of each kernel, on disk: the newest, over all signatures, machines and versions of the source."""
+
+if numba.config.DISABLE_JIT:
+    raise SimfarkleError(
+        "NUMBA_DISABLE_JIT is set, but simfarkle's solvers and games only run compiled. Unset it."
+    )
 
 
 @overload
@@ -31,7 +39,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # With no writable folder, Numba raises; the kernel then compiles in each process.
     with contextlib.suppress(RuntimeError, OSError):
-        compiled._cache = _GuardedCache(function)
+        compiled._cache = _GuardedCache(compiled)
     return compiled
 
 
@@ -41,53 +49,39 @@ def inline(function: F) -> F:
 
 
 class _GuardedCache(FunctionCache):  # type: ignore[misc]
-    """Numba watches a kernel's own file alone; this also watches every file that it imports."""
+    """Each compiled form is one file, named by a fingerprint of all that went into it.
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        stamp = (_fingerprint(function.__module__), numba.config.BOUNDSCHECK)
-        self._cache_file._source_stamp = stamp
+    Numba's own cache watches only the kernel's source file, and keeps an index that a failed write
+    leaves pointing at older code.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        super().__init__(compiled.py_func)
+        self._compiled = compiled
+        self._prefix = self._impl.filename_base.rpartition("-")[0]  # less the line number
+        self._files: dict[Any, Path] = {}
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        machine = (context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
+        name = f"{self._prefix}-{fingerprint(self._compiled, signature, machine)}.nbc"
+        file = self._files[signature] = Path(self.cache_path, name)
         try:
-            return super().load_overload(signature, context)
+            return self._impl.rebuild(context, pickle.loads(file.read_bytes()))
         except Exception:  # a damaged pickle can raise anything
-            with contextlib.suppress(OSError):
-                self.flush()
             return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not self._impl.check_cachable(result):
+            return
+        file = self._files[signature]
         with contextlib.suppress(OSError):
-            super().save_overload(signature, compiled)
-
-
-@functools.cache
-def _fingerprint(module: str) -> str:
-    """A digest of a module and of all that it imports, at top level, from its own package."""
-    package = module.partition(".")[0]
-    root = Path(str(sys.modules[package].__file__)).parent.parent
-    sources: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in sources and name.partition(".")[0] == package:
-            sources[name], imported = _read_module(root, name)
-            waiting += imported
-    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
-
-
-@functools.cache
-def _read_module(root: Path, name: str) -> tuple[str, list[str]]:
-    path = root.joinpath(*name.split(".")).with_suffix(".py")
-    if not path.is_file():
-        return "", []
-    source = path.read_text("utf-8")
-    imported = []
-    for parent, names in _IMPORT.findall(source):
-        imported.append(parent)
-        if root.joinpath(*parent.split(".")).is_dir():
-            imported += [f"{parent}.{child}" for child in re.findall(r"\w+", names)]
-    return hashlib.sha256(source.encode()).hexdigest(), imported
+            self._impl.locator.ensure_cache_path()
+            with self._cache_file._open_for_write(str(file)) as whole_or_nothing:
+                whole_or_nothing.write(dumps(self._impl.reduce(result)))
+            forms = sorted(file.parent.glob(f"{self._prefix}-*.nb[ci]"), key=os.path.getmtime)
+            for old in forms[:-_FORMS_KEPT]:
+                old.unlink()
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
