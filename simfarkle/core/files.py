@@ -1,13 +1,14 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
-import codecs
 import contextlib
 import csv
 import io
+import json
 import os
 import re
+import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from simfarkle.core import limits
@@ -15,12 +16,7 @@ from simfarkle.core.errors import SimfarkleError, quoted
 
 PathLike = str | os.PathLike[str]
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or word-processor file",
     b"\xd0\xcf\x11\xe0": "a workbook or word-processor file",
@@ -41,20 +37,18 @@ def read_text(path: PathLike, what: str, most_bytes: int = limits.FILE_BYTES) ->
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise SimfarkleError(f"The {what} {path} is {kind}. Save it as plain text or CSV.")
-    text = _decode(data)
+    text = _decode(data) if data else ""
     if text is None or "\0" in text:
         raise SimfarkleError(f"The {what} {path} is not text. Save it as UTF-8.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str | None:
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        with contextlib.suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return None
+    from bs4.dammit import UnicodeDammit
+
+    # A fixed order, as guessing by statistics garbles short files. Latin-1 takes any bytes at all.
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    return None if read.original_encoding == "latin-1" else read.unicode_markup
 
 
 def read_csv(path: PathLike, what: str, needed: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
@@ -119,7 +113,17 @@ def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once the block has ended without error."""
     with _scratch_beside(path) as scratch:
         yield scratch
-        os.replace(scratch, path)
+        patiently(os.replace, scratch, path)
+
+
+def patiently(change: Callable[..., object], *paths: Path) -> None:
+    """Move or remove a file. Windows refuses to while a scanner or sync client has it open."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            change(*paths)
+            return
+        time.sleep(pause)
+    change(*paths)
 
 
 @contextlib.contextmanager

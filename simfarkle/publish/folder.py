@@ -17,7 +17,7 @@ from pathlib import Path
 
 from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.files import PathLike, replacing
+from simfarkle.core.files import PathLike, patiently, replacing
 
 LEDGER = ".simfarkle-site.json"
 _FORMAT = "simfarkle site 1"
@@ -86,9 +86,9 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def _move(folder: Path, source: str | None, target: str) -> None:
     if source is None:
-        (folder / target).unlink()
+        patiently(os.unlink, folder / target)
     else:
-        os.replace(folder / source, folder / target)
+        patiently(os.replace, folder / source, folder / target)
 
 
 def _scratch_name() -> str:
