@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from simfarkle.core.errors import SimfarkleError, quoted
+from simfarkle.core.parsing import items_of
 
 Cards = str | int | Iterable[str | int | None]
 """Cards in order: `"7 K 10 q♠ ?"`, `"7KTQ?"` or `[7, "K", 10, 12, None]`."""
@@ -30,8 +31,7 @@ class Card(NamedTuple):
 
 def parse_cards(cards: object, what: str, count: int | None = None) -> list[Card]:
     """The cards in the order given. `what` names them in errors."""
-    items = cards if isinstance(cards, Iterable) and not isinstance(cards, str) else [cards]
-    found = [card for item in items for card in _read(item, what)]
+    found = [card for item in items_of(cards, what) for card in _read(item, what)]
     if count is not None and len(found) != count:
         wanted = "one card" if count == 1 else f"{count} cards"
         raise SimfarkleError(f"{what}: give {wanted}; {quoted(cards)} has {len(found)}.")

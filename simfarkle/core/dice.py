@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.errors import SimfarkleError, as_text, quoted
+from simfarkle.core.parsing import any_order, items_of
 
 Dice = str | int | Iterable[int]
 """A roll in any order: `"115234"`, `"1 1 5"`, `115234` or `[1, 1, 5]`."""
@@ -43,7 +44,7 @@ def _faces(dice: object) -> list[int] | None:
         return [int(face) for face in re.findall("[1-6]", text)]
     if not isinstance(dice, Iterable) or isinstance(dice, bytes | dict):
         return None
-    faces = [as_text(die).strip().removesuffix(".0") for die in dice]
+    faces = [as_text(die).strip().removesuffix(".0") for die in items_of(any_order(dice), "dice")]
     return [int(face) for face in faces] if set(faces) <= set("123456") else None
 
 

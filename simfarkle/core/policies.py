@@ -9,7 +9,7 @@ import tokenize
 import traceback
 import types
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ import numpy as np
 from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.files import read_text
+from simfarkle.core.parsing import items_of
 
 
 class GamePolicy:
@@ -57,12 +58,16 @@ def resolve_policy(policy: object, base: type[P], parse: Callable[[str], P]) -> 
     return policy
 
 
+def given_policies(policies: object) -> list[Any]:
+    """One policy, or a list, array or Series of them, as a list. It is empty if none is given."""
+    return [] if policies is None else items_of(policies, "policies")
+
+
 def resolve_policies(
     policies: object, base: type[P], parse: Callable[[str], P]
 ) -> tuple[list[P], list[str]]:
     """Policy objects, with a name for each. A repeated name gets a number."""
-    many = isinstance(policies, Iterable) and not isinstance(policies, str)
-    given = list(policies) if many else [policies]  # type: ignore[call-overload]
+    given = given_policies(policies)
     if not 1 <= len(given) <= limits.POLICIES:
         raise SimfarkleError(f"Give 1 to {limits.POLICIES} policies, not {len(given)}.")
     resolved = [resolve_policy(policy, base, parse) for policy in given]

@@ -11,11 +11,13 @@ from typing import Any
 from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.files import PathLike, read_text
-from simfarkle.core.parsing import parse_choice, plain_name
+from simfarkle.core.parsing import has_thousands_dot, parse_choice, plain_name
 
 Layer = tuple[Path, dict[str, Any]]
 
 _SETTING = re.compile(r"\s*([A-Za-z][\w -]*?)\s*=\s*(.*)")
+_QUOTED_EXTENDS = re.compile(r"""^[ \t]*["']?extends["']?\s*=\s*["“„].*?["”“]""", re.I | re.M)
+_MEANT_ESCAPE = re.compile(r"\\(\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "\u00a0": " "})
 
 
@@ -34,7 +36,9 @@ def read_layers(
             raise SimfarkleError(f"These rule files extend each other in a circle: {circle}.")
         if len(layers) > limits.EXTENDS_DEPTH:
             raise SimfarkleError(f"{source} extends more than {limits.EXTENDS_DEPTH} files deep.")
-        settings = _read_settings(path, keys)
+        # Presets are known to be UTF-8, which spares quick commands the decoder's import.
+        text = path.read_text("utf-8") if path in presets.values() else read_text(path, "rule file")
+        settings = _read_settings(path, text, keys)
         layers.append((path, settings))
         parent = settings.pop("extends", None)
         if parent is None:
@@ -58,8 +62,9 @@ def _locate(source: PathLike, folder: Path, presets: Mapping[str, Path]) -> Path
     raise unknown("preset or rule file", os.fspath(source), presets)
 
 
-def _read_settings(path: Path, keys: Sequence[str]) -> dict[str, Any]:
-    text = read_text(path, "rule file")
+def _read_settings(path: Path, text: str, keys: Sequence[str]) -> dict[str, Any]:
+    if not text.strip():
+        raise SimfarkleError(f"The rule file {path} is empty. Write each rule as key = value.")
     try:
         document = _parse_toml(text)
     except (ValueError, RecursionError) as error:
@@ -75,10 +80,22 @@ def _read_settings(path: Path, keys: Sequence[str]) -> dict[str, Any]:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
+    text = _QUOTED_EXTENDS.sub(lambda line: _with_slashes(line[0]), text)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=_decimal)
     except tomllib.TOMLDecodeError:
-        return tomllib.loads("".join(f"{_as_toml(line)}\n" for line in text.split("\n")))
+        mended = "".join(f"{_as_toml(line)}\n" for line in text.split("\n"))
+        return tomllib.loads(mended, parse_float=_decimal)
+
+
+def _decimal(text: str) -> float | str:
+    """`10.000` stays as it was typed, for its key to refuse."""
+    return text if has_thousands_dot(text) else float(text)
+
+
+def _with_slashes(line: str) -> str:
+    """A Windows path typed as it is, where TOML would see a backspace or a tab."""
+    return line.replace("\\", "/") if "\\" in _MEANT_ESCAPE.sub("", line) else line
 
 
 def _as_toml(line: str) -> str:

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 
@@ -69,7 +69,8 @@ class GameRules(BaseModel):
         if "extends" in overrides:
             raise SimfarkleError("extends belongs in a rule file. Name those rules directly.")
         if isinstance(source, cls):
-            return cls(**{**dict(source), **overrides}) if overrides else source
+            given = {key: value for key, value in source if key in source.model_fields_set}
+            return cls(**given | overrides) if overrides else source
         if source is None:
             source = cls.PRESETS[0]
         if not isinstance(source, str | os.PathLike):
@@ -88,6 +89,24 @@ class GameRules(BaseModel):
             if files and culprit not in overrides and files[-1] not in cls._preset_files().values():
                 raise SimfarkleError(f"{files[-1]}: {error}") from None
             raise
+
+    # pydantic's own versions of these three check nothing, and kernels trust their rules.
+    # `copy.replace` calls the first.
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        changes = canonical_keys(update or {}, list(type(self).model_fields))
+        if changes.get("extends") == self.extends:
+            del changes["extends"]
+        return self.load(super().model_copy(deep=deep), **changes)
+
+    if not TYPE_CHECKING:
+
+        def copy(self, *, update=None, deep=False):
+            return self.model_copy(update=update, deep=deep)
+
+        @classmethod
+        def model_construct(cls, _fields_set=None, **values):
+            return cls(**values)
 
     @classmethod
     def _preset_files(cls) -> dict[str, Path]:

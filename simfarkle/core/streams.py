@@ -59,7 +59,7 @@ def below(bits: Bits, count: int) -> int:
 
 
 @kernel
-def first_outcomes(key: Bits, count: int, outcomes: Ints) -> None:
-    """Fill `outcomes` with the first draw of each trial, as one of `count`."""
-    for trial in range(len(outcomes)):
-        outcomes[trial] = below(draw(trial_stream(key, trial), 0), count)
+def first_outcomes(key: Bits, count: int, first: int, outcomes: Ints) -> None:
+    """Fill `outcomes` with the first draw of each trial from `first` on, as one of `count`."""
+    for index in range(len(outcomes)):
+        outcomes[index] = below(draw(trial_stream(key, first + index), 0), count)

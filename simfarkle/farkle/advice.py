@@ -6,7 +6,7 @@ from simfarkle.core import limits
 from simfarkle.core.dice import Dice, dice_text, parse_dice
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count, parse_count, parse_counts
+from simfarkle.core.parsing import Count, parse_count, parse_counts, reads_switches
 from simfarkle.core.results import Advice, Column, Result, Row, ranked
 from simfarkle.farkle import charts
 from simfarkle.farkle.duel import advice as duel_advice
@@ -20,6 +20,7 @@ from simfarkle.farkle.wording import dice_count
 _VALUE_COLUMNS = [Column("value", "Expected points", ",.2f"), Column("loss", format=",.2f")]
 
 
+@reads_switches
 def thresholds(
     rules: RulesLike = None,
     *,
@@ -69,6 +70,7 @@ def thresholds(
     )
 
 
+@reads_switches
 def advise(
     dice: Dice,
     rules: RulesLike = None,

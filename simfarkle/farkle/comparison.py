@@ -4,8 +4,8 @@ from typing import Any
 
 from simfarkle.core.comparisons import comparison_result
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count
-from simfarkle.core.policies import job_arguments, policy_name
+from simfarkle.core.parsing import Count, any_order
+from simfarkle.core.policies import given_policies, job_arguments, policy_name
 from simfarkle.core.results import Column, Result
 from simfarkle.farkle import charts
 from simfarkle.farkle.plans import make_plan, stand_in_score
@@ -55,7 +55,7 @@ def compare(
     from simfarkle.farkle.simulate import TurnPlayer
 
     rules, turns = Rules.load(rules), parse_trials(turns, "turns")
-    field, names = many_policies(_usual_field(rules) if policies in (None, [], ()) else policies)
+    field, names = many_policies(given_policies(any_order(policies)) or _usual_field(rules))
     table = score_table(rules)
     plans = [make_plan(policy, rules) for policy in field]
     job = Job(TurnPlayer.of(plans, table), turns, "turns", job_arguments("compare", rules, field))

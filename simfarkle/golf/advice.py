@@ -11,7 +11,7 @@ from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Z95, Paired
 from simfarkle.core.files import PathLike
 from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count
+from simfarkle.core.parsing import Count, items_of
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Advice, Column, Row, ranked
 from simfarkle.core.runner import Job, parse_trials, simulate
@@ -31,7 +31,7 @@ def advise(
     cards: Cards,
     rules: RulesLike = None,
     *,
-    opponents: Iterable[Cards] | str = (),
+    opponents: Iterable[Cards] | str | None = (),
     discard: Cards | None = None,
     drawn: Cards | None = None,
     rollouts: Count = 2_000,
@@ -45,7 +45,7 @@ def advise(
     `opponents` are their layouts, the next to move first. `discard` is as much of the pile as you
     remember, top card first. With `drawn`, you have drawn that card and must now play it.
     """
-    others = [opponents] if isinstance(opponents, str) else list(opponents)
+    others = [] if opponents is None else items_of(opponents, "opponents")
     rules = seating(rules, 1 + len(others), "each opponent's layout (--opponent)")
     layouts, pile, held = _read_position(rules, [cards, *others], discard, drawn)
     scripted = _moves(rules, layouts[0], held)

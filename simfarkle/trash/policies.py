@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simfarkle.core.card_policies import CardPolicy
 from simfarkle.core.errors import SimfarkleError, unknown
 from simfarkle.core.parsing import plain_name
-from simfarkle.core.policies import resolve_policies
+from simfarkle.core.policies import given_policies, resolve_policies
 from simfarkle.trash.position import View
 from simfarkle.trash.rules import Rules
 
@@ -68,7 +68,7 @@ def parse_policy(text: str) -> Policy:
 
 def two_policies(policies: PoliciesLike | None) -> tuple[list[Policy], list[str]]:
     """The two players and their names. By default, both play `take`."""
-    given = ["take", "take"] if policies in (None, [], ()) else policies
+    given = given_policies(policies) or ["take", "take"]
     field, names = resolve_policies(given, Policy, parse_policy)
     if len(field) != 2:
         raise SimfarkleError(f"Trash is for 2 players, not {len(field)}. Give two policies.")

@@ -4,7 +4,7 @@ import numpy as np
 
 from simfarkle.core.dice import Dice, dice_text, parse_dice
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count
+from simfarkle.core.parsing import Count, reads_switches
 from simfarkle.core.results import Advice, Column, Row
 from simfarkle.yahtzee import charts
 from simfarkle.yahtzee.boxes import Boxes, box_label
@@ -25,6 +25,7 @@ from simfarkle.yahtzee.wording import counted, fill_in_words, keep_in_words, lis
 _TIE = 1e-10
 
 
+@reads_switches
 def advise(
     dice: Dice,
     rules: RulesLike = None,

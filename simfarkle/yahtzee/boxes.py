@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from simfarkle.core.errors import SimfarkleError, as_text, unknown
-from simfarkle.core.parsing import split_list
+from simfarkle.core.parsing import any_order, split_list
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 PAIRS = ("one-pair", "two-pairs")
@@ -57,7 +57,7 @@ def parse_box(name: object, card: Sequence[str]) -> str:
 def parse_boxes(names: object, what: str, card: Sequence[str]) -> tuple[str, ...]:
     """Boxes in the card's order. `upper` and `lower` stand for whole sections."""
     boxes: list[str] = []
-    for name in split_list(names, what):
+    for name in split_list(any_order(names), what):
         if _squeezed(name) in ("upper", "lower"):
             boxes += [box for box in card if (box in UPPER) == (_squeezed(name) == "upper")]
         elif as_text(name).strip():

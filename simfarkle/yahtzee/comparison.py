@@ -4,7 +4,7 @@ from typing import Any
 
 from simfarkle.core.comparisons import comparison_result
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count
+from simfarkle.core.parsing import Count, any_order
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Result
 from simfarkle.core.runner import Job, check_run, parse_trials, simulate
@@ -33,7 +33,7 @@ def compare(
     """Points a game for each policy, exact and simulated. By default, the built-in ones."""
     rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
-    field, names = many_policies(policies, _USUAL_FIELD)
+    field, names = many_policies(any_order(policies), _USUAL_FIELD)
     arguments, players = job_arguments("compare", rules, field), seat_players(field, rules)
     means: list[float | None] = []
     notes = []

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from simfarkle.core.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.parsing import plain_name, thousands_comma
-from simfarkle.core.policies import policy_name, resolve_policies, resolve_policy
+from simfarkle.core.policies import given_policies, policy_name, resolve_policies, resolve_policy
 from simfarkle.yahtzee.policies import Card, Greedy, Optimal, Policy, Random, Target, own_methods
 
 PolicyLike = Policy | type[Policy] | str
@@ -44,7 +44,5 @@ def one_policy(policy: PolicyLike) -> Policy:
 def many_policies(
     policies: PoliciesLike | None, default: Iterable[str] = ()
 ) -> tuple[list[Policy], list[str]]:
-    if policies is None or (isinstance(policies, list | tuple) and not policies):
-        policies = default
-    field, names = resolve_policies(policies, Policy, parse_policy)
+    field, names = resolve_policies(given_policies(policies) or default, Policy, parse_policy)
     return [_checked(policy) for policy in field], names

@@ -7,7 +7,7 @@ import numpy as np
 from simfarkle.core import limits
 from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count, parse_count
+from simfarkle.core.parsing import Count, parse_count, reads_switches
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.farkle.duel import charts
 from simfarkle.farkle.duel.advice import notes_on_game, standing_text
@@ -21,6 +21,7 @@ _LEADS = 20
 """About how many of the mover's scores `by_lead` shows."""
 
 
+@reads_switches
 def solve(
     rules: RulesLike = None,
     *,

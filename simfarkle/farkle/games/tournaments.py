@@ -9,7 +9,7 @@ import numpy as np
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Estimate
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count
+from simfarkle.core.parsing import Count, reads_switches
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.core.runner import (
@@ -33,6 +33,7 @@ from simfarkle.farkle.rules import Rules, RulesLike
 _SAME_SHARE = 1e-7
 
 
+@reads_switches
 def tournament(
     policies: PoliciesLike,
     rules: RulesLike = None,

@@ -10,7 +10,7 @@ from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Paired
 from simfarkle.core.jit import kernel
 from simfarkle.core.parsing import Count, parse_count
-from simfarkle.core.policies import job_arguments
+from simfarkle.core.policies import given_policies, job_arguments
 from simfarkle.core.runner import Job, Run, simulate
 from simfarkle.farkle.games.arena import Arena, FirstSeat, check_seats
 from simfarkle.farkle.games.state import MAX_PLAYERS, new_games
@@ -29,7 +29,7 @@ _FINALISTS = 3
 
 def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[Policy]:
     """The other seats, in turn order. A single opponent fills them all."""
-    others, _ = many_policies("max-points" if against in (None, [], ()) else against)
+    others, _ = many_policies(given_policies(against) or "max-points")
     seats = len(others) + 1 if players is None else parse_count(players, "players", 2, MAX_PLAYERS)
     if len(others) not in (1, seats - 1):
         raise SimfarkleError(

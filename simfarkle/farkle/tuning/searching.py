@@ -8,8 +8,8 @@ from typing import Any
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Z95
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count, parse_choice
-from simfarkle.core.policies import job_arguments, policy_name
+from simfarkle.core.parsing import Count, parse_choice, reads_switches
+from simfarkle.core.policies import given_policies, job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.core.runner import check_run, one_command, parse_trials
@@ -41,6 +41,7 @@ _FRESH_GAMES = 5
 """The winner is measured on this many times the games of a race."""
 
 
+@reads_switches
 def search(
     family: str = "per-dice",
     rules: RulesLike = None,
@@ -134,7 +135,7 @@ def search(
 
 def by_wins(by: str, against: PoliciesLike | None, players: Count | None) -> bool:
     wins = parse_choice("wins" if by == "win" else by, "measure", ("wins", "points")) == "wins"
-    if not wins and (against not in (None, [], ()) or players is not None):
+    if not wins and (given_policies(against) or players is not None):
         raise SimfarkleError(
             "Points a turn do not depend on the other players. "
             "Leave out --against and --players, or use --by wins."

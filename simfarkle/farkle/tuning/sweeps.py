@@ -8,7 +8,14 @@ from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.estimates import Z95
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count, parse_count, plain_name, split_list, thousands_comma
+from simfarkle.core.parsing import (
+    Count,
+    any_order,
+    parse_count,
+    plain_name,
+    split_list,
+    thousands_comma,
+)
 from simfarkle.core.policies import job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
@@ -74,7 +81,7 @@ def _parse_values(values: object) -> list[Any]:
     if isinstance(values, str) and re.search(r"[0-9],0[0-9]{2}\b", values):
         raise thousands_comma("values", values)
     parsed: list[Any] = []
-    for item in values.split(",") if isinstance(values, str) else _few(values):
+    for item in values.split(",") if isinstance(values, str) else _few(any_order(values)):
         parsed += _parse_range(item) if isinstance(item, str) and ":" in item else [_plain(item)]
         if len(parsed) > MOST_VALUES:
             raise SimfarkleError(f"A sweep takes at most {MOST_VALUES} values. Use a larger step.")
