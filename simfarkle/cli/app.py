@@ -15,7 +15,7 @@ from simfarkle.cli import cache, farkle, golf, publish, trash, yahtzee
 from simfarkle.cli.common import new_app
 from simfarkle.core.errors import SimfarkleError
 
-_BAD_INPUT, _INTERRUPTED = 2, 130
+_READER_LEFT, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
 app = new_app(
     """How to play your family's dice and card games, under your own house rules.
@@ -39,12 +39,15 @@ app.add_typer(cache.app, name="cache")
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
-    if list(arguments) == ["--version"]:
-        print(f"simfarkle {__version__}")
-        return 0
     try:
-        command = typer.main.get_command(app)
-        return command.main(list(arguments), "simfarkle", standalone_mode=False) or 0
+        status = _dispatch(list(arguments))
+        print(end="", flush=True)  # a full disk may show only now
+        return status
+    except BrokenPipeError:
+        return _READER_LEFT
+    except OSError as error:
+        what = f"use {error.filename}" if error.filename else "write the output"
+        message = f"Cannot {what}: {error.strerror or error}."
     except KeyboardInterrupt:
         return _INTERRUPTED
     except SimfarkleError as error:
@@ -57,8 +60,16 @@ def run(arguments: Sequence[str]) -> int:
         message = f"{error.format_message()}\nSee '{path} --help'."
     from simfarkle.core.formats import printable
 
-    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    with contextlib.suppress(OSError):
+        print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
     return _BAD_INPUT
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments == ["--version"]:
+        print(f"simfarkle {__version__}")
+        return 0
+    return typer.main.get_command(app).main(arguments, "simfarkle", standalone_mode=False) or 0
 
 
 def main() -> NoReturn:
@@ -75,4 +86,9 @@ def main() -> NoReturn:
             sys.stdout.flush()
             print("Interrupted.", file=sys.stderr, flush=True)
         os._exit(status)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # already reported; Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)

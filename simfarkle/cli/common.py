@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from simfarkle.core.commands import unescaped
 from simfarkle.core.errors import SimfarkleError, quoted
 
 if TYPE_CHECKING:
@@ -165,5 +166,5 @@ def _overrides(settings: Sequence[str]) -> dict[str, str]:
         value = value.strip()
         if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
             value = value[1:-1]
-        overrides[plain_name(key).replace("-", "_")] = value
+        overrides[plain_name(key).replace("-", "_")] = unescaped(value)
     return overrides

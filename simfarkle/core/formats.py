@@ -12,7 +12,7 @@ from simfarkle.core.results import Column, Result, Row
 from simfarkle.core.rules import rules_label
 
 _OBJECTIVES = {"points": "points", "win": "wins", "need": "the chance of the points needed"}
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"([\\`*_\[\]|$~#])")
 
 

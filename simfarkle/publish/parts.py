@@ -1,7 +1,6 @@
 """The parts of a page. Each makes its own files, or notes why these rules do not allow it."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from markupsafe import Markup
 
 from simfarkle import farkle
 from simfarkle.core import charts
+from simfarkle.core.commands import command_line
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.formats import as_csv, as_html, context_line, csv_text
 from simfarkle.core.rules import GameRules
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from simfarkle.core.printing.result import PrintedCard
 
 _LONGEST_TABLE = 30
+_FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, it reads a CSV as Windows-1252
 _BREAK_IN_POLICY = re.compile(r"(?<=/)\n|(?<=[0-9],)\n(?=[a-z-]+=)")
 _SVG_SIZE = re.compile(r'<svg [^>]*?width="([0-9.]+)pt" height="([0-9.]+)pt"')
 
@@ -85,7 +86,7 @@ class Chart(Part):
             charts.save(self._figure, stem.with_suffix(suffix))
         numbers = self.exhibit.numbers(self._result) if self.exhibit.numbers else self._result.rows
         keys = list(numbers[0]) if numbers else []
-        stem.with_suffix(".csv").write_bytes(csv_text(keys, numbers).encode())
+        stem.with_suffix(".csv").write_bytes(csv_text(keys, numbers).encode(_FOR_EXCEL))
         title = self._figure.get_suptitle().replace(r"\$", "$")
         self.finding = " ".join(_BREAK_IN_POLICY.sub("", title).split())
         description = f"Chart: {self.finding}. {context_line(self._result)}"
@@ -106,7 +107,7 @@ class Card(Part):
     def _save(self, stem: Path) -> None:
         for suffix in (".svg", ".png", ".pdf"):
             self.printed.save(stem.with_suffix(suffix))
-        stem.with_suffix(".csv").write_bytes(f"{as_csv(self.printed)}\n".encode())
+        stem.with_suffix(".csv").write_bytes(f"{as_csv(self.printed)}\n".encode(_FOR_EXCEL))
         description = f"Card: {self.printed.title}. Its whole text follows."
         self.picture = Picture.of(stem.with_suffix(".svg"), description)
 
@@ -135,4 +136,4 @@ def is_preset(rules: GameRules) -> bool:
 
 def _command(rules: GameRules, arguments: Iterable[str]) -> str:
     source = rules.extends if is_preset(rules) else rule_file(rules)
-    return shlex.join(["simfarkle", rules.GAME, *arguments, "--rules", source])
+    return command_line(["simfarkle", rules.GAME, *arguments, "--rules", source])

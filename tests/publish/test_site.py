@@ -92,7 +92,9 @@ def test_adviser_by_touch(browser, site):
 
 
 def test_csv_holds_the_charts_numbers(site):
-    rows = list(csv.DictReader((site / "farkle-thresholds.csv").read_text("utf-8").splitlines()))
+    assert all(path.read_bytes().startswith(b"\xef\xbb\xbf") for path in site.glob("*.csv"))
+    lines = (site / "farkle-thresholds.csv").read_text("utf-8-sig").splitlines()
+    rows = list(csv.DictReader(lines))
     assert [int(row["bank_at"]) for row in rows] == [350, 250, 450, 1050, 3100, 17750]
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import base64
 import html
 import io
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simfarkle.core import charts
+from simfarkle.core.commands import command_line
 from simfarkle.core.files import PathLike, check_output, replacing
 from simfarkle.core.parsing import parse_choice
 from simfarkle.core.printing.layout import PAPERS, Layout, lay_out
@@ -55,7 +55,7 @@ def card_command(rules: GameRules, paper: str, kind: str) -> str:
     for setting in changed_keys(rules) + [f"name={rules.name}"] * (rules.name != rules.extends):
         words += ["--set", setting]
     words += ["--paper", paper] * (paper != "a4")
-    return shlex.join([*words, "--output", f"{rules.GAME}.{kind}"])
+    return command_line([*words, "--output", f"{rules.GAME}.{kind}"])
 
 
 class PrintedCard(Result):
