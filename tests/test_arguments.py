@@ -100,7 +100,7 @@ def test_no_opponents():
 )
 def test_policies_may_be_a_series_or_an_array(call, field):
     for given in (pd.Series(field, index=[7, 3]), np.array(field), pd.Index(field), iter(field)):
-        assert call(given).to_dict() == call(field).to_dict()
+        assert call(given).rows == call(field).rows
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_a_misspelt_column_is_refused(column, meant):
 
 
 def test_the_users_own_columns_are_left_alone():
-    plain = pd.DataFrame({"dice": ["22333"], "rolls_left": 1, "open": "chance,threes"})
+    plain = pd.DataFrame({"dice": ["22333"], "rolls_left": 1, "open": "chance,yahtzee", "upper": 0})
     own = ["player", "seed", "file", "failed", "round", "upper_bonus", "dice2", "opens", "", 0]
     full = plain.rename(columns={"rolls_left": "RollsLeft"}).join(pd.DataFrame(1, [0], own))
     assert yahtzee.advise_many(full).equals(yahtzee.advise_many(plain))
