@@ -59,7 +59,7 @@ class Threshold(Policy):
 
     def __init__(self, limit: Count = 4) -> None:
         self._limit = parse_count(limit, "threshold", -MAX_VALUE, MAX_VALUE)
-        self.name = f"threshold:{self._limit}"
+        self.name = self.name or f"threshold:{self._limit}"
 
     @staticmethod
     def _kernel() -> Any:

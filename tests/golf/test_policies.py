@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, golf
-from simfarkle.core.lineups import _user_methods
+from simfarkle.core import user_methods
 from simfarkle.core.streams import seed_key
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.printed.content import card_page, card_sections
@@ -29,7 +29,7 @@ class Lowball(golf.Policy):
 
 
 class Wordy(Lowball):
-    """The same moves, in Python that Numba refuses."""
+    """The same moves, in Python that does not compile."""
 
     def place(self, view):
         return Lowball.place(self, view)
@@ -38,15 +38,14 @@ class Wordy(Lowball):
 def played_in_two_chunks(policy):
     play = holes_job([policy, golf.Threshold()], golf.Rules(players=2), 1).play
     sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
-    methods = _user_methods(play.lineup._token)
-    return play, sums.tolist(), {name for (_, name), each in methods.items() if each.compiled}
+    return play, sums.tolist(), play.lineup.methods.compiled
 
 
 @pytest.mark.kernels
 def test_compiled_and_plain_methods_play_alike():
     play, sums, compiled = played_in_two_chunks(Lowball())
-    assert compiled == {"take", "place"}
-    assert played_in_two_chunks(Wordy())[1:] == (sums, {"take"})
+    assert compiled
+    assert played_in_two_chunks(Wordy())[1:] == (sums, False)
     copy = cloudpickle.loads(cloudpickle.dumps(play))
     assert copy(seed_key(1), 0, 300)["sums"].tolist() == sums
 
@@ -95,23 +94,68 @@ def test_a_policy_that_misbehaves_is_named(methods, message):
         golf.compare([type("Odd", (Lowball,), methods), "random"], deals=30, seed=1)
 
 
-def test_an_error_after_compiling_still_comes_from_the_users_code():
+def test_an_error_after_compiling_still_comes_from_the_users_code(monkeypatch):
     class Rare(Lowball):
         def take(self, view):
             return view.cards[0 if view.turns < 34 else view.turns] > 99
 
     play = holes_job([Rare(), golf.Threshold(0)], golf.Rules(players=2), 1).play
     play(seed_key(2), 0, 1)
-    method = _user_methods(play.lineup._token)[0, "take"]
-    method._answered *= 500
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 1)
     with pytest.raises(SimfarkleError, match=r"take\(\) raised IndexError"):
         play(seed_key(2), 1, 5000)
-    assert method.compiled
+    assert play.lineup.methods.compiled
 
 
-def test_a_built_in_policy_cannot_be_half_changed():
-    with pytest.raises(SimfarkleError, match="Subclass Policy"):
-        type("Half", (golf.Strong,), {"take": Lowball.take})
+class Halving(Lowball):
+    """Numba alone would make this power zero, and so never take a discard late in a hole."""
+
+    def take(self, view):
+        return 2 ** (12 - view.turns) > 0 and view.values[view.card] <= 3
+
+
+class Planning(Lowball):
+    """`place` could be compiled, were it not for what `take` leaves for it."""
+
+    slot = 1
+
+    def take(self, view):
+        self.slot = view.cards.index(0) + 1
+        return view.values[view.card] <= 3
+
+    def place(self, view):
+        return self.slot if view.values[view.card] <= 3 else 0
+
+
+class Borrowing(Lowball):
+    limit = 9
+
+    def __init__(self):
+        self.take, self.place = Lowball().take, Lowball().place
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "compiles"), [(Halving, 1), (Planning, 0), (Borrowing, 1)])
+def test_compiling_changes_no_move(kind, compiles, monkeypatch):
+    played = played_in_two_chunks(kind())[1:]
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    assert played == (played_in_two_chunks(Lowball())[1], compiles)
+
+
+@pytest.mark.slow
+def test_threads_do_not_share_a_policy_in_mid_turn():
+    planning, plain = (
+        golf.compare([kind(), "expected"], deals=600, seed=1, workers=workers).rows[0].mean
+        for kind, workers in ((Planning, 4), (Wordy, 1))
+    )
+    assert planning == plain
+
+
+@pytest.mark.slow
+def test_a_policy_with_helpers_and_floats_compiles_and_plays_the_same(monkeypatch):
+    compiled = played_in_two_chunks(Hurried())[1:]
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    assert compiled == (played_in_two_chunks(Hurried())[1], True)
 
 
 @pytest.mark.slow
