@@ -13,6 +13,7 @@ from pathlib import Path
 
 from simfarkle.core import limits
 from simfarkle.core.errors import SimfarkleError, quoted
+from simfarkle.core.headings import Columns, column_named, refuse_slips
 
 PathLike = str | os.PathLike[str]
 
@@ -51,12 +52,16 @@ def _decode(data: bytes) -> str | None:
     return None if read.original_encoding == "latin-1" else read.unicode_markup
 
 
-def read_csv(path: PathLike, what: str, needed: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
-    """The line number and cells of each row under the header that has the needed columns.
+def read_csv(
+    path: PathLike, what: str, columns: Columns, needed: Sequence[str], large: Sequence[str]
+) -> list[tuple[int, dict[str, str]]]:
+    """The line number and cells of each row under the header that has the `needed` columns.
 
-    Column names come back in `snake_case`. Titles above the header and empty rows are skipped.
+    Titles above the header and empty rows are skipped. `large` columns may run to thousands.
     """
     text = read_text(path, what)
+    if not text.strip():
+        raise SimfarkleError(f"The {what} {path} is empty. It needs {' and '.join(needed)}.")
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
@@ -64,14 +69,18 @@ def read_csv(path: PathLike, what: str, needed: Sequence[str]) -> list[tuple[int
         except csv.Error:
             continue
         for index, (_, cells) in enumerate(lines):
-            header = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+            header = [column_named(cell, columns) or cell for cell in cells]
             if set(needed) <= set(header):
-                return _records(path, header, lines[index + 1 :])
+                try:
+                    refuse_slips(header, columns)
+                except SimfarkleError as error:
+                    raise SimfarkleError(f"{path}: {error}") from None
+                return _records(path, header, lines[index + 1 :], large if delimiter == "," else ())
     raise SimfarkleError(f"The {what} {path} needs a header row with {' and '.join(needed)}.")
 
 
 def _records(
-    path: PathLike, header: list[str], lines: list[tuple[int, list[str]]]
+    path: PathLike, header: list[str], lines: list[tuple[int, list[str]]], large: Sequence[str]
 ) -> list[tuple[int, dict[str, str]]]:
     for name in header:
         if name and header.count(name) > 1:
@@ -86,8 +95,24 @@ def _records(
                 f"{path}, line {number}: more cells than the header has. "
                 'Write a number such as 1,050 as 1050 or "1,050".'
             )
+        if split := _split_number(header, cells, large):
+            raise SimfarkleError(
+                f"{path}, line {number}: {split} could be one number or two cells. "
+                "Write one number without the comma, or part the cells with semicolons."
+            )
         records.append((number, dict(zip(header, cells + [""] * len(header), strict=False))))
     return records
+
+
+def _split_number(header: list[str], cells: list[str], large: Sequence[str]) -> str | None:
+    """A number that its thousands comma seems to have cut in two."""
+    for name, after, cell, rest in zip(header, header[1:], cells, cells[1:], strict=False):
+        # In a full row, 1 beside another of our numbers is somebody's way to say "always".
+        always = cell == "1" and after in large and len(cells) == len(header)
+        pattern = "[0-9]+,0[0-9]{2}" if always else "[0-9]+,0[0-9]{2}|[1-9],[0-9]{3}"
+        if name in large and re.fullmatch(pattern, f"{cell},{rest}"):
+            return f"{cell},{rest}"
+    return None
 
 
 def check_output(path: PathLike, suffixes: Sequence[str] = ()) -> Path:

@@ -13,6 +13,7 @@ Thresholds = tuple[int | None, ...]
 ThresholdsLike = str | Iterable[Count | None]
 
 _NEVER = ("never", "", "-", "–", "—", "none", "null", "nan", "n/a", "na", "<na>", "inf")
+_COLUMNS = {"dice": (), "bank_at": (), "press_from": ("press", "press_at")}
 _COMMA_DECIMAL = re.compile(r"([0-9]+),0{1,2}")
 
 
@@ -43,7 +44,10 @@ def read_thresholds(path: PathLike) -> tuple[Thresholds, Thresholds | None]:
     """The `bank_at` column of a CSV, and its `press_from` column if it has one."""
     bank_at: dict[int, int | None] = {}
     press_from: dict[int, int | None] = {}
-    for line, cells in read_csv(path, "threshold table", ("dice", "bank_at")):
+    rows = read_csv(
+        path, "threshold table", _COLUMNS, ("dice", "bank_at"), ("bank_at", "press_from")
+    )
+    for line, cells in rows:
         where = f"{path}, line {line}"
         filled = [cell for cell in cells.values() if cell]
         if len(bank_at) == 6 and len(filled) == 1 and not filled[0][0].isdigit():

@@ -1,8 +1,6 @@
 """Advice for a whole DataFrame of positions."""
 
-import difflib
 import functools
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,7 +10,8 @@ import pandas as pd
 from simfarkle.core.arrays import Ints
 from simfarkle.core.dice import parse_dice
 from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.parsing import plain_name, reads_switches
+from simfarkle.core.headings import column_named, refuse_slips
+from simfarkle.core.parsing import reads_switches
 from simfarkle.core.progress import progress
 from simfarkle.yahtzee.keeps import ROLL_NUMBER
 from simfarkle.yahtzee.options import (
@@ -26,8 +25,8 @@ from simfarkle.yahtzee.options import (
 from simfarkle.yahtzee.position import parse_need, parse_rolls_left, parse_scorecard
 from simfarkle.yahtzee.rules import Rules, RulesLike
 
-_COLUMNS = ("dice", "rolls_left", "open", "filled", "upper", "has_yahtzee", "need")
-_OTHER_WORDS = {
+_COLUMNS = {
+    "dice": (),
     "rolls_left": ("rolls_remaining", "rerolls", "rerolls_left"),
     "open": ("open_boxes",),
     "filled": ("filled_boxes",),
@@ -78,11 +77,11 @@ def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
     """Rows of cards, upper subtotals, rolls, rolls left and needs (0 for none)."""
     if not isinstance(positions, pd.DataFrame):
         raise SimfarkleError(f"positions must be a pandas DataFrame, not {quoted(positions)}.")
-    headings = _headings(positions.columns)
+    refuse_slips(list(positions.columns), _COLUMNS)
+    headings = [column_named(column, _COLUMNS) for column in positions.columns]
     if "dice" not in headings or any(headings.count(name) > 1 for name in _COLUMNS):
-        raise SimfarkleError(
-            f"positions needs a dice column, and at most one each of {', '.join(_COLUMNS[1:])}."
-        )
+        others = ", ".join(list(_COLUMNS)[1:])
+        raise SimfarkleError(f"positions needs a dice column, and at most one each of {others}.")
     columns = [
         positions.iloc[:, headings.index(name)].tolist()
         if name in headings
@@ -104,34 +103,6 @@ def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
         except SimfarkleError as error:
             raise SimfarkleError(f"Row {quoted(label)}: {error}") from None
     return np.array(parsed, np.int64).reshape(-1, 5).T
-
-
-def _headings(columns: Iterable[object]) -> list[str | None]:
-    """The argument that each column holds; None for the user's own."""
-    names = {_letters(name): name for name in _COLUMNS}
-    headings = [names.get(_letters(column)) for column in columns]
-    own = [column for column, heading in zip(columns, headings, strict=True) if not heading]
-    for column, name in itertools.product(own, _COLUMNS):
-        words = map(_letters, (name, *_OTHER_WORDS.get(name, ())))
-        if name not in headings and any(_is_slip(_letters(column), word) for word in words):
-            raise SimfarkleError(
-                f"Unknown column {quoted(column)}. Did you mean {name!r}? "
-                "Rename it, or drop it if it is your own."
-            )
-    return headings
-
-
-def _letters(name: object) -> str:
-    return plain_name(name).replace("-", "")
-
-
-def _is_slip(typed: str, word: str) -> bool:
-    """Strict enough that `seed` is no slip for `need`, nor `file` for `filled`."""
-    if len(typed) == len(word) and typed[0] == word[0]:
-        changed = sum(a != b for a, b in zip(typed, word, strict=True))
-        if changed <= 1 or (changed == 2 and sorted(typed) == sorted(word)):
-            return True
-    return difflib.SequenceMatcher(None, typed, word).ratio() >= 0.85
 
 
 def _plain_cell(cell: Any) -> Any:

@@ -4,6 +4,7 @@ import pytest
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core import files
+from simfarkle.farkle.threshold_tables import read_thresholds
 
 WESTERN = ["Zoë", "Müller’s", "Ÿ€", "£$%^&*()!!", "“×2” – 1½", "<meta charset=koi8-r> é", "a"]
 SHAPES = ['name="{}"', "# {}\ntarget = 5000\n", "dice;bank_at\n" + "1;{}\n" * 40, "#{}"]
@@ -57,3 +58,36 @@ def test_a_file_held_for_good_is_left_as_it_was(tmp_path, monkeypatch):
     with pytest.raises(SimfarkleError, match="denied"), files.replacing(tmp_path / "file") as new:
         new.write_text("new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def table(folder, header, fourth):
+    rows = [header, "1,300", "2,300", "3,400", fourth, "5,3000", "6,never"]
+    (folder / "table.csv").write_text("\n".join(rows))
+    return read_thresholds(folder / "table.csv")
+
+
+@pytest.mark.parametrize(
+    ("header", "fourth", "cause"),
+    [
+        ("dice,bank_at,press_from", "4,1,050", "line 5: 1,050 could be one number"),
+        ("dice,bank_at,press_from", "4,1,500,", "1,500 could be"),
+        ("dice,bank_at,press_from", "4,3,100", "3,100 could be"),
+        ("dice,bank_at,press_from,notes", "4,900,1,200", "1,200 could be"),
+        ("dice,bank_at,notes", "4,10,000", "10,000 could be"),
+        ("dice,bank_at,,", "4,1,500,", "1,500 could be"),
+        ("dice,bank_at,press_form", "4,900,500", "'press_form'. Did you mean 'press_from'"),
+        ("dice,bank_at,Press at", "4,900,500", "Did you mean 'press_from'"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(tmp_path, header, fourth, cause):
+    with pytest.raises(SimfarkleError, match=f"table.csv.*{cause}"):
+        table(tmp_path, header, fourth)
+
+
+@pytest.mark.parametrize(
+    ("fourth", "read"),
+    [('4,"1,050",500', (1050, 500)), ("4,50,500", (50, 500)), ("4,1,500", (1, 500))],
+)
+def test_a_clear_table_is_read(tmp_path, fourth, read):
+    bank_at, press_from = table(tmp_path, "Dice,BankAt,Press from", fourth)
+    assert (bank_at[3], press_from[3]) == read

@@ -8,7 +8,7 @@ from typing import Any
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Z95
 from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count, parse_choice, reads_switches
+from simfarkle.core.parsing import Count, parse_choice, plain_name, reads_switches
 from simfarkle.core.policies import given_policies, job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.results import Column, Result, Row
@@ -134,7 +134,10 @@ def search(
 
 
 def by_wins(by: str, against: PoliciesLike | None, players: Count | None) -> bool:
-    wins = parse_choice("wins" if by == "win" else by, "measure", ("wins", "points")) == "wins"
+    wins = (
+        parse_choice("wins" if plain_name(by) == "win" else by, "measure", ("wins", "points"))
+        == "wins"
+    )
     if not wins and (given_policies(against) or players is not None):
         raise SimfarkleError(
             "Points a turn do not depend on the other players. "
