@@ -5,6 +5,8 @@ joins later, or comes back from the dead, says that it lacks the job and is then
 """
 
 import contextlib
+import functools
+import io
 import pickle
 import sys
 import threading
@@ -128,14 +130,14 @@ class Cluster:
                 self._client.run(_forget, self._token, on_error="ignore", callback_timeout=0.5)
 
     def _wait_for(self, future: Any) -> Timed | str:
-        while True:
-            try:
-                answer: Timed | str = future.result(timeout=POLL_SECONDS)
-            except TimeoutError:
-                self._workers(LOST_WORKERS_SECONDS)
-            else:
-                self._futures.discard(future)
-                return answer
+        # Not by short timeouts on `result`: one that ends as the answer comes makes Dask raise.
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while not (future.done() or done.wait(POLL_SECONDS)):
+            self._workers(LOST_WORKERS_SECONDS)
+        answer: Timed | str = future.result(timeout=LOST_WORKERS_SECONDS)
+        self._futures.discard(future)
+        return answer
 
     def _workers(self, patience: float) -> dict[str, int]:
         """The threads of each worker. If there is no worker, wait a while for one."""
@@ -182,6 +184,19 @@ def _pack(play: Play) -> bytes:
     """The job as bytes. Users' policies travel as code, since workers lack their files."""
     import cloudpickle
 
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            # Left to themselves, the first travels as a name and the second holds a lock.
+            if isinstance(value, functools._lru_cache_wrapper) and is_sent(value.__module__):
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            if isinstance(value, functools.cached_property):
+                return type(value), (value.func,), {"attrname": value.attrname}
+            return super().reducer_override(value)
+
+    def is_sent(home: str) -> bool:
+        by_value = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+        return home in by_value or home not in sys.modules
+
     kinds, homes = [GamePolicy], set()
     while kinds:
         kind = kinds.pop()
@@ -192,12 +207,29 @@ def _pack(play: Play) -> bytes:
     try:
         for home in homes:
             cloudpickle.register_pickle_by_value(sys.modules[home])
-        return bytes(cloudpickle.dumps(play))
+        packed = io.BytesIO()
+        Packer(packed).dump(play)
+        return packed.getvalue()
     except Exception as error:
         raise SimfarkleError(f"A policy cannot be sent to the cluster: {error}.") from error
     finally:
         for home in homes:
             cloudpickle.unregister_pickle_by_value(sys.modules[home])
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _unpack(packed: bytes) -> Play:
+    try:
+        play: Play = pickle.loads(packed)
+    except Exception as error:
+        raise SimfarkleError(
+            f"A worker cannot load a policy ({type(error).__name__}: {error}).\n"
+            "Put what the policy uses in the policy's own file, or install it on every worker."
+        ) from error
+    return play
 
 
 def _keep(token: str, packed: bytes) -> None:
@@ -226,5 +258,5 @@ def _play_chunk(
         if play is None:
             return str(get_worker().address)
         if isinstance(play, bytes):
-            play = _jobs[token] = pickle.loads(play)
+            play = _jobs[token] = _unpack(play)
     return timed(play, key, start, stop)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pickle
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -67,6 +69,21 @@ class Result:
         if key not in headline:
             raise AttributeError(f"no {key!r} in this result, which has {', '.join(headline)}")
         return headline[key]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Formats and charts are often closures, so they are stored as code."""
+        import cloudpickle
+
+        state = dict(vars(self))
+        code = cloudpickle.dumps((state.pop("_columns"), state.pop("_chart")))
+        return {**state, "code": {sys.implementation.cache_tag: code}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if code := vars(self).pop("code").get(sys.implementation.cache_tag):
+            self._columns, self._chart = pickle.loads(code)
+        else:  # another Python's bytecode could crash this one
+            self._columns, self._chart = [Column(key) for row in self.rows[:1] for key in row], None
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._headline]

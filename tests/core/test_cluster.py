@@ -1,8 +1,10 @@
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -78,6 +80,71 @@ def test_policies_from_the_calling_script_and_a_file_beside_it(dask, tmp_path):
     (tmp_path / "beside.py").write_text(BESIDE)
     command = [sys.executable, tmp_path / "script.py", dask.address]
     assert subprocess.check_output(command, text=True, timeout=300) == "True\n"
+
+
+CACHING = """
+import functools
+from simfarkle import trash
+
+@functools.cache
+def steps(card):
+    return 0 if card < 2 else 1 + steps(card // 2)
+
+class Caching(trash.Policy):
+    @functools.cached_property
+    def limit(self):
+        return 2
+
+    @functools.lru_cache(maxsize=4)
+    def likes(self, card):
+        return steps(card) <= self.limit
+
+    def take(self, view):
+        return self.likes(view.card)
+"""
+RUN_CACHING = """
+import sys
+from simfarkle import SimfarkleError, trash
+def rows(**where):
+    return trash.simulate([POLICY, "take"], hands=200, seed=1, **where).rows
+try:
+    print(rows(executor=sys.argv[1]) == rows(workers=1))
+except SimfarkleError as error:
+    print(error)
+"""
+
+
+def run_script(folder, source, *arguments):
+    (folder / "script.py").write_text(source)
+    command = [sys.executable, "script.py", *arguments]
+    return subprocess.check_output(command, cwd=folder, text=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        f"{CACHING}\nPOLICY = Caching()",
+        "from caching import Caching as POLICY",
+        "POLICY = 'caching.py:Caching'",
+    ],
+    ids=["script", "module", "file"],
+)
+def test_a_policys_cached_helpers_travel_with_it(dask, tmp_path, start):
+    (tmp_path / "caching.py").write_text(CACHING)
+    assert run_script(tmp_path, start + RUN_CACHING, dask.address) == "True\n"
+
+
+def test_a_module_that_workers_lack_is_named(dask, tmp_path):
+    (tmp_path / "aside.py").write_text("def take(self, view): return True")
+    start = "import aside, simfarkle.trash\nclass POLICY(simfarkle.trash.Policy): take = aside.take"
+    printed = run_script(tmp_path, start + RUN_CACHING, dask.address)
+    assert re.match("A worker cannot load a policy .*'aside'", printed)
+
+
+def test_the_manuals_example_runs_as_a_script(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/clusters.md").read_text("utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert "max-points" in run_script(tmp_path, example)
 
 
 def test_tables_travel_once_to_each_worker(dask, monkeypatch):

@@ -79,7 +79,7 @@ class PrintedCard(Result):
             | {"cost": page.cost, "sections": sections},
             notes=[page.aim, *(_beyond_the_table(advice) if content.rows else ())],
             verdict=page.cost,
-            chart=self._show,
+            chart=lambda card, ax: card._show(ax),
         )
 
     def save(self, path: PathLike, paper: str | None = None) -> Path:
@@ -100,7 +100,7 @@ class PrintedCard(Result):
 
         return render(self._layout(kind, paper), kind, self._page.title, **how)
 
-    def _show(self, _: Result, ax: Axes) -> None:
+    def _show(self, ax: Axes) -> None:
         from matplotlib.image import imread
 
         width, height = PAPERS[self._paper]
