@@ -1,5 +1,6 @@
 """Results, rules and policies can be saved, and returned from other processes."""
 
+import io
 import multiprocessing
 import pickle
 import sys
@@ -7,7 +8,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 
 from simfarkle import farkle, golf, trash, yahtzee
@@ -74,9 +74,10 @@ def copied(value):
 
 def picture(result):
     figure = result.plot().get_figure()
-    figure.canvas.draw()
+    pixels = io.BytesIO()
+    figure.savefig(pixels, format="rgba", dpi=40)
     plt.close(figure)
-    return np.asarray(figure.canvas.buffer_rgba())
+    return pixels.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def test_a_result_comes_back_whole(call):
     )
     assert copy.to_frame().equals(result.to_frame())
     if result._chart:
-        assert np.array_equal(picture(copy), picture(result))
+        assert picture(copy) == picture(result)
 
 
 def test_every_verb_is_tried():
