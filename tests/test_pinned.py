@@ -6,7 +6,16 @@ from tests.pinned.answers import answer, pinned
 
 EXACT_TO = 1e-9
 
-CORRECTED = {}
+CORRECTED = {
+    **{
+        question: {"sections": "The page says where its table errs."}
+        for question in pinned("farkle")
+        if question.startswith("farkle card")
+    },
+    "farkle thresholds --set target=1200 --set min_bank=350 --set hot_dice=off "
+    "--set farkle_streak=2 --set streak_penalty=175 --set score_floor=-300 --set keep=all "
+    "--set opening=525": {"press_from": "Five dice were pressed from below the least bank."},
+}
 """By question: the keys whose released value was wrong, and why. Each has a test of its own."""
 
 

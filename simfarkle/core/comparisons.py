@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from simfarkle.core import charts
+from simfarkle.core.digits import enough_digits, lead, too_close
 from simfarkle.core.estimates import Z95, Paired
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.core.rules import GameRules
@@ -40,24 +41,33 @@ def comparison_result(
         points = paired.estimate(index)
         row = Row(policy=name, exact_mean=exact, mean=points.mean, se=points.se, sd=points.sd)
         rows.append(Row(row, **{column.key: values[index] for column, values in more.items()}))
-    order, verdict = paired.ranking(), paired.verdict(names, ",.2f", f"points a {trial}")
-    if None not in exact_means.values():
-        order = sorted(range(len(rows)), key=lambda index: -round(rows[index].exact_mean, _DIGITS))
-        verdict = _exact_verdict([rows[index] for index in order], trial)
+    exact_only = None not in exact_means.values()
+    figures = [row.exact_mean if exact_only else row.mean for row in rows]
+    order = sorted(range(len(rows)), key=lambda index: -round(figures[index], _DIGITS))
+    spec = enough_digits(",.2f", figures)
+    verdict = paired.verdict(names, spec, f"points a {trial}")
+    if exact_only:
+        verdict = _exact_verdict([rows[index] for index in order], spec, trial)
 
     def behind(row: Row) -> str:
+        if row.policy == names[order[0]]:
+            return "-"
+        if exact_only:
+            return format(abs(figures[order[0]] - row.exact_mean), spec)
         gap = paired.difference(order[0], names.index(row.policy))
-        return "-" if row.policy == names[order[0]] else f"{gap.mean:,.2f} ± {gap.margin:,.2f}"
+        return f"{gap.mean:{spec}} ± {gap.margin:{spec}}"
 
     sample = f"a {trial} over {run.trials:,} {trial}s, with 95% intervals"
+    label = f"Exact mean points a {trial}" if exact_only else f"Mean points {sample}"
+    margins = [0.0 if exact_only else Z95 * row.se for row in rows]
     return Result(
         rules=rules,
         title=f"Points {sample} (seed {run.seed})",
         rows=rows,
         columns=[
             Column("policy"),
-            Column("exact_mean", "Exact", ",.2f"),
-            Column("mean", "Simulated", lambda row: f"{row.mean:,.2f} ± {Z95 * row.se:,.2f}"),
+            Column("exact_mean", "Exact", spec),
+            Column("mean", "Simulated", lambda row: f"{row.mean:{spec}} ± {Z95 * row.se:{spec}}"),
             Column("mean", "Behind best", behind),
             Column("sd", "SD", ",.1f"),
             *more,
@@ -70,24 +80,24 @@ def comparison_result(
         },
         notes=notes,
         verdict=verdict,
-        chart=functools.partial(_draw, f"Mean points {sample}"),
+        chart=functools.partial(_draw, label, figures, margins, spec),
     )
 
 
-def _exact_verdict(ranked: Sequence[Row], trial: str) -> str:
+def _exact_verdict(ranked: Sequence[Row], spec: str, trial: str) -> str:
     best, *others = ranked
     if not others:
-        return f"{best.policy} averages {best.exact_mean:,.2f} points a {trial}."
-    gap = best.exact_mean - others[0].exact_mean
-    if gap < 10**-_DIGITS:
+        return f"{best.policy} averages {best.exact_mean:{spec}} points a {trial}."
+    means = [row.exact_mean for row in ranked]
+    if too_close(means):
         return f"{best.policy} and {others[0].policy} are too close to call: their means are equal."
-    lead = f"{gap:,.2f}" if gap >= 0.01 else f"{gap:.1g}"
-    return f"{best.policy} scores most: {lead} points a {trial} more than {others[0].policy}."
+    more = f"{lead(means):{spec}} points a {trial} more"
+    return f"{best.policy} scores most: {more} than {others[0].policy}."
 
 
-def _draw(label: str, result: Result, ax: Axes) -> None:
-    rows = result.rows
-    names, means = [row.policy for row in rows], [row.mean for row in rows]
-    charts.estimate_bars(ax, names, means, [Z95 * row.se for row in rows], ",.1f")
+def _draw(
+    label: str, means: list[float], margins: list[float], spec: str, result: Result, ax: Axes
+) -> None:
+    charts.estimate_bars(ax, [row.policy for row in result.rows], means, margins, spec)
     ax.set_xlabel(label)
     charts.headline(ax, result.verdict.rstrip("."), result)

@@ -2,14 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.digits import enough_digits
 from simfarkle.core.results import Row
 
 Z95 = 1.959963984540054
+
+
+def with_margin(key: str, error: str, spec: str) -> Callable[[Row], str]:
+    """A column's format: a figure, and half its 95% interval from its standard error."""
+    return lambda row: f"{row[key]:{spec}} ± {Z95 * row[error]:{spec}}"
 
 
 @dataclass(frozen=True)
@@ -66,17 +72,22 @@ class Paired:
         sums = [int(total) for total in self.sums]
         return sorted(range(len(sums)), key=sums.__getitem__, reverse=not lowest_wins)
 
+    def digits(self, spec: str, lowest_wins: bool = False) -> str:
+        """The format, widened to tell the leader from the runner-up."""
+        return enough_digits(spec, [self.estimate(n).mean for n in self.ranking(lowest_wins)[:2]])
+
     def verdict(self, names: Sequence[str], spec: str, unit: str, lowest_wins: bool = False) -> str:
         """Whether the leader is clear of the runner-up, as a sentence."""
         best, *others = self.ranking(lowest_wins)
+        spec = self.digits(spec, lowest_wins)
         if not others:
             only = self.estimate(best)
             return f"{names[best]} averages {only.mean:{spec}} ± {only.margin:{spec}} {unit}."
         gap = self.difference(best, others[0])
-        lead = f"{abs(gap.mean):{spec}} ± {gap.margin:{spec}} {unit}"
+        by = f"{abs(gap.mean):{spec}} ± {gap.margin:{spec}} {unit}"
         if not self.is_clear(best, others[0]):
-            return f"{names[best]} and {names[others[0]]} are too close to call: {lead} apart."
-        return f"{names[best]} is best, ahead of {names[others[0]]} by {lead}."
+            return f"{names[best]} and {names[others[0]]} are too close to call: {by} apart."
+        return f"{names[best]} is best, ahead of {names[others[0]]} by {by}."
 
     def is_clear(self, index: int, against: int) -> bool:
         """Whether the interval excludes zero, on enough trials for it to mean anything."""

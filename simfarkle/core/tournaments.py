@@ -7,6 +7,7 @@ An unfinished game has no bit set.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -58,7 +59,8 @@ def tournament_result(
     estimates = [shares.estimate(index) for index in range(len(names))]
     seats = [places.estimate(index) for index in range(len(names))]
     unfinished = int(outcomes[:, 0].sum())
-    order = ", ".join(f"{seat.mean:.2%} ± {seat.margin:.2%}" for seat in seats)
+    spec = shares.digits(".2%")
+    order = ", ".join(f"{seat.mean:{spec}} ± {seat.margin:{spec}}" for seat in seats)
     notes = [f"Wins by turn order: {order}.", *notes]
     if unfinished:
         notes.append(f"{unfinished:,} {unit} were stopped unfinished; nobody won those.")
@@ -71,8 +73,8 @@ def tournament_result(
         ],
         columns=[
             Column("policy"),
-            Column("win_share", format=".2%"),
-            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2%}"),
+            Column("win_share", format=spec),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
         ],
         headline={
             "objective": "win",
@@ -85,20 +87,20 @@ def tournament_result(
             **run.headline(),
         },
         notes=notes,
-        verdict=shares.verdict(names, ".2%", f"of the {unit}"),
-        chart=draw_win_shares,
+        verdict=shares.verdict(names, spec, f"of the {unit}"),
+        chart=functools.partial(draw_win_shares, spec),
     )
 
 
-def draw_win_shares(result: Result, ax: Axes) -> None:
+def draw_win_shares(spec: str, result: Result, ax: Axes) -> None:
     names = [row.policy for row in result.rows]
     shares = [row.win_share for row in result.rows]
     margins = [Z95 * row.se for row in result.rows]
-    charts.estimate_bars(ax, names, shares, margins, ".1%")
+    charts.estimate_bars(ax, names, shares, margins, spec)
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Share of the wins" + (", with 95% intervals" if any(margins) else ""))
     best = max(result.rows, key=lambda row: row.win_share)
-    finding = f"{best.policy} wins most, with {best.win_share:.1%}"
+    finding = f"{best.policy} wins most, with {best.win_share:{spec}}"
     if "too close to call" in result.verdict:
         finding = "The leaders are too close to call"
     charts.headline(ax, finding, result, f"Par is {1 / len(names):.1%}.")

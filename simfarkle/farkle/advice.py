@@ -1,23 +1,35 @@
 """When to bank, what to keep and whether to press: for points, or given the scores, to win."""
 
+import functools
 from typing import Any
+
+import numpy as np
 
 from simfarkle.core import limits
 from simfarkle.core.dice import Dice, dice_text, parse_dice
+from simfarkle.core.digits import enough_digits, lead, too_close
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count, parse_count, parse_counts, reads_switches
 from simfarkle.core.results import Advice, Column, Result, Row, ranked
 from simfarkle.farkle import charts
 from simfarkle.farkle.duel import advice as duel_advice
+from simfarkle.farkle.reachable import can_offer, can_roll, least_totals
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
-from simfarkle.farkle.scoring import Keep, score_table
+from simfarkle.farkle.scoring import Faces, Keep, score_table
 from simfarkle.farkle.standing import Counts, Standing, check_offer, parse_standing
 from simfarkle.farkle.streaks import farkle_cost, long_run, parse_streak
 from simfarkle.farkle.turn import TurnSolution, solve_turn
-from simfarkle.farkle.wording import dice_count
+from simfarkle.farkle.wording import (
+    dice_count,
+    points_caution,
+    ranges_text,
+    switches,
+    threshold_text,
+)
 
-_VALUE_COLUMNS = [Column("value", "Expected points", ",.2f"), Column("loss", format=",.2f")]
+_CANNOT_ARISE = "This position cannot arise under these rules"
+_TO_WIN = "to win, give --scores"
 
 
 @reads_switches
@@ -41,12 +53,20 @@ def thresholds(
         notes.append("Hot dice end the turn, so six dice leave no choice.")
     elif rules.hot_dice_from:
         notes.append(f"Below {rules.hot_dice_from:,}, hot dice end the turn.")
+    least = [max(total, rules.opening * qualified) for total in least_totals(rules)]
+    remarks = _lower_ranges(solution, least)
+    if not unopened:
+        remarks += points_caution(rules, "to win, follow the card (simfarkle farkle card)")
     streaks = long_run(rules)
     if streaks:
         notes.append(f"Minding the streak, the best long-run mean is {streaks[0]:,.2f} a turn.")
     expected = solution.expected
     if qualified:  # a turn starts with no keep, whatever this one has made since
         expected = _solve(rules, unopened, False, farkles, 0)[0].expected
+
+    def column(key: str) -> Column:
+        return Column(key, format=lambda row: threshold_text(row[key], least[row.dice - 1]))
+
     return Result(
         rules=rules,
         title="When to bank" + (", before opening" if unopened else ""),
@@ -56,18 +76,33 @@ def thresholds(
         ],
         columns=[
             Column("dice", "Dice to roll"),
-            Column("bank_at", format=",", missing="never"),
-            *([Column("press_from", format=",", missing="never")] if any(press_from) else []),
+            *(column(key) for key in ("bank_at", "press_from")[: 1 + any(press_from)]),
         ],
         headline={
             "objective": "points",
             "expected": expected,
             "long_run": streaks[0] if streaks else None,
         },
-        notes=notes,
+        notes=notes + remarks,
         verdict=f"Best play averages {expected:,.2f} points a turn.",
-        chart=charts.draw_thresholds,
+        chart=functools.partial(charts.draw_thresholds, least, " ".join(remarks)),
     )
+
+
+def _lower_ranges(solution: TurnSolution, least: list[float]) -> list[str]:
+    """Where banking is the better choice below its threshold, and then stops being so."""
+    step, notes = solution.table.step, []
+    chosen = solution.banks() & solution.may_roll[: solution.levels]
+    for dice in range(1, 7):
+        turns = switches(np.arange(solution.levels) * step, chosen[:, dice % 6])
+        if (text := ranges_text(turns[: len(turns) // 2 * 2], step, least[dice - 1])) != "never":
+            notes.append(f"With {dice_count(dice)}, also bank at these totals: {text}.")
+    return notes
+
+
+def _value_columns(moves: list[Row]) -> list[Column]:
+    spec = enough_digits(",.2f", [move.value for move in moves])
+    return [Column("value", "Expected points", spec), Column("loss", format=spec)]
 
 
 @reads_switches
@@ -103,15 +138,30 @@ def advise(
     run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
     if standing := _parse_game(rules, scores, farkles, rollouts, run):
         _check_qualified(rules, standing.scores[0] <= 0, qualified)
-        if len(standing.scores) == 2:
-            return duel_advice.advise_to_win(rules, faces, total, qualified, standing, workers)
+    if not standing:
+        advice = _advise_for_points(rules, faces, total, unopened, qualified, farkles)
+    elif len(standing.scores) == 2:
+        advice = duel_advice.advise_to_win(rules, faces, total, qualified, standing, workers)
+    else:
         from simfarkle.farkle.games.rollouts import advise_by_rollouts
 
-        return advise_by_rollouts(
+        advice = advise_by_rollouts(
             rules, faces, total, qualified, *standing, rollouts=rollouts, **run
         )
+    if len(faces) < 6 and not total:
+        advice._notes.append(
+            "The turn total is taken as 0; give the points already kept as --turn-total."
+        )
+    elif not can_roll(rules, total, len(faces)):
+        roll = f"nobody rolls {dice_count(len(faces))} on a turn total of {total:,}"
+        advice._notes.append(f"{_CANNOT_ARISE}: {roll}.")
+    return advice
+
+
+def _advise_for_points(
+    rules: Rules, faces: Faces, total: int, unopened: bool, qualified: bool, farkles: Counts | None
+) -> Advice:
     solution, notes = _solve(rules, unopened, qualified, farkles, total)
-    notes += duel_advice.note_on_total(faces, total)
     keeps = solution.table.keeps[solution.table.class_of(faces)]
     moves = ranked([move for keep in keeps for move in _moves(solution, total, keep)])
     verdict = "Farkle: nothing scores, and the turn is over."
@@ -123,11 +173,12 @@ def advise(
         elif not best.value:
             ending = "end the turn: hot dice stop it, short of the least bank"
         verdict = f"Keep {dice_text(best.keep)} and {ending}."
+        notes += points_caution(rules, _TO_WIN) * (len(moves) > 1 and not unopened)
     return Advice(
         rules=rules,
         title=f"{dice_text(faces)} on a turn total of {total:,}" + (", unopened" * unopened),
         rows=moves,
-        columns=[Column("keep"), Column("action"), *_VALUE_COLUMNS],
+        columns=[Column("keep"), Column("action"), *_value_columns(moves)],
         headline={"objective": "points"},
         notes=notes,
         verdict=verdict,
@@ -176,25 +227,38 @@ def press(
     run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
     if standing := _parse_game(rules, scores, farkles, rollouts, run):
         check_offer(rules, standing, count, total)
-        if len(standing.scores) == 2:
-            return duel_advice.press_to_win(rules, count, total, standing, workers)
+    if not standing:
+        advice = _press_for_points(rules, count, total, farkles)
+    elif len(standing.scores) == 2:
+        advice = duel_advice.press_to_win(rules, count, total, standing, workers)
+    else:
         from simfarkle.farkle.games.rollouts import press_by_rollouts
 
-        return press_by_rollouts(rules, count, total, *standing, rollouts=rollouts, **run)
+        advice = press_by_rollouts(rules, count, total, *standing, rollouts=rollouts, **run)
+    if not can_offer(rules, total, count):
+        advice._notes.append(f"{_CANNOT_ARISE}: no bank of {total:,} leaves {dice_count(count)}.")
+    return advice
+
+
+def _press_for_points(rules: Rules, count: int, total: int, farkles: Counts | None) -> Advice:
     solution, notes = _solve(rules, False, False, farkles, total)
     pressing = float(solution.roll[total // solution.table.step, count])
     moves = ranked(
         [Row(action="press", value=pressing), Row(action="fresh", value=solution.expected)]
     )
     choice = "Press" if moves[0].action == "press" else "Start fresh"
+    values = [move.value for move in moves]
+    verdict = f"{choice}: it is worth {lead(values):{enough_digits(',.2f', values)}} points more."
+    if too_close(values):
+        verdict = f"Too close to call: either is worth {pressing:,.2f} points."
     return Advice(
         rules=rules,
         title=f"Press {total:,} with {dice_count(count)}, or start fresh?",
         rows=moves,
-        columns=[Column("action"), *_VALUE_COLUMNS],
+        columns=[Column("action"), *_value_columns(moves)],
         headline={"objective": "points"},
-        notes=notes,
-        verdict=f"{choice}: it is worth {moves[1].loss:,.2f} points more.",
+        notes=notes + points_caution(rules, _TO_WIN),
+        verdict=verdict,
     )
 
 

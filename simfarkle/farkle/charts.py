@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simfarkle.core import charts
+from simfarkle.farkle.wording import threshold_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from simfarkle.core.results import Result
 
 
-def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]]) -> None:
+def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[float]) -> None:
     series = {"Bank from": ("bank_at", charts.BLUE)}
     if any(row["press_from"] for row in rows):
         series["Press from"] = ("press_from", charts.ORANGE)
@@ -30,7 +31,7 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]]) -> None:
         places = np.arange(1, 7) + (index - (len(series) - 1) / 2) * width
         heights = [min(total or 0, tallest) for total in points]
         bars = ax.bar(places, heights, width * 0.94, color=colour, label=label)
-        labels = [f"{total:,}" if total else "never" for total in points]
+        labels = [text.replace(" ", "\n") for text in map(threshold_text, points, least)]
         ax.bar_label(bars, labels, padding=3, fontsize=9)
         for place, total in zip(places, points, strict=True):
             if (total or 0) > tallest:
@@ -43,13 +44,14 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]]) -> None:
     ax.legend(loc="upper left", ncols=2)
 
 
-def draw_thresholds(result: Result, ax: Axes) -> None:
-    threshold_bars(ax, result.rows)
-    three, four = (row.bank_at for row in result.rows[2:4])
-    finding = result.verdict.rstrip(".")
-    if three and four:
-        finding = f"Bank from {three:,} with three dice to roll, and from {four:,} with four"
-    charts.headline(ax, finding, result, result.verdict if three and four else "")
+def draw_thresholds(least: Sequence[float], remarks: str, result: Result, ax: Axes) -> None:
+    threshold_bars(ax, result.rows, least)
+    three, four = (threshold_text(result.rows[n].bank_at, least[n]) for n in (2, 3))
+    finding, detail = result.verdict.rstrip("."), remarks
+    if "never" not in (three, four):
+        finding = f"Bank from {three} with three dice to roll, and from {four} with four"
+        detail = f"{result.verdict} {remarks}"
+    charts.headline(ax, finding, result, detail)
 
 
 def draw_distribution(result: Result, ax: Axes) -> None:

@@ -67,18 +67,26 @@ def _loses_points(rules: Rules) -> bool:
 
 def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None:
     """Refuses a press of `total` that the player before cannot have left on offer."""
-    banker = standing.scores[-1]
-    before = banker - total
     if min(standing.scores) <= 0:
         raise SimfarkleError("Nobody may press until every player has a score above zero.")
     if standing.farkles[-1]:
         raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
     if dice == 6 and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
         raise SimfarkleError("Hot dice must be rolled under these rules, so were not banked.")
-    cannot = f"The player before you cannot have just banked {total:,} to reach {banker:,}"
+    if reason := why_not_banked(rules, standing.scores[-1], total):
+        raise SimfarkleError(
+            f"The player before you cannot have just banked {total:,} to reach "
+            f"{standing.scores[-1]:,}{reason}."
+        )
+
+
+def why_not_banked(rules: Rules, score: int, total: int) -> str:
+    """Empty if a bank of `total` can have brought a player to `score`."""
+    before = score - total
     if before < score_unit(rules)[1]:
-        raise SimfarkleError(f"{cannot}. Give the scores with that bank included.")
+        return ". Give the scores with that bank included"
     if before >= rules.target:
-        raise SimfarkleError(f"{cannot}: they would have reached the target a turn ago.")
+        return ": they would have reached the target a turn ago"
     if before <= 0 and total < rules.opening:
-        raise SimfarkleError(f"{cannot}: a first bank is at least {rules.opening:,}.")
+        return f": a first bank is at least {rules.opening:,}"
+    return ""

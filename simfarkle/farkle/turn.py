@@ -142,7 +142,10 @@ class TurnSolution:
     def press_from(self) -> list[int | None]:
         """For 1 to 6 dice, the least total from which pressing is as good as a fresh turn."""
         most = (6 if self.rules.press_hot_dice else 5) if self.rules.press else 0
-        pays = self.roll[: self.levels] >= self.expected - TIE
+        offered = self.may_bank[: self.levels, np.arange(7) % 6]
+        pays = offered & (self.roll[: self.levels] >= self.expected - TIE)
+        # Forced hot dice are banked only below `hot_dice_from`; above it, nothing is on offer.
+        pays[:, 6] |= np.logical_or.accumulate(pays[:, 6])
         return [self._always_from(pays[:, n]) if n <= most else None for n in range(1, 7)]
 
     def _always_from(self, holds: Bools) -> int | None:

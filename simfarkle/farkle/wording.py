@@ -3,6 +3,9 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from simfarkle.core.arrays import Bools, Ints
 from simfarkle.farkle.rules import Rules, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
@@ -20,6 +23,35 @@ KEEP_RULES_IN_WORDS = {
     ),
     "best": "Keep what max-points would keep, which takes a computer.",
 }
+
+
+def points_caution(rules: Rules, remedy: str) -> list[str]:
+    """For advice by points, where a bank also hands dice to the next player."""
+    caution = f"This plays for points, which with the press loses games: {remedy}."
+    return [caution] * rules.press
+
+
+def threshold_text(points: int | None, least: float) -> str:
+    """`least` is the lowest total that the choice can come up at."""
+    return "never" if points is None else "any total" if points <= least else f"{points:,}"
+
+
+def switches(totals: Ints, holds: Bools) -> list[int]:
+    """The totals at which something starts to hold, stops, starts again, and so on."""
+    return [int(total) for total in totals[np.diff(holds, prepend=False)]]
+
+
+def ranges_text(turns: Sequence[int], step: int, least: float) -> str:
+    """`switches` as "450–650 and from 2,500". Totals below `least` go unnamed."""
+    parts = []
+    for low, stop in itertools.zip_longest(turns[::2], turns[1::2]):
+        if stop is None:
+            parts.append("any total" if low <= least else f"from {low:,}")
+        elif stop - step == max(low, least):
+            parts.append(f"{stop - step:,}")
+        elif stop > least:
+            parts.append(f"{'up to ' if low <= least else f'{low:,}–'}{stop - step:,}")
+    return " and ".join(parts) or "never"
 
 
 def dice_count(count: int) -> str:

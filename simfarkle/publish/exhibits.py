@@ -53,7 +53,9 @@ def farkle_exhibits(rules: farkle.Rules) -> list[Exhibit]:
     if _solvable(rules):
         players = ["max-wins", "card", *players]
     games = max(_FARKLE_GAMES * _FARKLE_TARGET // max(rules.target, _FARKLE_TARGET), 100)
-    caution = " With the press, most points is not most wins: see further down." * rules.press
+    caution = (
+        " With the press, playing for points loses games: to win, follow the card." * rules.press
+    )
     return [
         Exhibit(
             "thresholds",
@@ -99,8 +101,9 @@ def farkle_exhibits(rules: farkle.Rules) -> list[Exhibit]:
         Exhibit(
             "lead",
             "Should the score change my play?",
-            "These thresholds give the best chance of winning a game for two, which is not the "
-            "same as the most points.",
+            "Find your lead, and bank if your turn total is shaded. That gives the best chance "
+            "of winning a game for two, which is not the same as the most points. Banking need not "
+            "stay best as the total grows.",
             farkle.solve,
             options={"by_lead": True},
         ),

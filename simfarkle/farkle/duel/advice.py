@@ -3,6 +3,7 @@
 from typing import Any
 
 from simfarkle.core.dice import dice_text
+from simfarkle.core.digits import chance_digits, enough_digits, too_close
 from simfarkle.core.parsing import Count
 from simfarkle.core.results import Advice, Column, Row, ranked
 from simfarkle.farkle.duel.values import TIE, BestTurn, best_turn, best_values
@@ -11,13 +12,14 @@ from simfarkle.farkle.scoring import Faces, Keep, score_table
 from simfarkle.farkle.standing import Standing
 from simfarkle.farkle.wording import dice_count
 
-_VALUE_COLUMNS = [Column("value", "Chance of winning", ".4%"), Column("loss", format=".4%")]
+
+def _digits(moves: list[Row]) -> str:
+    spec = enough_digits(".4%", [move.value for move in moves])
+    return chance_digits(spec, moves[0].value) if moves else spec
 
 
-def note_on_total(faces: Faces, total: int) -> list[str]:
-    if len(faces) == 6 or total:
-        return []
-    return ["The turn total is taken as 0; give the points already kept as --turn-total."]
+def _value_columns(spec: str) -> list[Column]:
+    return [Column("value", "Chance of winning", spec), Column("loss", format=spec)]
 
 
 def standing_text(standing: Standing) -> str:
@@ -46,7 +48,8 @@ def advise_to_win(
     turn, table = best_turn(rules, *standing, total, total, qualified), score_table(rules)
     keeps = table.keeps[table.class_of(faces)]
     moves = ranked([move for keep in keeps for move in _moves(turn, total, keep)])
-    verdict = f"Farkle: nothing scores, and your chance of winning is now {turn.farkle:.2%}."
+    spec, left = _digits(moves), format(turn.farkle, chance_digits(".2%", turn.farkle))
+    verdict = f"Farkle: nothing scores, and your chance of winning is now {left}."
     if moves:
         best = moves[0]
         keep = next(keep for keep in keeps if list(keep.dice) == best.keep)
@@ -55,14 +58,15 @@ def advise_to_win(
             ending = f"roll {dice_count(keep.dice_left or 6)}"
         elif not later.may_bank[later.place(total + keep.points), keep.dice_left]:
             ending = "end the turn, since hot dice stop it before you may bank"
-        verdict = f"Keep {dice_text(best.keep)} and {ending}: you win {best.value:.2%} of the time."
+        wins = f"you win {best.value:{spec}} of the time"
+        verdict = f"Keep {dice_text(best.keep)} and {ending}: {wins}."
     return Advice(
         rules=rules,
         title=f"{dice_text(faces)} on a turn total of {total:,}, at {standing_text(standing)}",
         rows=moves,
-        columns=[Column("keep"), Column("action"), *_VALUE_COLUMNS],
+        columns=[Column("keep"), Column("action"), *_value_columns(spec)],
         headline={"objective": "win"},
-        notes=[*notes_on_game(rules, standing), *note_on_total(faces, total)],
+        notes=notes_on_game(rules, standing),
         verdict=verdict,
     )
 
@@ -89,14 +93,16 @@ def press_to_win(
     pressing = float(best_turn(rules, *standing, total, total).roll[0, dice % 6])
     moves = ranked([Row(action="fresh", value=fresh), Row(action="press", value=pressing)])
     choice = "Press" if moves[0].action == "press" else "Start fresh"
-    verdict = f"{choice}: you win {moves[0].value:.2%} of the time, against {moves[1].value:.2%}."
-    if moves[1].loss <= TIE:
-        verdict = f"It makes no difference: either way you win {fresh:.2%} of the time."
+    spec, (best, other) = _digits(moves), (move.value for move in moves)
+    verdict = f"{choice}: you win {best:{spec}} of the time, against {other:{spec}}."
+    if too_close((best, other)):
+        call = "It makes no difference" if best - other <= TIE else "Too close to call"
+        verdict = f"{call}: either way you win {best:{spec}} of the time."
     return Advice(
         rules=rules,
         title=f"Press {total:,} with {dice_count(dice)} at {standing_text(standing)}?",
         rows=moves,
-        columns=[Column("action"), *_VALUE_COLUMNS],
+        columns=[Column("action"), *_value_columns(spec)],
         headline={"objective": "win"},
         notes=notes_on_game(rules, standing),
         verdict=verdict,

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import itertools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from simfarkle.core import charts
+from simfarkle.core.digits import chance_digits
+from simfarkle.farkle.wording import dice_count, ranges_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
     from simfarkle.farkle.standing import Standing
 
 _CONTOURS = (10, 25, 50, 75, 90)
+_PRESS_MARKS = (("Press from", "^", charts.INK), ("Start fresh again from", "v", charts.ORANGE))
 
 
 def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: Axes) -> None:
@@ -44,61 +49,64 @@ def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: 
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter("{x:,.0f}")
     mine, theirs = standing.scores
-    finding = f"Moving at {mine:,} against {theirs:,} wins {result.win:.1%} of games"
+    win = format(result.win, chance_digits(".1%", result.win))
+    finding = f"Moving at {mine:,} against {theirs:,} wins {win} of games"
     if not mine and not theirs:
-        finding = f"The first player wins {result.win:.1%} of games"
+        finding = f"The first player wins {win} of games"
     charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
 
 
-def draw_thresholds_by_lead(result: Result, ax: Axes) -> None:
-    """A panel for banking and one for pressing, side by side in the space of `ax`."""
-    panels = {"bank_from": "Bank from"}
-    if any(row.press_from for row in result.rows):
-        panels["press_from"] = "Press from"
-    charts.resize(ax, 9.5, 5.4)
+def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, ax: Axes) -> None:
+    """A panel for each number of dice, in the space of `ax`, shaded where banking is best."""
+    from matplotlib.patches import Patch
+
+    charts.resize(ax, 9.5, 7.2)
     ax.set_axis_off()
-    styles = zip(
-        (charts.GREY, charts.SKY, charts.BLUE, charts.ORANGE, charts.INK, charts.GREY),
-        "xv^so*",
-        strict=True,
-    )
-    looks: list[dict[str, Any]] = [
-        {"color": colour, "marker": marker, "markersize": 4} for colour, marker in styles
-    ]
-    looks[-1] |= {"linestyle": "--", "markersize": 7}
-    width, first = 1 / len(panels), None
-    for place, (key, title) in enumerate(panels.items()):
-        panel = ax.inset_axes((place * width + 0.02, 0.02, width - 0.06, 0.9), sharey=first)
-        first = first or panel
-        for dice, look in enumerate(looks, 1):
-            rows = [row for row in result.rows if row.dice == dice]
-            totals = [row[key] or np.nan for row in rows]
-            label = {1: "1 die", 6: "Hot dice"}.get(dice, f"{dice} dice")
-            panel.plot([row.lead for row in rows], totals, label=label, **look)
-        panel.set(xlabel="Your lead (points)", yscale="log")
-        panel.set_title(title, fontsize=11)
-        panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
-        panel.locator_params(axis="x", nbins=5)
-        panel.grid()
-    assert first is not None
-    low, high = first.get_ylim()
+    leads = sorted({row.lead for row in result.rows})
+    width = min(np.diff(leads), default=step)
+    named = [total for row in result.rows for total in row.bank_switches + row.press_switches]
+    bottom, top = max(min(named, default=step), min(least)) / 1.5, 1.5 * max(named, default=step)
+    top = max(top, 4 * bottom)
     ticks = [size * 10**power for power in range(8) for size in (1, 2, 5)]
-    ticks = [tick for tick in ticks if low <= tick <= high]
-    first.set_yticks(ticks, [f"{tick:,}" for tick in ticks])
-    first.minorticks_off()
-    first.set_ylabel("Least turn total (points, log scale)")
-    handles, labels = first.get_legend_handles_labels()
-    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(0.96, 0.92), title="To roll")
-    three = [row for row in result.rows if row.dice == 3 and row.bank_from]
+    ticks = [tick for tick in ticks if bottom <= tick <= top]
+    marks = {}
+    for dice in range(1, 7):
+        tier, place = divmod(dice - 1, 3)
+        panel = ax.inset_axes((0.02 + place / 3, 0.53 - 0.51 * tier, 0.3, 0.38))
+        rows = result.rows[dice - 1 :: 6]
+        for row in rows:
+            turns = row.bank_switches
+            for low, stop in itertools.zip_longest(turns[::2], turns[1::2], fillvalue=top):
+                # The edge keeps a range of one total visible.
+                panel.bar(row.lead, stop - low, width, low, fc=charts.SKY, ec=charts.SKY, lw=0.6)
+        for first, (label, marker, colour) in enumerate(_PRESS_MARKS):
+            if points := [(row.lead, n) for row in rows for n in row.press_switches[first::2]]:
+                marks[label] = panel.scatter(*np.transpose(points), 16, colour, marker=marker)
+        panel.set(yscale="log", ylim=(bottom, top))
+        panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
+        panel.set_title("Hot dice" if dice == 6 else f"{dice_count(dice)} to roll", fontsize=11)
+        panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
+        panel.minorticks_off()
+        panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
+        panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
+        panel.locator_params(axis="x", nbins=4)
+        panel.grid(axis="y")
+    keys = {"Bank": Patch(color=charts.SKY), **marks}
+    ax.legend(keys.values(), keys, loc="upper right", ncols=3, borderpad=0, borderaxespad=0)
+
+    three = [row for row in result.rows if row.dice == 3]
+    shown = [three[len(three) // 4], three[3 * len(three) // 4]][: len(three)]
+    texts = [ranges_text(row.bank_switches, step, least[2]) for row in shown]
     finding = "When to bank as the lead changes"
-    if len(three) > 1:
-        behind, ahead = three[len(three) // 4], three[3 * len(three) // 4]
-        finding = (
-            f"With three dice, bank from {behind.bank_from:,} when {_lead(behind.lead)}, "
-            f"and from {ahead.bank_from:,} when {_lead(ahead.lead)}"
-        )
+    if "never" not in texts:
+        cases = [
+            f"{'at ' * (not text.startswith(('from', 'up')))}{text} when {_lead(row.lead)}"
+            for text, row in zip(texts, shown, strict=True)
+        ]
+        finding = f"With three dice, bank {'; '.join(cases)}"
     against = result.rows[0].score - result.rows[0].lead
-    charts.headline(ax, finding, result, f"The other player has {against:,}. A gap means never.")
+    detail = f"The other player has {against:,}. Outside the shading, roll on."
+    charts.headline(ax, finding, result, detail)
 
 
 def _lead(points: int) -> str:

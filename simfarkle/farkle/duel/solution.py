@@ -6,6 +6,7 @@ import numpy as np
 
 from simfarkle.core import limits
 from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.digits import chance_digits
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.parsing import Count, parse_count, reads_switches
 from simfarkle.core.results import Column, Result, Row
@@ -13,9 +14,12 @@ from simfarkle.farkle.duel import charts
 from simfarkle.farkle.duel.advice import notes_on_game, standing_text
 from simfarkle.farkle.duel.grid import Grid
 from simfarkle.farkle.duel.values import TIE, best_turn, best_values
+from simfarkle.farkle.reachable import least_totals
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import score_table
-from simfarkle.farkle.standing import Counts, Standing, parse_standing
+from simfarkle.farkle.standing import Counts, Standing, parse_standing, why_not_banked
+from simfarkle.farkle.turn import choices
+from simfarkle.farkle.wording import ranges_text, switches
 
 _LEADS = 20
 """About how many of the mover's scores `by_lead` shows."""
@@ -32,7 +36,7 @@ def solve(
 ) -> Result:
     """The mover's chance of winning on a fresh turn, when both players play perfectly.
 
-    The rows give the turn totals from which to bank and to press at these `scores` (the mover's,
+    The rows give the turn totals at which to bank and to press at these `scores` (the mover's,
     then the other's). With `by_lead` they give them for a range of the mover's scores instead,
     against the other's score, or against half the target if there are no `scores`.
     """
@@ -53,7 +57,9 @@ def solve(
         win = float(best_turn(rules, *standing).roll[0, 0])
 
     who = "The first player" if standing == ((0, 0), (0, 0)) else "The player to move"
-    verdict = f"{who} wins {win:.4%} of games when both play perfectly."
+    verdict = f"{who} wins {win:{chance_digits('.4%', win)}} of games when both play perfectly."
+    least, step = least_totals(rules), score_table(rules).step
+    notes = notes_on_game(rules, standing)
     if by_lead:
         against = (
             grid.points((grid.zero + grid.size) // 2) if scores is None else standing.scores[1]
@@ -61,22 +67,24 @@ def solve(
         rows = _by_lead(rules, grid, against, standing.farkles)
         title = f"Perfect play against a score of {against:,}"
         columns = [Column("score", format=","), Column("lead", format="+,")]
-        chart = charts.draw_thresholds_by_lead
+        chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
     else:
         rows, columns = _thresholds(rules, standing), []
         title = f"Perfect play at {standing_text(standing)}"
         wins = values.wins[standing.farkles]
         chart = functools.partial(charts.draw_wins, grid, wins, standing)
-    columns += [Column("dice", "Dice to roll"), Column("bank_from", format=",", missing="never")]
-    if any(row.roll_again_from for row in rows):
-        columns.append(Column("roll_again_from", format=","))
-    if any(row.press_from for row in rows):
-        columns.append(Column("press_from", format=",", missing="never"))
-    notes = notes_on_game(rules, standing)
-    if any(row.roll_again_from for row in rows):
-        notes.append("Here banking pays only within a range; ask advise about higher totals.")
-    if grid.qualifying and score <= grid.zero:
-        notes.append(f"Banking needs a keep of {rules.opening:,} first.")
+        if score <= grid.zero:
+            notes += _before_opening(rules)
+            least = [max(total, grid.qualifying * grid.unit) for total in least]
+
+    def column(key: str, heading: str) -> Column:
+        return Column(key, heading, lambda row: ranges_text(row[key], step, least[row.dice - 1]))
+
+    columns += [Column("dice", "Dice to roll"), column("bank_switches", "Bank")]
+    if any(row.press_switches for row in rows):
+        columns.append(column("press_switches", "Press"))
+    if any(len(row.bank_switches) > 1 for row in rows):
+        notes.append("Banking does not stay best as the total grows: outside its ranges, roll.")
     return Result(
         rules=rules,
         title=title,
@@ -89,19 +97,29 @@ def solve(
     )
 
 
+def _before_opening(rules: Rules) -> list[str]:
+    where = "one keep" if rules.opening_counts == "roll" else "the turn"
+    needs = f", and needs {rules.opening:,} in {where} to bank" * bool(rules.opening)
+    note = f"These rows are for a player who has yet to open{needs}."
+    return [note, "For later turns, give --scores or --by-lead."] * bool(needs or rules.press)
+
+
 def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
     """For each number of dice: the least total worth banking, the next that is worth rolling on
-    from after all, and the least worth pressing. More points can be worse, so there may be more
-    changes further up."""
+    from after all, and the least worth pressing. More points can be worse, so the switches
+    list every change."""
     mine, theirs = standing.scores
     highest = max(rules.target, theirs) - min(mine, 0) + max(rules.min_bank, rules.opening)
-    lowest = max(theirs - mine - 2 * rules.target, 0) // score_table(rules).step
-    turn = best_turn(rules, *standing, lowest * score_table(rules).step, highest, qualified=True)
+    step = score_table(rules).step
+    lowest = max(theirs - mine - 2 * rules.target, 0) // step
+    turn = best_turn(rules, *standing, lowest * step, highest, qualified=True)
     shown = slice(turn.place(highest) + 1)
     totals, bank, roll = turn.totals[shown], turn.bank[shown], turn.roll[shown]
     # Where the game is as good as lost, banking ties with rolling but is no advice.
     banks = turn.may_bank[shown] & ((bank + TIE > roll) & (bank > 0) | ~turn.may_roll[shown])
     offered = (totals >= max(rules.min_bank, 1)) & (min(mine, theirs) > 0) & rules.press
+    banked = np.array([not why_not_banked(rules, theirs, total) for total in totals.tolist()])
+    may_offer = choices(rules, highest // step + 2, rules.min_bank)[0][totals // step]
     fresh = 0 if lowest else roll[0, 0]
     rows = []
     for dice in range(1, 7):
@@ -114,9 +132,16 @@ def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
                 bank_from=bank_from,
                 roll_again_from=bank_from and _first(totals, again & (totals > bank_from)),
                 press_from=_first(totals, pays),
+                bank_switches=switches(totals, banks[:, dice % 6]),
+                press_switches=_offers(totals, pays, banked & may_offer[:, dice % 6]),
             )
         )
     return rows
+
+
+def _offers(totals: Ints, pays: Bools, possible: Bools) -> list[int]:
+    """Totals that cannot be on offer neither start a range nor end one."""
+    return switches(totals[possible], pays[possible])
 
 
 def _first(totals: Ints, holds: Bools) -> int | None:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from simfarkle.core import charts
+from simfarkle.core.digits import chance_digits
 from simfarkle.core.estimates import Z95
 from simfarkle.farkle.charts import threshold_bars
 
@@ -18,10 +20,10 @@ if TYPE_CHECKING:
 _MOST_ANNOTATED, _MOST_NAMED = 12, 40
 
 
-def draw_round_robin(result: Result, ax: Axes) -> None:
-    order = np.argsort([-row.win_share for row in result.rows], kind="stable")
-    percents = 100 * np.array(result.matrix, float)[np.ix_(order, order)]
-    count = len(order)
+def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: Axes) -> None:
+    """The policies keep the order and the numbers that they have in the table."""
+    shares = np.array(result.matrix, float)
+    percents, count = 100 * shares, len(shares)
     spread = max(float(np.nanmax(np.abs(percents - 50))), 1.0)
     charts.resize(ax, 9, min(max(3.6 + 0.35 * count, 5), 10))
     edges = (0.5, count + 0.5, count + 0.5, 0.5)
@@ -35,39 +37,43 @@ def draw_round_robin(result: Result, ax: Axes) -> None:
         interpolation="nearest",
     )
     ax.figure.colorbar(image, ax=ax, label="Games that the row's policy wins (%)")
-    ranks = range(1, count + 1)
+    numbers = range(1, count + 1)
     if count <= _MOST_NAMED:
         lines = 2 if count <= _MOST_ANNOTATED else 1
-        names = [charts.literal(result.rows[index].policy, 30, lines) for index in order]
-        ax.set_yticks(ranks, [f"{name}  {rank}" for rank, name in zip(ranks, names, strict=True)])
-        ax.set_xticks(ranks if count <= _MOST_NAMED // 2 else ranks[::2])
+        names = [charts.literal(row.policy, 30, lines) for row in result.rows]
+        ax.set_yticks(numbers, [f"{name}  {n}" for n, name in enumerate(names, 1)])
+        ax.set_xticks(numbers if count <= _MOST_NAMED // 2 else numbers[::2])
     if count <= _MOST_ANNOTATED:
         for (row, column), percent in np.ndenumerate(percents):
             if row != column:
                 colour = charts.INK if percent > 50 + 0.1 * spread else "white"
-                place = column + 1, row + 1
-                ax.text(*place, f"{percent:.1f}", ha="center", va="center", color=colour)
-    ax.set(xlabel="Opponent, by rank", ylabel="Policy, by rank")
+                text = format(shares[row, column], spec).rstrip("%")
+                size = min(10, 420 / (count * len(text)))
+                ax.text(column + 1, row + 1, text, ha="center", va="center", c=colour, size=size)
+    ax.set(xlabel="Opponent, by number", ylabel="Policy")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     detail = "Every share is exact."
     if hasattr(result, "matrix_se"):
-        margin = 100 * Z95 * np.nanmax(np.array(result.matrix_se, float))
-        detail = f"{result.games:,} games a pair: each share is within ± {margin:.1f} (95%)."
-    first, second = (result.rows[index].policy for index in order[:2])
-    finding = f"{first} wins most, and {percents[0, 1]:.1f}% of its games against {second}"
+        margin = Z95 * np.nanmax(np.array(result.matrix_se, float))
+        within = format(margin, chance_digits(spec, margin))
+        detail = f"{result.games:,} games a pair: each share is within ± {within} (95%)."
+    first, second = result.rows[best].policy, result.rows[next_best].policy
+    finding = (
+        f"{first} wins most, and {shares[best, next_best]:{spec}} of its games against {second}"
+    )
     close = "too close to call" in result.verdict
     charts.headline(ax, result.verdict.rstrip(".") if close else finding, result, detail)
 
 
-def draw_search(result: Result, ax: Axes) -> None:
+def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
     rows = [
         {"dice": dice, "bank_at": bank_at, "press_from": press_from}
         for dice, bank_at, press_from in zip(
             range(1, 7), result.bank_at, result.press_from, strict=True
         )
     ]
-    threshold_bars(ax, rows)
+    threshold_bars(ax, rows, least)
     finding = f"The best {result.family} policy with keep={result.keep}"
     charts.headline(ax, f"{finding}: {result.verdict[3:].rstrip('.')}", result, result._title + ".")
 

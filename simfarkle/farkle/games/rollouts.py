@@ -3,11 +3,12 @@
 Each move is followed by the same games, on the same dice, with everybody playing `max-points`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from simfarkle.core.dice import dice_text
-from simfarkle.core.estimates import Z95
+from simfarkle.core.digits import chance_digits
+from simfarkle.core.estimates import with_margin
 from simfarkle.core.parsing import Count
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.results import Advice, Column, Row, ranked
@@ -136,9 +137,9 @@ def _rank(
         low, high = max(share.mean - share.margin, 0.0), min(share.mean + share.margin, 1.0)
         row = Row(move, value=share.mean, loss=0.0, se=share.se, low=low, high=high)
         rows.append(Row(row, loss_se=shares.difference(best, index).se))
-    verdict = (
-        f"{phrases[best].capitalize()}: an estimated {rows[best].value:.1%} chance of winning."
-    )
+    spec = chance_digits(shares.digits(".2%"), rows[best].value)
+    chance = f"an estimated {rows[best].value:{spec}} chance of winning"
+    verdict = f"{phrases[best].capitalize()}: {chance}."
     if others and not shares.is_clear(best, others[0]):
         verdict = f"By estimate, too close to call: {phrases[best]}, or {phrases[others[0]]}."
     return Advice(
@@ -147,8 +148,8 @@ def _rank(
         rows=ranked(rows),
         columns=[
             *columns,
-            Column("value", "Chance of winning", _with_margin("value", "se")),
-            Column("loss", format=_with_margin("loss", "loss_se")),
+            Column("value", "Chance of winning", with_margin("value", "se", spec)),
+            Column("loss", format=with_margin("loss", "loss_se", spec)),
         ],
         headline={"objective": "win", "rollouts": run.trials, **run.headline()},
         notes=[
@@ -158,7 +159,3 @@ def _rank(
         ],
         verdict=verdict,
     )
-
-
-def _with_margin(key: str, error: str) -> Callable[[Row], str]:
-    return lambda row: f"{row[key]:.2%} ± {Z95 * row[error]:.2%}"

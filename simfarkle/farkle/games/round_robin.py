@@ -1,5 +1,6 @@
 """Every pair of policies head to head. All pairs meet the same dice."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.core.digits import FINEST, chance_digits, enough_digits, lead, too_close
 from simfarkle.core.estimates import Z95, Paired
 from simfarkle.core.policies import job_arguments
 from simfarkle.core.progress import progress
@@ -22,7 +24,6 @@ from simfarkle.farkle.rules import Rules
 _HALF_WINS = np.array([[0, 2, 0, 1], [0, 0, 2, 1]], np.uint8)
 """By seat, and the bits of the winners."""
 _WIDEST_TABLE = 10
-_SAME_SHARE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ def play_round_robin(
         },
         notes,
         overall.verdict(names, ".2%", "of its games"),
+        overall.digits(".2%"),
     )
 
 
@@ -100,14 +102,16 @@ def exact_round_robin(
     matrix, seats = wins.mean(axis=0), wins.sum(axis=(1, 2)) / (2 * len(pairs))
     shares = matrix.sum(axis=1) / (count - 1)
     best, next_best = np.argsort(-shares, kind="stable")[:2]
-    lead, unfinished = shares[best] - shares[next_best], max(1 - float(seats.sum()), 0.0)
-    verdict = f"{names[best]} is best, ahead of {names[next_best]} by {lead:.4%} of its games."
-    if lead < _SAME_SHARE:
+    spec, unfinished = enough_digits(".4%", shares), max(1 - float(seats.sum()), 0.0)
+    ahead = f"ahead of {names[next_best]} by {lead(shares):{spec}}"
+    verdict = f"{names[best]} is best, {ahead} of its games."
+    if too_close(shares):
         verdict = f"{names[best]} and {names[next_best]} are too close to call: they are equal."
-    notes = [f"{unfinished:.4%} of the games never finish."] * (unfinished > _SAME_SHARE)
+    never = f"{unfinished:{chance_digits('.4%', unfinished)}} of the games never finish."
+    notes = [never] * (unfinished > FINEST)
     headline = {"seats": seats.tolist(), "unfinished_share": unfinished}
     title = "Exact round robin, each starting half the games"
-    return _result(rules, names, title, matrix, [0.0] * count, headline, notes, verdict)
+    return _result(rules, names, title, matrix, [0.0] * count, headline, notes, verdict, spec)
 
 
 def _listed(matrix: Floats) -> list[list[float | None]]:
@@ -126,6 +130,7 @@ def _result(
     headline: Mapping[str, Any],
     notes: Sequence[str],
     verdict: str,
+    spec: str,
 ) -> Result:
     count, listed = len(names), _listed(matrix)
     keys = [f"vs_{number}" for number in range(1, count + 1)]
@@ -136,13 +141,15 @@ def _result(
         )
     ]
     numbered: Callable[[Row], str] = lambda row: f"{names.index(row.policy) + 1}. {row.policy}"  # noqa: E731
-    columns = [Column("policy", format=numbered), Column("win_share", format=".2%")]
+    columns = [Column("policy", format=numbered), Column("win_share", format=spec)]
     if any(errors):
-        columns.append(Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2%}"))
+        columns.append(Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"))
     first, second = headline["seats"]
-    notes = [f"Wins by turn order: {first:.2%}, {second:.2%}.", *notes]
+    notes = [f"Wins by turn order: {first:{spec}}, {second:{spec}}.", *notes]
+    best, next_best = np.argsort([-row.win_share for row in rows], kind="stable")[:2].tolist()
+    pair_spec = enough_digits(".1%", (matrix[best, next_best], 0.5))
     if count <= _WIDEST_TABLE:
-        columns += [Column(key, key.replace("_", " "), ".1%") for key in keys]
+        columns += [Column(key, key.replace("_", " "), pair_spec) for key in keys]
     else:
         notes.append("For each pair's share, use --format csv or --plot.")
     return Result(
@@ -153,5 +160,5 @@ def _result(
         headline={"objective": "win", "matrix": listed, **headline},
         notes=notes,
         verdict=verdict,
-        chart=draw_round_robin,
+        chart=functools.partial(draw_round_robin, best, next_best, pair_spec),
     )

@@ -1,11 +1,13 @@
 """Whole games at one table: who wins, from which seat, and how long it takes."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from simfarkle.core.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.estimates import Estimate
 from simfarkle.core.files import PathLike
@@ -29,8 +31,6 @@ from simfarkle.farkle.games.state import most_rounds, new_games
 from simfarkle.farkle.policies import Policy
 from simfarkle.farkle.policy_text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
-
-_SAME_SHARE = 1e-7
 
 
 @reads_switches
@@ -116,14 +116,15 @@ def _exact_tournament(
     other = [max(1 - own[seat] - exact.unfinished[seat], 0.0) for seat in (1, 0)]
     shares, unfinished = [sum(own) / 2, sum(other) / 2], sum(exact.unfinished) / 2
     seats = [(own[seat] + other[seat]) / 2 for seat in (0, 1)]
-    gap = shares[1] - shares[0]
+    gap, spec = shares[1] - shares[0], enough_digits(".4%", shares)
     leader, trailer = names[gap > 0], names[gap <= 0]
-    verdict = f"{leader} is best, ahead of {trailer} by {abs(gap):.4%} of the games."
-    if abs(gap) < _SAME_SHARE:
+    verdict = f"{leader} is best, ahead of {trailer} by {abs(gap):{spec}} of the games."
+    if too_close(shares):
         verdict = f"{names[0]} and {names[1]} are too close to call: their shares are equal."
-    notes = [f"Wins by turn order: {seats[0]:.4%}, {seats[1]:.4%}."]
-    if unfinished > _SAME_SHARE:
-        notes.append(f"{unfinished:.4%} of the games never finish; nobody wins those.")
+    notes = [f"Wins by turn order: {seats[0]:{spec}}, {seats[1]:{spec}}."]
+    if unfinished > FINEST:
+        never = format(unfinished, chance_digits(spec, unfinished))
+        notes.append(f"{never} of the games never finish; nobody wins those.")
     difference = Row(policy=names[1], against=names[0], difference=gap, se=0.0, low=gap, high=gap)
     return Result(
         rules=rules,
@@ -134,7 +135,7 @@ def _exact_tournament(
         ],
         columns=[
             Column("policy"),
-            *(Column(key, format=".4%") for key in ("win_share", "going_first", "going_second")),
+            *(Column(key, format=spec) for key in ("win_share", "going_first", "going_second")),
         ],
         headline={
             "objective": "win",
@@ -144,5 +145,5 @@ def _exact_tournament(
         },
         notes=notes,
         verdict=verdict,
-        chart=draw_win_shares,
+        chart=functools.partial(draw_win_shares, spec),
     )

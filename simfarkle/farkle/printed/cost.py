@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.cache import Arrays
+from simfarkle.core.digits import enough_digits
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.farkle.plans import make_plan
 from simfarkle.farkle.printed.plan import card_plan, card_table, game_to_solve, solving_work
@@ -46,13 +47,15 @@ def card_cost(rules: Rules) -> Cost:
 
 def cost_in_words(rules: Rules, cost: Cost) -> str:
     before = ", before penalties" * has_streak_penalty(rules)
-    points = f"averages {cost.mean:,.0f} points{before}; the most possible is {cost.best_mean:,.0f}"
+    spec = enough_digits(",.0f", (cost.mean, cost.best_mean))
+    best = f"the most possible is {cost.best_mean:{spec}}"
+    points = f"averages {cost.mean:{spec}} points{before}; {best}"
     if cost.win_share is None:
         unknown = "These rules are too large to solve, so the cost in wins is not known."
         if game_to_solve(rules) is None and solving_work(rules) < math.inf:
             unknown = "The cost in wins takes long to solve for these rules, so it is left out."
         return f"A turn by this card {points}. Both are exact. {unknown}"
-    against = "Against"
+    against, share = "Against", format(cost.win_share, enough_digits(".1%", (cost.win_share, 0.5)))
     if cost.stand_in:
         shorter = f" to {cost.stand_in['target']:,}" if "target" in cost.stand_in else ""
         kinder = " with no penalty for farkles" * has_streak_penalty(rules)
@@ -61,6 +64,6 @@ def cost_in_words(rules: Rules, cost: Cost) -> str:
             "There, against"
         )
     return (
-        f"{against} one perfect opponent, this card wins {cost.win_share:.1%} of games, where "
+        f"{against} one perfect opponent, this card wins {share} of games, where "
         f"perfect play would win half. A fresh turn {points}. All are exact."
     )

@@ -27,14 +27,15 @@ from simfarkle.farkle.printed.plan import (
     CardPlan,
     Span,
     card_plan,
-    least_totals,
     near_tie_in_points,
 )
+from simfarkle.farkle.printed.wins import sampled_scores
+from simfarkle.farkle.reachable import least_totals
 from simfarkle.farkle.rolls import odds
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
 from simfarkle.farkle.scoring import FACES, Faces, Keep, score_table
 from simfarkle.farkle.turn import solve_turn
-from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words
+from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words, threshold_text
 
 _A_TURN = "A turn", "Roll six dice. Any roll with no score is a farkle, and loses the turn total"
 _ANY_FACES = (4, 2, 6, 3, 5, 1)
@@ -56,7 +57,7 @@ def _content(rules: Rules) -> Content:
         title=f"How to play {'10,000' if rules.extends == 'ten-thousand' else 'Farkle'} well",
         aim=_aim(rules, plan),
         rules=(*scoring_in_words(rules).items(), _A_TURN, *play_in_words(rules).items()),
-        sections=(*sections, *_reasons(rules, plan)),
+        sections=(*sections, _limits(rules, plan), *_reasons(rules, plan)),
         cost=cost_in_words(rules, cost),
     )
     farkles = score_table(rules).farkle_chance[1:].tolist()
@@ -84,7 +85,8 @@ def _aim(rules: Rules, plan: CardPlan) -> str:
         )
     aim = "This advice aims for the most points in each turn."
     if rules.press:
-        aim += " That ignores what a bank leaves to press: the game is too large to solve."
+        why = "too large to solve" if sampled_scores(rules) else "too short for that to matter much"
+        aim += f" That ignores what a bank leaves to press: the game is {why}."
     return aim + " It ignores the penalty for farkles." * has_streak_penalty(rules)
 
 
@@ -128,9 +130,7 @@ def _press_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
 
 
 def _threshold(rules: Rules, dice: int, points: int | None, tie: Span) -> Number:
-    if points is None:
-        return Number("never")
-    text = "any total" if points <= least_totals(rules)[dice - 1] else f"{points:,}"
+    text = threshold_text(points, least_totals(rules)[dice - 1])
     if tie is None:
         return Number(text)
     return Number(text, "near tie at " + "–".join(f"{total:,}" for total in sorted(set(tie))))
@@ -194,16 +194,29 @@ def _finish(rules: Rules) -> Section:
         )
         return Section("The last turn", (Text(advice),), "right")
     advice = (
-        f"Follow the table even past {rules.target:,}. But if another player gets there first, "
+        f"Reaching {rules.target:,} does not end the game. If another player gets there first, "
         f"{'press and ' * rules.press}choose dice as usual, roll until you are ahead of everyone, "
         "and then bank."
     )
     return Section("The last turn", (Text(advice),), "right")
 
 
+def _limits(rules: Rules, plan: CardPlan) -> Section:
+    """Where the two-player solution departs furthest from any one table."""
+    late = f"It can bank too soon when an opponent is close to {rules.target:,}."
+    early = " While an opponent has no score, and so cannot press, it banks hot dice too soon."
+    text = f"The table ignores the scores. {late}{early * _banks_hot_dice_soon(rules, plan)}"
+    return Section("Where the table errs", (Text(text),), "left")
+
+
+def _banks_hot_dice_soon(rules: Rules, plan: CardPlan) -> bool:
+    five, six = (float("inf") if n is None else n for n in plan.bank_at[4:])
+    return plan.by_wins and not rules.press_hot_dice and six < five
+
+
 def _reasons(rules: Rules, plan: CardPlan) -> Iterator[Section]:
     """Why the table is not in the order that a reader expects, where it is not."""
-    one, two, *_, five, six = (float("inf") if n is None else n for n in plan.bank_at)
+    one, two, *_ = (float("inf") if n is None else n for n in plan.bank_at)
     hot = [row.hot_dice for row in odds(rules).rows]
     safe_bank = plan.by_wins and not rules.press_hot_dice
     if (
@@ -225,7 +238,7 @@ def _reasons(rules: Rules, plan: CardPlan) -> Iterator[Section]:
                 f"{two_dice:,}): if it scores, you get six fresh dice."
             )
             yield Section("One die or two", (Text(why),), "right")
-    if safe_bank and six < five:
+    if _banks_hot_dice_soon(rules, plan):
         why = (
             "A bank with four or five dice left is a gift to the next player, who can press it at "
             "little risk. A bank on hot dice leaves nothing to press."

@@ -15,6 +15,7 @@ from simfarkle.farkle.duel.values import SOLVER_VERSION
 from simfarkle.farkle.policies import Policy, Table
 from simfarkle.farkle.position import Turn
 from simfarkle.farkle.printed.wins import Margins, margins_by_wins, sampled_scores
+from simfarkle.farkle.reachable import least_totals
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import score_table
 from simfarkle.farkle.threshold_tables import Thresholds
@@ -107,17 +108,6 @@ def card_table(
     return cached(kind, key, rules.name, build)
 
 
-def least_totals(rules: Rules) -> list[float]:
-    """By the dice to roll, from one: the least turn total at which they can be left."""
-    table = score_table(rules)
-    least = [*[np.inf] * 6, 0.0]  # by the dice left; none is hot dice
-    for dice in range(6, 0, -1):
-        for keeps in table.keeps[table.class_start[dice] : table.class_start[dice + 1]]:
-            for keep in keeps:
-                least[keep.dice_left] = min(least[keep.dice_left], least[dice] + keep.points)
-    return [*least[1:6], least[0]]
-
-
 def _by_points(rules: Rules) -> Arrays:
     solution = solve_turn(rules)
     levels, step = solution.levels, solution.table.step
@@ -143,6 +133,8 @@ def _plan(rules: Rules, stored: Arrays, near: float, by_wins: bool) -> CardPlan:
     for dice in range((5 + rules.press_hot_dice) * rules.press):
         pays = np.flatnonzero(margins.press[lowest:, dice] >= 0)
         press_from[dice] = int(lowest + pays[0]) * step if len(pays) else None
+    if rules.hot_dice == "forced" and (press_from[5] or 0) >= rules.hot_dice_from:
+        press_from[5] = None  # such hot dice are never banked
     possible = np.arange(levels)[:, None] * step >= np.maximum(least_totals(rules), lowest * step)
 
     def ties(thresholds: list[int | None], by_level: Floats) -> tuple[Span, ...]:

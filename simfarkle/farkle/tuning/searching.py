@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from simfarkle.core.digits import enough_digits, too_close
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.estimates import Z95
+from simfarkle.core.estimates import with_margin
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import Count, parse_choice, plain_name, reads_switches
 from simfarkle.core.policies import given_policies, job_arguments, policy_name
@@ -19,7 +20,9 @@ from simfarkle.farkle.games.arena import FirstSeat
 from simfarkle.farkle.games.charts import draw_search
 from simfarkle.farkle.policies import KEEP_RULES, MaxPoints, Policy, Table, press_by_points
 from simfarkle.farkle.policy_text import PoliciesLike
+from simfarkle.farkle.reachable import least_totals
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.scoring import score_table
 from simfarkle.farkle.tuning.families import (
     FAMILIES,
     Candidate,
@@ -34,7 +37,12 @@ from simfarkle.farkle.tuning.judges import (
     mean_points,
     seat_opponents,
 )
-from simfarkle.farkle.wording import KEEP_RULES_IN_WORDS, names_in_words, thresholds_in_words
+from simfarkle.farkle.wording import (
+    KEEP_RULES_IN_WORDS,
+    names_in_words,
+    points_caution,
+    thresholds_in_words,
+)
 
 _ROUNDS_BY_WINS, _ROUNDS_BY_POINTS = 2, 100
 _FRESH_GAMES = 5
@@ -101,16 +109,19 @@ def search(
         )
     ]
     own, usual = known or [row.win_share for row in rows]
-    verdict = f"It wins {own:.2%} of its games, where max-points wins {usual:.2%}"
-    verdict += "." if exact or shares.is_clear(0, 1) else ": too close to call."
+    spec = enough_digits(".4%" if exact else ".2%", (own, usual))
+    simulated = ".2%" if exact else spec
+    verdict = f"It wins {'exactly ' * exact}{own:{spec}} of its games, where max-points wins "
+    clear = not too_close(known) if exact else shares.is_clear(0, 1)
+    verdict += format(usual, spec) + ("." if clear else ": too close to call.")
     return Result(
         rules=rules,
         title=f"The best {family} policy against {names_in_words(map(policy_name, others))}",
         rows=rows,
         columns=[
             Column("policy"),
-            Column("win_share", format=lambda row: f"{row.win_share:.2%} ± {Z95 * row.se:.2%}"),
-            *[Column("exact_share", format=".4%")] * exact,
+            Column("win_share", "Simulated" * exact, with_margin("win_share", "se", simulated)),
+            *[Column("exact_share", format=spec)] * exact,
             Column("exact_mean", "Points a turn", ",.2f"),
         ],
         headline={
@@ -129,7 +140,7 @@ def search(
             *_in_words(rules, best),
         ],
         verdict=verdict,
-        chart=draw_search,
+        chart=functools.partial(draw_search, least_totals(rules)),
     )
 
 
@@ -152,18 +163,23 @@ def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
         Row(policy=policy_name(policy), exact_mean=mean_points(policy, rules))
         for policy in (best, MaxPoints())
     )
+    spec = enough_digits(",.2f", (own.exact_mean, most.exact_mean))
     return Result(
         rules=rules,
         title=f"The best {family} policy by points a turn",
         rows=[own, most],
-        columns=[Column("policy"), Column("exact_mean", "Points a turn", ",.3f")],
+        columns=[Column("policy"), Column("exact_mean", "Points a turn", spec)],
         headline={"objective": "points", **_winner(rules, best, family, tried)},
-        notes=[f"{tried:,} candidates were evaluated, each exactly.", *_in_words(rules, best)],
+        notes=[
+            f"{tried:,} candidates were evaluated, each exactly.",
+            *_in_words(rules, best),
+            *points_caution(rules, "to win, search --by wins"),
+        ],
         verdict=(
-            f"It averages {own.exact_mean:,.2f} points a turn, "
-            f"where perfect play averages {most.exact_mean:,.2f}."
+            f"It averages {own.exact_mean:{spec}} points a turn, "
+            f"where perfect play averages {most.exact_mean:{spec}}."
         ),
-        chart=draw_search,
+        chart=functools.partial(draw_search, least_totals(rules)),
     )
 
 
@@ -200,8 +216,15 @@ def _exact_shares(
     return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
 
 
+def _legal(rules: Rules, thresholds: Sequence[int | None]) -> list[int | None]:
+    """Thresholds that play the same, and name no total below the least bank."""
+    table = score_table(rules)
+    least = table.levels(rules.min_bank) * table.step
+    return [points if points is None else max(points, least) for points in thresholds]
+
+
 def _press_from(rules: Rules, policy: Table) -> list[int | None]:
-    thresholds = policy._press_from or press_by_points(rules)
+    thresholds = _legal(rules, policy._press_from or press_by_points(rules))
     return [*thresholds[:5], thresholds[5] if rules.press_hot_dice else None]
 
 
@@ -210,14 +233,14 @@ def _winner(rules: Rules, best: Table, family: str, tried: int) -> dict[str, Any
         "policy": policy_name(best),
         "family": family,
         "keep": best._keep_rule,
-        "bank_at": list(best._bank_at),
+        "bank_at": _legal(rules, best._bank_at),
         "press_from": _press_from(rules, best),
         "candidates": tried,
     }
 
 
 def _in_words(rules: Rules, best: Table) -> list[str]:
-    bank_at = best._bank_at[: 5 if rules.hot_dice == "off" else 6]
+    bank_at = _legal(rules, best._bank_at)[: 5 if rules.hot_dice == "off" else 6]
     press_from = _press_from(rules, best)[: 6 if rules.press_hot_dice else 5]
     return [
         KEEP_RULES_IN_WORDS[best._keep_rule],

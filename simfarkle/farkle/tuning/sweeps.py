@@ -1,12 +1,14 @@
 """What changes as one rule key, or one number of a policy, runs through a list of values."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from simfarkle.core import limits
+from simfarkle.core.digits import enough_digits, too_close
 from simfarkle.core.errors import SimfarkleError, quoted, unknown
-from simfarkle.core.estimates import Z95
+from simfarkle.core.estimates import Z95, with_margin
 from simfarkle.core.files import PathLike
 from simfarkle.core.parsing import (
     Count,
@@ -32,7 +34,7 @@ from simfarkle.farkle.threshold_tables import thresholds_text
 from simfarkle.farkle.tuning.judges import Trials, seat_opponents
 from simfarkle.farkle.tuning.searching import by_wins
 from simfarkle.farkle.turn import solve_turn
-from simfarkle.farkle.wording import names_in_words
+from simfarkle.farkle.wording import names_in_words, points_caution
 
 MOST_VALUES = 200
 _PLACEHOLDER = re.compile(r"(?<=[:/=])\s*[Xx]\s*(?=$|[,/])")
@@ -114,10 +116,6 @@ def _plain(value: Any) -> Any:
         return value.strip()
 
 
-def _share_column(key: str, error: str, heading: str = "") -> Column:
-    return Column(key, heading, lambda row: f"{row[key]:.2%} ± {Z95 * row[error]:.2%}")
-
-
 def _sweep_policy(
     rules: Rules,
     pattern: str,
@@ -131,21 +129,26 @@ def _sweep_policy(
         Row(value=value, policy=policy_name(policy), exact_mean=make_plan(policy, rules).mean)
         for value, policy in zip(values, field, strict=True)
     ]
+    spec = enough_digits(",.2f", [row.exact_mean for row in rows])
     columns = [
         Column("value", "X"),
         Column("policy"),
-        Column("exact_mean", "Points a turn", ",.2f"),
+        Column("exact_mean", "Points a turn", spec),
     ]
     top = max(rows, key=lambda row: round(row.exact_mean, 9))
-    verdict = f"X = {top.value} scores most: {top.exact_mean:,.2f} points a turn."
-    title, notes = f"{pattern} as X changes", []
+    tied = [str(row.value) for row in rows if too_close((row.exact_mean, top.exact_mean))]
+    leaders = " or ".join(tied) if len(tied) < 4 else f"{tied[0]}, like {len(tied) - 1} others,"
+    verdict = f"X = {leaders} scores most: {top.exact_mean:{spec}} points a turn."
+    title, notes = f"{pattern} as X changes", points_caution(rules, "to win, sweep --by wins")
     headline: dict[str, Any] = {"objective": "points", "parameter": pattern}
     if others:
         run = Trials(rules, field, others).play(range(len(field)), 0, games, **how)
         shares = FirstSeat.shares(run)
         for index, row in enumerate(rows):
             row.update(win_share=shares.estimate(index).mean, se=shares.estimate(index).se)
-        columns.append(_share_column("win_share", "se"))
+        columns.append(
+            Column("win_share", format=with_margin("win_share", "se", shares.digits(".2%")))
+        )
         title += f", against {names_in_words(map(policy_name, others))}"
         notes = [
             f"{run.trials:,} games for each value, with 95% intervals (seed {run.seed}).",
@@ -176,32 +179,38 @@ def _sweep_rule(
 ) -> Result:
     variants = [Rules.load(rules, **{key: value}) for value in values]
     rows = [_one_turn(variant, key) for variant in variants]
+    first, last = rows[0], rows[-1]
+
+    def digits(field: str, spec: str) -> str:
+        return enough_digits(spec, (first[field], last[field]))
+
+    points = digits("expected", ",.2f")
     columns = [
         Column("value", key),
-        Column("expected", "Points a turn", ",.2f"),
-        Column("expected_unopened", "Unopened", ",.2f"),
+        Column("expected", "Points a turn", points),
+        Column("expected_unopened", "Unopened", points),
     ]
     headline: dict[str, Any] = {"objective": "points", "parameter": key}
     notes, measures = ["Points and thresholds are exact, for the most points a turn."], []
     if others:
         field = [one_policy("max-points"), *others]
         headline |= _add_games(rules, key, variants, rows, field, games, how)
+        turns, share = digits("turns", ",.1f"), digits("first_seat", ".2%")
         columns += [
-            Column("turns", format=",.1f"),
-            _share_column("first_seat", "first_seat_se", "Starter wins"),
+            Column("turns", format=turns),
+            Column("first_seat", "Starter wins", with_margin("first_seat", "first_seat_se", share)),
         ]
         notes.append(
             f"Games of {names_in_words(map(policy_name, field))}: {headline['games']:,} for each "
             f"value, with everybody's turns counted (seed {headline['seed']})."
         )
-        measures = [("game length", "turns", ",.1f"), ("the starter's share", "first_seat", ".1%")]
+        measures = [("game length", "turns", turns), ("the starter's share", "first_seat", share)]
     columns.append(Column("value", "Bank from", lambda row: _listed(row, "bank_at")))
     if any(variant.press for variant in variants):
         columns.append(Column("value", "Press from", lambda row: _listed(row, "press_from")))
-    first, last = rows[0], rows[-1]
     changes = [
-        f"{name} {first[field]:{spec}} to {last[field]:{spec}}"
-        for name, field, spec in [("points a turn", "expected", ",.0f"), *measures]
+        _change(name, first, last, field, spec)
+        for name, field, spec in [("points a turn", "expected", points), *measures]
     ]
     return Result(
         rules=rules,
@@ -213,6 +222,14 @@ def _sweep_rule(
         verdict=f"From {key} {first.value} to {last.value}: {'; '.join(changes)}.",
         chart=draw_rule_sweep,
     )
+
+
+def _change(name: str, first: Row, last: Row, field: str, spec: str) -> str:
+    if too_close((first[field], last[field])):
+        return f"{name} {first[field]:{spec}} at both"
+    margin = Z95 * math.hypot(first.get(f"{field}_se", 0), last.get(f"{field}_se", 0))
+    close = " (too close to call)" * (abs(first[field] - last[field]) <= margin)
+    return f"{name} {first[field]:{spec}} to {last[field]:{spec}}{close}"
 
 
 def _one_turn(rules: Rules, key: str) -> Row:
