@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow test-bounds test-wheel lint benchmark notebooks data
+.PHONY: run test test-slow test-bounds test-wheel test-oldest lint benchmark notebooks data
 
 run: .venv/installed
 	$(BIN)/simfarkle farkle compare --turns 10M --plot compare.png
@@ -19,6 +19,9 @@ test-bounds: .venv/installed-dev
 
 test-wheel:
 	PYTHON=$(PYTHON) bash .ci/try-install wheel
+
+test-oldest:
+	PYTHON=$(PYTHON) bash .ci/try-oldest
 
 notebooks: .venv/installed-dev
 	$(BIN)/python -m scripts.run_notebooks

@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
 
@@ -36,6 +36,9 @@ app.add_typer(golf.game.app, name="golf")
 app.command()(publish.publish)
 app.add_typer(cache.app, name="cache")
 
+# Typer gives this class no public name before 0.27.2.
+_UsageError: Any = typer.BadParameter.__base__
+
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
@@ -54,7 +57,7 @@ def run(arguments: Sequence[str]) -> int:
         message = str(error)
     except MemoryError:
         message = "There is not enough memory for this. Ask for less, or use smaller rules."
-    except typer.TyperException as error:
+    except _UsageError as error:
         context = getattr(error, "ctx", None)
         path = context.command_path if context else "simfarkle"
         message = f"{error.format_message()}\nSee '{path} --help'."
