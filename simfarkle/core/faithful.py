@@ -16,7 +16,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import analysis, compiler, ir, ir_utils, types
+from numba import types
+from numba.core import analysis, compiler, ir, ir_utils
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import DeadBranchPrune, IRProcessing
@@ -172,7 +173,7 @@ def _operator(expression: Any) -> Any:
     return expression.immutable_fn if expression.op == "inplace_binop" else expression.fn
 
 
-def _step(run: Callable[[Any], None]) -> Any:
+def _step(run: Callable[[Any], Any]) -> Any:
     """A function of the compiler's state, as one of its passes."""
     members = {
         "_name": f"simfarkle{run.__name__}",
@@ -288,7 +289,7 @@ def _operation(state: Any, expression: Any) -> tuple[Any, list[Any]] | None:
             return expression.attr, [owner]
         case "call":
             _require(not expression.vararg and not expression.varkwarg)
-            if isinstance(*typed(expression.func), types.Dispatcher):  # a helper, checked in turn
+            if isinstance(typed(expression.func)[0], types.Dispatcher):  # a helper, checked in turn
                 return None
             _require(not expression.kws)
             source, operands = (

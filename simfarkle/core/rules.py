@@ -108,6 +108,10 @@ class GameRules(BaseModel):
         def model_construct(cls, _fields_set=None, **values):
             return cls(**values)
 
+        @classmethod
+        def model_validate_strings(cls, obj, **options):  # older pydantic skips `__init__` here
+            return cls.model_validate(obj, **options)
+
     @classmethod
     def _preset_files(cls) -> dict[str, Path]:
         folder = Path(__file__).parent.parent / cls.GAME / "presets"

@@ -137,10 +137,9 @@ class _Method:
 def _settings(method: Any) -> Any:
     """Stands in for `self`: the numbers, tuples and arrays that the method reads from it."""
     owner, names = method.__self__, names_in(method.__func__.__code__)
-    if type(owner).__getattribute__ is not object.__getattribute__:
+    if inspect.getattr_static(owner, "__getattribute__") is not object.__getattribute__:
         raise Unfaithful
     # Statically, since a property may answer differently each time.
     found = {name: inspect.getattr_static(owner, name, None) for name in names}
     fields = {name: value for name, value in found.items() if is_plain(value)}
-    kind = collections.namedtuple("Settings", [*fields, "_"], rename=True)  # type: ignore[misc]
-    return kind(*fields.values(), 0)
+    return collections.namedtuple("Settings", [*fields, "_"], rename=True)(*fields.values(), 0)

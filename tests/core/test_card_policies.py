@@ -1,8 +1,11 @@
 """A change to a built-in Golf or Trash policy is never ignored."""
 
+from pathlib import Path
+
 import pytest
 
 from simfarkle import SimfarkleError, golf, trash
+from simfarkle.core import user_methods
 
 BUILT_IN = [golf.Random, golf.Threshold, golf.Expected, golf.Strong, golf.Card]
 BUILT_IN += [trash.Take, trash.Draw]
@@ -68,3 +71,20 @@ def test_policies_that_compare_equal_each_play_their_own_moves():
         for field in ([Same(True), Same(False)], ["take", "draw"])
     )
     assert {**own, "policy": ""} == {**built_in, "policy": ""}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "example"), [(golf, "golf_players.py:Hasty"), (trash, "trash_players.py:LowCards")]
+)
+def test_the_example_policies_compile(game, example, monkeypatch):
+    outcomes, attempt = [], user_methods._Method.compile
+
+    def noted(method):
+        outcomes.append(attempt(method))
+        return outcomes[-1]
+
+    monkeypatch.setattr(user_methods._Method, "compile", noted)
+    policy = str(Path(__file__).parents[2] / "data/policies" / example)
+    game.tournament([policy, policy], games=2000, seed=1)
+    assert set(outcomes) == {True}
