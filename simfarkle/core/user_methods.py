@@ -142,4 +142,5 @@ def _settings(method: Any) -> Any:
     # Statically, since a property may answer differently each time.
     found = {name: inspect.getattr_static(owner, name, None) for name in names}
     fields = {name: value for name, value in found.items() if is_plain(value)}
-    return collections.namedtuple("Settings", [*fields, "_"], rename=True)(*fields.values(), 0)
+    make: Any = collections.namedtuple
+    return make("Settings", [*fields, "_"], rename=True)(*fields.values(), 0)
