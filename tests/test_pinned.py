@@ -15,6 +15,9 @@ CORRECTED = {
     "farkle thresholds --set target=1200 --set min_bank=350 --set hot_dice=off "
     "--set farkle_streak=2 --set streak_penalty=175 --set score_floor=-300 --set keep=all "
     "--set opening=525": {"press_from": "Five dice were pressed from below the least bank."},
+    "yahtzee card": dict.fromkeys(
+        ("mean", "cost", "sections", "rows"), "The card gave up Yahtzee before ones."
+    ),
 }
 """By question: the keys whose released value was wrong, and why. Each has a test of its own."""
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import tomllib
+import warnings
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,17 @@ def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
     assert 16 < job["done"] < 2000
     resumed = cli.json(f"{HALF_DONE[name]} --checkpoint run.json")
     assert resumed["rows"] == cli.json(f"{HALF_DONE[name]} --seed 1")["rows"]
+
+
+def test_a_checkpoint_of_a_policy_that_has_since_changed_reports_its_results_so_far(tmp_path):
+    path = shutil.copyfile(RELEASED / "yahtzee-card.json", tmp_path / "run.json")
+    rules = yahtzee.Rules(boxes="ones,twos,fours,4ofk,large,yahtzee,chance", upper_threshold=21)
+    with pytest.warns(UserWarning, match="version of the policy card.*1,000 games so far"):
+        result = yahtzee.compare(["card", "random"], rules, games=2000, checkpoint=path)
+    assert (result.games, [row.mean for row in result.rows]) == (1000, [103.77, 24.867])
+    assert path.read_bytes() == (RELEASED / "yahtzee-card.json").read_bytes()
+
+    run = {"games": 100, "checkpoint": tmp_path / "new.json"}
+    first = yahtzee.compare("card", rules, **run)
+    with warnings.catch_warnings(action="error"):
+        assert yahtzee.compare("card", rules, **run).rows == first.rows

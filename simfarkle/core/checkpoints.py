@@ -60,18 +60,13 @@ class Checkpoint:
         self._next_save = 0.0
         self.sampled = False
         """Whether a job's sample has been played again, which once in a command is enough."""
-        self.stream_version = STREAM_VERSION
+        self.frozen = ""
+        """What it was made with, if that means that it can be reported but not added to."""
         if self.path.exists() and self.path.stat().st_size:
             stored = self._read()
             self._refuse_others(stored, seed)
-            self.stream_version, seed = stored["stream_version"], stored["seed"]
-            self._jobs = stored["jobs"]
+            self._jobs, seed, self.frozen = stored["jobs"], stored["seed"], self._outdated(stored)
         self.seed = resolve_seed(seed)
-
-    @property
-    def frozen(self) -> bool:
-        """Made with other random streams: it can be reported, but not added to."""
-        return self.stream_version != STREAM_VERSION
 
     def progress(self, job: Job, seed: int) -> Progress | None:
         key = _job_key(job, seed)
@@ -95,7 +90,7 @@ class Checkpoint:
         content = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            "stream_version": self.stream_version,
+            "stream_version": STREAM_VERSION,
             "seed": self.seed,
             "arguments": self._arguments,
             "jobs": self._jobs,
@@ -132,14 +127,27 @@ class Checkpoint:
             raise SimfarkleError(f"The checkpoint {self.path} is damaged. Name a new file.")
         return stored
 
+    def _outdated(self, stored: Mapping[str, Any]) -> str:
+        if stored["stream_version"] != STREAM_VERSION:
+            return "other random streams"
+        then, now = (each.get("revisions", {}) for each in (stored["arguments"], self._arguments))
+        changed = [name for name in {**then, **now} if then.get(name) != now.get(name)]
+        return f"another version of the policy {changed[0]}" if changed else ""
+
     def _refuse_others(self, stored: Mapping[str, Any], seed: int | None) -> None:
         now = {**self._arguments, "seed": stored["seed"] if seed is None else seed}
-        if difference := _difference({**stored["arguments"], "seed": stored["seed"]}, now):
+        then = {**stored["arguments"], "seed": stored["seed"]}
+        if difference := _difference(_as_asked(then), _as_asked(now)):
             raise self.refusal(f"was made with other arguments: {difference}")
 
 
+def _as_asked(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the policies' revisions, which come with the release and not from the user."""
+    return {key: value for key, value in arguments.items() if key != "revisions"}
+
+
 def _job_key(job: Job, seed: int) -> str:
-    return digest([job.arguments, job.trials, seed])[:32]
+    return digest([_as_asked(job.arguments), job.trials, seed])[:32]
 
 
 def _difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str:

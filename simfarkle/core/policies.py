@@ -24,6 +24,8 @@ class GamePolicy:
     """The base of each game's `Policy`. Set `name` to label it in tables and charts."""
 
     name: str = ""
+    _revision = 1
+    """Raised when a built-in policy comes to play differently, so that checkpoints can tell."""
 
     def __repr__(self) -> str:
         return str(self.name or type(self).__name__)
@@ -158,6 +160,8 @@ def job_arguments(
     usual = {**type(rules).load().to_dict(), "name": rules.name}
     keys = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
     identities = [_identity(policy) for policy in policies]
+    if revised := {policy_name(each): each._revision for each in policies if each._revision > 1}:
+        more["revisions"] = revised
     return {"command": f"{rules.GAME} {verb}", "rules": keys, "policies": identities, **more}
 
 

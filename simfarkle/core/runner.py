@@ -37,7 +37,7 @@ class Run:
 
     tally: Tally
     trials: int
-    """Fewer than the job's only where a checkpoint has other random streams, and cannot go on."""
+    """Fewer than the job's only where a checkpoint is frozen, and cannot go on."""
     seed: int
     seconds: float
 
@@ -125,12 +125,12 @@ def _play(job: Job, pool: Pool, shared: Shared) -> Progress:
     checkpoint = shared.checkpoint
     reached = checkpoint.progress(job, shared.seed) if checkpoint else None
     if checkpoint and reached and checkpoint.frozen:
-        if reached.done < job.trials:
-            warnings.warn(
-                f"{checkpoint.path} was made with other random streams, so it cannot go on. "
-                f"These are the results of its {reached.done:,} {job.unit} so far.",
-                stacklevel=2,
-            )
+        stopped = ", so it cannot go on" * (reached.done < job.trials)
+        warnings.warn(
+            f"{checkpoint.path} was made with {checkpoint.frozen}{stopped}. "
+            f"These are the results of its {reached.done:,} {job.unit} so far.",
+            stacklevel=2,
+        )
         return reached
     first = pool.warm_up()
     if checkpoint and reached and not checkpoint.sampled:

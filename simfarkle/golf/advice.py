@@ -8,7 +8,7 @@ import numpy as np
 from simfarkle.core.cards import FACE_DOWN, NAMES, SUITS, Cards, check_copies, parse_cards
 from simfarkle.core.deck import Record
 from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.estimates import Z95, Paired
+from simfarkle.core.estimates import Z95, Paired, with_margin
 from simfarkle.core.files import PathLike
 from simfarkle.core.lineups import Lineup
 from simfarkle.core.parsing import Count, items_of
@@ -60,7 +60,7 @@ def advise(
 
     margins = Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / len(others))
     best, second, *_ = margins.ranking(lowest_wins=True)
-    moves = []
+    moves, spec = [], margins.digits(".2f", lowest_wins=True)
     for index, (move, _) in enumerate(scripted):
         value = margins.estimate(index)
         row = Row(move, value=value.mean, loss=0.0, se=value.se)
@@ -81,8 +81,8 @@ def advise(
         rows=ranked(moves, lowest_wins=True),
         columns=[
             Column("action", "Move", lambda row: move_text(row, card)),
-            Column("value", format=lambda row: f"{row.value:+.2f} ± {Z95 * row.se:.2f}"),
-            Column("loss", format=lambda row: f"{row.loss:.2f} ± {Z95 * row.loss_se:.2f}"),
+            Column("value", format=lambda row: f"{row.value:+{spec}} ± {Z95 * row.se:{spec}}"),
+            Column("loss", format=with_margin("loss", "loss_se", spec)),
             Column("points", "Your score", ".2f"),
         ],
         headline={
@@ -96,7 +96,7 @@ def advise(
             *stalled_notes(stalled, rules),
         ],
         verdict=verdict,
-        chart=lambda result, ax: charts.draw_advice(result, ax, card),
+        chart=lambda result, ax: charts.draw_advice(result, ax, card, spec),
     )
 
 

@@ -14,18 +14,18 @@ if TYPE_CHECKING:
     from simfarkle.core.results import Result, Row
 
 
-def draw_comparison(result: Result, ax: Axes) -> None:
+def draw_comparison(spec: str, result: Result, ax: Axes) -> None:
     names = [f"Seat {seat}: {row.policy}" for seat, row in enumerate(result.rows, 1)]
     means, margins = [row.mean for row in result.rows], [Z95 * row.se for row in result.rows]
-    charts.estimate_bars(ax, names, means, margins, ".2f", lowest_wins=True)
+    charts.estimate_bars(ax, names, means, margins, spec, lowest_wins=True)
     ax.set_xlabel(f"Mean points a hole over {result.deals:,} deals, with 95% intervals")
     charts.headline(ax, result.verdict.rstrip("."), result, "Lower is better; seat 1 starts.")
 
 
-def draw_advice(result: Result, ax: Axes, card: int) -> None:
+def draw_advice(result: Result, ax: Axes, card: int, spec: str) -> None:
     names = [move_text(row, card) for row in result.rows]
     losses, margins = [row.loss for row in result.rows], [Z95 * row.loss_se for row in result.rows]
-    charts.estimate_bars(ax, names, losses, margins, ".2f", lowest_wins=True)
+    charts.estimate_bars(ax, names, losses, margins, spec, lowest_wins=True)
     ax.set_xlabel("Points lost against the best move, with paired 95% intervals")
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
 

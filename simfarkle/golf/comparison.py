@@ -1,5 +1,6 @@
 """Policies at one table: their points in a hole, and their wins over whole matches."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,6 +53,7 @@ def compare(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     points, stalled = points_of_run(run), int(run.tally["stalled"][0])
     estimates = [points.estimate(seat) for seat in range(len(names))]
+    spec = points.digits(".3f", lowest_wins=True)
     return Result(
         rules=rules,
         title=f"Points a hole over {run.trials:,} deals, in turn order (seed {run.seed})",
@@ -61,8 +63,8 @@ def compare(
         ],
         columns=[
             Column("policy"),
-            Column("mean", format=".3f"),
-            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.3f}"),
+            Column("mean", format=spec),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
         ],
         headline={
             "objective": "points",
@@ -76,8 +78,8 @@ def compare(
             "The seats do not rotate here, and a seat is worth points: see tournament.",
             *stalled_notes(stalled, rules),
         ],
-        verdict=points.verdict(names, ".2f", "points a hole", lowest_wins=True),
-        chart=charts.draw_comparison,
+        verdict=points.verdict(names, spec, "points a hole", lowest_wins=True),
+        chart=functools.partial(charts.draw_comparison, spec),
     )
 
 
@@ -97,7 +99,8 @@ def tournament(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     points, stalled = points_of_run(run, rules.holes), int(run.tally["stalled"][0])
     estimates = [points.estimate(seat) for seat in range(len(names))]
-    means = ", ".join(f"{each.mean:.2f} ± {each.margin:.2f}" for each in estimates)
+    spec = points.digits(".2f", lowest_wins=True)
+    means = ", ".join(f"{each.mean:{spec}} ± {each.margin:{spec}}" for each in estimates)
     return tournament_result(
         rules,
         names,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.cards import NAMES, RANKS
+from simfarkle.core.digits import enough_digits
 from simfarkle.core.estimates import Z95, Estimate
 from simfarkle.core.files import PathLike
 from simfarkle.core.lineups import Lineup
@@ -58,6 +59,7 @@ def study(
     measured, heading, *answers = _WORDS[question]
     cases = _cases(question, rules, run, band)
     rows = [_row(case, count, saved, answers) for case, (count, saved) in cases.items() if count]
+    spec = enough_digits(".2f", (min((abs(r.saves) for r in rows if r.answer), default=1), 0))
     stalled = int(run.tally["stalled"].sum())
     return Result(
         rules=rules,
@@ -65,8 +67,8 @@ def study(
         rows=rows,
         columns=[
             Column("case", heading),
-            Column("saves", format="+.2f"),
-            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2f}"),
+            Column("saves", format=f"+{spec}"),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
             Column("deals", format=","),
             Column("answer", missing="too close to call"),
         ],
@@ -81,7 +83,7 @@ def study(
             "Saves: points a hole against the others' mean, everyone otherwise playing as strong.",
             *stalled_notes(stalled, rules),
         ],
-        verdict=_verdict(question, rows),
+        verdict=_verdict(question, rows, spec),
         chart=lambda result, ax: charts.draw_study(result, ax, heading, measured),
     )
 
@@ -119,12 +121,12 @@ def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
     return Row(row, answer=answers[saved.mean < 0] if clear else None)
 
 
-def _verdict(question: str, rows: Sequence[Row]) -> str:
+def _verdict(question: str, rows: Sequence[Row], spec: str) -> str:
     def where(answer: str) -> list[str]:
         return [row.case for row in rows if row.answer == answer]
 
     if question == "turn-up" and rows[-1].answer:
-        gain = f"{abs(rows[-1].saves):.2f} ± {Z95 * rows[-1].se:.2f}"
+        gain = f"{abs(rows[-1].saves):{spec}} ± {Z95 * rows[-1].se:{spec}}"
         return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
     if question == "discard" and where("take"):
         return _when_to_take(rows)
@@ -136,7 +138,7 @@ def _verdict(question: str, rows: Sequence[Row]) -> str:
         return f"{going}; below {waits[-1]}, wait." if waits else f"{going}."
     if question == "seats" and where("better"):
         best = max(rows, key=lambda row: row.saves)
-        gain = f"{best.saves:.2f} ± {Z95 * best.se:.2f}"
+        gain = f"{best.saves:{spec}} ± {Z95 * best.se:{spec}}"
         return f"Seat {best.case} is worth {gain} points a hole against the others."
     if question in ("discard", "going-out") and any(row.answer for row in rows):
         return f"In every case that is clear, {_WORDS[question][3]}."

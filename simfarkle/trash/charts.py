@@ -43,10 +43,10 @@ def draw_chances(result: Result, ax: Axes, win: Floats) -> None:
     charts.headline(ax, finding, result, detail)
 
 
-def draw_hands(result: Result, ax: Axes) -> None:
+def draw_hands(spec: str, result: Result, ax: Axes) -> None:
     names = [f"{row.policy}, {row.cards} slots" for row in result.rows]
     shares, margins = [row.win for row in result.rows], [Z95 * row.se for row in result.rows]
-    charts.estimate_bars(ax, [f"Starter: {names[0]}", names[1]], shares, margins, ".1%")
+    charts.estimate_bars(ax, [f"Starter: {names[0]}", names[1]], shares, margins, spec)
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel(f"Share of {result.hands:,} hands won, with 95% intervals")
     charts.headline(ax, result.verdict.rstrip("."), result)

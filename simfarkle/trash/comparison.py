@@ -1,5 +1,6 @@
 """Two policies against each other: in single hands, and over whole matches."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from simfarkle.core.tournaments import tournament_result, win_shares
 from simfarkle.trash import charts
 from simfarkle.trash.matches import MatchPlayer
 from simfarkle.trash.policies import PoliciesLike, two_policies
-from simfarkle.trash.rules import Rules, RulesLike, parse_sizes
+from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
 
 
 def simulate(
@@ -36,6 +37,7 @@ def simulate(
     run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     shares = win_shares(run.tally["outcomes"])
     starter, other = shares.estimate(0), shares.estimate(1)
+    spec = shares.digits(".2%")
     turns = Estimate.from_sums(run.trials, run.tally["turns"][0], run.tally["turn_squares"][0])
     return Result(
         rules=rules,
@@ -47,8 +49,8 @@ def simulate(
         columns=[
             Column("policy"),
             Column("cards", "Slots"),
-            Column("win", "Wins", ".2%"),
-            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:.2%}"),
+            Column("win", "Wins", spec),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
         ],
         headline={
             "objective": "win",
@@ -59,10 +61,13 @@ def simulate(
             "turns_se": turns.se,
             **run.headline(),
         },
-        notes=[f"A hand takes {turns.mean:.2f} ± {turns.margin:.2f} turns, counting both players."],
-        verdict=f"The starter wins {starter.mean:.2%} ± {starter.margin:.2%} of hands"
+        notes=[
+            f"A hand takes {turns.mean:.2f} ± {turns.margin:.2f} turns, counting both players.",
+            *notes_on_sizes(rules, sizes),
+        ],
+        verdict=f"The starter wins {starter.mean:{spec}} ± {starter.margin:{spec}} of hands"
         + ("." if shares.is_clear(0, 1) else ": too close to call."),
-        chart=charts.draw_hands,
+        chart=functools.partial(charts.draw_hands, spec),
     )
 
 

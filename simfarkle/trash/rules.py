@@ -1,6 +1,6 @@
 """The keys of Trash."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -75,3 +75,15 @@ def parse_sizes(cards: object, rules: Rules) -> tuple[int, int]:
             f"cards takes two layout sizes, the starter's first, as in 10,8; not {quoted(cards)}."
         )
     return sizes[0], sizes[1]
+
+
+def notes_on_sizes(rules: Rules, sizes: Sequence[int]) -> list[str]:
+    """Says so if no match has a hand with these layouts, the starter's first."""
+    last_winner = {"winner": sizes[0], "loser": sizes[1]}.get(rules.next_starter, min(sizes))
+    if min(sizes) <= rules.goal:
+        reason = f"a match is won on reaching {rules.goal} slots"
+    elif min(sizes) < last_winner == rules.cards:
+        reason = f"the {rules.next_starter} of a hand starts the next"
+    else:
+        return []
+    return [f"This hand cannot arise in a match under these rules: {reason}."]

@@ -6,7 +6,7 @@ from simfarkle.core.parsing import Count
 from simfarkle.core.results import Column, Result, Row
 from simfarkle.trash import charts
 from simfarkle.trash.exact import solve_hands, solve_match
-from simfarkle.trash.rules import Rules, RulesLike, parse_sizes
+from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
 
 
 def solve(rules: RulesLike = None, *, cards: Sequence[Count] | str | None = None) -> Result:
@@ -54,9 +54,10 @@ def solve(rules: RulesLike = None, *, cards: Sequence[Count] | str | None = None
         },
         notes=[
             f"The first starter wins {match.match_win:.2%} of matches, "
-            f"which average {match.hands:.2f} hands."
+            f"which average {match.hands:.2f} hands.",
+            *notes_on_sizes(rules, chosen),
         ],
         verdict=f"Starting with {hand.mover} slots against {hand.other} wins {hand.win:.2%} "
-        f"of hands, in {hand.turns:.1f} turns.",
+        f"of hands, in {hand.turns:.2f} turns.",
         chart=lambda result, ax: charts.draw_chances(result, ax, win),
     )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simfarkle.core.dice import Dice, dice_text, parse_dice
+from simfarkle.core.digits import FINEST, chance_digits, enough_digits
 from simfarkle.core.errors import SimfarkleError
 from simfarkle.core.parsing import Count, reads_switches
 from simfarkle.core.results import Advice, Column, Row
@@ -64,6 +65,8 @@ def advise(
         return fill_in_words(row.box, scores[rules.boxes.index(row.box)])
 
     heading, spec = (f"Chance of {needed:,}", ".3%") if needed else ("Points to come", ",.2f")
+    spec = enough_digits(spec, [row.value for row in rows])
+    spec = chance_digits(spec, best) if needed else spec
     return Advice(
         rules=rules,
         title=f"{dice_text(faces)} with {counted(left, 'roll')} left; {_card_in_words(rules, card)}"
@@ -76,8 +79,10 @@ def advise(
         ],
         headline={"objective": "need" if needed else "points", "need": needed},
         notes=_yahtzee_notes(rules, card, roll),
-        verdict=_verdict(rows, [in_words(row) for row in rows[:2]], needed),
-        chart=lambda result, ax: charts.draw_moves(result, ax, list(map(in_words, result.rows))),
+        verdict=_verdict(rows, [in_words(row) for row in rows[:2]], needed, spec),
+        chart=lambda result, ax: charts.draw_moves(
+            result, ax, list(map(in_words, result.rows)), spec
+        ),
     )
 
 
@@ -103,17 +108,19 @@ def _yahtzee_notes(rules: Rules, card: int, roll: int) -> list[str]:
     return notes
 
 
-def _verdict(rows: list[Row], moves: list[str], need: int | None) -> str:
+def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str) -> str:
     best, value = moves[0][0].upper() + moves[0][1:], rows[0].value
     if need and not value:
         return f"No play can make {counted(need, 'more point')}. For the most points, {moves[0]}."
     if need:
-        chance = f"{value:.2%}" if 1e-4 <= value <= 1 - 1e-4 else f"{100 * value:.6g}%"
+        chance = format(value, spec) if value >= FINEST else f"{100 * value:.3g}%"
+        chance = f"over {1 - FINEST:.5%}" if value > 1 - FINEST else chance
         odds = "certain" if value > 1 - 1e-13 else f"a chance of {chance}"
         return f"{best}: making {counted(need, 'more point')} is then {odds}."
     if len(rows) == 1:
         return f"{best}: it is the only move."
     if rows[1].loss < _TIE:
         return f"{best}, or {moves[1]}: they are equally good."
-    gap = f"{rows[1].loss:,.2f}" if rows[1].loss >= 0.01 else f"{rows[1].loss:.1g}"
-    return f"{best}: it is worth {gap} points more than the next best."
+    if rows[1].loss < FINEST:
+        return f"{best}, or {moves[1]}: too close to call."
+    return f"{best}: it is worth {rows[1].loss:{spec}} points more than the next best."

@@ -106,18 +106,18 @@ def draw_zeros(result: Result, ax: Axes) -> None:
     charts.headline(ax, finding if percents.any() else "No box is given up", result, result.verdict)
 
 
-def draw_moves(result: Result, ax: Axes, moves: Sequence[str]) -> None:
+def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> None:
     rows, by_chance = result.rows[:_MOST_MOVES], result.objective == "need"
     values = [100 * row.value if by_chance else row.loss for row in rows]
-    labels = [f"{value:,.2f}" for value in values]
+    labels = [format(row.value if by_chance else row.loss, spec) for row in rows]
     if not by_chance:
-        labels[0] = f"best: {rows[0].value:,.2f} points to come"
+        labels[0] = f"best: {rows[0].value:{spec}} points to come"
     names = ["" if row.keep else move for row, move in zip(rows, moves, strict=False)]
     _top_down_bars(ax, names, values, labels, 0)
     for place, row in enumerate(rows):
         if row.keep:
             charts.label_with_dice(ax, place, "keep", row.keep)
-    ax.set_xlim(0, 1.15 * max(values) or 1)
+    ax.set_xlim(0, 1.2 * max(values) or 1)
     ax.set_xlabel("Chance of the points needed (%)" if by_chance else "Expected points lost")
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
 

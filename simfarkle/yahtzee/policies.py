@@ -111,6 +111,7 @@ class Card(_BuiltIn):
     """What the printed card says."""
 
     _kind = "card"
+    _revision = 2
 
 
 class Random(_BuiltIn):

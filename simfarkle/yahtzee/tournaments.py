@@ -40,5 +40,6 @@ def tournament(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     scores = Paired(run.trials, run.tally["sums"], run.tally["products"])
     means = [scores.estimate(index) for index in range(len(field))]
-    listing = ", ".join(f"{score.mean:,.1f} ± {score.margin:,.1f}" for score in means)
+    spec = scores.digits(",.1f")
+    listing = ", ".join(f"{score.mean:{spec}} ± {score.margin:{spec}}" for score in means)
     return tournament_result(rules, names, run, notes=[f"Mean scores, by policy: {listing}."])

@@ -92,3 +92,21 @@ def test_simulation_agrees_with_the_solver(rules):
 def test_workers_do_not_change_the_result():
     one, three = (trash.simulate(["take", "draw"], hands=20_000, seed=1, workers=n) for n in (1, 3))
     assert (one.win, one.turns) == (three.win, three.turns)
+
+
+@pytest.mark.parametrize(
+    ("starter", "cards", "arises"),
+    [
+        ("winner", "10,10", True),
+        ("winner", "8,10", True),
+        ("winner", "10,8", False),
+        ("loser", "10,8", True),
+        ("loser", "8,10", False),
+        ("alternate", "10,8", True),
+        ("alternate", "5,8", False),
+    ],
+)
+def test_a_hand_that_no_match_has_is_answered_with_a_note(starter, cards, arises):
+    result = trash.solve(trash.Rules(next_starter=starter), cards=cards)
+    assert 0 < result.win < 1
+    assert ("cannot arise" not in repr(result)) == arises

@@ -97,7 +97,11 @@ def play_from_the_page(rules, games):
         chasing = "bonus" in sections and sheet.upper < rules.upper_threshold <= sheet.upper + most
         margins = {}
         for box, points in plain.options(rules, sheet, dice).items():
-            cell = prices[box][2 if chasing and box in plain.UPPER else 1]
+            _, cell, *exceptions = prices[box]
+            when, _, instead = "".join(exceptions).partition(": ")
+            early = re.match(r"with (\d+) or more boxes open", when)
+            if len(sheet.open) >= int(early[1]) if early else chasing and "chasing" in when:
+                cell = instead
             *times, price = map(int, re.findall(r"-?\d+", cell))
             margins[box] = points * (times or [1])[0] - price
         return max(margins, key=margins.get)
@@ -120,6 +124,27 @@ def test_the_page_is_the_whole_policy(rules):
     assert (
         0.93 * card_page(rules).optimum < card_page(rules).mean <= card_page(rules).optimum + 1e-9
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
+def test_the_first_zeros_are_those_of_best_play(preset):
+    rules = yahtzee.Rules.load(preset)
+    sentence = card_page(rules).sections[2].notes[-1]
+    named = sentence.split("at the start, ")[1].rstrip(".").lower().replace(" ", "-")
+    order, filled = named.split(",-then-"), ["chance"]
+    assert len(order) >= 2
+    for box in order:
+        # What a box costs to give up is the move's value less its points, on any roll.
+        later = {}
+        for dice in ((2, 3, 4, 6, 6), (1, 1, 2, 5, 6), (1, 2, 3, 4, 6), (1, 1, 3, 4, 5)):
+            for move in yahtzee.advise(dice, rules, filled=filled, upper=0).rows:
+                if not plain.points(rules, move.box, dice):
+                    later[move.box] = move.value
+        assert max(later, key=later.get) == box
+        filled.append(box)
+    if preset != "yatzy":
+        assert order[0] == yahtzee.advise("23466", rules, filled="chance").best.box == "ones"
 
 
 @pytest.mark.slow

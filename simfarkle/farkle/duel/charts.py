@@ -81,7 +81,8 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
                 panel.bar(row.lead, stop - low, width, low, fc=charts.SKY, ec=charts.SKY, lw=0.6)
         for first, (label, marker, colour) in enumerate(_PRESS_MARKS):
             if points := [(row.lead, n) for row in rows for n in row.press_switches[first::2]]:
-                marks[label] = panel.scatter(*np.transpose(points), 16, colour, marker=marker)
+                xs, ys = np.transpose(points)
+                marks[label] = panel.scatter(xs, ys, s=16, c=colour, marker=marker)
         panel.set(yscale="log", ylim=(bottom, top))
         panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
         panel.set_title("Hot dice" if dice == 6 else f"{dice_count(dice)} to roll", fontsize=11)

@@ -11,6 +11,7 @@ from simfarkle.yahtzee.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES
 from simfarkle.yahtzee.printed.fitting import card_plan, opening_losses
 from simfarkle.yahtzee.printed.patterns import NO_FIT, TIE_RULE, KeepLine, first_that_fits
 from simfarkle.yahtzee.printed.plan import Prices
+from simfarkle.yahtzee.printed.search import first_zeros
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver import optimum
 from simfarkle.yahtzee.tables import empty_card, game_tables, upper_faces
@@ -101,19 +102,19 @@ def _with_examples(rules: Rules, lines: Sequence[KeepLine]) -> tuple[Line, ...]:
 
 
 def _boxes(rules: Rules, prices: Prices) -> Section:
-    has_bonus = bool(game_tables(rules).threshold)
-    table = [("Box", "Price", "While chasing the bonus")]
-    times = f"points × {prices.weight}, price " if prices.weight > 1 else "price "
-    for box, usual, chasing in zip(rules.boxes, prices.usual, prices.chasing, strict=True):
-        special = f"{times}{chasing}" if face_of(box) else "the same"
-        table.append((box_label(box).capitalize(), str(usual), special))
-    start = prices.chasing if has_bonus else prices.usual
-    cheapest = [rules.boxes[index] for index in np.argsort(start, kind="stable")]
-    order = [box_label(box) for box in cheapest if box != "chance"][:4]
+    table, early = [("Box", "Price", "Except")], f"with {prices.early} or more boxes open"
+    times = f"points × {prices.weight}, " * (prices.weight > 1)
+    for box, usual, special in zip(rules.boxes, prices.usual, prices.special, strict=True):
+        exception = f"{early}: price {special}" if special != usual else "–"
+        if face_of(box) and game_tables(rules).threshold:
+            exception = f"chasing the bonus: {times}price {special}"
+        table.append((box_label(box).capitalize(), str(usual), exception))
+    excepts = any(row[2] != "–" for row in table[1:])
+    order = [box_label(box) for box in first_zeros(rules, prices)]
     notes = ["In a tie, take the box nearer the top. Count a joker at what it pays."]
     if rules.joker == "none":
         notes = ["In a tie, take the box nearer the top."]
-    if len(order) > 1:
+    if order:
         notes.append(
             f"So a zero goes in the cheapest open box: at the start, {', then '.join(order)}."
         )
@@ -122,7 +123,7 @@ def _boxes(rules: Rules, prices: Prices) -> Section:
         "Which box to fill, or give up",
         "Take each open box's price from the points that you would score there. "
         "Fill the box that comes out highest, even if that is below zero.",
-        table=tuple(row if has_bonus else row[:2] for row in table),
+        table=tuple(row if excepts else row[:2] for row in table),
         notes=tuple(notes),
     )
 

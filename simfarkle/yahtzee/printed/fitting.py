@@ -28,6 +28,7 @@ from simfarkle.yahtzee.solver import best_fills, fill_worths
 from simfarkle.yahtzee.tables import empty_card, game_tables
 
 MOST_OPENING_LINES, MOST_LATER_LINES = 13, 15
+_FIT_VERSION = 3
 _TURNS = 10_000
 _PIECE = 500
 # A line must save this many points a game to earn its place on the page.
@@ -52,7 +53,7 @@ class CardPlayer(PlanPlayer):
 def card_plan(rules: Rules) -> Plan:
     # The cached numbers point into the lists of lines, so they last only as long as those do.
     texts = [line.text() for line in [*opening_lines(rules), *later_lines(rules)]]
-    key = cache_key(rules, lines=zlib.crc32("".join(texts).encode()))
+    key = cache_key(rules, lines=zlib.crc32("".join(texts).encode()), fit=_FIT_VERSION)
     fitted = cached("yahtzee-card", key, rules_label(rules), lambda: _fit(rules))
     return _plan(rules, fitted)
 
@@ -62,7 +63,9 @@ def _plan(rules: Rules, fitted: Arrays) -> Plan:
     return Plan(
         [opening[number] for number in fitted["opening"]],
         [later[number] for number in fitted["later"]],
-        Prices(fitted["usual"], fitted["chasing"], int(fitted["weight"][0])),
+        Prices(
+            fitted["usual"], fitted["special"], *(int(fitted[n][0]) for n in ("weight", "early"))
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 """The Yahtzee card as a page to print."""
 
+from simfarkle.core.digits import enough_digits
 from simfarkle.core.files import PathLike
 from simfarkle.core.printing.page import Block, Dice, Page, Section, Steps, Table, Text
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
@@ -17,13 +18,14 @@ def card(
 
 def _content(rules: Rules) -> Content:
     words = card_page.card_page(rules)
+    spec = enough_digits(",.1f", (words.mean, words.optimum))
     page = Page(
         title=f"How to play {'Yatzy' if rules.extends == 'yatzy' else 'Yahtzee'} well",
         aim="This advice aims for the most points. In each example, the dark dice are kept.",
         rules=tuple(words.rules_in_words.items()),
         sections=tuple(map(_section, words.sections)),
-        cost=f"This card averages {words.mean:,.1f} points a game, where perfect play averages "
-        f"{words.optimum:,.1f}. Both are exact.",
+        cost=f"This card averages {words.mean:{spec}} points a game, where perfect play averages "
+        f"{words.optimum:{spec}}. Both are exact.",
     )
     return Content(page, {"objective": "points", "mean": words.mean, "best_mean": words.optimum})
 

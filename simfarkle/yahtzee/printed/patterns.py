@@ -5,7 +5,7 @@ Each line's words and its arithmetic are made side by side, so that they cannot 
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -146,7 +146,9 @@ def _shapes(rules: Rules) -> Iterator[Pattern]:
         kept = 2 * pair + other
         yield _pattern(_ALIKE[2], f"keep two of them{action}", pair.any(axis=1), kept, aims)
 
-    yield _runs("Five in a row", "keep all five", ["12345", "23456"])
+    five = _runs("Five in a row", "keep all five", ["12345", "23456"])
+    # Where each straight takes its own dice, one run may be useless while the other's box is open.
+    yield replace(five, aims=()) if is_scandinavian(rules) else five
     yield _runs("Four in a row", "keep those four", ["1234", "2345", "3456"])
     yield _runs("2 3 4 5", "keep those four", ["2345"])
     yield _runs("Three in a row", "keep those three", ["123", "234", "345", "456"])

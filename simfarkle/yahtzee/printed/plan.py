@@ -9,7 +9,7 @@ from simfarkle.yahtzee.keeps import ROLL_COUNT
 from simfarkle.yahtzee.players import BookPlayer
 from simfarkle.yahtzee.printed.patterns import KeepLine, first_that_fits
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.tables import Game, empty_card, legal_fills
+from simfarkle.yahtzee.tables import Game, bits_of, empty_card, legal_fills
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,25 @@ class Prices:
 
     usual: Ints
     """By box."""
-    chasing: Ints
-    """By box, while the upper bonus is in play. The lower boxes' are as usual."""
+    special: Ints
+    """By box: an upper one's while the bonus is in play, and a lower one's early in the game."""
     weight: int
     """How many times upper points count while the bonus is in play."""
+    early: int
+    """It is early while at least this many boxes are open."""
 
     def margins(self, game: Game) -> Floats:
-        """`[bonus in play, fill]`"""
-        usual = game.fill_points - self.usual[game.fill_box]
+        """`[early, bonus in play, fill]`"""
         weighted = game.fill_points + (self.weight - 1) * game.fill_upper
-        return np.array([usual, weighted - self.chasing[game.fill_box]], np.float64)
+        special = weighted - self.special[game.fill_box]
+        early, in_play = np.indices((2, 2, 1))[:2]
+        applies = np.where(game.upper_bits >> game.fill_box & 1, in_play, early)
+        return np.where(applies, special, game.fill_points - self.usual[game.fill_box]) * 1.0
+
+
+def count_open(game: Game, cards: Ints) -> Ints:
+    counts: Ints = bits_of(cards, game.boxes).sum(axis=1)
+    return counts
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,9 @@ class PlanPlayer(BookPlayer):
 
         fills, legal = legal_fills(game, cards[:, None], rolls)
         in_play = (rows > game.first_row[cards]).astype(int)
-        margins = plan.prices.margins(game).astype(np.int16)[in_play[:, None, None], fills]
+        early = (count_open(game, cards) >= plan.prices.early).astype(int)
+        by_fill = plan.prices.margins(game).astype(np.int16)
+        margins = by_fill[early[:, None, None], in_play[:, None, None], fills]
         boxes = np.where(legal, margins, np.iinfo(np.int16).min).argmax(axis=2)
         pages[:, 0] = np.take_along_axis(fills, boxes[:, :, None], axis=2)[:, :, 0]
         return pages

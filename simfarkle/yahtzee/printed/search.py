@@ -1,17 +1,23 @@
 """Two local searches: for an ordered list of lines, and for the prices of the boxes."""
 
+import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit import kernel
-from simfarkle.yahtzee.printed.plan import Prices
+from simfarkle.yahtzee.keeps import ROLL_COUNT
+from simfarkle.yahtzee.printed.plan import Prices, count_open
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver import fill_worths
 from simfarkle.yahtzee.tables import game_tables, legal_fills, row_of, upper_faces
 
 _WEIGHTS = (1, 2, 3)
+_EARLY_SHARES = (0.4, 0.55, 0.7, 0.8)
+"""Of the boxes, open."""
+_FIRST_ZEROS, _EARLY_COPIES = 3, 2
 _SPARE_LINES = 3
 _PASSES = 3
 _NOISE = 1e-9
@@ -76,16 +82,23 @@ def fit_list(
 
 
 def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
-    """The whole-number prices that lose least on these last rolls."""
+    """The whole-number prices that lose least on these last rolls, among those that give up the
+    right boxes first."""
     game = game_tables(rules)
+    # Few games take a zero early, yet that is what a reader looks up first: add every such roll.
+    starts = np.repeat(_zeroed_cards(rules)[0], _EARLY_COPIES * ROLL_COUNT)
+    cards, uppers = np.append(cards, starts), np.append(uppers, 0 * starts)
+    rolls = np.append(rolls, np.arange(len(starts)) % ROLL_COUNT)
     fills, legal = legal_fills(game, cards, rolls)
     worths = fill_worths(rules, cards, uppers)[fills, np.arange(len(cards))[:, None]]
     in_play = (row_of(game, cards, uppers) > game.first_row[cards])[:, None]
-    chased = in_play & (np.arange(game.boxes) < len(upper_faces(rules)))
-    # Which price each option pays: the usual ones come first, then those for chasing the bonus.
-    paid = np.arange(game.boxes) + game.boxes * chased
-    found = []
-    for weight in _WEIGHTS if game.threshold else _WEIGHTS[:1]:
+    upper = np.arange(game.boxes) < len(upper_faces(rules))
+    chased, found = in_play & upper, []
+    stages = sorted({math.ceil(share * game.boxes) for share in _EARLY_SHARES})
+    for weight, early in itertools.product(_WEIGHTS if game.threshold else _WEIGHTS[:1], stages):
+        is_special = np.where(upper, in_play, count_open(game, cards)[:, None] >= early)
+        # Which price each option pays: the usual ones come first, then the special ones.
+        paid = np.arange(game.boxes) + game.boxes * is_special
         points = np.where(legal, game.fill_points[fills] * np.where(chased, weight, 1), -np.inf)
         prices = _first_prices(points, worths, paid, 2 * game.boxes)
         for _ in range(_PASSES):
@@ -93,9 +106,48 @@ def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
                 prices[number] = _best_price(points, worths, paid, prices, number)
         chosen = (points - prices[paid]).argmax(axis=1)
         worth = worths[np.arange(len(cards)), chosen].mean().round(9)
-        usual, chasing = (prices - prices[np.unique(paid)].min()).reshape(2, -1)
-        found.append((worth, Prices(usual, np.where(chased.any(axis=0), chasing, usual), weight)))
-    return max(found, key=lambda pair: pair[0])[1]
+        usual, special = (prices - prices[np.unique(paid)].min()).reshape(2, -1)
+        special = np.where(is_special.any(axis=0), special, usual)
+        usual = np.where(is_special.all(axis=0) & ~upper, special, usual)
+        fitted = Prices(usual, special, weight, early)
+        found.append((len(first_zeros(rules, fitted)), worth, fitted))
+    return max(found, key=lambda candidate: candidate[:2])[2]
+
+
+def _zero_fills(rules: Rules) -> Ints:
+    """For each box but chance, the fill that scores nothing in it."""
+    game = game_tables(rules)
+    return np.flatnonzero(
+        (game.fill_points == 0) & (np.array(rules.boxes)[game.fill_box] != "chance")
+    )
+
+
+def _zeroed_cards(rules: Rules) -> tuple[Ints, Ints]:
+    """With chance filled, the cards that best play leaves as it takes one zero after another,
+    and the box that it gives up on each."""
+    game, fills = game_tables(rules), _zero_fills(rules)
+    card = sum(1 << int(box) for box in set(game.fill_box[fills]))
+    steps: list[tuple[int, int]] = []
+    while len(steps) < _FIRST_ZEROS and card.bit_count() > 1:
+        fills = fills[card >> game.fill_box[fills] & 1 == 1]
+        worths = fill_worths(rules, np.array([card]), np.array([0]))[fills, 0]
+        steps.append((card, box := int(game.fill_box[fills[worths.argmax()]])))
+        card ^= 1 << box
+    cards, boxes = np.array(steps, np.int64).reshape(-1, 2).T
+    return cards, boxes
+
+
+def first_zeros(rules: Rules, prices: Prices) -> list[str]:
+    """The boxes that the prices give up one after another, for as long as best play agrees."""
+    game, fills, (cards, best) = game_tables(rules), _zero_fills(rules), _zeroed_cards(rules)
+    if not len(cards):
+        return []
+    early = 1 * (count_open(game, cards) >= prices.early)
+    in_play = 1 * (row_of(game, cards, 0 * cards) > game.first_row[cards])
+    is_open = cards[:, None] >> game.fill_box[fills] & 1
+    margins = np.where(is_open, prices.margins(game)[early, in_play][:, fills], -np.inf)
+    agrees = np.logical_and.accumulate(game.fill_box[fills[margins.argmax(axis=1)]] == best)
+    return [rules.boxes[box] for box in best[agrees]]
 
 
 def _first_prices(points: Floats, worths: Floats, paid: Ints, count: int) -> Ints:
