@@ -159,20 +159,25 @@ def estimate_bars(
     margins: Sequence[float],
     spec: str,
     lowest_wins: bool = False,
+    centres: Sequence[float] | None = None,
 ) -> None:
-    """A bar for each name, best on top, with its 95% interval and its value in format `spec`."""
+    """A bar for each name, best on top, with its 95% interval and its value in format `spec`.
+
+    `centres` place the intervals, where the bars are exact and the intervals simulated.
+    """
     order = sorted(range(len(names)), key=values.__getitem__, reverse=lowest_wins)
     labels = [literal(names[index], 30, lines=2) for index in order]
     resize(ax, height=min(2.0 + 0.42 * len(names), 90))
-    bars = ax.barh(
-        range(len(order)),
-        [values[index] for index in order],
-        xerr=[margins[index] for index in order] if any(margins) else None,
-        color=[SKY] * (len(order) - 1) + [ORANGE],
-        height=0.66,
-        error_kw={"ecolor": INK, "capsize": 3, "linewidth": 1},
-    )
-    ax.bar_label(bars, [format(values[index], spec) for index in order], padding=5)
+    for place, index in enumerate(order):
+        value, centre, margin = values[index], (centres or values)[index], margins[index]
+        ax.barh(place, value, 0.66, color=ORANGE if index == order[-1] else SKY)
+        if any(margins):
+            ax.errorbar(centre, place, xerr=margin, ecolor=INK, capsize=3, linewidth=1)
+        end, gap, align = max(value, centre + margin), 5, "left"
+        if value < 0:
+            end, gap, align = min(value, centre - margin), -5, "right"
+        beside: dict[str, Any] = {"textcoords": "offset points", "ha": align, "va": "center"}
+        ax.annotate(format(value, spec), (end, place), (gap, 0), **beside)
     ax.set_yticks(range(len(order)), labels)
     ax.tick_params(axis="y", length=0)
     ax.margins(x=0.12)

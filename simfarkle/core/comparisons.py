@@ -58,8 +58,9 @@ def comparison_result(
         return f"{gap.mean:{spec}} ± {gap.margin:{spec}}"
 
     sample = f"a {trial} over {run.trials:,} {trial}s, with 95% intervals"
-    label = f"Exact mean points a {trial}" if exact_only else f"Mean points {sample}"
-    margins = [0.0 if exact_only else Z95 * row.se for row in rows]
+    label = f"Mean points {sample}"
+    if exact_only:
+        label = f"Exact points a {trial}; whiskers are 95% intervals from {run.trials:,} {trial}s"
     return Result(
         rules=rules,
         title=f"Points {sample} (seed {run.seed})",
@@ -80,7 +81,7 @@ def comparison_result(
         },
         notes=notes,
         verdict=verdict,
-        chart=functools.partial(_draw, label, figures, margins, spec),
+        chart=functools.partial(_draw, label, figures, spec),
     )
 
 
@@ -95,9 +96,9 @@ def _exact_verdict(ranked: Sequence[Row], spec: str, trial: str) -> str:
     return f"{best.policy} scores most: {more} than {others[0].policy}."
 
 
-def _draw(
-    label: str, means: list[float], margins: list[float], spec: str, result: Result, ax: Axes
-) -> None:
-    charts.estimate_bars(ax, [row.policy for row in result.rows], means, margins, spec)
+def _draw(label: str, figures: list[float], spec: str, result: Result, ax: Axes) -> None:
+    rows = result.rows
+    names, margins = [row.policy for row in rows], [Z95 * row.se for row in rows]
+    charts.estimate_bars(ax, names, figures, margins, spec, centres=[row.mean for row in rows])
     ax.set_xlabel(label)
     charts.headline(ax, result.verdict.rstrip("."), result)
