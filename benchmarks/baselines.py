@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from benchmarks.measure import best_seconds
-from simfarkle.core.streams import draw, trial_stream
+from simfarkle.core.run.streams import draw, trial_stream
 
 
 @numba.njit

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.measure import at_most, best_seconds, rate, run_command
 from simfarkle import farkle
-from simfarkle.core import cluster
+from simfarkle.core.run import cluster
 from tests.local_cluster import LocalDask
 
 JOB_SECONDS = 30

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core import charts
-from simfarkle.core.formats import csv_text
+from simfarkle.core.report import charts
+from simfarkle.core.report.formats import csv_text
 from simfarkle.publish.exhibits import SEED, farkle_exhibits, yahtzee_exhibits
 
 ROOT = Path(__file__).parent.parent

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core import rolling
+from simfarkle.core.run import rolling
 
 SHORT = farkle.Rules(target=500, opening=0)
 LAYOUTS = ["K 5 ? ? ? ?", "2 9 ? ? ? ?", "3 8 ? ? ? ?"]

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.cards import parse_cards
-from simfarkle.core.dice import parse_dice
-from simfarkle.core.parsing import parse_count, parse_counts
-from simfarkle.farkle.policy_text import one_policy
+from simfarkle.core.inputs.cards import parse_cards
+from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.parsing import parse_count, parse_counts
+from simfarkle.farkle.policies.text import one_policy
 from simfarkle.golf.policy_text import parse_policy as golf_policy
 from simfarkle.trash.policies import parse_policy as trash_policy
 from simfarkle.yahtzee.boxes import parse_boxes

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core.policies import GamePolicy
+from simfarkle.core.policies.base import GamePolicy
 from simfarkle.publish.site import Site
 
 GAMES = {"farkle": farkle, "yahtzee": yahtzee, "trash": trash, "golf": golf}

@@ -7,8 +7,8 @@ from pathlib import Path
 import typer
 
 from simfarkle.cli.app import app
-from simfarkle.core.printing.result import PrintedCard
-from simfarkle.core.results import Advice, Result
+from simfarkle.core.report.printing.result import PrintedCard
+from simfarkle.core.report.results import Advice, Result
 
 MODULES = ["", ".farkle", ".yahtzee", ".trash", ".golf", ".publish"]
 

@@ -13,7 +13,7 @@ import typer
 from simfarkle import __version__
 from simfarkle.cli import cache, farkle, golf, publish, trash, yahtzee
 from simfarkle.cli.common import new_app
-from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.inputs.errors import SimfarkleError
 
 _READER_LEFT, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
@@ -61,7 +61,7 @@ def run(arguments: Sequence[str]) -> int:
         context = getattr(error, "ctx", None)
         path = context.command_path if context else "simfarkle"
         message = f"{error.format_message()}\nSee '{path} --help'."
-    from simfarkle.core.formats import printable
+    from simfarkle.core.report.formats import printable
 
     with contextlib.suppress(OSError):
         print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -18,9 +18,10 @@ def list_tables(
     """Show the cached tables, the most recently used first."""
     import json
 
-    from simfarkle.core import cache, limits
-    from simfarkle.core.formats import printable
-    from simfarkle.core.parsing import parse_choice
+    from simfarkle.core.inputs import limits
+    from simfarkle.core.inputs.parsing import parse_choice
+    from simfarkle.core.report.formats import printable
+    from simfarkle.core.run import cache
 
     entries, folder = cache.entries(), cache.cache_folder()
     size = sum(entry.size for entry in entries)
@@ -41,7 +42,7 @@ def list_tables(
 @app.command()
 def clear() -> None:
     """Remove the cached tables. Each is solved again when it is next needed."""
-    from simfarkle.core import cache
+    from simfarkle.core.run import cache
 
     removed = cache.clear()
     print(f"Tables removed: {len(removed)}, freeing {_megabytes(sum(e.size for e in removed))}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from simfarkle.cli.common import Game, option
 
 if TYPE_CHECKING:
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
 
 
 def add_card_verb(game: Game, package: ModuleType) -> None:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simfarkle.core.commands import unescaped
-from simfarkle.core.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.report.commands import unescaped
 
 if TYPE_CHECKING:
-    from simfarkle.core.results import Result
-    from simfarkle.core.rules import GameRules
+    from simfarkle.core.report.results import Result
+    from simfarkle.core.rules.base import GameRules
 
 
 def option(metavar: str, text: str, *flags: str) -> Any:
@@ -121,10 +121,10 @@ class Game:
         plot: str | None = None,
         **options: Any,
     ) -> None:
-        from simfarkle.core import charts
-        from simfarkle.core.files import check_output
-        from simfarkle.core.formats import FORMATS
-        from simfarkle.core.parsing import parse_choice
+        from simfarkle.core.inputs.files import check_output
+        from simfarkle.core.inputs.parsing import parse_choice
+        from simfarkle.core.report import charts
+        from simfarkle.core.report.formats import FORMATS
 
         output_format = parse_choice(output_format, "format", formats)
         chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
@@ -148,7 +148,7 @@ def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:
         return None
     import logging
 
-    from simfarkle.core.cluster import connected
+    from simfarkle.core.run.cluster import connected
 
     logging.disable(logging.CRITICAL)  # Dask logs a traceback beside each error that it raises
     stack.callback(logging.disable, logging.NOTSET)
@@ -156,7 +156,7 @@ def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:
 
 
 def _overrides(settings: Sequence[str]) -> dict[str, str]:
-    from simfarkle.core.parsing import plain_name
+    from simfarkle.core.inputs.parsing import plain_name
 
     overrides = {}
     for setting in settings:

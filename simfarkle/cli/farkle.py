@@ -9,7 +9,7 @@ from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
     from simfarkle.farkle import Rules
 
 game = Game("Farkle and 10,000.", lambda: farkle.Rules)

@@ -7,7 +7,7 @@ from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
     from simfarkle.golf import Rules
 
 game = Game("Golf, with six cards.", lambda: golf.Rules)

@@ -18,7 +18,7 @@ def publish(
     paper: Annotated[str, option("a4|letter", "The size of the cards.")] = "a4",
 ) -> None:
     """Write a site of strategy charts and cards."""
-    from simfarkle.core.formats import printable
+    from simfarkle.core.report.formats import printable
     from simfarkle.publish import publish
 
     site = publish(

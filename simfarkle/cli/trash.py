@@ -6,7 +6,7 @@ from simfarkle import trash
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
     from simfarkle.trash import Rules
 
 game = Game("Trash.", lambda: trash.Rules)

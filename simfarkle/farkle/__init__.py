@@ -33,39 +33,39 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from simfarkle.farkle.advice import advise, press, thresholds
-    from simfarkle.farkle.comparison import compare, evaluate
-    from simfarkle.farkle.duel.max_wins import MaxWins
-    from simfarkle.farkle.duel.solution import solve
-    from simfarkle.farkle.games.replays import replay
-    from simfarkle.farkle.games.tournaments import tournament
-    from simfarkle.farkle.policies import BankAt, MaxPoints, Policy, Random, Table
-    from simfarkle.farkle.position import Turn
+    from simfarkle.farkle.model.scoring import Keep, roll, score_many
+    from simfarkle.farkle.policies.built_in import BankAt, MaxPoints, Policy, Random, Table
+    from simfarkle.farkle.policies.card import Card
+    from simfarkle.farkle.policies.max_wins import MaxWins
+    from simfarkle.farkle.policies.view import Turn
     from simfarkle.farkle.printed.page import card
-    from simfarkle.farkle.printed.plan import Card
-    from simfarkle.farkle.rolls import odds, score
     from simfarkle.farkle.rules import Rules
-    from simfarkle.farkle.scoring import Keep, roll, score_many
-    from simfarkle.farkle.tuning.searching import search
-    from simfarkle.farkle.tuning.sweeps import sweep
+    from simfarkle.farkle.verbs.advice import advise, press, thresholds
+    from simfarkle.farkle.verbs.comparison import compare, evaluate
+    from simfarkle.farkle.verbs.replays import replay
+    from simfarkle.farkle.verbs.rolls import odds, score
+    from simfarkle.farkle.verbs.searching import search
+    from simfarkle.farkle.verbs.solution import solve
+    from simfarkle.farkle.verbs.sweeps import sweep
+    from simfarkle.farkle.verbs.tournaments import tournament
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         {
-            "advice": ["advise", "press", "thresholds"],
-            "printed.plan": ["Card"],
-            "comparison": ["compare", "evaluate"],
-            "duel.solution": ["solve"],
-            "duel.max_wins": ["MaxWins"],
-            "policies": ["BankAt", "MaxPoints", "Policy", "Random", "Table"],
-            "position": ["Turn"],
+            "verbs.advice": ["advise", "press", "thresholds"],
+            "policies.card": ["Card"],
+            "verbs.comparison": ["compare", "evaluate"],
+            "verbs.solution": ["solve"],
+            "policies.max_wins": ["MaxWins"],
+            "policies.built_in": ["BankAt", "MaxPoints", "Policy", "Random", "Table"],
+            "policies.view": ["Turn"],
             "printed.page": ["card"],
-            "games.replays": ["replay"],
-            "rolls": ["odds", "score"],
+            "verbs.replays": ["replay"],
+            "verbs.rolls": ["odds", "score"],
             "rules": ["Rules"],
-            "scoring": ["Keep", "roll", "score_many"],
-            "tuning.searching": ["search"],
-            "tuning.sweeps": ["sweep"],
-            "games.tournaments": ["tournament"],
+            "model.scoring": ["Keep", "roll", "score_many"],
+            "verbs.searching": ["search"],
+            "verbs.sweeps": ["sweep"],
+            "verbs.tournaments": ["tournament"],
         },
     )

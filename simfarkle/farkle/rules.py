@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from simfarkle.core import limits
-from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import parse_count, parse_counts, plain_name, split_list
-from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import parse_count, parse_counts, plain_name, split_list
+from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
 
 MAX_STREAK = 20
 
@@ -107,7 +107,7 @@ class Rules(GameRules):
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
-        from simfarkle.farkle.scoring import combinations
+        from simfarkle.farkle.model.scoring import combinations
 
         if not combinations(self):
             raise SimfarkleError("No dice score under these rules. Give some combination points.")

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core.cards import FACE_DOWN, NAMES, SUITS, Cards, check_copies, parse_cards
-from simfarkle.core.deck import Record
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.estimates import Z95, Paired, with_margin
-from simfarkle.core.files import PathLike
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count, items_of
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Advice, Column, Row, ranked
-from simfarkle.core.runner import Job, parse_trials, simulate
+from simfarkle.core.inputs.cards import FACE_DOWN, NAMES, SUITS, Cards, check_copies, parse_cards
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, items_of
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.estimates import Z95, Paired, with_margin
+from simfarkle.core.report.results import Advice, Column, Row, ranked
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import Job, parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.hole import Holes, new_holes
 from simfarkle.golf.policies import Strong

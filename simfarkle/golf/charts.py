@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simfarkle.core import charts
-from simfarkle.core.estimates import Z95
+from simfarkle.core.report import charts
+from simfarkle.core.report.estimates import Z95
 from simfarkle.golf.wording import move_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from simfarkle.core.results import Result, Row
+    from simfarkle.core.report.results import Result, Row
 
 
 def draw_comparison(spec: str, result: Result, ax: Axes) -> None:

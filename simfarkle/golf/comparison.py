@@ -4,14 +4,14 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from simfarkle.core.estimates import Z95, Paired
-from simfarkle.core.files import PathLike
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Column, Result
-from simfarkle.core.runner import Job, Run, parse_trials, simulate
-from simfarkle.core.tournaments import tournament_result
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.estimates import Z95, Paired
+from simfarkle.core.report.results import Column, Result
+from simfarkle.core.report.tournaments import tournament_result
+from simfarkle.core.run.runner import Job, Run, parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.policies import Policy
 from simfarkle.golf.policy_text import PoliciesLike, seat_policies

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.cards import FACE_DOWN, RANKS
-from simfarkle.core.deck import Record
-from simfarkle.core.jit import inline, kernel
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.runner import Tally
-from simfarkle.core.streams import Bits, trial_stream
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import Tally
+from simfarkle.core.run.streams import Bits, trial_stream
 from simfarkle.golf.hole import (
     Holes,
     deal_hole,

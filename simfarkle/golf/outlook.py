@@ -10,9 +10,9 @@ values. That is what lets one set of weights play under any house rules.
 
 import numpy as np
 
-from simfarkle.core.cards import FACE_DOWN, RANKS
-from simfarkle.core.deck import Record
-from simfarkle.core.jit import inline, kernel
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.run.deck import Record
 from simfarkle.golf.rules import MOST_PLAYERS
 from simfarkle.golf.scoring import COLUMNS
 from simfarkle.golf.table import BY_RANK, BY_SLOT, MUST, NOBODY, OPTIONAL, next_player, partner

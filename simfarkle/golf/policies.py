@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.card_policies import CardPolicy
-from simfarkle.core.parsing import Count, parse_count
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.golf.position import View
 from simfarkle.golf.rules import MAX_VALUE, Rules
 

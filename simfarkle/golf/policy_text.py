@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from simfarkle.core.errors import SimfarkleError, quoted, unknown
-from simfarkle.core.parsing import plain_name
-from simfarkle.core.policies import resolve_policies, resolve_policy
+from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.inputs.parsing import plain_name
+from simfarkle.core.policies.base import resolve_policies, resolve_policy
 from simfarkle.golf.policies import Card, Expected, Policy, Random, Strong, Threshold
 from simfarkle.golf.rules import Rules, RulesLike, seating
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simfarkle.core.cards import NAMES
-from simfarkle.core.deck import Record
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count
-from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import parse_trials
-from simfarkle.core.streams import resolve_seed, seed_key, trial_stream
+from simfarkle.core.inputs.cards import NAMES
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import parse_trials
+from simfarkle.core.run.streams import resolve_seed, seed_key, trial_stream
 from simfarkle.golf.hole import deal_hole, make_move, new_holes, next_answer, points_of
 from simfarkle.golf.policy_text import PoliciesLike, seat_policies
 from simfarkle.golf.rules import RulesLike

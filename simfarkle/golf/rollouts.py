@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.cards import FACE_DOWN
-from simfarkle.core.deck import deal
-from simfarkle.core.jit import kernel
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.runner import Tally
-from simfarkle.core.streams import Bits, trial_stream
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.run.deck import deal
+from simfarkle.core.run.runner import Tally
+from simfarkle.core.run.streams import Bits, trial_stream
 from simfarkle.golf.hole import Holes, make_move, margin_of, play_out, points_of
 from simfarkle.golf.table import BY_SLOT
 

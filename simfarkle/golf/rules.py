@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from simfarkle.core.cards import MAX_DECKS, RANKS
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import parse_counts
-from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
+from simfarkle.core.inputs.cards import MAX_DECKS, RANKS
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import parse_counts
+from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 6
 MAX_VALUE = 100

@@ -3,9 +3,9 @@
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.cards import FACE_DOWN, Cards, cards_text, check_copies, parse_cards
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.inputs.cards import FACE_DOWN, Cards, cards_text, check_copies, parse_cards
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.wording import layout_text, points_text
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simfarkle.core.cards import FACE_DOWN
-from simfarkle.core.deck import Record
-from simfarkle.core.jit import inline, kernel
-from simfarkle.core.streams import below, draw
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.streams import below, draw
 from simfarkle.golf.table import BY_RANK, BY_SLOT, NO_SLOT, PLACE, TAKE, first_legal, partner
 
 THRESHOLD_MIND = np.dtype([("limit", np.int64)])

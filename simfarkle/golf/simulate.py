@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.estimates import Estimate
-from simfarkle.core.jit import kernel
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.runner import Run, Tally
-from simfarkle.core.streams import Bits, trial_stream
-from simfarkle.core.tournaments import no_outcomes
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.estimates import Estimate
+from simfarkle.core.report.tournaments import no_outcomes
+from simfarkle.core.run.runner import Run, Tally
+from simfarkle.core.run.streams import Bits, trial_stream
 from simfarkle.golf.hole import Holes, deal_hole, new_holes, play_out, points_of
 from simfarkle.golf.rules import Rules
 

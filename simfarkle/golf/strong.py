@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.cards import FACE_DOWN
-from simfarkle.core.deck import Record
-from simfarkle.core.jit import kernel
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.run.deck import Record
 from simfarkle.golf.outlook import STRONG_MIND, appraise, survey
 from simfarkle.golf.rules import Rules
 from simfarkle.golf.table import (

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core.cards import NAMES, RANKS
-from simfarkle.core.digits import enough_digits
-from simfarkle.core.estimates import Z95, Estimate
-from simfarkle.core.files import PathLike
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count, parse_choice
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import Job, Run, parse_trials, simulate
+from simfarkle.core.inputs.cards import NAMES, RANKS
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, parse_choice
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.runner import Job, Run, parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.forks import BANDS_BEHIND, DISCARD, GOING_OUT, LEAD_BANDS, OPENING, ForkPlayer

@@ -6,9 +6,9 @@ Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
 import numpy as np
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from simfarkle.core.cards import FACE_DOWN, RANKS
-from simfarkle.core.deck import Record
-from simfarkle.core.jit import inline, kernel
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.run.deck import Record
 from simfarkle.golf.position import View
 from simfarkle.golf.rules import MOST_PLAYERS
 from simfarkle.golf.scoring import COLUMNS, SLOTS

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from simfarkle.core.cards import NAMES, cards_text
+from simfarkle.core.inputs.cards import NAMES, cards_text
 from simfarkle.golf.rules import Rules
 
 _FLIPS = {

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core import limits
+from simfarkle.core.inputs import limits
+from simfarkle.farkle.model.scoring import FACES, ScoreTable, score_table
 from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.scoring import FACES, ScoreTable, score_table
-from simfarkle.farkle.turn import ROLLED_NEXT, TurnSolution, solve_turn
+from simfarkle.farkle.turn.points import ROLLED_NEXT, TurnSolution, solve_turn
 
 _HIGHEST_TOTAL = 50_000
 _MOST_LEVELS = 10_000

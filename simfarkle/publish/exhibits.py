@@ -7,11 +7,11 @@ from typing import Any, cast
 import numpy as np
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.results import Result
-from simfarkle.core.rules import GameRules
-from simfarkle.farkle.duel.grid import make_grid
-from simfarkle.farkle.duel.values import best_values
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report.results import Result
+from simfarkle.core.rules.base import GameRules
+from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wins.values import best_values
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.

@@ -15,9 +15,9 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from simfarkle.core import limits
-from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.files import PathLike, patiently, replacing
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.files import PathLike, patiently, replacing
 
 LEDGER = ".simfarkle-site.json"
 _FORMAT = "simfarkle site 1"

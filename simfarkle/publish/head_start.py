@@ -11,8 +11,8 @@ import sys
 from collections.abc import Iterator
 
 from simfarkle import golf, trash, yahtzee
-from simfarkle.core.rules import GameRules
-from simfarkle.core.runner import resolve_workers
+from simfarkle.core.rules.base import GameRules
+from simfarkle.core.run.runner import resolve_workers
 
 
 @contextlib.contextmanager

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, ClassVar
 from markupsafe import Markup
 
 from simfarkle import farkle
-from simfarkle.core import charts
-from simfarkle.core.commands import command_line
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.formats import as_csv, as_html, context_line, csv_text
-from simfarkle.core.rules import GameRules
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report import charts
+from simfarkle.core.report.commands import command_line
+from simfarkle.core.report.formats import as_csv, as_html, context_line, csv_text
+from simfarkle.core.rules.base import GameRules
 from simfarkle.publish.adviser import adviser_script
 from simfarkle.publish.exhibits import Exhibit
 
 if TYPE_CHECKING:
-    from simfarkle.core.printing.result import PrintedCard
+    from simfarkle.core.report.printing.result import PrintedCard
 
 _LONGEST_TABLE = 30
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, it reads a CSV as Windows-1252

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import parse_choice
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import parse_choice
 from simfarkle.core.progress import notice
 from simfarkle.publish import pages
 from simfarkle.publish.folder import check_folder, write_site

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simfarkle.core import charts
 from simfarkle.core.arrays import Floats
-from simfarkle.core.estimates import Z95
+from simfarkle.core.report import charts
+from simfarkle.core.report.estimates import Z95
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
 
 
 def draw_chances(result: Result, ax: Axes, win: Floats) -> None:

@@ -4,14 +4,14 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from simfarkle.core import runner
-from simfarkle.core.estimates import Z95, Estimate
-from simfarkle.core.files import PathLike
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.tournaments import tournament_result, win_shares
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.tournaments import tournament_result, win_shares
+from simfarkle.core.run import runner
 from simfarkle.trash import charts
 from simfarkle.trash.matches import MatchPlayer
 from simfarkle.trash.policies import PoliciesLike, two_policies

@@ -23,7 +23,7 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.cards import RANKS, SUITS
+from simfarkle.core.inputs.cards import RANKS, SUITS
 from simfarkle.trash.rules import MOST_SLOTS, Rules
 
 _BOTH, _OWN, _EXTRA, _JACKS, _THEIR_OWN, _THEIR_EXTRA, _THEIR_JACKS = range(7)

@@ -4,11 +4,11 @@ import numpy as np
 from numba.np.unsafe.ndarray import to_fixed_tuple
 from numpy.typing import NDArray
 
-from simfarkle.core.cards import FACE_DOWN, JACK, RANKS, SUITS
-from simfarkle.core.deck import DECK, Record, deal, discard, draw_card, new_deck
-from simfarkle.core.jit import inline, kernel
-from simfarkle.core.seats import SEATS, ask_seat
-from simfarkle.core.streams import Bits, draw
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, JACK, RANKS, SUITS
+from simfarkle.core.policies.seats import SEATS, ask_seat
+from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
+from simfarkle.core.run.streams import Bits, draw
 from simfarkle.trash.position import View
 from simfarkle.trash.rules import MOST_SLOTS, STARTER_RULES, Rules
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.jit import kernel
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.runner import Tally
-from simfarkle.core.streams import Bits, trial_stream
-from simfarkle.core.tournaments import no_outcomes
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.tournaments import no_outcomes
+from simfarkle.core.run.runner import Tally
+from simfarkle.core.run.streams import Bits, trial_stream
 from simfarkle.trash.hand import NOBODY, Hands, deal_hand, new_hands, next_starter, play_turn
 from simfarkle.trash.rules import MOST_SLOTS, Rules
 

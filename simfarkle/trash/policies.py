@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.card_policies import CardPolicy
-from simfarkle.core.errors import SimfarkleError, unknown
-from simfarkle.core.parsing import plain_name
-from simfarkle.core.policies import given_policies, resolve_policies
+from simfarkle.core.inputs.errors import SimfarkleError, unknown
+from simfarkle.core.inputs.parsing import plain_name
+from simfarkle.core.policies.base import given_policies, resolve_policies
+from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.trash.position import View
 from simfarkle.trash.rules import Rules
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.cards import NAMES, cards_text
+from simfarkle.core.inputs.cards import NAMES, cards_text
 
 
 class View(NamedTuple):

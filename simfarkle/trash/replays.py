@@ -4,13 +4,13 @@ import itertools
 
 import numpy as np
 
-from simfarkle.core.cards import JACK, NAMES, cards_text
-from simfarkle.core.deck import Record
-from simfarkle.core.lineups import Lineup
-from simfarkle.core.parsing import Count
-from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.runner import parse_trials
-from simfarkle.core.streams import resolve_seed, seed_key, trial_stream
+from simfarkle.core.inputs.cards import JACK, NAMES, cards_text
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import parse_trials
+from simfarkle.core.run.streams import resolve_seed, seed_key, trial_stream
 from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, next_starter, play_turn
 from simfarkle.trash.policies import PoliciesLike, two_policies
 from simfarkle.trash.rules import Rules, RulesLike

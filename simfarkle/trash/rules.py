@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import parse_counts
-from simfarkle.core.rules import GameRules, one_of, whole
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import parse_counts
+from simfarkle.core.rules.base import GameRules, one_of, whole
 
 MOST_SLOTS = 10
 STARTER_RULES = ("winner", "loser", "alternate")

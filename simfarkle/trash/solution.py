@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from simfarkle.core.parsing import Count
-from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.trash import charts
 from simfarkle.trash.exact import solve_hands, solve_match
 from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes

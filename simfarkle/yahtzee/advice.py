@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from simfarkle.core.dice import Dice, dice_text, parse_dice
-from simfarkle.core.digits import FINEST, chance_digits, enough_digits
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count, reads_switches
-from simfarkle.core.results import Advice, Column, Row
+from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, reads_switches
+from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
+from simfarkle.core.report.results import Advice, Column, Row
 from simfarkle.yahtzee import charts
 from simfarkle.yahtzee.boxes import Boxes, box_label
 from simfarkle.yahtzee.keeps import ROLL_NUMBER

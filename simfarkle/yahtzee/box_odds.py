@@ -3,10 +3,10 @@
 import numpy as np
 
 from simfarkle.core.arrays import Floats
-from simfarkle.core.dice import Dice, dice_text, parse_dice
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count
-from simfarkle.core.results import Column, Result, Row
+from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.yahtzee import charts
 from simfarkle.yahtzee.boxes import box_label, face_of
 from simfarkle.yahtzee.keeps import (

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from simfarkle.core.errors import SimfarkleError, as_text, unknown
-from simfarkle.core.parsing import any_order, split_list
+from simfarkle.core.inputs.errors import SimfarkleError, as_text, unknown
+from simfarkle.core.inputs.parsing import any_order, split_list
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 PAIRS = ("one-pair", "two-pairs")

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simfarkle.core import charts
-from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report import charts
 from simfarkle.yahtzee.boxes import box_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from simfarkle.core.results import Result
+    from simfarkle.core.report.results import Result
 
 _TAIL = 0.0005
 _MOST_MOVES = 12

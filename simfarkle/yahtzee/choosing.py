@@ -7,8 +7,8 @@ move is a fill; otherwise it is a keep's number, or `STAND` to keep all five.
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.jit import inline
-from simfarkle.core.lanes import add, if_above
+from simfarkle.core.compiled.jit import inline
+from simfarkle.core.compiled.lanes import add, if_above
 from simfarkle.yahtzee.keeps import DISTINCT, ONE_FEWER, PARTIAL, ROLL_COUNT, STAND
 from simfarkle.yahtzee.lanes import LANES, load, spread, store
 from simfarkle.yahtzee.sweeps import chance_of

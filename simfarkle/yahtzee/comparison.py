@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from simfarkle.core.comparisons import comparison_result
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count, any_order
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Result
-from simfarkle.core.runner import Job, check_run, parse_trials, simulate
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, any_order
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.report.comparisons import comparison_result
+from simfarkle.core.report.results import Result
+from simfarkle.core.run.runner import Job, check_run, parse_trials, simulate
 from simfarkle.yahtzee.exact import NotExactError, built_in_outcome, follow
 from simfarkle.yahtzee.players import Player, TargetPlayer
 from simfarkle.yahtzee.policies import Policy, own_methods

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import parse_choice
-from simfarkle.core.policies import policy_name
-from simfarkle.core.results import Column, Result
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import parse_choice
+from simfarkle.core.policies.base import policy_name
+from simfarkle.core.report.results import Column, Result
 from simfarkle.yahtzee import charts
 from simfarkle.yahtzee.exact import NotExactError, Outcome, built_in_outcome, follow
 from simfarkle.yahtzee.policies import own_methods

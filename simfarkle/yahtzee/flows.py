@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.jit import kernel
+from simfarkle.core.compiled.jit import kernel
 from simfarkle.yahtzee.keeps import ONE_MORE, PARTIAL, ROLL_CHANCE, ROLL_COUNT, STAND
 from simfarkle.yahtzee.tables import Game
 from simfarkle.yahtzee.turn import bonus_for, card_after, lean_kernel, points_for, row_of

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.dice import parse_dice
-from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.headings import column_named, refuse_slips
-from simfarkle.core.parsing import reads_switches
+from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.headings import column_named, refuse_slips
+from simfarkle.core.inputs.parsing import reads_switches
 from simfarkle.core.progress import progress
 from simfarkle.yahtzee.keeps import ROLL_NUMBER
 from simfarkle.yahtzee.options import (

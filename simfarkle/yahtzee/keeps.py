@@ -8,7 +8,7 @@ import itertools
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.dice import every_roll
+from simfarkle.core.inputs.dice import every_roll
 
 Faces = tuple[int, ...]
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core import limits
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.cache import Arrays, cached
-from simfarkle.core.errors import SimfarkleError
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
-from simfarkle.core.rules import rules_label
+from simfarkle.core.rules.base import rules_label
+from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.tables import (
     Game,

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.dice import parse_dice
-from simfarkle.core.errors import SimfarkleError, quoted
-from simfarkle.core.policies import ask, inconsistent, misbehaved
+from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.policies.base import ask, inconsistent, misbehaved
 from simfarkle.yahtzee.boxes import parse_box
 from simfarkle.yahtzee.exact import NotExactError
 from simfarkle.yahtzee.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN

@@ -1,9 +1,9 @@
 """Policies: the base class for a user's own, what it is shown, and the built-in ones."""
 
-from simfarkle.core import limits
-from simfarkle.core.dice import Dice, dice_text
-from simfarkle.core.parsing import Count, parse_count
-from simfarkle.core.policies import GamePolicy
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.dice import Dice, dice_text
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.base import GamePolicy
 from simfarkle.yahtzee.keeps import ROLLS, Faces
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.sheets import Sheet

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterable
 
-from simfarkle.core.errors import SimfarkleError, quoted, unknown
-from simfarkle.core.parsing import plain_name, thousands_comma
-from simfarkle.core.policies import given_policies, policy_name, resolve_policies, resolve_policy
+from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.inputs.parsing import plain_name, thousands_comma
+from simfarkle.core.policies.base import (
+    given_policies,
+    policy_name,
+    resolve_policies,
+    resolve_policy,
+)
 from simfarkle.yahtzee.policies import Card, Greedy, Optimal, Policy, Random, Target, own_methods
 
 PolicyLike = Policy | type[Policy] | str

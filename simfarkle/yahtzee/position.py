@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core import limits
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count, parse_count, parse_switch
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
 from simfarkle.yahtzee.boxes import UPPER, Boxes, parse_boxes
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.tables import MOST_UPPER, box_bit, game_tables, possible_subtotals

@@ -1,12 +1,12 @@
 """One game in words, roll by roll, with its scorecard."""
 
-from simfarkle.core import limits
 from simfarkle.core.arrays import Ints
-from simfarkle.core.dice import dice_text
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.parsing import Count, parse_count
-from simfarkle.core.results import Column, Result, Row
-from simfarkle.core.streams import Bits, resolve_seed, seed_key
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.streams import Bits, resolve_seed, seed_key
 from simfarkle.yahtzee.boxes import UPPER, box_label
 from simfarkle.yahtzee.keeps import KEEPS, ROLLS, STAND
 from simfarkle.yahtzee.players import Player

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import parse_count, plain_name
-from simfarkle.core.rules import GameRules, one_of, read_with, whole
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import parse_count, plain_name
+from simfarkle.core.rules.base import GameRules, one_of, read_with, whole
 from simfarkle.yahtzee.boxes import EVERY_BOX, PAIRS, parse_boxes
 
 MOST_POINTS = 1000

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.dice import Dice, check_rolls, dice_text, parse_dice, roll_numbers
-from simfarkle.core.parsing import Count, parse_count
-from simfarkle.core.results import Column, Result
+from simfarkle.core.inputs.dice import Dice, check_rolls, dice_text, parse_dice, roll_numbers
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.report.results import Column, Result
 from simfarkle.yahtzee.boxes import STRAIGHTS, box_label, face_of, parse_box
 from simfarkle.yahtzee.keeps import ROLL_NUMBER, ROLLS, THROWN, Faces
 from simfarkle.yahtzee.rules import Rules, RulesLike, is_scandinavian
@@ -84,7 +84,7 @@ def score(dice: Dice, rules: RulesLike = None) -> Result:
 
 def roll(count: Count, dice: Count = 5, seed: Count | None = None) -> Ints:
     """`count` rolls of `dice` dice, as an array with a roll in each row."""
-    from simfarkle.core.rolling import roll_dice
+    from simfarkle.core.run.rolling import roll_dice
 
     return roll_dice(count, parse_count(dice, "dice", 1, 5), seed)
 

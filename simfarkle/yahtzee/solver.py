@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.cache import cached
 from simfarkle.core.progress import progress
-from simfarkle.core.rules import rules_label
+from simfarkle.core.rules.base import rules_label
+from simfarkle.core.run.cache import cached
 from simfarkle.yahtzee.keeps import ROLL_COUNT
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.tables import (

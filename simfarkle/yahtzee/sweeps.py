@@ -3,7 +3,7 @@
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.jit import inline
+from simfarkle.core.compiled.jit import inline
 from simfarkle.yahtzee.lanes import LANES
 from simfarkle.yahtzee.tables import Game
 from simfarkle.yahtzee.turn import (

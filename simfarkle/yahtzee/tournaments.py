@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from simfarkle.core import limits
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.core.estimates import Paired
-from simfarkle.core.files import PathLike
-from simfarkle.core.parsing import Count
-from simfarkle.core.policies import job_arguments
-from simfarkle.core.results import Result
-from simfarkle.core.runner import Job, check_run, parse_trials, simulate
-from simfarkle.core.tournaments import tournament_result
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.report.estimates import Paired
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.tournaments import tournament_result
+from simfarkle.core.run.runner import Job, check_run, parse_trials, simulate
 from simfarkle.yahtzee.policy_text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.seating import seat_players

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats
-from simfarkle.core.jit import inline, kernel
-from simfarkle.core.lanes import add, larger, times
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.lanes import add, larger, times
 from simfarkle.yahtzee import tables
 from simfarkle.yahtzee.keeps import (
     DISTINCT,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from simfarkle.core.dice import dice_text
+from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import UPPER, box_label
 from simfarkle.yahtzee.rules import Rules, is_scandinavian
 from simfarkle.yahtzee.tables import upper_faces

@@ -86,7 +86,7 @@ def test_bad_input(cli, line, cause):
 
 @pytest.mark.parametrize("name", ["<script>", "=1+1", "$x_1$", "$\\bad{$", "[red]a|b\x1b[2J"])
 def test_a_users_text_stays_text(name):
-    from simfarkle.core import charts, formats
+    from simfarkle.core.report import charts, formats
 
     policy = farkle.BankAt(300)
     policy.name = name

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from simfarkle import golf
-from simfarkle.core.runner import simulate
-from simfarkle.core.streams import seed_key
+from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.streams import seed_key
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.simulate import margin_over_others
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import golf
-from simfarkle.core.lineups import Lineup
+from simfarkle.core.policies.lineups import Lineup
 from simfarkle.golf.hole import deal_hole, make_move, new_holes, next_answer
 from simfarkle.golf.policy_text import one_policy
 from simfarkle.golf.table import OVER, PLACE

@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, golf
-from simfarkle.core import user_methods
-from simfarkle.core.streams import seed_key
+from simfarkle.core.policies import user_methods
+from simfarkle.core.run.streams import seed_key
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.printed.content import card_page, card_sections
 from tests.golf import plain

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core import charts
+from simfarkle.core.report import charts
 from simfarkle.publish import exhibits
 
 FEW = {"turns": 10_000, "games": 500, "deals": 500}

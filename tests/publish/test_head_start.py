@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from simfarkle import golf, trash, yahtzee
-from simfarkle.core import cache
+from simfarkle.core.run import cache
 from simfarkle.publish import head_start
 
 RULES = yahtzee.Rules(boxes="chance"), trash.Rules(), golf.Rules(players=2)

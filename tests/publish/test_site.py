@@ -7,7 +7,7 @@ import html
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core import charts
+from simfarkle.core.report import charts
 from simfarkle.publish import pages, parts
 from simfarkle.publish.site import publish_pages
 from tests.publish.browser import DESKTOP, PHONE, check_adviser, check_page, visit

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import trash
-from simfarkle.core.lineups import Lineup
+from simfarkle.core.policies.lineups import Lineup
 from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, play_turn
 from tests.trash import plain
 

@@ -6,7 +6,7 @@ import yatzy_solver
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
-from simfarkle.core import limits
+from simfarkle.core.inputs import limits
 from simfarkle.yahtzee import needs
 from tests.yahtzee import plain
 

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import yahtzee
-from simfarkle.core import limits
+from simfarkle.core.inputs import limits
 from simfarkle.yahtzee.solver import optimum
 from tests.yahtzee import plain
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.cache import Arrays
-from simfarkle.core.digits import enough_digits
-from simfarkle.core.errors import SimfarkleError
-from simfarkle.farkle.plans import make_plan
-from simfarkle.farkle.printed.plan import card_plan, card_table, game_to_solve, solving_work
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.run.cache import Arrays
+from simfarkle.farkle.policies.card import card_plan, card_table, game_to_solve, solving_work
+from simfarkle.farkle.policies.plans import make_plan
 from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.turn import solve_turn
+from simfarkle.farkle.turn.points import solve_turn
 
 
 class Cost(NamedTuple):
@@ -28,8 +28,8 @@ def card_cost(rules: Rules) -> Cost:
     table, game = card_plan(rules).table, game_to_solve(rules)
 
     def measure() -> Arrays:
-        from simfarkle.farkle.duel.exact import exact_wins
-        from simfarkle.farkle.duel.max_wins import MaxWins
+        from simfarkle.farkle.play.exact.match import exact_wins
+        from simfarkle.farkle.policies.max_wins import MaxWins
 
         wins: tuple[float, ...] = ()
         if game is not None:

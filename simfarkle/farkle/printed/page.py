@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 
-from simfarkle.core.dice import dice_text
-from simfarkle.core.files import PathLike
-from simfarkle.core.printing.page import (
+from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.report.printing.page import (
     Block,
     Cell,
     Chance,
@@ -18,23 +18,23 @@ from simfarkle.core.printing.page import (
     Table,
     Text,
 )
-from simfarkle.core.printing.result import Content, PrintedCard, make_card
-from simfarkle.core.results import Column, Row
-from simfarkle.farkle.position import Turn
-from simfarkle.farkle.printed.cost import card_cost, cost_in_words
-from simfarkle.farkle.printed.plan import (
+from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
+from simfarkle.core.report.results import Column, Row
+from simfarkle.farkle.model.reachable import least_totals
+from simfarkle.farkle.model.scoring import FACES, Faces, Keep, score_table
+from simfarkle.farkle.policies.card import (
     NEAR_TIE_IN_WINS,
     CardPlan,
     Span,
     card_plan,
     near_tie_in_points,
 )
-from simfarkle.farkle.printed.wins import sampled_scores
-from simfarkle.farkle.reachable import least_totals
-from simfarkle.farkle.rolls import odds
+from simfarkle.farkle.policies.card_fitting import sampled_scores
+from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.printed.cost import card_cost, cost_in_words
 from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
-from simfarkle.farkle.scoring import FACES, Faces, Keep, score_table
-from simfarkle.farkle.turn import solve_turn
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.verbs.rolls import odds
 from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words, threshold_text
 
 _A_TURN = "A turn", "Roll six dice. Any roll with no score is a farkle, and loses the turn total"

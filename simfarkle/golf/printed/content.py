@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from simfarkle.core.deck import Record
-from simfarkle.core.parsing import Count
-from simfarkle.core.runner import simulate
-from simfarkle.core.tournaments import win_shares
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report.tournaments import win_shares
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import simulate
 from simfarkle.golf.comparison import matches_job
 from simfarkle.golf.policies import Card, Strong
 from simfarkle.golf.printed.fitting import card_numbers

@@ -2,10 +2,18 @@
 
 import dataclasses
 
-from simfarkle.core.cards import NAMES
-from simfarkle.core.files import PathLike
-from simfarkle.core.printing.page import Block, Page, Place, PlayingCards, Section, Steps, Text
-from simfarkle.core.printing.result import Content, PrintedCard, make_card
+from simfarkle.core.inputs.cards import NAMES
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.report.printing.page import (
+    Block,
+    Page,
+    Place,
+    PlayingCards,
+    Section,
+    Steps,
+    Text,
+)
+from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.golf.printed import content as card_page
 from simfarkle.golf.rules import Rules, RulesLike
 

@@ -1,9 +1,9 @@
 """The Yahtzee card as a page to print."""
 
-from simfarkle.core.digits import enough_digits
-from simfarkle.core.files import PathLike
-from simfarkle.core.printing.page import Block, Dice, Page, Section, Steps, Table, Text
-from simfarkle.core.printing.result import Content, PrintedCard, make_card
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.report.printing.page import Block, Dice, Page, Section, Steps, Table, Text
+from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.yahtzee.printed import content as card_page
 from simfarkle.yahtzee.rules import Rules, RulesLike
 

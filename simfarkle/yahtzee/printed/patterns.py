@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.dice import dice_text
+from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import PAIRS, SETS, STRAIGHTS, UPPER, box_label
 from simfarkle.yahtzee.keeps import COUNTS, PARTIAL, ROLL_COUNT, ROLLS, STAND, keep_numbers
 from simfarkle.yahtzee.rules import Rules, is_scandinavian

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.jit import kernel
+from simfarkle.core.compiled.jit import kernel
 from simfarkle.yahtzee.keeps import ROLL_COUNT
 from simfarkle.yahtzee.printed.plan import Prices, count_open
 from simfarkle.yahtzee.rules import Rules

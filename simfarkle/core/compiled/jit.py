@@ -1,0 +1,102 @@
+"""Compiling kernels, with a disk cache that cannot serve stale code."""
+
+import contextlib
+import functools
+import os
+import pickle
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
+
+from simfarkle.core.compiled.fingerprints import fingerprint
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.progress import notice
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FORMS_KEPT = 12
+"""Of each kernel, on disk: the newest, over all signatures, machines and versions of the source."""
+
+if numba.config.DISABLE_JIT:
+    raise SimfarkleError(
+        "NUMBA_DISABLE_JIT is set, but simfarkle's solvers and games only run compiled. Unset it."
+    )
+
+
+@overload
+def kernel(function: F, /) -> F: ...
+@overload
+def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """Compile a serial function that frees the GIL. Options go to `numba.njit`."""
+    if function is None:
+        return functools.partial(kernel, **options)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # With no writable folder, Numba raises; the kernel then compiles in each process.
+    with contextlib.suppress(RuntimeError, OSError):
+        compiled._cache = _GuardedCache(compiled)
+    return compiled
+
+
+def inline(function: F) -> F:
+    """Compile a small helper that is always merged into the kernels that call it."""
+    return cast(F, numba.njit(nogil=True, error_model="numpy", forceinline=True)(function))
+
+
+class _GuardedCache(FunctionCache):  # type: ignore[misc]
+    """Each compiled form is one file, named by a fingerprint of all that went into it.
+
+    Numba's own cache watches only the kernel's source file, and keeps an index that a failed write
+    leaves pointing at older code.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        super().__init__(compiled.py_func)
+        self._compiled = compiled
+        self._prefix = self._impl.filename_base.rpartition("-")[0]  # less the line number
+        self._files: dict[Any, Path] = {}
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        machine = (context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
+        name = f"{self._prefix}-{fingerprint(self._compiled, signature, machine)}.nbc"
+        file = self._files[signature] = Path(self.cache_path, name)
+        try:
+            return self._impl.rebuild(context, pickle.loads(file.read_bytes()))
+        except Exception:  # a damaged pickle can raise anything
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not self._impl.check_cachable(result):
+            return
+        file = self._files[signature]
+        with contextlib.suppress(OSError):
+            self._impl.locator.ensure_cache_path()
+            with self._cache_file._open_for_write(str(file)) as whole_or_nothing:
+                whole_or_nothing.write(dumps(self._impl.reduce(result)))
+            forms = sorted(file.parent.glob(f"{self._prefix}-*.nb[ci]"), key=os.path.getmtime)
+            for old in forms[:-_FORMS_KEPT]:
+                old.unlink()
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        cache = getattr(compiling.data["dispatcher"], "_cache", None)
+        if not self.said and isinstance(cache, _GuardedCache):
+            self.said = True
+            notice("Compiling for this machine; later runs start at once.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

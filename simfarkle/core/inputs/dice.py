@@ -1,0 +1,89 @@
+"""Dice as people type them, and arrays of rolls."""
+
+import numbers
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.inputs.errors import SimfarkleError, as_text, quoted
+from simfarkle.core.inputs.parsing import any_order, items_of
+
+Dice = str | int | Iterable[int]
+"""A roll in any order: `"115234"`, `"1 1 5"`, `115234` or `[1, 1, 5]`."""
+
+_PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f")
+_ROLL = re.compile(r"[1-6](?:(?:\s*[,;]\s*|\s+-\s+|\s+|-)?[1-6])*,?")
+
+
+def parse_dice(dice: object, fewest: int, most: int) -> tuple[int, ...]:
+    """The faces of a roll, sorted."""
+    faces = _faces(dice)
+    if faces is None:
+        raise SimfarkleError(
+            f"Cannot read {quoted(dice)} as dice. Each die is a face from 1 to 6, "
+            "as in 11523 or 1,1,5,2,3."
+        )
+    if not fewest <= len(faces) <= most:
+        wanted = str(most) if fewest == most else f"{fewest} to {most}"
+        raise SimfarkleError(f"Give {wanted} dice; {quoted(dice)} has {len(faces)}.")
+    return tuple(sorted(faces))
+
+
+def _faces(dice: object) -> list[int] | None:
+    if isinstance(dice, numbers.Integral) and abs(int(dice)) < 10**20:
+        dice = str(dice)
+    if isinstance(dice, str):
+        text = dice.translate(_PIPS).strip()
+        if text[:1] + text[-1:] in ("[]", "()"):
+            text = text[1:-1].strip()
+        if text and not _ROLL.fullmatch(text):
+            return None
+        return [int(face) for face in re.findall("[1-6]", text)]
+    if not isinstance(dice, Iterable) or isinstance(dice, bytes | dict):
+        return None
+    faces = [as_text(die).strip().removesuffix(".0") for die in items_of(any_order(dice), "dice")]
+    return [int(face) for face in faces] if set(faces) <= set("123456") else None
+
+
+def dice_text(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces))
+
+
+def check_rolls(rolls: ArrayLike, fewest: int, most: int) -> Ints:
+    """An array with a roll in each row, checked at the door because kernels check nothing."""
+    try:
+        array = np.asarray(rolls)
+    except ValueError:
+        raise SimfarkleError("Every roll must have the same number of dice.") from None
+    if array.ndim != 2 or not fewest <= array.shape[1] <= most:
+        wanted = str(most) if fewest == most else f"{fewest} to {most}"
+        raise SimfarkleError(
+            f"Rolls must be an array with one roll of {wanted} dice in each row; "
+            f"this one has shape {array.shape}."
+        )
+    if array.dtype.kind not in "iuf":
+        raise SimfarkleError(f"Rolls must be whole numbers from 1 to 6, not {array.dtype}.")
+    if array.size and (array.dtype.kind == "f" or array.min() < 1 or array.max() > 6):
+        wrong = np.argwhere(~np.isin(array, range(1, 7)))
+        if len(wrong):
+            row, column = wrong[0]
+            raise SimfarkleError(f"Row {row} has a die of {array[row, column]}; faces are 1 to 6.")
+    return array.astype(np.int8, copy=False)
+
+
+def roll_numbers(rolls: Ints) -> Ints:
+    """Each row's number among the 6ⁿ rolls: its faces less one, read as digits in base six."""
+    result = np.zeros(len(rolls), np.int32)
+    for column in rolls.T:
+        result *= 6
+        result += column
+    result -= (6 ** rolls.shape[1] - 1) // 5
+    return result
+
+
+def every_roll(dice: int) -> Ints:
+    """All 6ⁿ rolls, in the order of their numbers."""
+    return np.ascontiguousarray(np.indices((6,) * dice, np.int8).reshape(dice, -1).T + 1)

@@ -1,0 +1,1 @@
+"""Loading, naming, questioning and seating policies."""

@@ -1,0 +1,50 @@
+"""The policies at a card table, ready to be seated in any thread or process."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.policies.card_games import CardPolicy, refuse_overrides
+from simfarkle.core.policies.seats import NO_MIND, IllegalMove, built_in_address
+from simfarkle.core.policies.user_methods import UserMethods, failure
+from simfarkle.core.run.deck import Record
+
+
+class Lineup:
+    """Pickles without its addresses, which each process makes for itself."""
+
+    def __init__(self, policies: Sequence[CardPolicy], rules: Any) -> None:
+        for policy in policies:
+            refuse_overrides(policy)
+        self.policies = list(policies)
+        minds = [policy._mind(rules) for policy in policies]
+        self.minds = [np.zeros(1, NO_MIND) if mind is None else mind for mind in minds]
+        self.methods = UserMethods(policies)
+
+    @contextlib.contextmanager
+    def seated(self, seats: Record) -> Iterator[None]:
+        """Fill in a `SEATS` record, for use within the block."""
+        minds = [mind.copy() for mind in self.minds]
+        with self.methods.addresses() as addresses:
+            for seat, (policy, mind) in enumerate(zip(self.policies, minds, strict=True)):
+                seats["mind"][seat] = mind.ctypes.data
+                if answer := policy._kernel():
+                    table = policy._viewer()[0]
+                    seats["answer"][seat] = built_in_address(answer, table, mind.dtype)
+                else:
+                    seats["answer"][seat, : len(addresses[seat])] = addresses[seat]
+            try:
+                yield
+            except IllegalMove:
+                error = vars(failure).pop("error", None)
+                if error is None:
+                    raise
+                raise error from error.__cause__
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"policies": self.policies, "minds": self.minds}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, methods=UserMethods(state["policies"]))

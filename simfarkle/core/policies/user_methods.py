@@ -1,0 +1,146 @@
+"""The methods of users' card policies, as functions that kernels can call.
+
+They start as plain Python, asked each question twice. In a longer run they are compiled, if that
+cannot change an answer. Whenever a compiled method gives up or breaks a rule, Python is asked, so
+errors always come from the user's own code.
+"""
+
+import collections
+import contextlib
+import ctypes
+import inspect
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numba
+import numpy as np
+
+from simfarkle.core.compiled.faithful import Unfaithful, compile_faithfully, is_plain
+from simfarkle.core.compiled.fingerprints import names_in
+from simfarkle.core.inputs.errors import quoted
+from simfarkle.core.policies.base import ask, ask_yes_or_no, inconsistent, misbehaved, policy_name
+from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.core.policies.seats import NO_MIND, PythonAnswer, allows, call_answer, compile_answer
+from simfarkle.core.progress import notice
+from simfarkle.core.run.deck import Record
+
+_TRIAL_QUESTIONS = 500
+_MOST_HANDED_BACK = 100_000
+"""Numba leaks the view each time that a compiled method gives up, so this ends compiled play."""
+_REFUSED = -1
+
+failure = threading.local()
+"""`failure.error` is why this thread's kernel was stopped."""
+
+
+class UserMethods:
+    """Those of one table. All are compiled or none is, for compiled code holds the settings as
+    constants, and a method left in Python could change them."""
+
+    def __init__(self, policies: Sequence[CardPolicy]) -> None:
+        self._methods = {
+            (id(policy), name): _Method(policy, name)
+            for policy in policies
+            if not policy._kernel()
+            for name in policy._QUESTIONS
+        }
+        self._seats = [
+            [self._methods[id(policy), name] for name in policy._QUESTIONS]
+            if not policy._kernel()
+            else []
+            for policy in policies
+        ]
+        self._tried = self.compiled = False
+        self._lock = threading.RLock()
+
+    @contextlib.contextmanager
+    def addresses(self) -> Iterator[list[list[int]]]:
+        """For each seat, that of each question's method; none for a built-in policy."""
+        with self._lock:
+            asked = max((method.asked for method in self._methods.values()), default=0)
+            if not self._tried and asked >= _TRIAL_QUESTIONS:
+                self._tried = True
+                self.compiled = all(method.compile() for method in self._methods.values())
+            self.compiled &= asked < _MOST_HANDED_BACK
+            if self._methods and not self.compiled:
+                # One thread at a time: Python gains nothing by more, and they would share `self`.
+                yield [[method.python for method in seat] for seat in self._seats]
+                return
+        yield [[method.native for method in seat] for seat in self._seats]
+
+
+class _Method:
+    def __init__(self, policy: CardPolicy, name: str) -> None:
+        self._policy, self._name = policy, name
+        self._table_type, self._view_of = policy._viewer()
+        self._callback = PythonAnswer(self._called)
+        self.python = self.native = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.asked = 0
+
+    def compile(self) -> bool:
+        try:
+            self._compile()
+        except Exception:  # Numba refuses Python in many ways
+            name = policy_name(self._policy)
+            notice(f"{name}: {self._name}() does not compile, so the games run as plain Python.")
+            return False
+        self.asked = min(self.asked, _TRIAL_QUESTIONS)
+        return True
+
+    def _called(self, answer: Any, exception: int, table: int, mind: int) -> int:
+        try:
+            copy = ctypes.string_at(table, self._table_type.itemsize)
+            answer[0] = self._answer(np.frombuffer(copy, self._table_type).copy()[0])
+        except BaseException as error:  # ctypes would print it and carry on
+            failure.error, answer[0] = error, _REFUSED
+        return 0
+
+    def _answer(self, table: Record) -> int:
+        answer = self._legal_answer(table)
+        self.asked += 1
+        if self.asked <= _TRIAL_QUESTIONS and self._legal_answer(table) != answer:
+            raise inconsistent(self._policy, self._name, self._view_of(table))
+        return answer
+
+    def _legal_answer(self, table: Record) -> int:
+        policy, name, view = self._policy, self._name, self._view_of(table)
+        if policy._QUESTIONS[name] is bool:
+            return int(ask_yes_or_no(policy, name, view))
+        answer, mask = ask(policy, name, view), int(table["legal"])
+        legal = [move for move in range(mask.bit_length()) if mask >> move & 1]
+        if isinstance(answer, int | np.integer) and answer in legal and type(answer) is not bool:
+            return int(answer)
+        what = f"returned {quoted(answer)}, not one of {', '.join(map(str, legal))}"
+        raise misbehaved(policy, name, view, what)
+
+    def _compile(self) -> None:
+        bound = getattr(self._policy, self._name)
+        method, settings = compile_faithfully(bound.__func__), _settings(bound)
+        view_of, python = self._view_of, self.python
+
+        @numba.njit(nogil=True)  # type: ignore[untyped-decorator]
+        def answer(table: Record, mind: Record) -> Any:
+            try:
+                move = np.int64(method(settings, view_of(table)))
+            except Exception:
+                move = np.int64(_REFUSED)
+            return move if allows(table.legal, move) else call_answer(python, table, 0)  # type: ignore[arg-type]
+
+        address = compile_answer(answer, self._table_type, NO_MIND)
+        wanted = numba.boolean if self._policy._QUESTIONS[self._name] is bool else numba.int64
+        if numba.types.unliteral(method.nopython_signatures[0].return_type) != wanted:
+            raise Unfaithful
+        self._keeps_address_valid, self.native = answer, address
+
+
+def _settings(method: Any) -> Any:
+    """Stands in for `self`: the numbers, tuples and arrays that the method reads from it."""
+    owner, names = method.__self__, names_in(method.__func__.__code__)
+    if inspect.getattr_static(owner, "__getattribute__") is not object.__getattribute__:
+        raise Unfaithful
+    # Statically, since a property may answer differently each time.
+    found = {name: inspect.getattr_static(owner, name, None) for name in names}
+    fields = {name: value for name, value in found.items() if is_plain(value)}
+    make: Any = collections.namedtuple
+    return make("Settings", [*fields, "_"], rename=True)(*fields.values(), 0)

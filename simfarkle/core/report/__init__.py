@@ -1,0 +1,1 @@
+"""From tallies and values to tables, words, charts and pages."""

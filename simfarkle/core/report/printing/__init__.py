@@ -1,0 +1,1 @@
+"""A one-page card, laid out by measuring its text."""

@@ -1,0 +1,106 @@
+"""The result of whole games between policies, the same for every game.
+
+Policies sit in the order given, and policy `game % players` starts. A kernel counts each game in
+`outcomes[starter, winners]`, where bit p of `winners` says that policy p won or tied for the win.
+An unfinished game has no bit set.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.report import charts
+from simfarkle.core.report.estimates import Z95, Paired
+from simfarkle.core.report.results import Column, Result
+from simfarkle.core.rules.base import GameRules
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.run.runner import Run
+
+WHOLE_WIN = 840  # divides evenly among up to eight tied players
+
+
+def no_outcomes(players: int) -> Ints:
+    return np.zeros((players, 1 << players), np.int64)
+
+
+def win_shares(outcomes: Ints, by_seat: bool = False) -> Paired:
+    """The share of the wins that went to each policy, or to each place in the turn order."""
+    players = len(outcomes)
+    won = (np.arange(1 << players)[:, None] >> np.arange(players)) & 1
+    shares = won * WHOLE_WIN // np.maximum(won.sum(axis=1, keepdims=True), 1)
+    sums, products = np.zeros(players, np.int64), np.zeros((players, players), np.int64)
+    for starter, counts in enumerate(outcomes):
+        seen = np.roll(shares, -starter, axis=1) if by_seat else shares
+        sums += counts @ seen
+        products += (seen.T * counts) @ seen
+    return Paired(int(outcomes.sum()), sums, products, 1 / WHOLE_WIN)
+
+
+def tournament_result(
+    rules: GameRules,
+    names: Sequence[str],
+    run: Run,
+    *,
+    unit: str = "games",
+    headline: Mapping[str, Any] | None = None,
+    notes: Sequence[str] = (),
+) -> Result:
+    """The result of a run whose tally has `outcomes`. A game adds its own figures and notes."""
+    outcomes = run.tally["outcomes"]
+    shares, places = win_shares(outcomes), win_shares(outcomes, by_seat=True)
+    estimates = [shares.estimate(index) for index in range(len(names))]
+    seats = [places.estimate(index) for index in range(len(names))]
+    unfinished = int(outcomes[:, 0].sum())
+    spec = shares.digits(".2%")
+    order = ", ".join(f"{seat.mean:{spec}} ± {seat.margin:{spec}}" for seat in seats)
+    notes = [f"Wins by turn order: {order}.", *notes]
+    if unfinished:
+        notes.append(f"{unfinished:,} {unit} were stopped unfinished; nobody won those.")
+    return Result(
+        rules=rules,
+        title=f"Tournament of {run.trials:,} {unit}, the starter rotating (seed {run.seed})",
+        rows=[
+            {"policy": name, "win_share": estimate.mean, "se": estimate.se}
+            for name, estimate in zip(names, estimates, strict=True)
+        ],
+        columns=[
+            Column("policy"),
+            Column("win_share", format=spec),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
+        ],
+        headline={
+            "objective": "win",
+            "games": run.trials,
+            "seats": [seat.mean for seat in seats],
+            "seats_se": [seat.se for seat in seats],
+            "differences": shares.differences(names),
+            "unfinished": unfinished,
+            **(headline or {}),
+            **run.headline(),
+        },
+        notes=notes,
+        verdict=shares.verdict(names, spec, f"of the {unit}"),
+        chart=functools.partial(draw_win_shares, spec),
+    )
+
+
+def draw_win_shares(spec: str, result: Result, ax: Axes) -> None:
+    names = [row.policy for row in result.rows]
+    shares = [row.win_share for row in result.rows]
+    margins = [Z95 * row.se for row in result.rows]
+    charts.estimate_bars(ax, names, shares, margins, spec)
+    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    ax.set_xlabel("Share of the wins" + (", with 95% intervals" if any(margins) else ""))
+    best = max(result.rows, key=lambda row: row.win_share)
+    finding = f"{best.policy} wins most, with {best.win_share:{spec}}"
+    if "too close to call" in result.verdict:
+        finding = "The leaders are too close to call"
+    charts.headline(ax, finding, result, f"Par is {1 / len(names):.1%}.")

@@ -1,0 +1,1 @@
+"""Rules as checked data, from presets and files."""

@@ -1,0 +1,1 @@
+"""Running simulations anywhere, and keeping what has been solved."""

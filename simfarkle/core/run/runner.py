@@ -1,0 +1,166 @@
+"""The one runner of every simulation: on threads or a cluster, with or without a checkpoint."""
+
+import contextlib
+import os
+import time
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.files import PathLike, check_output
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.progress import progress
+from simfarkle.core.run.checkpoints import Checkpoint, Progress, tally_digest
+from simfarkle.core.run.cluster import Cluster, connected
+from simfarkle.core.run.jobs import Job, Pool, Tally, Threads, chunks, merge
+from simfarkle.core.run.streams import resolve_seed, seed_key
+
+__all__ = [
+    "Job",
+    "Run",
+    "Tally",
+    "check_run",
+    "one_command",
+    "parse_trials",
+    "resolve_workers",
+    "simulate",
+]
+
+_SAMPLE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished simulation."""
+
+    tally: Tally
+    trials: int
+    """Fewer than the job's only where a checkpoint is frozen, and cannot go on."""
+    seed: int
+    seconds: float
+
+    def headline(self) -> dict[str, Any]:
+        return {"seed": self.seed, "seconds": self.seconds}
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What the jobs of one command have in common."""
+
+    seed: int
+    executor: Any
+    checkpoint: Checkpoint | None
+
+
+def parse_trials(value: Count, what: str) -> int:
+    return parse_count(value, what, 1, limits.TRIALS)
+
+
+def resolve_workers(workers: Count | None) -> int:
+    """The number of threads: as given, or one for each core that this process may use."""
+    if workers is not None:
+        return parse_count(workers, "workers", 1, limits.WORKERS)
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def check_run(seed: Count | None, workers: Count | None, checkpoint: object) -> None:
+    """Refuse bad options before any solving that comes ahead of a simulation."""
+    resolve_seed(seed)
+    resolve_workers(workers)
+    if isinstance(checkpoint, str | os.PathLike):
+        check_output(checkpoint)
+
+
+@contextlib.contextmanager
+def one_command(
+    arguments: Mapping[str, Any],
+    *,
+    seed: Count | None,
+    executor: Any = None,
+    checkpoint: PathLike | Checkpoint | None = None,
+) -> Iterator[Shared]:
+    """One seed, connection and checkpoint for all the jobs of a command.
+
+    With no seed given, a run that resumes takes its checkpoint's.
+    """
+    seed = None if seed is None else resolve_seed(seed)
+    with contextlib.ExitStack() as stack:
+        if checkpoint is not None and not isinstance(checkpoint, Checkpoint):
+            checkpoint = Checkpoint(checkpoint, arguments, seed)
+            stack.callback(checkpoint.save)
+        if executor is not None:
+            executor = stack.enter_context(connected(executor))
+        if seed is None:
+            seed = checkpoint.seed if checkpoint else resolve_seed(None)
+        yield Shared(seed, executor, checkpoint)
+
+
+def simulate(
+    job: Job,
+    *,
+    seed: Count | None,
+    workers: Count | None,
+    executor: Any = None,
+    checkpoint: PathLike | Checkpoint | None = None,
+) -> Run:
+    """Play every trial of a job. `executor` is a Dask client or a scheduler's address."""
+    threads = resolve_workers(workers)
+    arguments = {**job.arguments, job.unit: job.trials}
+    with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
+        key = seed_key(shared.seed)
+        pool: Pool = (
+            Threads(job.play, key, threads)
+            if shared.executor is None
+            else Cluster(job.play, key, shared.executor)
+        )
+        with contextlib.closing(pool):
+            reached = _play(job, pool, shared)
+        return Run(reached.tally, reached.done, shared.seed, reached.seconds)
+
+
+def _play(job: Job, pool: Pool, shared: Shared) -> Progress:
+    checkpoint = shared.checkpoint
+    reached = checkpoint.progress(job, shared.seed) if checkpoint else None
+    if checkpoint and reached and checkpoint.frozen:
+        stopped = ", so it cannot go on" * (reached.done < job.trials)
+        warnings.warn(
+            f"{checkpoint.path} was made with {checkpoint.frozen}{stopped}. "
+            f"These are the results of its {reached.done:,} {job.unit} so far.",
+            stacklevel=2,
+        )
+        return reached
+    first = pool.warm_up()
+    if checkpoint and reached and not checkpoint.sampled:
+        _check_sample(job, pool, first, reached, checkpoint)
+    reached = reached or Progress(1, first, 0.0, (1, tally_digest(first) if checkpoint else ""))
+
+    began = time.perf_counter() - reached.seconds
+    with progress(f"Simulating {job.unit}", job.trials - reached.done) as advance:
+        if checkpoint:
+            checkpoint.record(job, shared.seed, reached)
+        for count, part in chunks(pool, reached.done, job.trials, job.least_chunk):
+            sampling = reached.seconds < _SAMPLE_SECONDS
+            tally, seconds = merge(reached.tally, part), time.perf_counter() - began
+            reached = Progress(reached.done + count, tally, seconds, reached.sample)
+            if checkpoint:
+                if sampling:
+                    reached = replace(reached, sample=(reached.done, tally_digest(tally)))
+                checkpoint.record(job, shared.seed, reached)
+            advance(count)
+    return reached
+
+
+def _check_sample(
+    job: Job, pool: Pool, tally: Tally, reached: Progress, checkpoint: Checkpoint
+) -> None:
+    trials, expected = reached.sample
+    for _, part in chunks(pool, 1, trials, job.least_chunk):
+        tally = merge(tally, part)
+    if tally_digest(tally) != expected:
+        raise checkpoint.refusal(
+            f"holds {job.unit} that now play differently: a policy has changed"
+        )
+    checkpoint.sampled = True

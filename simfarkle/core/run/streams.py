@@ -1,0 +1,65 @@
+"""Random numbers as a function of (seed, trial, draw).
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014), whose k-th output needs no earlier one.
+The seed picks a place in its cycle, and each trial owns the next stretch of about 2²⁴ draws. So
+any worker can play any trial, and compared policies meet the same dice.
+"""
+
+import secrets
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.parsing import Count, parse_count
+
+STREAM_VERSION = 1
+"""Raise this whenever the same seed would play other games: checkpoints record it."""
+
+Bits = np.uint64
+
+_DRAWS_PER_TRIAL = 2**24 + 43
+_DRAW_STEP = np.uint64(0x9E3779B97F4A7C15)
+_TRIAL_STEP = np.uint64(int(_DRAW_STEP) * _DRAWS_PER_TRIAL % 2**64)
+
+
+def resolve_seed(seed: Count | None) -> int:
+    """The seed given, or a fresh one small enough for any JSON reader to hold exactly."""
+    return secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", 0, limits.SEED)
+
+
+def seed_key(seed: int) -> Bits:
+    """What kernels take in place of a seed. Neighbouring seeds get unrelated keys."""
+    return np.uint64(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+
+
+@inline
+def trial_stream(key: Bits, trial: int) -> Bits:
+    return np.uint64(key) + np.uint64(trial) * _TRIAL_STEP
+
+
+@inline
+def draw(stream: Bits, index: int) -> Bits:
+    """64 random bits. They can also serve as a stream of their own, for a hand or a player."""
+    bits = np.uint64(stream) + np.uint64(index) * _DRAW_STEP
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline
+def below(bits: Bits, count: int) -> int:
+    """One of `count` (at most 65,536) outcomes, each as likely as the next to within 2⁻⁴⁸.
+
+    With 6ⁿ outcomes, this is a roll's number; fewer dice from the same bits are its first dice.
+    """
+    scaled = (np.uint64(bits) >> np.uint64(16)) * np.uint64(count)
+    return np.int64(scaled >> np.uint64(48))  # type: ignore[return-value]
+
+
+@kernel
+def first_outcomes(key: Bits, count: int, first: int, outcomes: Ints) -> None:
+    """Fill `outcomes` with the first draw of each trial from `first` on, as one of `count`."""
+    for index in range(len(outcomes)):
+        outcomes[index] = below(draw(trial_stream(key, first + index), 0), count)

@@ -1,1 +1,0 @@
-"""Two players, exactly: perfect play, and any two policies' chances."""

@@ -1,0 +1,92 @@
+"""The scores and streaks of a game in progress, checked against what its rules allow."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_counts
+from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.turn.streaks import parse_streak
+from simfarkle.farkle.wins.grid import score_unit
+
+Counts = Count | Iterable[Count]
+
+
+class Standing(NamedTuple):
+    """For each player in turn order, from the one to move."""
+
+    scores: tuple[int, ...]
+    farkles: tuple[int, ...]
+
+
+def parse_standing(
+    rules: Rules, scores: Counts, farkles: Counts | None, minding_opening: bool = True
+) -> Standing:
+    """Streaks that are not given are zero."""
+    points = parse_counts(scores, "scores", -limits.TARGET, 2 * limits.TARGET)
+    if not 2 <= len(points) <= limits.DICE_PLAYERS:
+        raise SimfarkleError(
+            f"Give 2 to {limits.DICE_PLAYERS} scores, yours first, as in --scores 4500,6000; "
+            f"not {len(points)}."
+        )
+    given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
+    if len(given) > len(points):
+        raise SimfarkleError(
+            f"{len(given)} streaks of farkles are too many for {len(points)} scores."
+        )
+    streaks = (*(parse_streak(rules, n) for n in given), *(0,) * (len(points) - len(given)))
+    for score in points:
+        _check_score(rules, score, minding_opening)
+    if points[0] >= rules.target or (max(points) >= rules.target and not rules.final_round):
+        who = "You have" if points[0] >= rules.target else "Another player has"
+        raise SimfarkleError(
+            f"{who} reached the target of {rules.target:,}, so you have no turn left to play. "
+            "Give the banked scores, yours first."
+        )
+    return Standing(points, streaks)
+
+
+def _check_score(rules: Rules, score: int, minding_opening: bool) -> None:
+    unit, floor = score_unit(rules)
+    least = max(rules.opening, rules.min_bank)
+    if score % unit:
+        reason = f"scores move in steps of {unit:,}"
+    elif score < floor:
+        reason = f"no score falls below {floor:,}"
+    elif minding_opening and 0 < score < least and not _loses_points(rules):
+        reason = f"a first bank is at least {least:,}"
+    else:
+        return
+    raise SimfarkleError(f"A score of {score:,} is impossible: under these rules {reason}.")
+
+
+def _loses_points(rules: Rules) -> bool:
+    return has_streak_penalty(rules) and rules.streak_penalty != "all"
+
+
+def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None:
+    """Refuses a press of `total` that the player before cannot have left on offer."""
+    if min(standing.scores) <= 0:
+        raise SimfarkleError("Nobody may press until every player has a score above zero.")
+    if standing.farkles[-1]:
+        raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
+    if dice == 6 and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
+        raise SimfarkleError("Hot dice must be rolled under these rules, so were not banked.")
+    if reason := why_not_banked(rules, standing.scores[-1], total):
+        raise SimfarkleError(
+            f"The player before you cannot have just banked {total:,} to reach "
+            f"{standing.scores[-1]:,}{reason}."
+        )
+
+
+def why_not_banked(rules: Rules, score: int, total: int) -> str:
+    """Empty if a bank of `total` can have brought a player to `score`."""
+    before = score - total
+    if before < score_unit(rules)[1]:
+        return ". Give the scores with that bank included"
+    if before >= rules.target:
+        return ": they would have reached the target a turn ago"
+    if before <= 0 and total < rules.opening:
+        return f": a first bank is at least {rules.opening:,}"
+    return ""

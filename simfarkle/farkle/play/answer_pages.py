@@ -1,0 +1,186 @@
+"""Where the game kernels find a policy's answers.
+
+Answers are bytes on a heap, in pages of `[level, column]`; 0 means not yet asked. While a policy
+has read nothing of the game to answer a question, one *home* page serves every game. Once it has,
+each value of the parts that it reads gets pages of its own, found through a hash table.
+The first page about banking also holds the actions that the rules force.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints, as_int
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.lanes import prefetch
+from simfarkle.core.run.streams import draw
+from simfarkle.farkle.play.state import (
+    BANK_NOW,
+    COLUMNS,
+    KEEP_WHAT,
+    MAX_PLAYERS,
+    Game,
+    Games,
+    House,
+    part,
+)
+from simfarkle.farkle.policies.view import FARKLES, LAST_TURN, OPPONENT_FARKLES, OPPONENTS, SCORE
+
+# How a policy's moves are found.
+TABULATED, RANDOM, PERFECT = range(3)
+
+POLICY = np.dtype(
+    [
+        ("home", np.int64, (3, 3)),  # by question and stage
+        ("reads", np.uint8, 3),  # by question: the parts of the game that it has ever read
+        ("kind", np.uint8),
+        ("minds_the_finish", np.bool_),
+    ],
+    align=True,
+)
+
+KEY_WORDS = 6
+SLOT_WORDS = 8
+"""A slot of the hash table holds a key and its page's place, padded to a cache line."""
+_PAGE = KEY_WORDS
+_Key = tuple[int, int, int, int, int, int]
+_MIXERS = (
+    0x2545F4914F6CDD1D,
+    0x5851F42D4C957F2D,
+    0x14057B7EF767814F,
+    0x369DEA0F31A53F85,
+    0x27BB2EE687B0B0FD,
+)
+
+
+class Pages(NamedTuple):
+    policies: Games
+    heap: Ints
+    """Starts with a blank page, so that a place of 0 reads as not yet asked."""
+    slots: Ints
+    masks: Ints
+    used: Ints
+    """Bytes of the heap, and slots."""
+    home_levels: int
+    page_levels: int
+
+
+def key_masks() -> Ints:
+    """`[reads, mover, word]`: the bits of a game's scores and streaks that a policy has read."""
+    reads = np.arange(2 * OPPONENT_FARKLES)[:, None, None]
+    own = np.eye(MAX_PLAYERS, dtype=bool)
+    scores = -(reads & np.where(own, SCORE, OPPONENTS) > 0).astype("<i4")
+    streaks = -(reads & np.where(own, FARKLES, OPPONENT_FARKLES) > 0).astype("i1")
+    return np.concatenate([scores.view("<i8"), streaks.view("<i8")], axis=2).astype(np.int64)
+
+
+@part
+def _two_scores(game: Game, seat: int) -> int:
+    return game.scores[seat] & 0xFFFFFFFF | game.scores[seat + 1] << 32  # type: ignore[no-any-return]
+
+
+@part
+def _key(pages: Pages, game: Game, question: int, stage: int, page: int) -> _Key:
+    policy = as_int(game.policies[game.mover])
+    reads = as_int(pages.policies[policy].reads[question])
+    last_turn = (reads & LAST_TURN != 0) & (game.last_turns > 0)
+    subject = ((page << 16 | policy) << 8 | reads) << 4 | as_int(game.mover)
+    streaks = 0
+    for seat in range(MAX_PLAYERS):
+        streaks |= as_int(game.streaks[seat]) << 8 * seat
+    masks = pages.masks[reads, game.mover]
+    return (
+        subject << 8 | question << 4 | stage << 2 | last_turn << 1 | 1,  # 0 marks an empty slot
+        _two_scores(game, 0) & masks[0],
+        _two_scores(game, 2) & masks[1],
+        _two_scores(game, 4) & masks[2],
+        _two_scores(game, 6) & masks[3],
+        streaks & masks[4],
+    )
+
+
+@part
+def _first_slot(slots: Ints, key: _Key) -> int:
+    mixed = key[0]
+    for word in range(1, KEY_WORDS):
+        mixed += key[word] * _MIXERS[word - 1]
+    return as_int(draw(np.uint64(mixed), 1) >> np.uint64(32)) & len(slots) - 1
+
+
+@part
+def _slot_of(slots: Ints, key: _Key) -> int:
+    """The slot that holds this key, or the empty one where it belongs."""
+    slot = _first_slot(slots, key)
+    while True:
+        differs = 0
+        for word in range(KEY_WORDS):
+            differs |= slots[slot, word] ^ key[word]
+        if not differs or not slots[slot, 0]:
+            return slot
+        slot = (slot + 1) & (len(slots) - 1)
+
+
+@part
+def expect_lookup(pages: Pages, game: Game, question: int, stage: int) -> None:
+    """Start fetching the slot that `hashed_page` will read for the first page."""
+    key = _key(pages, game, question, stage, 0)
+    prefetch(pages.slots, _first_slot(pages.slots, key) * SLOT_WORDS)
+
+
+@part
+def hashed_page(pages: Pages, game: Game, question: int, stage: int, page: int) -> int:
+    slot = _slot_of(pages.slots, _key(pages, game, question, stage, page))
+    return pages.slots[slot, _PAGE]  # type: ignore[no-any-return]
+
+
+@part
+def _shape(house: House, pages: Pages, question: int) -> tuple[int, int]:
+    """Of a page away from home. A row of keeps is long, so it is a page by itself."""
+    return (1, house.classes) if question == KEEP_WHAT else (pages.page_levels, COLUMNS)
+
+
+@part
+def answer_to(
+    house: House, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
+) -> int:
+    policy = pages.policies[game.policies[game.mover]]
+    height, width = _shape(house, pages, question)
+    if not policy.reads[question] and level < pages.home_levels:
+        place = policy.home[question, stage] + level * width
+    else:
+        place = hashed_page(pages, game, question, stage, level // height)
+        place += level % height * width
+    return as_int(pages.heap[place + column])
+
+
+@kernel(_nrt=False)
+def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
+    """File the answer to each game's question. Returns the first that contradicts an earlier
+    answer, or -1. The caller has made sure that there is room for a new page for each."""
+    for index in range(len(games)):
+        game = games[index]
+        question, stage = as_int(game.question), as_int(game.question_stage)
+        level = as_int(game.question_level)
+        policy = pages.policies[game.policies[game.mover]]
+        reads = as_int(policy.reads[question])
+        height, width = _shape(house, pages, question)
+        if not reads and level < pages.home_levels:
+            place = policy.home[question, stage] + level * width
+        else:
+            key = _key(pages, game, question, stage, level // height)
+            slot = _slot_of(pages.slots, key)
+            if not pages.slots[slot, 0]:
+                for word in range(KEY_WORDS):
+                    pages.slots[slot, word] = key[word]
+                pages.slots[slot, _PAGE] = pages.used[0]
+                if question == BANK_NOW and level < height:
+                    for cell in range(height * width):
+                        pages.heap[pages.used[0] + cell] = house.forced[stage, cell]
+                pages.used[0] += height * width
+                pages.used[1] += 1
+            place = pages.slots[slot, _PAGE] + level % height * width
+        place += game.question_column
+        if pages.heap[place] and pages.heap[place] != answers[index]:
+            return index
+        pages.heap[place] = answers[index]
+    return -1

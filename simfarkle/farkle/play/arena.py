@@ -1,0 +1,124 @@
+"""Whole games between policies: the one way in to the game kernels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.base import policy_name
+from simfarkle.core.report.estimates import Paired
+from simfarkle.core.report.tournaments import WHOLE_WIN
+from simfarkle.core.run.moments import add_moments
+from simfarkle.core.run.runner import Run, Tally
+from simfarkle.core.run.streams import Bits
+from simfarkle.farkle.play.answer_book import AnswerBook, kind_of
+from simfarkle.farkle.play.answer_pages import PERFECT
+from simfarkle.farkle.play.side_by_side import Batch, play_games
+from simfarkle.farkle.play.state import ASKING, GAME, MAX_PLAYERS, PLAYING, Games
+from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.max_wins import MaxWins, best_moves
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.wins.moves import NO_MOVES
+
+_LANES = 512
+_FIRST_SEATS_SHARE = np.array(
+    [bits % 2 * WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
+    np.uint32,
+)
+_SWEEPS = 2000  # a few milliseconds, so that a thread with questions never waits long
+
+
+def check_seats(policies: Sequence[Policy], players: int) -> None:
+    if not 2 <= players <= MAX_PLAYERS:
+        hint = " For more, use --round-robin." if players > MAX_PLAYERS else ""
+        raise SimfarkleError(
+            f"A game has 2 to {MAX_PLAYERS} players, one for each policy, not {players}.{hint}"
+        )
+    for policy in policies:
+        if players > 2 and isinstance(policy, MaxWins):
+            raise SimfarkleError(
+                f"{policy_name(policy)} is solved for two players, not {players}. "
+                "Use max-points, or play pairs with --round-robin."
+            )
+
+
+class Arena:
+    """Plays games among these policies, on any number of threads."""
+
+    def __init__(self, rules: Rules, policies: Sequence[Policy], players: int) -> None:
+        check_seats(policies, players)
+        self.players = players
+        self._made_from = rules, policies, players
+        perfect = any(kind_of(policy) == PERFECT for policy in policies)
+        self._moves = best_moves(rules) if perfect else NO_MOVES
+        self._book = AnswerBook(rules, policies, players)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Tables do not travel: another machine makes its own."""
+        return Arena, self._made_from
+
+    def play(
+        self, starts: Games, key: Bits, first: int, stop: int, rotates: bool = True
+    ) -> tuple[Ints, Ints]:
+        """`[start, game]`: a bit for each seat that won or tied, and the turns played."""
+        batch = new_batch(starts, key, first, stop, rotates)
+        while not self.advance(batch, _SWEEPS):
+            pass
+        return batch.winners.reshape(len(starts), -1), batch.turns.reshape(len(starts), -1)
+
+    def advance(self, batch: Batch, sweeps: int) -> bool:
+        """Play on for at most so many turns in each lane. Returns whether all is played."""
+        book = self._book
+        with book.reading():
+            if play_games(book.house, book.pages, self._moves, batch, sweeps):
+                return True
+        asking = np.flatnonzero(batch.lanes["status"] == ASKING)
+        if len(asking):
+            book.answer(batch.lanes.take(asking))
+            batch.lanes["status"][asking] = PLAYING
+        return False
+
+
+def new_batch(
+    starts: Games, key: Bits, first: int, stop: int, rotates: bool, logged_rolls: int = 0
+) -> Batch:
+    games = len(starts) * (stop - first)
+    lanes = min(games, _LANES)
+    return Batch(
+        key=np.uint64(key),
+        first=first,
+        rotates=rotates,
+        starts=np.require(starts, requirements="W"),
+        winners=np.zeros(games, np.uint8),
+        turns=np.zeros(games, np.int32),
+        dealt=np.zeros(1, np.int64),
+        lanes=np.zeros(lanes, GAME),
+        going=np.zeros(lanes, np.uint32),
+        rolled=np.zeros(lanes, np.uint32),
+        log=np.zeros((logged_rolls, 3), np.int64),
+    )
+
+
+@dataclass(frozen=True)
+class FirstSeat:
+    """A job's `play`: seat 0's share of the wins from each of several starts, on the same dice."""
+
+    arena: Arena
+    starts: Games
+    rotates: bool
+    first_game: int = 0
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        start, stop = self.first_game + start, self.first_game + stop
+        winners, _ = self.arena.play(self.starts, key, start, stop, self.rotates)
+        sums = np.zeros(len(winners), np.int64)
+        products = np.zeros((len(winners), len(winners)), np.int64)
+        add_moments(_FIRST_SEATS_SHARE[winners], stop - start, sums, products)
+        return {"sums": sums, "products": products}
+
+    @staticmethod
+    def shares(run: Run) -> Paired:
+        return Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / WHOLE_WIN)

@@ -1,0 +1,1 @@
+"""Two policies' chances against each other, with no sampling."""

@@ -1,0 +1,159 @@
+"""How `search` picks the best of several policies: exactly by points, or in a race by wins."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.base import given_policies, job_arguments
+from simfarkle.core.report.estimates import Paired
+from simfarkle.core.run.runner import Job, Run, simulate
+from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.play.arena import Arena, FirstSeat, check_seats
+from simfarkle.farkle.play.state import MAX_PLAYERS, new_games
+from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.tabulation import banks_of, keeps_of
+from simfarkle.farkle.policies.text import PoliciesLike, many_policies
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import TIE, choices, reach
+
+_HEATS = (16, 8, 4, 2, 1)
+"""After each heat, a survivor has played all its games divided by this."""
+_CLEARLY_BEHIND, _ENOUGH_TO_UNSEAT = 2.5, 1.0  # standard errors of a paired difference
+_FINALISTS = 3
+
+
+def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[Policy]:
+    """The other seats, in turn order. A single opponent fills them all."""
+    others, _ = many_policies(given_policies(against) or "max-points")
+    seats = len(others) + 1 if players is None else parse_count(players, "players", 2, MAX_PLAYERS)
+    if len(others) not in (1, seats - 1):
+        raise SimfarkleError(
+            f"{seats} players need {seats - 1} opponents, or one to fill every seat; "
+            f"--against gives {len(others)}."
+        )
+    if seats > MAX_PLAYERS:
+        raise SimfarkleError(f"Give at most {MAX_PLAYERS - 1} opponents, not {len(others)}.")
+    check_seats(others, seats)
+    return others * ((seats - 1) // len(others))
+
+
+@kernel
+def _mean_levels(
+    keeps: Ints,
+    banks: Bools,
+    rolls: Bools,
+    classes: tuple[Ints, Floats, Ints],
+    gains: Ints,
+    left: Ints,
+) -> float:
+    """The recurrence of `turn`, with a policy's choices in place of the best ones."""
+    class_dice, class_chance, keep_start = classes
+    after, rolling = np.zeros(banks.shape), np.zeros(7)
+    for level in range(len(keeps) - 1, -1, -1):
+        for dice in range(7):
+            rolling[dice] = 0
+        for rolled in range(len(class_dice)):
+            keep = keep_start[rolled] + keeps[level, rolled]
+            if keep < keep_start[rolled + 1]:
+                value = after[level + gains[keep], left[keep]]
+                rolling[class_dice[rolled]] += class_chance[rolled] * value
+        for spare in range(6):
+            if banks[level, spare]:
+                after[level, spare] = level
+            elif rolls[level, spare]:
+                after[level, spare] = rolling[spare or 6]
+    return rolling[6]  # type: ignore[no-any-return]
+
+
+def mean_points(policy: Policy, rules: Rules) -> float:
+    """A built-in policy's exact mean in a fresh turn: `evaluate`'s, without the distribution."""
+    table, levels = score_table(rules), reach(rules)
+    size = levels + int(table.keep_gain.max())
+    may_bank, may_roll = choices(rules, size, rules.min_bank)
+    banks = banks_of(policy, rules, size) | may_bank & ~may_roll
+    classes = table.class_dice, table.class_chance, table.keep_start
+    keeps = keeps_of(policy, rules, levels).copy()  # a read-only array would compile anew
+    return table.step * _mean_levels(
+        keeps, banks, may_roll, classes, table.keep_gain, table.keep_left
+    )
+
+
+def best_by_points(policies: Sequence[Policy], rules: Rules) -> int:
+    """The place of the best; on a tie, the first."""
+    means = np.array([mean_points(policy, rules) for policy in policies])
+    return int(np.argmax(means >= means.max() - TIE))
+
+
+class Trials:
+    """Policies that take turns in seat 0 against the same opponents, on the same dice."""
+
+    def __init__(self, rules: Rules, policies: Sequence[Policy], others: Sequence[Policy]) -> None:
+        distinct = list({id(policy): policy for policy in others}.values())
+        seats = [len(policies) + [*map(id, distinct)].index(id(policy)) for policy in others]
+        self._arena = Arena(rules, [*policies, *distinct], len(others) + 1)
+        self._starts = new_games([[own, *seats] for own in range(len(policies))])
+        self._arguments = job_arguments("trials", rules, [*policies, *others])
+
+    def play(self, chosen: Sequence[int], first_game: int, games: int, **how: Any) -> Run:
+        play = FirstSeat(self._arena, self._starts.take(chosen), True, first_game)
+        arguments = {**self._arguments, "chosen": list(chosen), "first_game": first_game}
+        return simulate(Job(play, games, "games", arguments), **how)
+
+
+class Races:
+    """Finds the policy that wins most, spending few games on clear losers.
+
+    Each race has dice of its own, so luck in one is not carried into the next.
+    """
+
+    def __init__(
+        self, rules: Rules, others: Sequence[Policy], games: int, how: dict[str, Any]
+    ) -> None:
+        self._rules, self._others, self._games, self._how = rules, others, games, how
+        self._next_game = 0
+        self.played = 0
+
+    def best(self, policies: Sequence[Policy]) -> int:
+        """The place of the best. The first keeps its place unless another is seen to be ahead."""
+        trials = Trials(self._rules, policies, self._others)
+        running, so_far = list(range(len(policies))), None
+        for heat in _HEATS:
+            games = self._games // heat - (so_far.trials if so_far else 0)
+            if games <= 0 or len(running) == 1:
+                continue
+            run = trials.play(running, self._next_game, games, **self._how)
+            self._next_game += games
+            self.played += run.trials * len(running)
+            shares = FirstSeat.shares(run)
+            if so_far:
+                sums, products = so_far.sums + shares.sums, so_far.products + shares.products
+                shares = Paired(so_far.trials + shares.trials, sums, products, shares.unit)
+            kept = _survivors(shares, running[0] == 0)
+            running = [running[place] for place in kept]
+            among = shares.products[np.ix_(kept, kept)]
+            so_far = Paired(shares.trials, shares.sums[kept], among, shares.unit)
+        if so_far is None:
+            return 0
+        leader = so_far.ranking()[0]
+        lead = so_far.difference(leader, 0)
+        return (
+            0 if running[0] == 0 and lead.mean <= _ENOUGH_TO_UNSEAT * lead.se else running[leader]
+        )
+
+
+def _survivors(shares: Paired, first_holds_the_title: bool) -> list[int]:
+    """Of those not clearly behind, nor the twin of a better one, at most the better half."""
+    ranking = shares.ranking()
+    close: list[int] = []
+    for place in ranking:
+        gap = shares.difference(ranking[0], place)
+        twin = any(not shares.difference(other, place).se for other in close)
+        if not close or (gap.mean <= _CLEARLY_BEHIND * gap.se and not twin):
+            close.append(place)
+    chosen = close[: max(len(ranking) // 2, _FINALISTS)]
+    return sorted({*chosen, 0} if first_holds_the_title and 0 in close else chosen)

@@ -1,0 +1,1 @@
+"""What a policy sees, the built-in ones, and their tables."""

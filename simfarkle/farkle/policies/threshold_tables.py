@@ -1,0 +1,66 @@
+"""A threshold for each number of dice: as text such as `350/250/never`, or in a CSV."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.files import PathLike, read_csv
+from simfarkle.core.inputs.parsing import Count, parse_count, plain_name, split_list
+
+Thresholds = tuple[int | None, ...]
+"""By the number of dice, from one. None is never."""
+ThresholdsLike = str | Iterable[Count | None]
+
+_NEVER = ("never", "", "-", "–", "—", "none", "null", "nan", "n/a", "na", "<na>", "inf")
+_COLUMNS = {"dice": (), "bank_at": (), "press_from": ("press", "press_at")}
+_COMMA_DECIMAL = re.compile(r"([0-9]+),0{1,2}")
+
+
+def _threshold(value: object, what: str) -> int | None:
+    if plain_name(value) in _NEVER:
+        return None
+    if isinstance(value, str) and (whole := _COMMA_DECIMAL.fullmatch(value)):
+        value = whole[1]
+    return parse_count(value, what, 0, limits.TARGET)
+
+
+def parse_thresholds(value: object, what: str, lengths: Sequence[int]) -> Thresholds:
+    items = value.split("/") if isinstance(value, str) else split_list(value, what)
+    if len(items) not in lengths or any(isinstance(n, str) and not n.strip() for n in items):
+        example = "/".join(["350", "250", "450", "1050", "3100", "never"][: lengths[0]])
+        raise SimfarkleError(
+            f"{what} needs {lengths[0]} thresholds, for 1 to {lengths[0]} dice, as in {example}; "
+            f"not {quoted(value)}."
+        )
+    return tuple(_threshold(item, f"A {what} threshold") for item in items)
+
+
+def thresholds_text(thresholds: Thresholds) -> str:
+    return "/".join("never" if points is None else str(points) for points in thresholds)
+
+
+def read_thresholds(path: PathLike) -> tuple[Thresholds, Thresholds | None]:
+    """The `bank_at` column of a CSV, and its `press_from` column if it has one."""
+    bank_at: dict[int, int | None] = {}
+    press_from: dict[int, int | None] = {}
+    rows = read_csv(
+        path, "threshold table", _COLUMNS, ("dice", "bank_at"), ("bank_at", "press_from")
+    )
+    for line, cells in rows:
+        where = f"{path}, line {line}"
+        filled = [cell for cell in cells.values() if cell]
+        if len(bank_at) == 6 and len(filled) == 1 and not filled[0][0].isdigit():
+            continue  # a footnote
+        dice = _threshold(cells["dice"], f"{where}: dice")
+        if dice is None or not 1 <= dice <= 6:
+            raise SimfarkleError(f"{where}: dice must be 1 to 6, not {quoted(cells['dice'])}.")
+        if dice in bank_at:
+            raise SimfarkleError(f"{where}: a second row for {dice} dice. Remove one.")
+        bank_at[dice] = _threshold(cells["bank_at"], f"{where}: bank_at")
+        if "press_from" in cells:
+            press_from[dice] = _threshold(cells["press_from"], f"{where}: press_from")
+    if missing := [str(dice) for dice in range(1, 7) if dice not in bank_at]:
+        raise SimfarkleError(f"{path} has no row for {', '.join(missing)} dice. It needs 1 to 6.")
+    order = range(1, 7)
+    return tuple(map(bank_at.get, order)), tuple(map(press_from.get, order)) if press_from else None

@@ -1,1 +1,0 @@
-"""Searching for a policy, and sweeping a number through its values."""

@@ -1,0 +1,1 @@
+"""One turn: solved backwards, followed forwards, and simulated."""

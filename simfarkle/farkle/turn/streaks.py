@@ -1,0 +1,66 @@
+"""What a farkle costs in the long run, when a streak of them loses points.
+
+Let E(c) be the best expected turn when a farkle costs c, and g the best mean over many turns.
+The streak's last farkle costs the penalty. Any earlier one costs what it takes from the next turn:
+
+    c[s] = g − E(c[s + 1]),    and    g = E(c[0]).
+"""
+
+import functools
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.turn.points import solve_turn
+
+_TOLERANCE = 1e-8
+_MAX_ROUNDS = 60
+
+
+@functools.lru_cache(maxsize=16)
+def long_run(rules: Rules) -> tuple[float, tuple[float, ...]] | None:
+    """The best mean a turn, and a farkle's cost by streak. None unless streaks cost points."""
+    if not has_streak_penalty(rules) or rules.streak_penalty == "all":
+        return None
+    penalty = float(rules.streak_penalty)
+
+    def surplus(mean: float) -> tuple[float, tuple[float, ...]]:
+        costs = [penalty]
+        for _ in range(rules.farkle_streak - 1):
+            costs.insert(0, mean - solve_turn(rules, farkle_cost=costs[0]).expected)
+        return solve_turn(rules, farkle_cost=costs[0]).expected - mean, tuple(costs)
+
+    # The surplus is convex, piecewise linear and falls with a slope of at least one, so secants
+    # reach its root in a few rounds.
+    mean, slope = solve_turn(rules).expected, -1.0
+    gap, costs = surplus(mean)
+    for _ in range(_MAX_ROUNDS):
+        if abs(gap) < _TOLERANCE * max(1.0, abs(mean) / 1000):
+            return mean, costs
+        move = -gap / slope
+        mean, before = mean + move, gap
+        gap, costs = surplus(mean)
+        slope = min((gap - before) / move, -1.0)
+    raise SimfarkleError("The long-run mean did not converge. Try a smaller streak_penalty.")
+
+
+def parse_streak(rules: Rules, farkles: Count) -> int:
+    """A player's farkles in a row, which the rules restart when a streak is complete."""
+    if not has_streak_penalty(rules):
+        parse_count(farkles, "farkles", 0, 1000)
+        return 0
+    what = f"farkles (the count restarts at {rules.farkle_streak})"
+    return parse_count(farkles, what, 0, rules.farkle_streak - 1)
+
+
+def farkle_cost(rules: Rules, streak: int | None) -> float:
+    """What the next farkle costs in points. With no streak given, penalties are ignored."""
+    if streak is None or not has_streak_penalty(rules):
+        return 0.0
+    solved = long_run(rules)
+    if solved is None:
+        raise SimfarkleError(
+            'With streak_penalty="all", the cost of a farkle depends on the score. '
+            "Use advise or press with --scores, or leave out --farkles."
+        )
+    return solved[1][streak]

@@ -1,0 +1,114 @@
+"""Charts of perfect two-player play."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simfarkle.core.report import charts
+from simfarkle.core.report.digits import chance_digits
+from simfarkle.farkle.wording import dice_count, ranges_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.arrays import Floats
+    from simfarkle.core.report.results import Result
+    from simfarkle.farkle.model.standing import Standing
+    from simfarkle.farkle.wins.grid import Grid
+
+_CONTOURS = (10, 25, 50, 75, 90)
+_PRESS_MARKS = (("Press from", "^", charts.INK), ("Start fresh again from", "v", charts.ORANGE))
+
+
+def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: Axes) -> None:
+    charts.resize(ax, 7.2, 6.2)
+    scores, percents = grid.points(np.arange(grid.size)), 100 * wins.T
+    low, high = scores[0] - grid.unit / 2, scores[-1] + grid.unit / 2
+    image = ax.imshow(
+        percents,
+        cmap=charts.SEQUENTIAL,
+        vmin=0,
+        vmax=100,
+        origin="lower",
+        extent=(low, high, low, high),
+        aspect="auto",
+    )
+    ax.figure.colorbar(image, ax=ax, label="Chance that the player to move wins (%)")
+    levels = [level for level in _CONTOURS if percents.min() < level < percents.max()]
+    if levels and grid.size > 2:
+        colours = ["white" if level < 60 else charts.INK for level in levels]
+        lines = ax.contour(scores, scores, percents, levels, colors=colours, linewidths=1)
+        ax.clabel(lines, fmt="%d%%", fontsize=9)
+    if standing.scores[1] <= high:
+        ax.plot(*standing.scores, "o", color="white", markeredgecolor=charts.INK, clip_on=False)
+    ax.set(xlabel="Score of the player to move (points)", ylabel="Other player's score (points)")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:,.0f}")
+    mine, theirs = standing.scores
+    win = format(result.win, chance_digits(".1%", result.win))
+    finding = f"Moving at {mine:,} against {theirs:,} wins {win} of games"
+    if not mine and not theirs:
+        finding = f"The first player wins {win} of games"
+    charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
+
+
+def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, ax: Axes) -> None:
+    """A panel for each number of dice, in the space of `ax`, shaded where banking is best."""
+    from matplotlib.patches import Patch
+
+    charts.resize(ax, 9.5, 7.2)
+    ax.set_axis_off()
+    leads = sorted({row.lead for row in result.rows})
+    width = min(np.diff(leads), default=step)
+    named = [total for row in result.rows for total in row.bank_switches + row.press_switches]
+    bottom, top = max(min(named, default=step), min(least)) / 1.5, 1.5 * max(named, default=step)
+    top = max(top, 4 * bottom)
+    ticks = [size * 10**power for power in range(8) for size in (1, 2, 5)]
+    ticks = [tick for tick in ticks if bottom <= tick <= top]
+    marks = {}
+    for dice in range(1, 7):
+        tier, place = divmod(dice - 1, 3)
+        panel = ax.inset_axes((0.02 + place / 3, 0.53 - 0.51 * tier, 0.3, 0.38))
+        rows = result.rows[dice - 1 :: 6]
+        for row in rows:
+            turns = row.bank_switches
+            for low, stop in itertools.zip_longest(turns[::2], turns[1::2], fillvalue=top):
+                # The edge keeps a range of one total visible.
+                panel.bar(row.lead, stop - low, width, low, fc=charts.SKY, ec=charts.SKY, lw=0.6)
+        for first, (label, marker, colour) in enumerate(_PRESS_MARKS):
+            if points := [(row.lead, n) for row in rows for n in row.press_switches[first::2]]:
+                xs, ys = np.transpose(points)
+                marks[label] = panel.scatter(xs, ys, s=16, c=colour, marker=marker)
+        panel.set(yscale="log", ylim=(bottom, top))
+        panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
+        panel.set_title("Hot dice" if dice == 6 else f"{dice_count(dice)} to roll", fontsize=11)
+        panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
+        panel.minorticks_off()
+        panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
+        panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
+        panel.locator_params(axis="x", nbins=4)
+        panel.grid(axis="y")
+    keys = {"Bank": Patch(color=charts.SKY), **marks}
+    ax.legend(keys.values(), keys, loc="upper right", ncols=3, borderpad=0, borderaxespad=0)
+
+    three = [row for row in result.rows if row.dice == 3]
+    shown = [three[len(three) // 4], three[3 * len(three) // 4]][: len(three)]
+    texts = [ranges_text(row.bank_switches, step, least[2]) for row in shown]
+    finding = "When to bank as the lead changes"
+    if "never" not in texts:
+        cases = [
+            f"{'at ' * (not text.startswith(('from', 'up')))}{text} when {_lead(row.lead)}"
+            for text, row in zip(texts, shown, strict=True)
+        ]
+        finding = f"With three dice, bank {'; '.join(cases)}"
+    against = result.rows[0].score - result.rows[0].lead
+    detail = f"The other player has {against:,}. Outside the shading, roll on."
+    charts.headline(ax, finding, result, detail)
+
+
+def _lead(points: int) -> str:
+    return f"{abs(points):,} {'ahead' if points > 0 else 'behind'}" if points else "level"

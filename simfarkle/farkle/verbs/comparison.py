@@ -1,0 +1,82 @@
+"""What policies score in a turn: exactly, and simulated on the same dice."""
+
+from typing import Any
+
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, any_order
+from simfarkle.core.policies.base import given_policies, job_arguments, policy_name
+from simfarkle.core.report.comparisons import comparison_result
+from simfarkle.core.report.results import Column, Result
+from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.policies.plans import make_plan, stand_in_score
+from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
+from simfarkle.farkle.policies.threshold_tables import thresholds_text
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.verbs.charts import turns as charts
+
+
+def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
+    """A policy's exact `mean`, `sd`, `farkle_rate` and distribution of points in a fresh turn."""
+    rules, policy = Rules.load(rules), one_policy(policy)
+    plan, name = make_plan(policy, rules), policy_name(policy)
+    return Result(
+        rules=rules,
+        title=f"What {name} scores in a turn, exactly",
+        rows=[
+            {"points": int(points), "probability": float(chance)}
+            for points, chance in zip(plan.points, plan.chances, strict=True)
+        ],
+        columns=[Column("points", format=","), Column("probability", format=".3g")],
+        headline={
+            "objective": "points",
+            "mean": plan.mean,
+            "sd": plan.sd,
+            "farkle_rate": plan.farkle_chance,
+        },
+        notes=[_stand_in_note(name, rules)] if plan.read_game else [],
+        verdict=f"{name} averages {plan.mean:,.2f} points a turn.",
+        chart=charts.draw_distribution,
+    )
+
+
+def compare(
+    policies: PoliciesLike | None = None,
+    rules: RulesLike = None,
+    *,
+    turns: Count = 1_000_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Points a turn for each policy, exact and simulated. By default, a field of common ones."""
+    from simfarkle.core.run.runner import Job, parse_trials, simulate
+    from simfarkle.farkle.turn.simulate import TurnPlayer
+
+    rules, turns = Rules.load(rules), parse_trials(turns, "turns")
+    field, names = many_policies(given_policies(any_order(policies)) or _usual_field(rules))
+    table = score_table(rules)
+    plans = [make_plan(policy, rules) for policy in field]
+    job = Job(TurnPlayer.of(plans, table), turns, "turns", job_arguments("compare", rules, field))
+    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+
+    notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
+    if rules.press:
+        notes.append("With the press, more points a turn need not win more games: see tournament.")
+    means = {name: plan.mean for name, plan in zip(names, plans, strict=True)}
+    farkle_rates = [int(count) / run.trials for count in run.tally["farkles"]]
+    more = {Column("farkle_rate", "Farkles", ".1%"): farkle_rates}
+    return comparison_result(
+        rules, means, run, trial="turn", step=table.step, more=more, notes=notes
+    )
+
+
+def _usual_field(rules: Rules) -> list[str]:
+    best = thresholds_text(tuple(solve_turn(rules).bank_at()))
+    rules_of_thumb = ["bank:350,roll-with=4", "bank:300", "bank:500", "bank:1000"]
+    return ["max-points", f"table:{best},keep=most", *rules_of_thumb]
+
+
+def _stand_in_note(name: str, rules: Rules) -> str:
+    return f"{name} reads the game: it was shown two players on {stand_in_score(rules):,} each."

@@ -1,0 +1,243 @@
+"""The best policy within a family that a person can remember."""
+
+import functools
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, parse_choice, plain_name, reads_switches
+from simfarkle.core.policies.base import given_policies, job_arguments, policy_name
+from simfarkle.core.progress import progress
+from simfarkle.core.report.digits import enough_digits, too_close
+from simfarkle.core.report.estimates import with_margin
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.runner import check_run, one_command, parse_trials
+from simfarkle.farkle.model.reachable import least_totals
+from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.play.arena import FirstSeat
+from simfarkle.farkle.play.races import Races, Trials, best_by_points, mean_points, seat_opponents
+from simfarkle.farkle.policies.built_in import KEEP_RULES, MaxPoints, Policy, Table, press_by_points
+from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.text import PoliciesLike
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.verbs.charts.games import draw_search
+from simfarkle.farkle.verbs.families import (
+    FAMILIES,
+    Candidate,
+    Ladder,
+    first_candidates,
+    neighbours,
+)
+from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wording import (
+    KEEP_RULES_IN_WORDS,
+    names_in_words,
+    points_caution,
+    thresholds_in_words,
+)
+
+_ROUNDS_BY_WINS, _ROUNDS_BY_POINTS = 2, 100
+_FRESH_GAMES = 5
+"""The winner is measured on this many times the games of a race."""
+
+
+@reads_switches
+def search(
+    family: str = "per-dice",
+    rules: RulesLike = None,
+    *,
+    by: str = "wins",
+    keep: str = "simple",
+    against: PoliciesLike | None = None,
+    players: Count | None = None,
+    games: Count = 200_000,
+    exact: bool = False,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """The family's best member, as `policy` text, beside `max-points`.
+
+    The families are "threshold", "roll-with" (a threshold and a dice count) and "per-dice". By
+    wins, candidates play `against` the given opponents, by default `max-points`. With two
+    players, `exact` also computes the winner's share; against `max-wins` that is always done.
+    """
+    rules, family = Rules.load(rules), parse_choice(family, "family", FAMILIES)
+    keep, games = parse_choice(keep, "keep rule", KEEP_RULES), parse_trials(games, "games")
+    check_run(seed, workers, checkpoint)
+    if not by_wins(by, against, players):
+        return _search_by_points(rules, family, keep)
+
+    others = seat_opponents(against, players)
+    exact = exact or isinstance(others[0], MaxWins)
+    if exact and len(others) > 1:
+        raise SimfarkleError(f"--exact is for two players, not {len(others) + 1}. Leave it out.")
+    if exact:
+        make_grid(rules)  # rules that are too large are refused before the search, not after
+    arguments = job_arguments("search", rules, others, family=family, keep=keep, games=games)
+    with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
+        how = {"workers": workers, "executor": shared.executor, "checkpoint": shared.checkpoint}
+        races = Races(rules, others, games, {**how, "seed": shared.seed})
+        began = time.perf_counter()
+        best, tried = _climb(rules, family, keep, True, races.best)
+        field = [best, MaxPoints()]
+        # The winner of many races is flattered by their dice, so it is measured on others.
+        fresh_seed = shared.seed ^ 1
+        trials = Trials(rules, field, others)
+        run = trials.play([0, 1], 0, _FRESH_GAMES * games, seed=fresh_seed, **how)
+        seconds = time.perf_counter() - began
+
+    shares, names = FirstSeat.shares(run), [policy_name(policy) for policy in field]
+    known = _exact_shares(rules, field, others[0], workers) if exact else []
+    rows = [
+        Row(policy=name, win_share=share.mean, se=share.se, exact_share=value, exact_mean=mean)
+        for name, share, value, mean in zip(
+            names,
+            map(shares.estimate, (0, 1)),
+            known or (None, None),
+            (mean_points(policy, rules) for policy in field),
+            strict=True,
+        )
+    ]
+    own, usual = known or [row.win_share for row in rows]
+    spec = enough_digits(".4%" if exact else ".2%", (own, usual))
+    simulated = ".2%" if exact else spec
+    verdict = f"It wins {'exactly ' * exact}{own:{spec}} of its games, where max-points wins "
+    clear = not too_close(known) if exact else shares.is_clear(0, 1)
+    verdict += format(usual, spec) + ("." if clear else ": too close to call.")
+    return Result(
+        rules=rules,
+        title=f"The best {family} policy against {names_in_words(map(policy_name, others))}",
+        rows=rows,
+        columns=[
+            Column("policy"),
+            Column("win_share", "Simulated" * exact, with_margin("win_share", "se", simulated)),
+            *[Column("exact_share", format=spec)] * exact,
+            Column("exact_mean", "Points a turn", ",.2f"),
+        ],
+        headline={
+            "objective": "win",
+            **_winner(rules, best, family, tried),
+            "against": [policy_name(policy) for policy in others],
+            "games": run.trials,
+            "differences": shares.differences(names),
+            "seed": shared.seed,
+            "fresh_seed": fresh_seed,
+            "seconds": seconds,
+        },
+        notes=[
+            f"{tried:,} candidates played {races.played:,} games (seed {shared.seed}).",
+            f"The shares, with 95% intervals, are from {run.trials:,} more (seed {fresh_seed}).",
+            *_in_words(rules, best),
+        ],
+        verdict=verdict,
+        chart=functools.partial(draw_search, least_totals(rules)),
+    )
+
+
+def by_wins(by: str, against: PoliciesLike | None, players: Count | None) -> bool:
+    wins = (
+        parse_choice("wins" if plain_name(by) == "win" else by, "measure", ("wins", "points"))
+        == "wins"
+    )
+    if not wins and (given_policies(against) or players is not None):
+        raise SimfarkleError(
+            "Points a turn do not depend on the other players. "
+            "Leave out --against and --players, or use --by wins."
+        )
+    return wins
+
+
+def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
+    best, tried = _climb(rules, family, keep, False, functools.partial(best_by_points, rules=rules))
+    own, most = (
+        Row(policy=policy_name(policy), exact_mean=mean_points(policy, rules))
+        for policy in (best, MaxPoints())
+    )
+    spec = enough_digits(",.2f", (own.exact_mean, most.exact_mean))
+    return Result(
+        rules=rules,
+        title=f"The best {family} policy by points a turn",
+        rows=[own, most],
+        columns=[Column("policy"), Column("exact_mean", "Points a turn", spec)],
+        headline={"objective": "points", **_winner(rules, best, family, tried)},
+        notes=[
+            f"{tried:,} candidates were evaluated, each exactly.",
+            *_in_words(rules, best),
+            *points_caution(rules, "to win, search --by wins"),
+        ],
+        verdict=(
+            f"It averages {own.exact_mean:{spec}} points a turn, "
+            f"where perfect play averages {most.exact_mean:{spec}}."
+        ),
+        chart=functools.partial(draw_search, least_totals(rules)),
+    )
+
+
+def _climb(
+    rules: Rules, family: str, keep: str, wins: bool, judge: Callable[[Sequence[Policy]], int]
+) -> tuple[Table, int]:
+    """Improve one number at a time, in rounds. Returns the best, and how many were tried."""
+    ladder, tried = Ladder(rules, wins), set[Candidate]()
+
+    def pick(field: Sequence[Candidate]) -> Candidate:
+        tried.update(field)
+        return field[judge([candidate.policy() for candidate in field])]
+
+    best = pick(first_candidates(family, keep, rules, ladder, wins))
+    count = len(best.numbers)
+    steps, unchanged = count * (_ROUNDS_BY_WINS if wins else _ROUNDS_BY_POINTS), 0
+    with progress("Searching", steps) as advance:
+        for step in range(steps):
+            # Many dice first: their thresholds move furthest, and the others depend on them.
+            index = [*reversed(range(min(count, 6))), *reversed(range(6, count))][step % count]
+            better = pick([best, *neighbours(best, index, ladder)])
+            best, unchanged = better, unchanged + 1 if better == best else 0
+            if unchanged == count:
+                break
+            advance(1)
+    return best.policy(), len(tried)
+
+
+def _exact_shares(
+    rules: Rules, field: Sequence[Policy], other: Policy, workers: Count | None
+) -> list[float]:
+    from simfarkle.farkle.play.exact.match import exact_wins
+
+    return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
+
+
+def _legal(rules: Rules, thresholds: Sequence[int | None]) -> list[int | None]:
+    """Thresholds that play the same, and name no total below the least bank."""
+    table = score_table(rules)
+    least = table.levels(rules.min_bank) * table.step
+    return [points if points is None else max(points, least) for points in thresholds]
+
+
+def _press_from(rules: Rules, policy: Table) -> list[int | None]:
+    thresholds = _legal(rules, policy._press_from or press_by_points(rules))
+    return [*thresholds[:5], thresholds[5] if rules.press_hot_dice else None]
+
+
+def _winner(rules: Rules, best: Table, family: str, tried: int) -> dict[str, Any]:
+    return {
+        "policy": policy_name(best),
+        "family": family,
+        "keep": best._keep_rule,
+        "bank_at": _legal(rules, best._bank_at),
+        "press_from": _press_from(rules, best),
+        "candidates": tried,
+    }
+
+
+def _in_words(rules: Rules, best: Table) -> list[str]:
+    bank_at = _legal(rules, best._bank_at)[: 5 if rules.hot_dice == "off" else 6]
+    press_from = _press_from(rules, best)[: 6 if rules.press_hot_dice else 5]
+    return [
+        KEEP_RULES_IN_WORDS[best._keep_rule],
+        f"Bank {thresholds_in_words(bank_at)}.",
+        *[f"Press {thresholds_in_words(press_from)}."] * rules.press,
+    ]

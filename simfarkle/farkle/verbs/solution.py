@@ -1,0 +1,158 @@
+"""Perfect two-player play: the chance of winning, and when to bank and to press for it."""
+
+import functools
+
+import numpy as np
+
+from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
+from simfarkle.core.report.digits import chance_digits
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.farkle.model.reachable import least_totals
+from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.turn.points import choices
+from simfarkle.farkle.verbs.charts import wins as charts
+from simfarkle.farkle.verbs.duel_advice import notes_on_game, standing_text
+from simfarkle.farkle.wins.grid import Grid
+from simfarkle.farkle.wins.values import TIE, best_turn, best_values
+from simfarkle.farkle.wording import ranges_text, switches
+
+_LEADS = 20
+"""About how many of the mover's scores `by_lead` shows."""
+
+
+@reads_switches
+def solve(
+    rules: RulesLike = None,
+    *,
+    scores: Counts | None = None,
+    farkles: Counts | None = None,
+    by_lead: bool = False,
+    workers: Count | None = None,
+) -> Result:
+    """The mover's chance of winning on a fresh turn, when both players play perfectly.
+
+    The rows give the turn totals at which to bank and to press at these `scores` (the mover's,
+    then the other's). With `by_lead` they give them for a range of the mover's scores instead,
+    against the other's score, or against half the target if there are no `scores`.
+    """
+    rules = Rules.load(rules)
+    standing = parse_standing(rules, (0, 0) if scores is None else scores, farkles, False)
+    if len(standing.scores) != 2:
+        raise SimfarkleError(
+            f"Only two players can be solved, not {len(standing.scores)}. "
+            "For more, advise and press estimate the chances by rollouts."
+        )
+    if workers is not None:
+        parse_count(workers, "workers", 1, limits.WORKERS)
+    grid, values = best_values(rules, workers)
+    score, other = map(grid.place, standing.scores)
+    if other < grid.size:
+        win = float(values.wins[(*standing.farkles, score, other)])
+    else:
+        win = float(best_turn(rules, *standing).roll[0, 0])
+
+    who = "The first player" if standing == ((0, 0), (0, 0)) else "The player to move"
+    verdict = f"{who} wins {win:{chance_digits('.4%', win)}} of games when both play perfectly."
+    least, step = least_totals(rules), score_table(rules).step
+    notes = notes_on_game(rules, standing)
+    if by_lead:
+        against = (
+            grid.points((grid.zero + grid.size) // 2) if scores is None else standing.scores[1]
+        )
+        rows = _by_lead(rules, grid, against, standing.farkles)
+        title = f"Perfect play against a score of {against:,}"
+        columns = [Column("score", format=","), Column("lead", format="+,")]
+        chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
+    else:
+        rows, columns = _thresholds(rules, standing), []
+        title = f"Perfect play at {standing_text(standing)}"
+        wins = values.wins[standing.farkles]
+        chart = functools.partial(charts.draw_wins, grid, wins, standing)
+        if score <= grid.zero:
+            notes += _before_opening(rules)
+            least = [max(total, grid.qualifying * grid.unit) for total in least]
+
+    def column(key: str, heading: str) -> Column:
+        return Column(key, heading, lambda row: ranges_text(row[key], step, least[row.dice - 1]))
+
+    columns += [Column("dice", "Dice to roll"), column("bank_switches", "Bank")]
+    if any(row.press_switches for row in rows):
+        columns.append(column("press_switches", "Press"))
+    if any(len(row.bank_switches) > 1 for row in rows):
+        notes.append("Banking does not stay best as the total grows: outside its ranges, roll.")
+    return Result(
+        rules=rules,
+        title=title,
+        rows=rows,
+        columns=columns,
+        headline={"objective": "win", "win": win},
+        notes=notes,
+        verdict=verdict,
+        chart=chart,
+    )
+
+
+def _before_opening(rules: Rules) -> list[str]:
+    where = "one keep" if rules.opening_counts == "roll" else "the turn"
+    needs = f", and needs {rules.opening:,} in {where} to bank" * bool(rules.opening)
+    note = f"These rows are for a player who has yet to open{needs}."
+    return [note, "For later turns, give --scores or --by-lead."] * bool(needs or rules.press)
+
+
+def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
+    """For each number of dice: the least total worth banking, the next that is worth rolling on
+    from after all, and the least worth pressing. More points can be worse, so the switches
+    list every change."""
+    mine, theirs = standing.scores
+    highest = max(rules.target, theirs) - min(mine, 0) + max(rules.min_bank, rules.opening)
+    step = score_table(rules).step
+    lowest = max(theirs - mine - 2 * rules.target, 0) // step
+    turn = best_turn(rules, *standing, lowest * step, highest, qualified=True)
+    shown = slice(turn.place(highest) + 1)
+    totals, bank, roll = turn.totals[shown], turn.bank[shown], turn.roll[shown]
+    # Where the game is as good as lost, banking ties with rolling but is no advice.
+    banks = turn.may_bank[shown] & ((bank + TIE > roll) & (bank > 0) | ~turn.may_roll[shown])
+    offered = (totals >= max(rules.min_bank, 1)) & (min(mine, theirs) > 0) & rules.press
+    banked = np.array([not why_not_banked(rules, theirs, total) for total in totals.tolist()])
+    may_offer = choices(rules, highest // step + 2, rules.min_bank)[0][totals // step]
+    fresh = 0 if lowest else roll[0, 0]
+    rows = []
+    for dice in range(1, 7):
+        bank_from = _first(totals, banks[:, dice % 6])
+        again = turn.may_roll[shown][:, dice % 6] & (roll[:, dice % 6] > bank[:, dice % 6] + TIE)
+        pays = offered & (roll[:, dice % 6] > fresh + TIE) & (dice < 6 or rules.press_hot_dice)
+        rows.append(
+            Row(
+                dice=dice,
+                bank_from=bank_from,
+                roll_again_from=bank_from and _first(totals, again & (totals > bank_from)),
+                press_from=_first(totals, pays),
+                bank_switches=switches(totals, banks[:, dice % 6]),
+                press_switches=_offers(totals, pays, banked & may_offer[:, dice % 6]),
+            )
+        )
+    return rows
+
+
+def _offers(totals: Ints, pays: Bools, possible: Bools) -> list[int]:
+    """Totals that cannot be on offer neither start a range nor end one."""
+    return switches(totals[possible], pays[possible])
+
+
+def _first(totals: Ints, holds: Bools) -> int | None:
+    return int(totals[holds.argmax()]) if holds.any() else None
+
+
+def _by_lead(rules: Rules, grid: Grid, against: int, farkles: tuple[int, ...]) -> list[Row]:
+    stride = max((grid.size - grid.zero) // _LEADS, 1)
+    scores = grid.points(np.arange(grid.zero + stride, grid.size, stride)).tolist() or [0]
+    return [
+        Row(score=score, lead=score - against, **row)
+        for score in scores
+        for row in _thresholds(rules, Standing((score, against), farkles))
+    ]

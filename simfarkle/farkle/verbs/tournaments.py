@@ -1,0 +1,149 @@
+"""Whole games at one table: who wins, from which seat, and how long it takes."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, reads_switches
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
+from simfarkle.core.report.estimates import Estimate
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
+from simfarkle.core.run.runner import (
+    Job,
+    Run,
+    Tally,
+    check_run,
+    parse_trials,
+    resolve_workers,
+    simulate,
+)
+from simfarkle.core.run.streams import Bits
+from simfarkle.farkle.play.arena import Arena
+from simfarkle.farkle.play.state import most_rounds, new_games
+from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.text import PoliciesLike, many_policies
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.verbs.round_robin import exact_round_robin, play_round_robin
+
+
+@reads_switches
+def tournament(
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    games: Count = 100_000,
+    exact: bool = False,
+    round_robin: bool = False,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Each policy's share of the wins. They sit in the order given, and the starter rotates.
+
+    `round_robin` plays `games` games for every pair instead. `exact` computes the shares of two
+    players, with no sampling.
+    """
+    rules, games = Rules.load(rules), parse_trials(games, "games")
+    check_run(seed, workers, checkpoint)
+    field, names = many_policies(policies)
+    how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    if exact and (executor is not None or checkpoint is not None):
+        raise SimfarkleError("--exact simulates nothing. Leave out --scheduler and --checkpoint.")
+    if round_robin and len(field) < 2:
+        raise SimfarkleError("A round robin needs two policies or more. Add another.")
+    if round_robin and exact:
+        return exact_round_robin(rules, field, names, resolve_workers(workers))
+    if round_robin:
+        return play_round_robin(rules, field, names, games, **how)
+    if exact:
+        return _exact_tournament(rules, field, names, resolve_workers(workers))
+
+    run = play_table(rules, field, games, **how)
+    length = game_length(run)
+    notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
+    if run.tally["outcomes"][:, 0].any():
+        notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
+    headline = {"turns": length.mean, "turns_se": length.se}
+    return tournament_result(rules, names, run, headline=headline, notes=notes)
+
+
+def play_table(rules: Rules, field: Sequence[Policy], games: int, **how: Any) -> Run:
+    """Simulate games with a seat for each policy."""
+    play = _Table(Arena(rules, field, len(field)))
+    return simulate(Job(play, games, "games", job_arguments("tournament", rules, field)), **how)
+
+
+def game_length(run: Run) -> Estimate:
+    """The turns in a game, everybody's counted."""
+    return Estimate.from_sums(run.trials, *run.tally["turns"])
+
+
+@dataclass(frozen=True)
+class _Table:
+    arena: Arena
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        players = self.arena.players
+        (winners,), (turns,) = self.arena.play(new_games([range(players)]), key, start, stop)
+        outcomes = [
+            np.bincount(winners[(starter - start) % players :: players], minlength=1 << players)
+            for starter in range(players)
+        ]
+        turns = turns.astype(np.int64)
+        return {"outcomes": np.array(outcomes), "turns": np.array([turns.sum(), turns @ turns])}
+
+
+def _exact_tournament(
+    rules: Rules, field: Sequence[Policy], names: Sequence[str], workers: int
+) -> Result:
+    from simfarkle.farkle.play.exact.match import exact_wins
+
+    if len(field) != 2:
+        raise SimfarkleError(
+            f"--exact takes two policies, not {len(field)}. Leave it out, or add --round-robin."
+        )
+    exact = exact_wins(field[0], field[1], rules, workers)
+    own = exact.wins
+    # The other goes first when this one goes second.
+    other = [max(1 - own[seat] - exact.unfinished[seat], 0.0) for seat in (1, 0)]
+    shares, unfinished = [sum(own) / 2, sum(other) / 2], sum(exact.unfinished) / 2
+    seats = [(own[seat] + other[seat]) / 2 for seat in (0, 1)]
+    gap, spec = shares[1] - shares[0], enough_digits(".4%", shares)
+    leader, trailer = names[gap > 0], names[gap <= 0]
+    verdict = f"{leader} is best, ahead of {trailer} by {abs(gap):{spec}} of the games."
+    if too_close(shares):
+        verdict = f"{names[0]} and {names[1]} are too close to call: their shares are equal."
+    notes = [f"Wins by turn order: {seats[0]:{spec}}, {seats[1]:{spec}}."]
+    if unfinished > FINEST:
+        never = format(unfinished, chance_digits(spec, unfinished))
+        notes.append(f"{never} of the games never finish; nobody wins those.")
+    difference = Row(policy=names[1], against=names[0], difference=gap, se=0.0, low=gap, high=gap)
+    return Result(
+        rules=rules,
+        title="Exact shares of the wins, each starting half the games",
+        rows=[
+            Row(policy=name, win_share=share, se=0.0, going_first=first, going_second=second)
+            for name, share, (first, second) in zip(names, shares, (own, other), strict=True)
+        ],
+        columns=[
+            Column("policy"),
+            *(Column(key, format=spec) for key in ("win_share", "going_first", "going_second")),
+        ],
+        headline={
+            "objective": "win",
+            "seats": seats,
+            "differences": [difference],
+            "unfinished_share": unfinished,
+        },
+        notes=notes,
+        verdict=verdict,
+        chart=functools.partial(draw_win_shares, spec),
+    )

@@ -1,0 +1,1 @@
+"""Two perfect players, exactly."""
