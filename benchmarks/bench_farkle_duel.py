@@ -8,7 +8,8 @@ from unittest import mock
 from benchmarks.measure import at_most, best_seconds, run_command
 from simfarkle import farkle
 from simfarkle.farkle.play.exact.match import exact_wins
-from simfarkle.farkle.policies.max_wins import MaxWins, best_moves
+from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.wins.moves import best_moves
 
 
 def figures() -> Iterator[str]:

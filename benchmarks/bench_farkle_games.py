@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from benchmarks.baselines import textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import new_games
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
-from simfarkle.farkle.rules import Rules, has_streak_penalty, set_points
+from simfarkle.farkle.keys import Keys, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
 _HOT_DICE = {
@@ -15,7 +15,7 @@ _HOT_DICE = {
     "off": "With all six kept, the turn ends, and is banked if it may be",
 }
 
-KEEP_RULES_IN_WORDS = {
+_KEEP_RULES = {
     "most": "Keep the dice that score most.",
     "simple": (
         "If every die scores, or if taking the most points would have you bank, take the most. "
@@ -25,7 +25,7 @@ KEEP_RULES_IN_WORDS = {
 }
 
 
-def points_caution(rules: Rules, remedy: str) -> list[str]:
+def points_caution(rules: Keys, remedy: str) -> list[str]:
     """For advice by points, where a bank also hands dice to the next player."""
     caution = f"This plays for points, which with the press loses games: {remedy}."
     return [caution] * rules.press
@@ -75,11 +75,19 @@ def thresholds_in_words(thresholds: Sequence[int | None]) -> str:
     return "; ".join(parts)
 
 
-def rules_in_words(rules: Rules) -> dict[str, str]:
+def policy_in_words(
+    rules: Keys, keep: str, bank_at: Sequence[int | None], press_from: Sequence[int | None]
+) -> list[str]:
+    banks = thresholds_in_words(bank_at[: -1 if rules.hot_dice == "off" else None])
+    presses = thresholds_in_words(press_from[: None if rules.press_hot_dice else -1])
+    return [_KEEP_RULES[keep], f"Bank {banks}.", *[f"Press {presses}."] * rules.press]
+
+
+def rules_in_words(rules: Keys) -> dict[str, str]:
     return scoring_in_words(rules) | play_in_words(rules)
 
 
-def scoring_in_words(rules: Rules) -> dict[str, str]:
+def scoring_in_words(rules: Keys) -> dict[str, str]:
     singles = {"A single 1": rules.one, "A single 5": rules.five}
     others = {
         "Straight, 1-6": rules.straight,
@@ -101,7 +109,7 @@ def scoring_in_words(rules: Rules) -> dict[str, str]:
     return words | {name: f"{points:,}" for name, points in others.items() if points}
 
 
-def play_in_words(rules: Rules) -> dict[str, str]:
+def play_in_words(rules: Keys) -> dict[str, str]:
     words = {"Keeping": f"Keep {rules.keep} of the scoring dice, then bank or roll the rest"}
     if rules.opening:
         where = "the turn" if rules.opening_counts == "turn" else "one roll's keep"

@@ -14,7 +14,8 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Paired, with_margin
 from simfarkle.core.report.results import Advice, Column, Row, ranked
 from simfarkle.core.run.deck import Record
-from simfarkle.core.run.runner import Job, parse_trials, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.hole import Holes, new_holes
 from simfarkle.golf.policies import Strong

@@ -11,7 +11,8 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Paired
 from simfarkle.core.report.results import Column, Result
 from simfarkle.core.report.tournaments import tournament_result
-from simfarkle.core.run.runner import Job, Run, parse_trials, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import Run, parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.policies import Policy
 from simfarkle.golf.policy_text import PoliciesLike, seat_policies

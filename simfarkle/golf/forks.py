@@ -10,8 +10,9 @@ from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.run.deck import Record
-from simfarkle.core.run.runner import Tally
-from simfarkle.core.run.streams import Bits, trial_stream
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import (
     Holes,
     deal_hole,

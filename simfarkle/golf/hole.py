@@ -11,7 +11,8 @@ from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
 from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
-from simfarkle.core.run.streams import Bits, draw
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import draw
 from simfarkle.golf.rules import FLIP_RULES, MOST_PLAYERS, Rules
 from simfarkle.golf.scoring import COLUMNS, SLOTS, column_points
 from simfarkle.golf.table import (

@@ -59,7 +59,8 @@ class Threshold(Policy):
 
     def __init__(self, limit: Count = 4) -> None:
         self._limit = parse_count(limit, "threshold", -MAX_VALUE, MAX_VALUE)
-        self.name = self.name or f"threshold:{self._limit}"
+        if not self.name:
+            self._name_by_text(f"threshold:{self._limit}")
 
     @staticmethod
     def _kernel() -> Any:

@@ -10,7 +10,8 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.core.run.deck import Record
 from simfarkle.core.run.runner import parse_trials
-from simfarkle.core.run.streams import resolve_seed, seed_key, trial_stream
+from simfarkle.core.run.seeds import resolve_seed, seed_key
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import deal_hole, make_move, new_holes, next_answer, points_of
 from simfarkle.golf.policy_text import PoliciesLike, seat_policies
 from simfarkle.golf.rules import RulesLike

@@ -9,8 +9,9 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.run.deck import deal
-from simfarkle.core.run.runner import Tally
-from simfarkle.core.run.streams import Bits, trial_stream
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import Holes, make_move, margin_of, play_out, points_of
 from simfarkle.golf.table import BY_SLOT
 

@@ -9,8 +9,10 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.tournaments import no_outcomes
-from simfarkle.core.run.runner import Run, Tally
-from simfarkle.core.run.streams import Bits, trial_stream
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.runner import Run
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import Holes, deal_hole, new_holes, play_out, points_of
 from simfarkle.golf.rules import Rules
 

@@ -13,7 +13,8 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.report.estimates import Z95, Estimate
 from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.run.runner import Job, Run, parse_trials, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import Run, parse_trials, simulate
 from simfarkle.golf import charts
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.forks import BANDS_BEHIND, DISCARD, GOING_OUT, LEAD_BANDS, OPENING, ForkPlayer

@@ -15,7 +15,8 @@ from simfarkle.core.arrays import Bools
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.progress import progress
-from simfarkle.core.run.streams import Bits, seed_key, trial_stream
+from simfarkle.core.run.seeds import Bits, seed_key
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import Holes, deal_hole, make_move, new_holes, next_answer
 from simfarkle.golf.outlook import INPUTS, MEAN_SCORE, TOTAL, UNITS, appraise, survey
 from simfarkle.golf.policies import Expected, Policy, Strong, Threshold

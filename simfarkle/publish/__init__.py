@@ -1,12 +1,6 @@
 """Strategy charts to print or post."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from simfarkle.core.lazy import lazy_exports
-
-__all__ = ["publish"]
-
-if TYPE_CHECKING:
-    from simfarkle.publish.site import publish
-else:
-    __getattr__, __dir__ = lazy_exports(__name__, {"site": ["publish"]})
+# The stub beside this file lists the public names. Each imports its module on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.inputs import limits
-from simfarkle.farkle.model.scoring import FACES, ScoreTable, score_table
-from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.turn.points import ROLLED_NEXT, TurnSolution, solve_turn
+from simfarkle.farkle.keys import DICE, FACES, has_streak_penalty
+from simfarkle.farkle.model.graph import FREE, ROLL, turn_graph
+from simfarkle.farkle.model.scoring import keeps_of
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import BestPoints, solve_turn
 
 _HIGHEST_TOTAL = 50_000
 _MOST_LEVELS = 10_000
@@ -23,24 +25,24 @@ def adviser_script(rules: Rules) -> str:
 
 def adviser_tables(rules: Rules) -> dict[str, Any]:
     """The keeps of every roll, and for each situation the value of banking and of rolling on."""
-    table = score_table(rules)
-    highest = min(max(_HIGHEST_TOTAL, rules.target), _MOST_LEVELS * table.step, limits.POINTS)
-    highest -= highest % table.step
-    levels = highest // table.step + table.largest_gain + 1
+    graph = turn_graph(rules)
+    highest = min(max(_HIGHEST_TOTAL, rules.target), _MOST_LEVELS * graph.step, limits.POINTS)
+    highest -= highest % graph.step
+    levels = highest // graph.step + graph.longest + 1
     opened = _situation("I am on the board", solve_turn(rules, True, 0.0, highest), levels)
     situations = [opened]
     if rules.opening:
         solution = solve_turn(rules, False, 0.0, highest)
         situations.append(_situation("I have yet to open", solution, levels))
-        if solution.qualified:
+        if rules.opening_counts == "roll":
             # One large keep opens, and play is then that of a player on the board.
             situations[1] |= {"changesFrom": rules.opening, "changesTo": 0}
             opened["label"] += f", or have kept {rules.opening:,} from one roll"
     return {
-        "step": table.step,
+        "step": graph.step,
         "highest": highest,
         "ignored": _ignored(rules),
-        "keeps": _keeps(table),
+        "keeps": _keeps(rules),
         "situations": situations,
     }
 
@@ -52,7 +54,7 @@ def _ignored(rules: Rules) -> str:
     return " and ".join(filter(None, [", ".join(ignored[:-1]), ignored[-1]]))
 
 
-def _keeps(table: ScoreTable) -> dict[str, list[tuple[str, int, int]]]:
+def _keeps(rules: Rules) -> dict[str, list[tuple[str, int, int]]]:
     """By sorted roll: each keep's dice, its points, and the dice that would be rolled next."""
 
     def text(faces: tuple[int, ...]) -> str:
@@ -60,23 +62,20 @@ def _keeps(table: ScoreTable) -> dict[str, list[tuple[str, int, int]]]:
 
     return {
         text(roll): [
-            (text(keep.dice), keep.points, int(ROLLED_NEXT[keep.dice_left]))
-            for keep in table.keeps[table.class_of(roll)]
+            (text(keep.dice), keep.points, keep.dice_left or DICE) for keep in keeps_of(rules, roll)
         ]
-        for dice in range(1, 7)
+        for dice in range(1, DICE + 1)
         for roll in itertools.combinations_with_replacement(FACES, dice)
     }
 
 
-def _situation(label: str, solution: TurnSolution, levels: int) -> dict[str, Any]:
+def _situation(label: str, solution: BestPoints, levels: int) -> dict[str, Any]:
     """`bank` and `roll` are by `[level after the keep][dice to roll - 1]`; null where illegal."""
-    by_dice = np.argsort(ROLLED_NEXT)
-    may_bank, may_roll = solution.may_bank[:levels, by_dice], solution.may_roll[:levels, by_dice]
-    banked = np.arange(levels)[:, None] * solution.table.step * may_bank
-    rolled = solution.roll[:levels, 1:].round(_DECIMALS)
+    phases = solution.graph.by_dice(solution.graph.stage(opened=False))
+    forced, end, roll = (a[:levels, phases] for a in (solution.forced, solution.end, solution.roll))
     nothing = np.array(None)
     return {
         "label": label,
-        "bank": np.where(may_bank | ~may_roll, banked, nothing).tolist(),
-        "roll": np.where(may_roll, rolled, nothing).tolist(),
+        "bank": np.where(forced != ROLL, np.maximum(end, 0).astype(int), nothing).tolist(),
+        "roll": np.where(np.isin(forced, (FREE, ROLL)), roll.round(_DECIMALS), nothing).tolist(),
     }

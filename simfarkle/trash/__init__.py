@@ -1,27 +1,6 @@
 """Trash."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from simfarkle.core.lazy import lazy_exports
-
-__all__ = ["Draw", "Policy", "Rules", "Take", "View", "replay", "simulate", "solve", "tournament"]
-
-if TYPE_CHECKING:
-    from simfarkle.trash.comparison import simulate, tournament
-    from simfarkle.trash.policies import Draw, Policy, Take
-    from simfarkle.trash.position import View
-    from simfarkle.trash.replays import replay
-    from simfarkle.trash.rules import Rules
-    from simfarkle.trash.solution import solve
-else:
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        {
-            "comparison": ["simulate", "tournament"],
-            "policies": ["Draw", "Policy", "Take"],
-            "position": ["View"],
-            "replays": ["replay"],
-            "rules": ["Rules"],
-            "solution": ["solve"],
-        },
-    )
+# The stub beside this file lists the public names. Each imports its module on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,8 @@ from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, JACK, RANKS, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
 from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
-from simfarkle.core.run.streams import Bits, draw
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import draw
 from simfarkle.trash.position import View
 from simfarkle.trash.rules import MOST_SLOTS, STARTER_RULES, Rules
 

@@ -8,8 +8,9 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.tournaments import no_outcomes
-from simfarkle.core.run.runner import Tally
-from simfarkle.core.run.streams import Bits, trial_stream
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.trash.hand import NOBODY, Hands, deal_hand, new_hands, next_starter, play_turn
 from simfarkle.trash.rules import MOST_SLOTS, Rules
 

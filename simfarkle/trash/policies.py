@@ -6,10 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.inputs.errors import SimfarkleError, unknown
-from simfarkle.core.inputs.parsing import plain_name
-from simfarkle.core.policies.base import given_policies, resolve_policies
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.core.policies.loading import Catalogue, Kind
 from simfarkle.trash.position import View
 from simfarkle.trash.rules import Rules
 
@@ -58,18 +57,12 @@ class Draw(_Always):
 PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
-
-def parse_policy(text: str) -> Policy:
-    kinds = {"take": Take, "draw": Draw}
-    if plain_name(text) not in kinds:
-        raise unknown("policy", text, [*kinds, "FILE.py:Name"])
-    return kinds[plain_name(text)]()
+_CATALOGUE = Catalogue(Policy, {"take": Kind(Take), "draw": Kind(Draw)})
 
 
 def two_policies(policies: PoliciesLike | None) -> tuple[list[Policy], list[str]]:
     """The two players and their names. By default, both play `take`."""
-    given = given_policies(policies) or ["take", "take"]
-    field, names = resolve_policies(given, Policy, parse_policy)
+    field, names = _CATALOGUE.many(policies, ["take", "take"])
     if len(field) != 2:
         raise SimfarkleError(f"Trash is for 2 players, not {len(field)}. Give two policies.")
     return field, names

@@ -7,7 +7,8 @@ from simfarkle.core.inputs.parsing import Count, any_order
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
-from simfarkle.core.run.runner import Job, check_run, parse_trials, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import check_run, parse_trials, simulate
 from simfarkle.yahtzee.exact import NotExactError, built_in_outcome, follow
 from simfarkle.yahtzee.players import Player, TargetPlayer
 from simfarkle.yahtzee.policies import Policy, own_methods

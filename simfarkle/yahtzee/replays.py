@@ -6,7 +6,7 @@ from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.run.streams import Bits, resolve_seed, seed_key
+from simfarkle.core.run.seeds import Bits, resolve_seed, seed_key
 from simfarkle.yahtzee.boxes import UPPER, box_label
 from simfarkle.yahtzee.keeps import KEEPS, ROLLS, STAND
 from simfarkle.yahtzee.players import Player

@@ -11,9 +11,10 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.report.tournaments import no_outcomes
+from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
-from simfarkle.core.run.runner import Tally
-from simfarkle.core.run.streams import Bits, below, draw, trial_stream
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.yahtzee.keeps import SIZES, STAND, landings
 from simfarkle.yahtzee.tables import FIVE_OF, Game, box_bit, empty_card, game_tables, row_of
 from simfarkle.yahtzee.turn import bonus_for, card_after, lean_kernel, points_for

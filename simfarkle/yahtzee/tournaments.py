@@ -10,7 +10,8 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.tournaments import tournament_result
-from simfarkle.core.run.runner import Job, check_run, parse_trials, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import check_run, parse_trials, simulate
 from simfarkle.yahtzee.policy_text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.seating import seat_players

@@ -6,7 +6,7 @@ from pytest import approx
 
 from simfarkle import golf
 from simfarkle.core.run.runner import simulate
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.simulate import margin_over_others
 

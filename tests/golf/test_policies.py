@@ -10,7 +10,7 @@ from pytest import approx
 
 from simfarkle import SimfarkleError, golf
 from simfarkle.core.policies import user_methods
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.golf.comparison import holes_job
 from simfarkle.golf.printed.content import card_page, card_sections
 from tests.golf import plain

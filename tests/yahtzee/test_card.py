@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from simfarkle import yahtzee
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.keeps import KEEPS, ROLL_NUMBER, STAND
 from simfarkle.yahtzee.printed.content import card_page
 from simfarkle.yahtzee.printed.fitting import CardPlayer

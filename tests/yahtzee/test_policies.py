@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.policy_text import many_policies
 from simfarkle.yahtzee.seating import built_in_player, seat_players
 from simfarkle.yahtzee.simulate import Match, play_games

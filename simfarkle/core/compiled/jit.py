@@ -12,7 +12,9 @@ import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
+from numba.extending import register_jitable
 
+from simfarkle.core.compiled import parts
 from simfarkle.core.compiled.fingerprints import fingerprint
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import notice
@@ -36,11 +38,18 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     """Compile a serial function that frees the GIL. Options go to `numba.njit`."""
     if function is None:
         return functools.partial(kernel, **options)
+    _register_parts()
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # With no writable folder, Numba raises; the kernel then compiles in each process.
     with contextlib.suppress(RuntimeError, OSError):
         compiled._cache = _GuardedCache(compiled)
     return compiled
+
+
+def _register_parts() -> None:
+    while parts.unregistered:
+        function, inlined = parts.unregistered.pop()
+        register_jitable(error_model="numpy", forceinline=inlined, _nrt=False)(function)
 
 
 def inline(function: F) -> F:
@@ -62,6 +71,7 @@ class _GuardedCache(FunctionCache):  # type: ignore[misc]
         self._files: dict[Any, Path] = {}
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        _register_parts()
         context.refresh()
         machine = (context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
         name = f"{self._prefix}-{fingerprint(self._compiled, signature, machine)}.nbc"

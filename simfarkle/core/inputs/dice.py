@@ -1,5 +1,6 @@
 """Dice as people type them, and arrays of rolls."""
 
+import functools
 import numbers
 import re
 from collections.abc import Iterable
@@ -87,3 +88,11 @@ def roll_numbers(rolls: Ints) -> Ints:
 def every_roll(dice: int) -> Ints:
     """All 6ⁿ rolls, in the order of their numbers."""
     return np.ascontiguousarray(np.indices((6,) * dice, np.int8).reshape(dice, -1).T + 1)
+
+
+@functools.cache
+def distinct_rolls(dice: int) -> tuple[list[tuple[int, ...]], Ints]:
+    """The rolls of n dice when order is ignored, and which of them each of the 6ⁿ is."""
+    rolls = np.sort(every_roll(dice), axis=1)
+    _, first, which = np.unique(roll_numbers(rolls), return_index=True, return_inverse=True)
+    return [tuple(roll) for roll in rolls[first].tolist()], which

@@ -1,6 +1,7 @@
 """The one exception that users see, and the wording that its messages share."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
 
 
@@ -29,3 +30,9 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> SimfarkleError:
     near = swapped or difflib.get_close_matches(typed, choices, n=1)
     hint = f"Did you mean {near[0]!r}?" if near else f"Choose from: {', '.join(choices)}."
     return SimfarkleError(f"Unknown {what} {quoted(name)}. {hint}")
+
+
+def summary(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    line = f" (line {frames[-1].lineno})" if len(frames) > 1 else ""
+    return f"{type(error).__name__}: {' '.join(str(error).split())}{line}"

@@ -1,23 +1,13 @@
-"""What every game's policies share: a name, loading from a file, and blame when one misbehaves."""
+"""What every game's policies share: a name, and an identity for checkpoints."""
 
 import hashlib
 import inspect
-import os
 import re
-import sys
 import tokenize
-import traceback
-import types
-import uuid
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
-
-from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
-from simfarkle.core.inputs.files import read_text
-from simfarkle.core.inputs.parsing import items_of
+from simfarkle.core.inputs.errors import SimfarkleError, summary
 
 
 class GamePolicy:
@@ -26,104 +16,39 @@ class GamePolicy:
     name: str = ""
     _revision = 1
     """Raised when a built-in policy comes to play differently, so that checkpoints can tell."""
+    _text: str = ""
+
+    def _name_by_text(self, text: str) -> None:
+        self.name = self._text = text
+
+    def _check(self) -> None:
+        """Refuse a policy that could not be played as it is written."""
 
     def __repr__(self) -> str:
-        return str(self.name or type(self).__name__)
+        return policy_name(self)
 
 
-P = TypeVar("P", bound=GamePolicy)
-
-_FILE_POLICY = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+def is_ours(kind: object) -> bool:
+    return getattr(kind, "__module__", "").startswith("simfarkle.")
 
 
 def policy_name(policy: GamePolicy) -> str:
-    return str(policy.name or type(policy).__name__)
+    """A user's subclass never goes by the name of the built-in policy that it changes."""
+    kinds = type(policy).__mro__
+    built_in = [policy._text, *(vars(kind).get("name") for kind in kinds if is_ours(kind))]
+    names = [policy.name, type(policy).name]
+    if not is_ours(kinds[0]):
+        names = [name for name in names if name not in built_in]
+    elif any(map(callable, vars(policy).values())) and policy.name in built_in:
+        return f"{policy.name} (altered)"
+    return str(next(filter(None, names), kinds[0].__name__))
 
 
-def resolve_policy(policy: object, base: type[P], parse: Callable[[str], P]) -> P:
-    """A policy object, from one, its class, `FILE.py:Name`, or the text that `parse` reads."""
-    if isinstance(policy, str):
-        text = policy.strip()
-        file = _FILE_POLICY.fullmatch(text)
-        return _load(file[1], file[2], base) if file else parse(text)
-    if isinstance(policy, type) and issubclass(policy, base):
-        try:
-            return policy()
-        except Exception as error:
-            raise SimfarkleError(
-                f"Cannot make the policy {policy.__name__} with no arguments: {_summary(error)}"
-            ) from error
-    if not isinstance(policy, base):
-        raise SimfarkleError(
-            f"{quoted(policy)} is not a policy. Give policy text or a subclass of {_public(base)}."
-        )
-    return policy
-
-
-def given_policies(policies: object) -> list[Any]:
-    """One policy, or a list, array or Series of them, as a list. It is empty if none is given."""
-    return [] if policies is None else items_of(policies, "policies")
-
-
-def resolve_policies(
-    policies: object, base: type[P], parse: Callable[[str], P]
-) -> tuple[list[P], list[str]]:
-    """Policy objects, with a name for each. A repeated name gets a number."""
-    given = given_policies(policies)
-    if not 1 <= len(given) <= limits.POLICIES:
-        raise SimfarkleError(f"Give 1 to {limits.POLICIES} policies, not {len(given)}.")
-    resolved = [resolve_policy(policy, base, parse) for policy in given]
-    names: list[str] = []
-    for policy in resolved:
-        name, number = policy_name(policy), 1
-        while name in names:
-            number += 1
-            name = f"{policy_name(policy)} ({number})"
-        names.append(name)
-    return resolved, names
-
-
-def _public(base: type) -> str:
-    return f"{base.__module__.split('.')[1]}.Policy"
-
-
-def _load(path: str, name: str | None, base: type[P]) -> P:
-    source = read_text(path, "policy file")
-    module = types.ModuleType(f"simfarkle_policy_{uuid.uuid4().hex}")
-    module.__file__ = os.path.abspath(path)
-    # Dataclasses look their module up while they are made. Afterwards it must not be found,
-    # so that a cluster is sent the policy's code and not a name that workers cannot import.
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, module.__file__, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise SimfarkleError(f"The policy file {path} failed to run: {_summary(error)}") from error
-    finally:
-        del sys.modules[module.__name__]
-    found = [key for key, value in vars(module).items() if _defines(value, base, module)]
-    if not found and name not in vars(module):
-        raise SimfarkleError(f"{path} defines no subclass of {_public(base)}.")
-    if not name:
-        raise SimfarkleError(f"Name the policy after the file, as in {path}:{found[0]}.")
-    if name not in vars(module):
-        raise unknown(f"policy in {path}:", name, found)
-    return resolve_policy(vars(module)[name], base, _no_text)
-
-
-def _no_text(text: str) -> Any:
-    raise SimfarkleError(f"{quoted(text)} is text, not a policy class or object.")
-
-
-def _defines(value: object, base: type, module: types.ModuleType) -> bool:
-    if isinstance(value, type):
-        return issubclass(value, base) and value.__module__ == module.__name__
-    return isinstance(value, base)
-
-
-def _summary(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    line = f" (line {frames[-1].lineno})" if len(frames) > 1 else ""
-    return f"{type(error).__name__}: {' '.join(str(error).split())}{line}"
+def built_in_method(policy: GamePolicy, name: str) -> Any:
+    """Our function behind this method; None if a user's class, mixin or attribute replaces it."""
+    method = getattr(policy, name)
+    ours = getattr(method, "__self__", None) is policy and is_ours(method.__func__)
+    return method.__func__ if ours else None
 
 
 def ask(policy: GamePolicy, method: str, position: object, *more: object) -> Any:
@@ -131,14 +56,7 @@ def ask(policy: GamePolicy, method: str, position: object, *more: object) -> Any
     try:
         return getattr(policy, method)(position, *more)
     except (Exception, SystemExit) as error:
-        raise misbehaved(policy, method, position, f"raised {_summary(error)}") from error
-
-
-def ask_yes_or_no(policy: GamePolicy, method: str, position: object, *more: object) -> bool:
-    answer = ask(policy, method, position, *more)
-    if not isinstance(answer, bool | np.bool_):
-        raise misbehaved(policy, method, position, f"returned {quoted(answer)}, not True or False")
-    return bool(answer)
+        raise misbehaved(policy, method, position, f"raised {summary(error)}") from error
 
 
 def misbehaved(policy: GamePolicy, method: str, position: object, what: str) -> SimfarkleError:
@@ -167,11 +85,10 @@ def job_arguments(
 
 def _identity(policy: GamePolicy) -> str:
     """A built-in policy's text; for a user's own, also a digest of its code and settings."""
-    own = [
-        kind for kind in type(policy).__mro__[:-1] if not kind.__module__.startswith("simfarkle.")
-    ]
-    if not own:
-        return policy_name(policy)
+    name = policy.name or type(policy).__name__
+    own = [kind for kind in type(policy).__mro__[:-1] if not is_ours(kind)]
+    if not own and not any(map(callable, vars(policy).values())):
+        return str(name)
     parts = []
     for members in [*map(vars, own), vars(policy)]:
         for key, value in sorted(members.items()):
@@ -182,4 +99,4 @@ def _identity(policy: GamePolicy) -> str:
                     parts.append(repr((value.__code__.co_code, value.__code__.co_names)))
             elif not key.startswith("_") and isinstance(value, int | float | str | tuple | list):
                 parts.append(re.sub(r" at 0x\w+", "", f"{key}={value!r}"))
-    return f"{policy_name(policy)} {hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}"
+    return f"{name} {hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.policies.base import GamePolicy
+from simfarkle.core.policies.base import GamePolicy, is_ours
 
 
 class CardPolicy(GamePolicy):
@@ -22,9 +22,6 @@ class CardPolicy(GamePolicy):
             for question in cls._QUESTIONS:
                 setattr(cls, question, _compiled_whole)
         refuse_overrides(cls)
-        named = next(kind for kind in cls.__mro__ if "name" in vars(kind))
-        if _is_ours(named) and not _is_ours(cls):
-            cls.name = cls.__name__
 
     @staticmethod
     def _viewer() -> tuple[np.dtype[Any], Any]:
@@ -47,7 +44,7 @@ def refuse_overrides(policy: CardPolicy | type[CardPolicy]) -> None:
         return
     kind = policy if isinstance(policy, type) else type(policy)
     for question in policy._QUESTIONS:
-        owners = [policy, *(base for base in kind.__mro__ if not _is_ours(base))]
+        owners = [policy, *(base for base in kind.__mro__ if not is_ours(base))]
         if any(vars(each).get(question, _compiled_whole) is not _compiled_whole for each in owners):
             raise SimfarkleError(
                 f"{kind.__name__} cannot change {question}() of a built-in policy, which is "
@@ -57,7 +54,3 @@ def refuse_overrides(policy: CardPolicy | type[CardPolicy]) -> None:
 
 def _compiled_whole(self: CardPolicy, view: Any) -> NoReturn:
     raise SimfarkleError(f"The built-in policy {self} is compiled whole, so it has no such method.")
-
-
-def _is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("simfarkle.")

@@ -1,6 +1,6 @@
 """The methods of users' card policies, as functions that kernels can call.
 
-They start as plain Python, asked each question twice. In a longer run they are compiled, if that
+They start as plain Python, under cross-examination. In a longer run they are compiled, if that
 cannot change an answer. Whenever a compiled method gives up or breaks a rule, Python is asked, so
 errors always come from the user's own code.
 """
@@ -18,9 +18,9 @@ import numpy as np
 
 from simfarkle.core.compiled.faithful import Unfaithful, compile_faithfully, is_plain
 from simfarkle.core.compiled.fingerprints import names_in
-from simfarkle.core.inputs.errors import quoted
-from simfarkle.core.policies.base import ask, ask_yes_or_no, inconsistent, misbehaved, policy_name
+from simfarkle.core.policies.base import policy_name
 from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.core.policies.examiner import BadAnswerError, Examiner, yes_or_no
 from simfarkle.core.policies.seats import NO_MIND, PythonAnswer, allows, call_answer, compile_answer
 from simfarkle.core.progress import notice
 from simfarkle.core.run.deck import Record
@@ -76,6 +76,9 @@ class _Method:
         self._table_type, self._view_of = policy._viewer()
         self._callback = PythonAnswer(self._called)
         self.python = self.native = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._examiner = Examiner(
+            policy, name, yes_or_no if policy._QUESTIONS[name] is bool else _slot
+        )
         self.asked = 0
 
     def compile(self) -> bool:
@@ -97,22 +100,8 @@ class _Method:
         return 0
 
     def _answer(self, table: Record) -> int:
-        answer = self._legal_answer(table)
         self.asked += 1
-        if self.asked <= _TRIAL_QUESTIONS and self._legal_answer(table) != answer:
-            raise inconsistent(self._policy, self._name, self._view_of(table))
-        return answer
-
-    def _legal_answer(self, table: Record) -> int:
-        policy, name, view = self._policy, self._name, self._view_of(table)
-        if policy._QUESTIONS[name] is bool:
-            return int(ask_yes_or_no(policy, name, view))
-        answer, mask = ask(policy, name, view), int(table["legal"])
-        legal = [move for move in range(mask.bit_length()) if mask >> move & 1]
-        if isinstance(answer, int | np.integer) and answer in legal and type(answer) is not bool:
-            return int(answer)
-        what = f"returned {quoted(answer)}, not one of {', '.join(map(str, legal))}"
-        raise misbehaved(policy, name, view, what)
+        return self._examiner.ask(self._view_of(table), int(table["legal"]))
 
     def _compile(self) -> None:
         bound = getattr(self._policy, self._name)
@@ -132,6 +121,13 @@ class _Method:
         if numba.types.unliteral(method.nopython_signatures[0].return_type) != wanted:
             raise Unfaithful
         self._keeps_address_valid, self.native = answer, address
+
+
+def _slot(answer: object, mask: int) -> int:
+    legal = [move for move in range(mask.bit_length()) if mask >> move & 1]
+    if isinstance(answer, int | np.integer) and answer in legal and type(answer) is not bool:
+        return int(answer)
+    raise BadAnswerError(f"one of {', '.join(map(str, legal))}")
 
 
 def _settings(method: Any) -> Any:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from simfarkle.core.arrays import Ints
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.report.results import Row
@@ -57,6 +59,11 @@ class Paired:
         squares = int(self.products[index, index]) + int(self.products[against, against])
         total = int(self.sums[index]) - int(self.sums[against])
         return Estimate.from_sums(self.trials, total, squares - 2 * cross, self.unit)
+
+    def among(self, chosen: Sequence[int]) -> "Paired":
+        """These quantities alone, in this order."""
+        products = np.tril(self.products) + np.tril(self.products, -1).T
+        return Paired(self.trials, self.sums[chosen], products[np.ix_(chosen, chosen)], self.unit)
 
     def differences(self, names: Sequence[str]) -> list[Row]:
         """The `differences` of the JSON: each policy against each one listed before it."""

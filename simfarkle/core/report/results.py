@@ -138,3 +138,8 @@ def ranked(moves: Sequence[Mapping[str, Any]], lowest_wins: bool = False) -> lis
     sign = 1 if lowest_wins else -1
     ordered = sorted(moves, key=lambda move: round(sign * move["value"], 11))
     return [Row(move, loss=abs(move["value"] - ordered[0]["value"])) for move in ordered]
+
+
+def best_first(values: Sequence[float]) -> list[int]:
+    """Their places. Ties keep their order."""
+    return sorted(range(len(values)), key=lambda place: -round(values[place], 11))

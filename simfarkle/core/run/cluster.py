@@ -21,7 +21,7 @@ from simfarkle import __version__
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.policies.base import GamePolicy
 from simfarkle.core.run.jobs import POLL_SECONDS, Play, Tally, Timed, timed
-from simfarkle.core.run.streams import STREAM_VERSION
+from simfarkle.core.run.seeds import STREAM_VERSION
 
 CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 8

@@ -10,7 +10,8 @@ import numpy as np
 
 from simfarkle.core.compiled.jit import inline
 from simfarkle.core.inputs.cards import MAX_DECKS, RANKS, SUITS
-from simfarkle.core.run.streams import Bits, below, draw
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import below, draw
 
 Record = Any
 """One element of a structured array. Kernels pass it as a bare pointer, with no reference count."""

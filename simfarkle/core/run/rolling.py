@@ -7,7 +7,8 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import every_roll
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.run.streams import first_outcomes, resolve_seed, seed_key
+from simfarkle.core.run.seeds import resolve_seed, seed_key
+from simfarkle.core.run.streams import first_outcomes
 
 _BLOCK = 2**16
 

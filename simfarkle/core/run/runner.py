@@ -15,7 +15,7 @@ from simfarkle.core.progress import progress
 from simfarkle.core.run.checkpoints import Checkpoint, Progress, tally_digest
 from simfarkle.core.run.cluster import Cluster, connected
 from simfarkle.core.run.jobs import Job, Pool, Tally, Threads, chunks, merge
-from simfarkle.core.run.streams import resolve_seed, seed_key
+from simfarkle.core.run.seeds import resolve_seed, seed_key
 
 __all__ = [
     "Job",

@@ -5,33 +5,15 @@ The seed picks a place in its cycle, and each trial owns the next stretch of abo
 any worker can play any trial, and compared policies meet the same dice.
 """
 
-import secrets
-
 import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.parsing import Count, parse_count
-
-STREAM_VERSION = 1
-"""Raise this whenever the same seed would play other games: checkpoints record it."""
-
-Bits = np.uint64
+from simfarkle.core.run.seeds import Bits
 
 _DRAWS_PER_TRIAL = 2**24 + 43
 _DRAW_STEP = np.uint64(0x9E3779B97F4A7C15)
 _TRIAL_STEP = np.uint64(int(_DRAW_STEP) * _DRAWS_PER_TRIAL % 2**64)
-
-
-def resolve_seed(seed: Count | None) -> int:
-    """The seed given, or a fresh one small enough for any JSON reader to hold exactly."""
-    return secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", 0, limits.SEED)
-
-
-def seed_key(seed: int) -> Bits:
-    """What kernels take in place of a seed. Neighbouring seeds get unrelated keys."""
-    return np.uint64(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
 
 
 @inline

@@ -2,55 +2,57 @@
 
 import functools
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import NO_OFFER, Phase, TurnGraph, may_bank, may_roll, turn_graph
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import choices
 
 
-def can_arise(rules: Rules, levels: int) -> Bools:
-    """`[level, dice left]`, for at least so many levels: whether a keep can leave this position."""
-    return _walk(rules, 1 << levels.bit_length())
+def _can_arise(rules: Rules, level: int) -> Bools:
+    """`[level, opened phase]`, to this level at least: whether a keep can lead there."""
+    return _walk(turn_graph(rules, opened=True), 1 << level.bit_length())
 
 
 @functools.lru_cache(maxsize=16)
-def _walk(rules: Rules, levels: int) -> Bools:
-    table = score_table(rules)
-    left_before = table.class_dice[table.keep_class] % 6
-    goes_on = _goes_on(rules, levels)
-    kept = np.zeros((levels + table.largest_gain, 6), bool)
+def _walk(graph: TurnGraph, levels: int) -> Bools:
+    rolled = graph.class_phase[graph.keep_class]
+    goes_on = _goes_on(graph.phases, np.arange(levels)[:, None])
+    kept = np.zeros((levels + graph.longest, len(graph.phases)), bool)
     for level in range(levels):
-        made = (kept[level] & goes_on[level])[left_before] if level else left_before == 0
-        kept[level + table.keep_gain[made], table.keep_left[made]] = True
+        made = (kept[level] & goes_on[level])[rolled] if level else rolled == 0
+        kept[level:].reshape(-1)[graph.lands[made]] = True
     return kept[:levels]
 
 
-def _goes_on(rules: Rules, levels: int) -> Bools:
+def _goes_on(phases: Phase, level: Any) -> Any:
     """A press may roll hot dice that their owner could not."""
-    may_bank, may_roll = choices(rules, levels, rules.min_bank)
-    return may_roll | may_bank & (rules.press and rules.press_hot_dice)
+    return may_roll(phases, level) | may_bank(phases, level) & (phases["offer"] != NO_OFFER)
+
+
+def _arises_and(holds: Callable[[Phase, int], Any], rules: Rules, total: int, dice: int) -> bool:
+    graph = turn_graph(rules, opened=True)
+    level, phases = total // graph.step, graph.phases
+    return bool(
+        (_can_arise(rules, level)[level] & holds(phases, level))[phases["dice"] == dice].any()
+    )
 
 
 def can_roll(rules: Rules, total: int, dice: int) -> bool:
     """Whether anyone ever rolls so many dice on this turn total."""
-    level, left = total // score_table(rules).step, dice % 6
-    if not level:
-        return dice == 6
-    return bool(can_arise(rules, level + 1)[level, left] & _goes_on(rules, level + 1)[level, left])
+    return _arises_and(_goes_on, rules, total, dice) if total else dice == turn_graph(rules).dice
 
 
 def can_offer(rules: Rules, total: int, dice: int) -> bool:
     """Whether a bank of this total can leave so many dice."""
-    level, left = total // score_table(rules).step, dice % 6
-    may_bank, _ = choices(rules, level + 1, rules.min_bank)
-    return bool(can_arise(rules, level + 1)[level, left] & may_bank[level, left])
+    return _arises_and(may_bank, rules, total, dice)
 
 
 def least_totals(rules: Rules) -> list[float]:
     """By the dice to roll, from one: the least turn total at which they can be left."""
-    table = score_table(rules)
-    kept = np.roll(can_arise(rules, 6 * table.largest_gain + 1), -1, axis=1)
-    return [int(left.argmax()) * table.step if left.any() else math.inf for left in kept.T]
+    graph = turn_graph(rules, opened=True)
+    kept = _can_arise(rules, graph.dice * graph.longest)[:, graph.by_dice()]
+    return [int(left.argmax()) * graph.step if left.any() else math.inf for left in kept.T]

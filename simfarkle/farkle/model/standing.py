@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, parse_counts
-from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.turn.streaks import parse_streak
-from simfarkle.farkle.wins.grid import score_unit
+from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
+from simfarkle.farkle.keys import DICE, has_streak_penalty
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.rules import Rules
 
 Counts = Count | Iterable[Count]
 
@@ -47,8 +47,18 @@ def parse_standing(
     return Standing(points, streaks)
 
 
+def parse_streak(rules: Rules, farkles: Count) -> int:
+    """A player's farkles in a row, which the rules restart when a streak is complete."""
+    if not has_streak_penalty(rules):
+        parse_count(farkles, "farkles", 0, 1000)
+        return 0
+    what = f"farkles (the count restarts at {rules.farkle_streak})"
+    return parse_count(farkles, what, 0, rules.farkle_streak - 1)
+
+
 def _check_score(rules: Rules, score: int, minding_opening: bool) -> None:
-    unit, floor = score_unit(rules)
+    house = house_of(rules, 2)
+    unit, floor = house.unit, house.floor * house.unit
     least = max(rules.opening, rules.min_bank)
     if score % unit:
         reason = f"scores move in steps of {unit:,}"
@@ -71,7 +81,7 @@ def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None
         raise SimfarkleError("Nobody may press until every player has a score above zero.")
     if standing.farkles[-1]:
         raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
-    if dice == 6 and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
+    if dice == DICE and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
         raise SimfarkleError("Hot dice must be rolled under these rules, so were not banked.")
     if reason := why_not_banked(rules, standing.scores[-1], total):
         raise SimfarkleError(
@@ -82,8 +92,8 @@ def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None
 
 def why_not_banked(rules: Rules, score: int, total: int) -> str:
     """Empty if a bank of `total` can have brought a player to `score`."""
-    before = score - total
-    if before < score_unit(rules)[1]:
+    before, house = score - total, house_of(rules, 2)
+    if before < house.floor * house.unit:
         return ". Give the scores with that bank included"
     if before >= rules.target:
         return ": they would have reached the target a turn ago"

@@ -7,38 +7,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.policies.base import ask_yes_or_no, inconsistent
-from simfarkle.farkle.model.scoring import score_table
-from simfarkle.farkle.play.answer_pages import (
-    PERFECT,
-    POLICY,
-    RANDOM,
-    SLOT_WORDS,
-    TABULATED,
-    Pages,
-    key_masks,
-    store,
-)
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.play.answer_pages import POLICY, SLOT_WORDS, Pages, key_masks, store
 from simfarkle.farkle.play.one_turn import NO, YES
-from simfarkle.farkle.play.state import (
+from simfarkle.farkle.play.state import Games, by_stage, make_track, mean_first_roll
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.tabulation import (
+    ASKED,
     BANK_NOW,
-    COLUMNS,
     KEEP_WHAT,
-    OPENED,
     PRESS_IT,
-    QUALIFIED,
-    UNOPENED,
-    Games,
-    house_of,
-    mean_first_roll,
+    TABLED,
+    Interview,
+    finishes,
+    sources,
+    tabulate,
+    tabulate_presses,
 )
-from simfarkle.farkle.policies.built_in import Policy, Random
-from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.plans import ask_keep
-from simfarkle.farkle.policies.tabulation import banks_of, is_built_in, keeps_of, presses_of
-from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.policies.view import WHOLE_GAME, Turn
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import reach
+from simfarkle.farkle.turn.reach import reach
 
 # Memory is taken from the system only as it is written. When either is full, all is forgotten.
 HEAP_BYTES = 192 * 2**20
@@ -46,31 +34,19 @@ SLOTS = 2**20
 
 _HOME_BYTES = 64 * 2**20
 _MOST_HOME_LEVELS, _MOST_PAGE_LEVELS = 8192, 512
-_METHODS = ("keep", "bank", "press")
-_ALL_RECHECKED = 5000  # questions; after those, one batch in as many
-
-
-def kind_of(policy: Policy) -> int:
-    if isinstance(policy, Random):
-        return RANDOM
-    unchanged = isinstance(policy, MaxWins) and all(
-        getattr(getattr(policy, name), "__func__", None) is getattr(MaxWins, name)
-        for name in _METHODS
-    )
-    return PERFECT if unchanged else TABULATED
 
 
 class AnswerBook:
     """Kernels on many threads may be `reading` the pages; `answer` waits until it is alone."""
 
     def __init__(self, rules: Rules, policies: Sequence[Policy], players: int) -> None:
-        self._rules, self._policies, self._table = rules, policies, score_table(rules)
-        classes = len(self._table.keeps)
-        affordable = _HOME_BYTES // (3 * len(policies) * (classes + 2 * COLUMNS))
+        self._graph = graph = turn_graph(rules)
+        classes, phases = graph.edges.stage_classes, graph.edges.stage_phases
+        affordable = _HOME_BYTES // (3 * len(policies) * (classes + 4 * phases + 8))
         levels = min(reach(rules), _MOST_HOME_LEVELS, affordable)
         # Few turns pass ten times an average first roll.
-        usual = int(10 * mean_first_roll(rules) / self._table.step) + 8
-        self.house = house_of(rules, players, levels)
+        usual = int(10 * mean_first_roll(rules) / graph.step) + 8
+        self.track = make_track(rules, players, levels)
         self.pages = Pages(
             policies=np.zeros(len(policies), POLICY),
             heap=np.zeros(_HOME_BYTES + HEAP_BYTES, np.uint8),
@@ -80,58 +56,36 @@ class AnswerBook:
             home_levels=levels,
             page_levels=min(usual, levels, _MOST_PAGE_LEVELS),
         )
-        self._largest_page = max(classes, self.pages.page_levels * COLUMNS)
+        self._largest_page = max(classes, self.pages.page_levels << self.track.column_bits)
         self.pages.used[0] = self._largest_page
-        self._fill_home_pages()
+        self._fill_home_pages(policies)
         self._home_end = int(self.pages.used[0])
-        self._asked = 0
-        self._earliest: tuple[Games, list[int]] | None = None
+        self._interviews = [Interview(policy, graph) for policy in policies]
         self._turnstile, self._readers, self._quiet = threading.Lock(), 0, threading.Condition()
 
-    def _fill_home_pages(self) -> None:
-        stages = [OPENED, UNOPENED, QUALIFIED][
-            : 1 + bool(self._rules.opening) + self.house.opens_by_roll
-        ]
-        shared: dict[tuple[str, int], int] = {}
-        for policy, record in zip(self._policies, self.pages.policies, strict=True):
-            record["kind"], record["minds_the_finish"] = kind_of(policy), policy._minds_the_finish
-            if record["kind"] != TABULATED:
-                continue
-            home = record["home"]
-            home[PRESS_IT] = self._add_page(self._home_page(policy, PRESS_IT, OPENED))
-            for stage in stages:
-                home[BANK_NOW, stage] = self._add_page(self._home_page(policy, BANK_NOW, stage))
-                common = is_built_in(policy, "keep") and policy._keep_rule != "simple"
-                known = shared if common else {}
-                if (policy._keep_rule, stage) not in known:
-                    page = self._home_page(policy, KEEP_WHAT, stage)
-                    known[policy._keep_rule, stage] = self._add_page(page)
-                home[KEEP_WHAT, stage] = known[policy._keep_rule, stage]
+    def _fill_home_pages(self, policies: Sequence[Policy]) -> None:
+        graph, levels, width = self._graph, self.pages.home_levels, 1 << self.track.column_bits
+        forced = self.track.forced.reshape(-1, levels, width)
+        shared: dict[object, Ints] = {}
+        for number, (policy, record) in enumerate(zip(policies, self.pages.policies, strict=True)):
+            record["sources"], record["finishes"] = sources(policy), finishes(policy)
+            record["paged"] = np.isin(record["sources"], (TABLED, ASKED)).all()
+            tabled, home = record["sources"] == TABLED, record["home"][:, : len(forced)]
+            keeps, actions = tabulate(policy, graph, levels)
+            presses = np.where(tabulate_presses(policy, graph, levels), YES, NO) * tabled[PRESS_IT]
+            home[PRESS_IT] = self._add_pages(by_stage(graph, presses, width))
+            home[BANK_NOW] = self._add_pages(by_stage(graph, actions[:levels], width) | forced)
+            common = tabled[KEEP_WHAT] and policy._keep_rule != "simple"
+            if (kind := policy._keep_rule if common else number) not in shared:
+                answers = (keeps + np.uint8(1)) * (tabled[KEEP_WHAT] & (graph.keep_counts > 0))
+                shared[kind] = self._add_pages(by_stage(graph, answers, graph.edges.stage_classes))
+            home[KEEP_WHAT] = shared[kind]
 
-    def _home_page(self, policy: Policy, question: int, stage: int) -> Ints:
-        rules, levels, opened = self._rules, self.pages.home_levels, stage != UNOPENED
-        page = np.zeros(
-            (levels, self.house.classes if question == KEEP_WHAT else COLUMNS), np.uint8
-        )
-        if question == BANK_NOW:
-            page[:] = self.house.forced[stage].reshape(page.shape)
-        if not is_built_in(policy, _METHODS[question]):
-            return page
-        if question == KEEP_WHAT:
-            places = keeps_of(policy, rules, levels, opened)
-            page[:] = (places + 1) * (self.house.keep_count > 0)
-        elif question == BANK_NOW:
-            banks = banks_of(policy, rules, levels, opened)
-            page[:, :6] = np.where(page[:, :6], page[:, :6], np.where(banks, YES, NO))
-        else:
-            page[:, :7] = np.where(presses_of(policy, rules, levels), YES, NO)
-        return page
-
-    def _add_page(self, page: Ints) -> int:
+    def _add_pages(self, pages: Ints) -> Ints:
         place = int(self.pages.used[0])
-        self.pages.heap[place : place + page.size] = page.reshape(-1)
-        self.pages.used[0] += page.size
-        return place
+        self.pages.heap[place : place + pages.size] = pages.reshape(-1)
+        self.pages.used[0] += pages.size
+        return place + np.arange(len(pages)) * pages[0].size
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
@@ -147,79 +101,39 @@ class AnswerBook:
     def answer(self, games: Games) -> None:
         """Put each of these games' question to the policy that is to move, and file the answer."""
         with self._turnstile:
-            answers, turns = self._ask(games)
-            self._cross_examine(games, answers)
+            movers = games["policies"][np.arange(len(games)), games["mover"]]
+            answers, turns = self._ask(games, movers)
             with self._quiet:
                 self._quiet.wait_for(lambda: not self._readers)
-            cells = self._movers(games), games["question"]
-            read = np.array([turn._game_read for turn in turns], np.uint8)
-            np.bitwise_or.at(self.pages.policies["reads"], cells, read)
+            read = np.array([turn._reads.parts & WHOLE_GAME for turn in turns], np.uint8)
+            np.bitwise_or.at(self.pages.policies["reads"], (movers, games["question"]), read)
             self._make_room(len(games))
-            clash = store(self.house, self.pages, games, np.array(answers, np.uint8))
+            clash = store(self.track, self.pages, games, np.array(answers, np.uint8))
             if clash >= 0:
-                raise self._inconsistent(games[clash : clash + 1], turns[clash])
+                examiner = self._interviews[movers[clash]].examiners[games["question"][clash]]
+                raise examiner.inconsistent(turns[clash])
 
-    @staticmethod
-    def _movers(games: Games) -> Ints:
-        policies: Ints = games["policies"][np.arange(len(games)), games["mover"]]
-        return policies
-
-    def _ask(self, games: Games) -> tuple[list[int], list[Turn]]:
-        rules, table, players = self._rules, self._table, self.house.players
-        order = (
-            np.arange(len(games))[:, None],
-            (games["mover"][:, None] + np.arange(players)) % players,
+    def _ask(self, games: Games, movers: Ints) -> tuple[list[int], list[Turn]]:
+        graph, house, edges = self._graph, self.track.house, self._graph.edges
+        seats = (games["mover"][:, None] + np.arange(house.players)) % house.players
+        stages, columns = (games[f"question_{n}"].astype(int) for n in ("stage", "column"))
+        keeping = games["question"] == KEEP_WHAT
+        classes = (stages * edges.stage_classes + columns) * keeping
+        phases = np.where(
+            keeping, graph.class_phase[classes], stages * edges.stage_phases + columns
         )
-        fields = ("question", "question_stage", "question_level", "question_column", "last_turns")
+        points = np.take_along_axis(games["scores"], seats, 1) * np.int64(house.unit)
+        fields = (games[field] for field in ("question", "question_level", "last_turns"))
+        described = movers, points, np.take_along_axis(games["streaks"], seats, 1), phases, classes
         answers, turns = [], []
-        for number, scores, streaks, question, stage, level, column, last_turns in zip(
-            self._movers(games).tolist(),
-            games["scores"][order].tolist(),
-            games["streaks"][order].tolist(),
-            *(games[field].tolist() for field in fields),
-            strict=True,
+        for mover, scores, streaks, phase, rolled, question, level, last_turns in zip(
+            *(column.tolist() for column in (*described, *fields)), strict=True
         ):
-            policy = self._policies[number]
-            turn = Turn(
-                level * table.step,
-                int(table.class_dice[column]) if question == KEEP_WHAT else column or 6,
-                score=scores[0],
-                opponents=scores[1:],
-                opened=stage == OPENED,
-                qualified=stage == QUALIFIED,
-                last_turn=last_turns > 0,
-                farkles=streaks[0],
-                opponent_farkles=streaks[1:],
-                rules=rules,
-            )
-            if question == KEEP_WHAT:
-                answers.append(ask_keep(policy, turn, table.keeps[column]) + 1)
-            else:
-                answers.append(YES if ask_yes_or_no(policy, _METHODS[question], turn) else NO)
-            turns.append(turn)
+            game = scores[0], scores[1:], last_turns > 0, streaks[0], streaks[1:]
+            interview = self._interviews[mover]
+            turns.append(turn := interview.turn(game, level, phase))
+            answers.append(interview.answer(question, turn, rolled) + 1)
         return answers, turns
-
-    def _cross_examine(self, games: Games, answers: list[int]) -> None:
-        """Ask some again, in another order, to catch a coin; and the first, to catch a memory."""
-        self._earliest = self._earliest or (games[:1], answers[:1])
-        before, self._asked = self._asked, self._asked + len(games)
-        if before < _ALL_RECHECKED:
-            again = np.concatenate([games[::-1], self._earliest[0]])
-            expected = answers[::-1] + self._earliest[1]
-        elif before // _ALL_RECHECKED != self._asked // _ALL_RECHECKED:
-            again, expected = (
-                np.concatenate([games, self._earliest[0]]),
-                answers + self._earliest[1],
-            )
-        else:
-            return
-        for index, (answer, turn) in enumerate(zip(*self._ask(again), strict=True)):
-            if answer != expected[index]:
-                raise self._inconsistent(again[index : index + 1], turn)
-
-    def _inconsistent(self, games: Games, turn: Turn) -> Exception:
-        policy = self._policies[self._movers(games)[0]]
-        return inconsistent(policy, _METHODS[games["question"][0]], turn)
 
     def _make_room(self, count: int) -> None:
         heap, slots, used = self.pages.heap, self.pages.slots, self.pages.used

@@ -13,28 +13,26 @@ import numpy as np
 from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.lanes import prefetch
+from simfarkle.core.compiled.parts import part
 from simfarkle.core.run.streams import draw
-from simfarkle.farkle.play.state import (
-    BANK_NOW,
-    COLUMNS,
-    KEEP_WHAT,
-    MAX_PLAYERS,
-    Game,
-    Games,
-    House,
-    part,
+from simfarkle.farkle.play.state import MAX_PLAYERS, Game, Games, Track
+from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT
+from simfarkle.farkle.policies.view import (
+    FARKLES,
+    LAST_TURN,
+    OPPONENT_FARKLES,
+    OPPONENTS,
+    SCORE,
+    WHOLE_GAME,
 )
-from simfarkle.farkle.policies.view import FARKLES, LAST_TURN, OPPONENT_FARKLES, OPPONENTS, SCORE
-
-# How a policy's moves are found.
-TABULATED, RANDOM, PERFECT = range(3)
 
 POLICY = np.dtype(
     [
         ("home", np.int64, (3, 3)),  # by question and stage
         ("reads", np.uint8, 3),  # by question: the parts of the game that it has ever read
-        ("kind", np.uint8),
-        ("minds_the_finish", np.bool_),
+        ("sources", np.uint8, 3),
+        ("finishes", np.uint8, 2),
+        ("paged", np.bool_),  # all its answers are on pages
     ],
     align=True,
 )
@@ -67,7 +65,7 @@ class Pages(NamedTuple):
 
 def key_masks() -> Ints:
     """`[reads, mover, word]`: the bits of a game's scores and streaks that a policy has read."""
-    reads = np.arange(2 * OPPONENT_FARKLES)[:, None, None]
+    reads = np.arange(WHOLE_GAME + 1)[:, None, None]
     own = np.eye(MAX_PLAYERS, dtype=bool)
     scores = -(reads & np.where(own, SCORE, OPPONENTS) > 0).astype("<i4")
     streaks = -(reads & np.where(own, FARKLES, OPPONENT_FARKLES) > 0).astype("i1")
@@ -134,17 +132,19 @@ def hashed_page(pages: Pages, game: Game, question: int, stage: int, page: int) 
 
 
 @part
-def _shape(house: House, pages: Pages, question: int) -> tuple[int, int]:
+def _shape(track: Track, pages: Pages, question: int) -> tuple[int, int]:
     """Of a page away from home. A row of keeps is long, so it is a page by itself."""
-    return (1, house.classes) if question == KEEP_WHAT else (pages.page_levels, COLUMNS)
+    if question == KEEP_WHAT:
+        return 1, track.edges.stage_classes
+    return pages.page_levels, 1 << track.column_bits
 
 
 @part
 def answer_to(
-    house: House, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
+    track: Track, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
 ) -> int:
     policy = pages.policies[game.policies[game.mover]]
-    height, width = _shape(house, pages, question)
+    height, width = _shape(track, pages, question)
     if not policy.reads[question] and level < pages.home_levels:
         place = policy.home[question, stage] + level * width
     else:
@@ -154,7 +154,7 @@ def answer_to(
 
 
 @kernel(_nrt=False)
-def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
+def store(track: Track, pages: Pages, games: Games, answers: Ints) -> int:
     """File the answer to each game's question. Returns the first that contradicts an earlier
     answer, or -1. The caller has made sure that there is room for a new page for each."""
     for index in range(len(games)):
@@ -163,7 +163,7 @@ def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
         level = as_int(game.question_level)
         policy = pages.policies[game.policies[game.mover]]
         reads = as_int(policy.reads[question])
-        height, width = _shape(house, pages, question)
+        height, width = _shape(track, pages, question)
         if not reads and level < pages.home_levels:
             place = policy.home[question, stage] + level * width
         else:
@@ -175,7 +175,7 @@ def store(house: House, pages: Pages, games: Games, answers: Ints) -> int:
                 pages.slots[slot, _PAGE] = pages.used[0]
                 if question == BANK_NOW and level < height:
                     for cell in range(height * width):
-                        pages.heap[pages.used[0] + cell] = house.forced[stage, cell]
+                        pages.heap[pages.used[0] + cell] = track.forced[stage, cell]
                 pages.used[0] += height * width
                 pages.used[1] += 1
             place = pages.slots[slot, _PAGE] + level % height * width

@@ -11,17 +11,18 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import policy_name
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.tournaments import WHOLE_WIN
+from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
-from simfarkle.core.run.runner import Run, Tally
-from simfarkle.core.run.streams import Bits
-from simfarkle.farkle.play.answer_book import AnswerBook, kind_of
-from simfarkle.farkle.play.answer_pages import PERFECT
+from simfarkle.core.run.runner import Run
+from simfarkle.core.run.seeds import Bits
+from simfarkle.farkle.play.answer_book import AnswerBook
 from simfarkle.farkle.play.side_by_side import Batch, play_games
 from simfarkle.farkle.play.state import ASKING, GAME, MAX_PLAYERS, PLAYING, Games
-from simfarkle.farkle.policies.built_in import Policy
-from simfarkle.farkle.policies.max_wins import MaxWins, best_moves
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.tabulation import PERFECT, sources
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.moves import NO_MOVES
+from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
 
 _LANES = 512
 _FIRST_SEATS_SHARE = np.array(
@@ -52,7 +53,7 @@ class Arena:
         check_seats(policies, players)
         self.players = players
         self._made_from = rules, policies, players
-        perfect = any(kind_of(policy) == PERFECT for policy in policies)
+        perfect = any(PERFECT in sources(policy) for policy in policies)
         self._moves = best_moves(rules) if perfect else NO_MOVES
         self._book = AnswerBook(rules, policies, players)
 
@@ -73,7 +74,7 @@ class Arena:
         """Play on for at most so many turns in each lane. Returns whether all is played."""
         book = self._book
         with book.reading():
-            if play_games(book.house, book.pages, self._moves, batch, sweeps):
+            if play_games(book.track, book.pages, self._moves, batch, sweeps):
                 return True
         asking = np.flatnonzero(batch.lanes["status"] == ASKING)
         if len(asking):

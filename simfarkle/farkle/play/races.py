@@ -1,25 +1,20 @@
-"""How `search` picks the best of several policies: exactly by points, or in a race by wins."""
+"""Policies tried in one seat against the same opponents, and races to find the best of many."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.policies.base import given_policies, job_arguments
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.estimates import Paired
-from simfarkle.core.run.runner import Job, Run, simulate
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.farkle.play.arena import Arena, FirstSeat, check_seats
 from simfarkle.farkle.play.state import MAX_PLAYERS, new_games
-from simfarkle.farkle.policies.built_in import Policy
-from simfarkle.farkle.policies.tabulation import banks_of, keeps_of
+from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import TIE, choices, reach
 
 _HEATS = (16, 8, 4, 2, 1)
 """After each heat, a survivor has played all its games divided by this."""
@@ -40,53 +35,6 @@ def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[
         raise SimfarkleError(f"Give at most {MAX_PLAYERS - 1} opponents, not {len(others)}.")
     check_seats(others, seats)
     return others * ((seats - 1) // len(others))
-
-
-@kernel
-def _mean_levels(
-    keeps: Ints,
-    banks: Bools,
-    rolls: Bools,
-    classes: tuple[Ints, Floats, Ints],
-    gains: Ints,
-    left: Ints,
-) -> float:
-    """The recurrence of `turn`, with a policy's choices in place of the best ones."""
-    class_dice, class_chance, keep_start = classes
-    after, rolling = np.zeros(banks.shape), np.zeros(7)
-    for level in range(len(keeps) - 1, -1, -1):
-        for dice in range(7):
-            rolling[dice] = 0
-        for rolled in range(len(class_dice)):
-            keep = keep_start[rolled] + keeps[level, rolled]
-            if keep < keep_start[rolled + 1]:
-                value = after[level + gains[keep], left[keep]]
-                rolling[class_dice[rolled]] += class_chance[rolled] * value
-        for spare in range(6):
-            if banks[level, spare]:
-                after[level, spare] = level
-            elif rolls[level, spare]:
-                after[level, spare] = rolling[spare or 6]
-    return rolling[6]  # type: ignore[no-any-return]
-
-
-def mean_points(policy: Policy, rules: Rules) -> float:
-    """A built-in policy's exact mean in a fresh turn: `evaluate`'s, without the distribution."""
-    table, levels = score_table(rules), reach(rules)
-    size = levels + int(table.keep_gain.max())
-    may_bank, may_roll = choices(rules, size, rules.min_bank)
-    banks = banks_of(policy, rules, size) | may_bank & ~may_roll
-    classes = table.class_dice, table.class_chance, table.keep_start
-    keeps = keeps_of(policy, rules, levels).copy()  # a read-only array would compile anew
-    return table.step * _mean_levels(
-        keeps, banks, may_roll, classes, table.keep_gain, table.keep_left
-    )
-
-
-def best_by_points(policies: Sequence[Policy], rules: Rules) -> int:
-    """The place of the best; on a tie, the first."""
-    means = np.array([mean_points(policy, rules) for policy in policies])
-    return int(np.argmax(means >= means.max() - TIE))
 
 
 class Trials:
@@ -135,8 +83,7 @@ class Races:
                 shares = Paired(so_far.trials + shares.trials, sums, products, shares.unit)
             kept = _survivors(shares, running[0] == 0)
             running = [running[place] for place in kept]
-            among = shares.products[np.ix_(kept, kept)]
-            so_far = Paired(shares.trials, shares.sums[kept], among, shares.unit)
+            so_far = shares.among(kept)
         if so_far is None:
             return 0
         leader = so_far.ranking()[0]

@@ -1,40 +1,25 @@
-"""What the game kernels work on: the rules as numbers, and a record for each game under way.
+"""What the game kernels work on: the compiled rules, and a record for each game under way."""
 
-Scores are in points. A turn total is a level: a number of the score table's steps.
-"""
-
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
-from simfarkle.farkle.model.scoring import ScoreTable, score_table
-from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.turn.points import choices, least_bank, reach
+from simfarkle.farkle.model.game import House, house_of, is_opened, last_turns_at
+from simfarkle.farkle.model.graph import FARKLE, NO_OFFER, Edges, TurnGraph, turn_graph
+from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.rules import Rules
 
 MAX_PLAYERS = limits.DICE_PLAYERS
-NEVER = 2**62
 
 Games = NDArray[np.void]
 Game = Any
 """One record of `GAME`."""
 
-# What follows a keep. STOP is hot dice that end the turn on a total that may not be banked.
-UNKNOWN, ROLL, BANK, STOP, FARKLE = range(5)
-# A player's stage. Only under `opening_counts="roll"` is one ever QUALIFIED.
-OPENED, UNOPENED, QUALIFIED = range(3)
-# A game's status.
 OVER, PLAYING, ASKING = range(3)
-# The questions that a policy answers.
-KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
-
-COLUMNS = 8
-"""The width of a table by dice left. The two spare columns are for these:"""
-NO_KEEP, UNKNOWN_KEEP = 6, 7
 
 GAME = np.dtype(
     [
@@ -45,21 +30,21 @@ GAME = np.dtype(
         ("limit", np.uint32),  # a roll that could reach this level needs the full rules
         # How the turn stands, or how the last one ended.
         ("level", np.uint32),
-        ("left", np.uint8),
+        ("start", np.uint16),  # the first phase of its stage
+        ("column", np.uint16),  # its phase, less `start`
         ("action", np.uint8),
-        ("stage", np.uint8),
         ("resumes", np.bool_),  # the turn begins from these, not afresh
         # The game.
         ("mover", np.uint8),
-        ("unopened", np.uint8),  # a bit for each seat whose score is not above zero
-        ("last_turns", np.uint8),  # still to be played; 0 before the final round
-        ("status", np.uint8),
+        ("unopened", np.uint8),  # a bit for each seat
         ("stream", np.uint64),
         ("turns", np.uint32),  # completed so far
-        ("offer_level", np.uint32),
-        ("offer_dice", np.uint8),  # 0 unless the last turn left something to press
+        ("offer_level", np.uint32),  # 0 unless the last turn left something to press
+        ("offer_column", np.uint16),
+        ("last_turns", np.uint8),
+        ("status", np.uint8),
         ("policies", np.uint16, MAX_PLAYERS),
-        ("scores", np.int32, MAX_PLAYERS),
+        ("scores", np.int32, MAX_PLAYERS),  # in the house's units
         ("streaks", np.uint8, MAX_PLAYERS),
         # What the game waits to be told.
         ("question", np.uint8),
@@ -74,102 +59,77 @@ GAME = np.dtype(
 _FEWEST_ROUNDS, _MOST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 1_000_000, 40
 
 
-F = TypeVar("F", bound=Callable[..., Any])
+class Track(NamedTuple):
+    """The rules, with the graph laid out again for turns of look-ups alone.
 
+    Those stay within a stage. A *column* is a phase of it, or else one of the last two, which stand
+    for a farkle and for a keep that needs the full rules. A *cell* is a level and a column,
+    as `level << column_bits | column`.
+    """
 
-def part(function: F) -> F:
-    """As `core.jit.inline`, but compiled with no entry from Python and once for all constant
-    arguments. With tuples as large as the game kernels', that saves most of the compiling."""
-    return cast(F, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
-
-
-def pass_over_lanes(function: F) -> F:
-    """As `part`, but left a function of its own, so that its loop has the registers to itself."""
-    return cast(F, register_jitable(error_model="numpy", _nrt=False)(function))
-
-
-class House(NamedTuple):
-    players: int
-    step: int
-    target: int
-    final_round: bool
-    opening: int
-    opens_by_roll: bool
-    least_bank: Ints
-    """By stage."""
-    hot_dice_from: int
-    hot_dice_forced: bool
-    most_pressed: int
-    """The most dice that may be pressed; 0 with no press."""
-    streak: int
-    penalty: int
-    floor: int
+    house: House
+    edges: Edges
     most_turns: int
-    classes: int
-    roll_class: Ints
-    keep_count: Ints
+    column_bits: int
     most_gain: Ints
+    """By class."""
     keeps: Ints
-    """At `answer × classes + class`: the keep's `gain × COLUMNS + dice left`. An answer is the
+    """At `answer × classes + class`: the cell that the keep leads to from level 0. An answer is the
     keep's place plus one; 0 is no answer, which will do where there is no choice."""
     forced: Ints
-    """`[stage, level × COLUMNS + dice left]`: the only legal action, or UNKNOWN."""
+    """`[stage, cell]`: the only legal action."""
+    pressed_in: Ints
+    """By column: the one in which a bank there is pressed, or `NO_OFFER`."""
 
 
 def mean_first_roll(rules: Rules) -> float:
-    """The mean points of the best keep from six dice: the scale of these rules."""
-    table = score_table(rules)
-    six = table.class_dice == 6
-    return table.step * float(table.class_chance[six] @ most_gains(table)[six])
+    """The mean points of the best keep from all the dice: the scale of these rules."""
+    graph = turn_graph(rules, opened=True)
+    first = graph.classes(0)
+    return graph.step * float(graph.edges.class_chance[first] @ graph.most_gain[first])
 
 
 def most_rounds(rules: Rules) -> int:
     """Turns each, after which a game counts as unfinished: far more than sane play needs."""
-    rounds = int(_ROUNDS_TO_SPARE * rules.target / mean_first_roll(rules))
+    rounds = int(_ROUNDS_TO_SPARE * house_of(rules, 2).points / mean_first_roll(rules))
     return min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)
 
 
-def most_gains(table: ScoreTable) -> Ints:
-    return np.array([keeps[0].points // table.step if keeps else 0 for keeps in table.keeps])
+def by_stage(graph: TurnGraph, table: Ints, width: int) -> Ints:
+    """From `[level, phase or class]` to `[stage, level, column]`, padded with zeros."""
+    stages = len(graph.phases) // graph.edges.stage_phases
+    pages = np.zeros((stages, len(table), width), np.uint8)
+    pages[..., : table.shape[1] // stages] = table.reshape(len(table), stages, -1).swapaxes(0, 1)
+    return pages
 
 
-def house_of(rules: Rules, players: int, levels: int) -> House:
-    reach(rules)  # refuses rules under which a turn need never end
-    table = score_table(rules)
-    least = [least_bank(rules, stage != UNOPENED) for stage in range(3)]
-    forced = np.zeros((3, levels, COLUMNS), np.uint8)
-    for stage in range(3):
-        may_bank, may_roll = choices(rules, levels, least[stage])
-        forced[stage, :, :6] = np.where(may_roll, ROLL * ~may_bank, np.where(may_bank, BANK, STOP))
-    forced[:, :, NO_KEEP] = FARKLE
+def make_track(rules: Rules, players: int, levels: int) -> Track:
+    graph = turn_graph(rules)
+    edges, counts, phases = graph.edges, graph.keep_counts, graph.phases
+    bits = (edges.stage_phases + 1).bit_length()
+    no_keep, unusual_keep = 2**bits - 2, 2**bits - 1
+    forced = by_stage(graph, graph.forced(levels), 2**bits)
+    forced[..., no_keep] = FARKLE
 
-    counts = np.diff(table.keep_start)
-    keeps = np.zeros((len(counts), counts.max() + 1), np.uint32)
-    places = np.arange(len(table.keep_class)) - table.keep_start[table.keep_class]
-    keeps[table.keep_class, places + 1] = table.keep_gain * COLUMNS + table.keep_left
-    keeps[:, 0] = np.where(counts == 1, keeps[:, 1], UNKNOWN_KEEP)
-    keeps[counts == 0, 0] = NO_KEEP
-    return House(
-        players=players,
-        step=table.step,
-        target=rules.target,
-        final_round=rules.final_round,
-        opening=rules.opening,
-        opens_by_roll=least[UNOPENED] is None,
-        least_bank=np.array([NEVER if points is None else points for points in least], np.int64),
-        hot_dice_from=NEVER if rules.hot_dice == "off" else rules.hot_dice_from,
-        hot_dice_forced=rules.hot_dice == "forced",
-        most_pressed=(6 if rules.press_hot_dice else 5) if rules.press else 0,
-        streak=rules.farkle_streak if has_streak_penalty(rules) else 0,
-        penalty=NEVER if rules.streak_penalty == "all" else rules.streak_penalty,
-        floor=0 if rules.streak_penalty == "all" else rules.score_floor,
+    landing = phases[edges.keep_phase]
+    stays = landing["stage"] == phases["stage"][graph.class_phase[graph.keep_class]]
+    keeps = np.zeros((counts.max() + 1, len(counts)), np.uint32)
+    answers = 1 + np.arange(len(landing)) - edges.keep_start[graph.keep_class]
+    keeps[answers, graph.keep_class] = np.where(
+        stays, edges.keep_gain << bits | landing["twin"], unusual_keep
+    )
+    keeps[0] = np.where(counts == 1, keeps[1], np.where(counts, unusual_keep, no_keep))
+    pressed_in = np.full(2**bits, NO_OFFER)
+    pressed_in[phases["twin"]] = np.append(edges.offer_phases, NO_OFFER)[phases["offer"]]
+    return Track(
+        house=house_of(rules, players),
+        edges=edges,
         most_turns=players * most_rounds(rules),
-        classes=len(counts),
-        roll_class=table.roll_class,
-        keep_count=counts.astype(np.int64),
-        most_gain=most_gains(table).astype(np.int64),
-        keeps=keeps.T.flatten(),
-        forced=forced.reshape(3, -1),
+        column_bits=bits,
+        most_gain=graph.most_gain,
+        keeps=keeps.reshape(-1),
+        forced=forced.reshape(len(forced), -1),
+        pressed_in=pressed_in,
     )
 
 
@@ -182,12 +142,13 @@ def new_games(lineups: Ints | Sequence[Sequence[int]]) -> Games:
     return games
 
 
-def games_from(rules: Rules, count: int, scores: Sequence[int], farkles: Sequence[int]) -> Games:
+def games_from(rules: Rules, count: int, standing: Standing) -> Games:
     """Copies of a game in which seat 0 is to move, and policy 0 has every seat."""
-    games = new_games(np.zeros((count, len(scores)), int))
-    games["scores"][:, : len(scores)] = scores
-    games["streaks"][:, : len(scores)] = farkles
-    games["unopened"] = sum(1 << seat for seat, score in enumerate(scores) if score <= 0)
-    # The first in turn order to have reached the target is the one who began the final round.
-    games["last_turns"] = next((n for n, score in enumerate(scores) if score >= rules.target), 0)
+    house = house_of(rules, len(standing.scores))
+    scores = [points // house.unit for points in standing.scores]
+    games = new_games(np.zeros((count, house.players), int))
+    games["scores"][:, : house.players] = scores
+    games["streaks"][:, : house.players] = standing.farkles
+    games["unopened"] = sum(1 << seat for seat, score in enumerate(scores) if not is_opened(score))
+    games["last_turns"] = last_turns_at(house, scores)
     return games

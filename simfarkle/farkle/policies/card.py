@@ -2,24 +2,30 @@
 
 import functools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.run.cache import Arrays, cached
+from simfarkle.core.run.cache import Arrays
+from simfarkle.farkle.model.game import house_of, needed_to_win
+from simfarkle.farkle.model.graph import NO_OFFER, may_bank, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
-from simfarkle.farkle.model.scoring import score_table
-from simfarkle.farkle.policies.built_in import Policy, Table
-from simfarkle.farkle.policies.card_fitting import Margins, margins_by_wins, sampled_scores
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.built_in import Table
+from simfarkle.farkle.policies.card_fitting import (
+    Margins,
+    margins_by_wins,
+    margins_of,
+    sampled_scores,
+)
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn
-from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.rules import Rules, without_penalty
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.grid import make_grid
-from simfarkle.farkle.wins.values import SOLVER_VERSION
+from simfarkle.farkle.wins.values import solved_table
 
 CARD_VERSION = 1
 NEAR_TIE_IN_WINS = 0.001
@@ -66,10 +72,11 @@ class Card(Policy):
 def game_to_solve(rules: Rules) -> Rules | None:
     """These rules, if two players are quickly solved. Under a press the advice depends on that
     solution, so a simpler game may stand in: one with no penalty, or also a lower target."""
-    games, shorter = [rules], _SHORTER_GAME_STEPS * score_table(rules).step
-    if rules.press:
-        games.append(Rules.load(rules, farkle_streak=0, streak_penalty=0, score_floor=0))
-        if _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < rules.target:
+    graph = turn_graph(rules)
+    games, shorter = [rules], _SHORTER_GAME_STEPS * graph.step
+    if len(graph.edges.offer_phases):
+        games.append(without_penalty(rules))
+        if _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < house_of(rules, 2).points:
             games.append(Rules.load(games[-1], target=shorter))
     return next((game for game in games if solving_work(game) <= _MOST_WORK), None)
 
@@ -81,7 +88,7 @@ def solving_work(rules: Rules) -> float:
     except SimfarkleError:
         return math.inf
     sweep = (grid.size * grid.streaks) ** 2 * (grid.size + grid.gate) + grid.tallest**2
-    return sweep * (_SWEEPS if grid.penalized else 1)
+    return sweep * (_SWEEPS if grid.house.streak else 1)
 
 
 def near_tie_in_points(rules: Rules) -> int:
@@ -90,64 +97,51 @@ def near_tie_in_points(rules: Rules) -> int:
 
 @functools.lru_cache(maxsize=16)
 def card_plan(rules: Rules) -> CardPlan:
-    game = game_to_solve(rules) if rules.press else None
+    game = game_to_solve(rules) if len(turn_graph(rules).edges.offer_phases) else None
     if game is not None and sampled_scores(game):
         try:
-            stored = card_table("farkle-card", game, lambda: margins_by_wins(game)._asdict())
+            stored = solved_table(
+                "farkle-card", game, lambda: margins_by_wins(game)._asdict(), card=CARD_VERSION
+            )
         except SimfarkleError:  # the solver refuses some rules only once it has tried them
             return _plan(rules, _by_points(rules), near_tie_in_points(rules), by_wins=False)
         return _plan(rules, stored, NEAR_TIE_IN_WINS, by_wins=True)
     return _plan(rules, _by_points(rules), near_tie_in_points(rules), by_wins=False)
 
 
-def card_table(
-    kind: str, rules: Rules, build: Callable[[], Arrays], policy: str | None = None
-) -> Arrays:
-    keys = {key: value for key, value in rules.to_dict().items() if key != "name"}
-    key = {"rules": keys, "policy": policy, "version": [SOLVER_VERSION, CARD_VERSION]}
-    return cached(kind, key, rules.name, build)
-
-
 def _by_points(rules: Rules) -> Arrays:
     solution = solve_turn(rules)
-    levels, step = solution.levels, solution.table.step
-    roll = solution.roll[:levels, 1:]
-    free = np.roll((solution.may_bank & solution.may_roll)[:levels], -1, axis=1)
-    bank = np.where(free, np.arange(levels)[:, None] * step - roll, np.nan)
+    levels, step = solution.levels, solution.graph.step
     bank_at = np.array([levels if n is None else n // step for n in solution.bank_at()])
-    return Margins(bank_at, bank, roll - solution.expected)._asdict()
+    return margins_of(
+        solution.graph, bank_at, solution.end[:levels], solution.roll[:levels]
+    )._asdict()
 
 
 def _plan(rules: Rules, stored: Arrays, near: float, by_wins: bool) -> CardPlan:
-    margins, step = Margins(**stored), score_table(rules).step
-    levels = len(margins.bank)
-    bank_at = [int(level) * step if level < levels else None for level in margins.bank_at]
-    lowest = max(score_table(rules).levels(rules.min_bank), 1)
-    bank_at = [n and max(n, lowest * step) for n in bank_at]
-    if not rules.final_round:  # any such total wins outright
-        bank_at = [n if n and n < rules.target else None for n in bank_at]
-    if rules.hot_dice != "optional":
-        bank_at[5] = None
-
-    press_from: list[int | None] = [None] * 6
-    for dice in range((5 + rules.press_hot_dice) * rules.press):
-        pays = np.flatnonzero(margins.press[lowest:, dice] >= 0)
-        press_from[dice] = int(lowest + pays[0]) * step if len(pays) else None
-    if rules.hot_dice == "forced" and (press_from[5] or 0) >= rules.hot_dice_from:
-        press_from[5] = None  # such hot dice are never banked
-    possible = np.arange(levels)[:, None] * step >= np.maximum(least_totals(rules), lowest * step)
+    margins, graph, house = Margins(**stored), turn_graph(rules), house_of(rules, 2)
+    phases, levels, step = (
+        graph.phases[graph.by_dice()],
+        np.arange(len(margins.bank))[:, None],
+        graph.step,
+    )
+    # A threshold is never reached where there is no choice, or where such a total wins outright.
+    least = np.maximum(margins.bank_at, phases["bank_from"])
+    reached = (margins.bank_at < len(levels)) & (least * house.step < needed_to_win(house, 0))
+    reached &= phases["roll_from"] < phases["bank_below"]
+    bank_at = [
+        int(level) * step if used else None for level, used in zip(least, reached, strict=True)
+    ]
+    pays = (margins.press >= 0) & may_bank(phases, levels) & (phases["offer"] != NO_OFFER)
+    press_from = [int(by_level.argmax()) * step if by_level.any() else None for by_level in pays.T]
+    possible = (levels * step >= least_totals(rules)) & (levels >= phases["bank_from"])
 
     def ties(thresholds: list[int | None], by_level: Floats) -> tuple[Span, ...]:
         close = possible & (np.abs(by_level) < near)
         return tuple(_span(close[:, dice], n, step) for dice, n in enumerate(thresholds))
 
-    return CardPlan(
-        tuple(bank_at),
-        tuple(press_from),
-        ties(bank_at, margins.bank),
-        ties(press_from, margins.press),
-        by_wins,
-    )
+    spans = ties(bank_at, margins.bank), ties(press_from, margins.press)
+    return CardPlan(tuple(bank_at), tuple(press_from), *spans, by_wins)
 
 
 def _span(close: Bools, threshold: int | None, step: int) -> Span:

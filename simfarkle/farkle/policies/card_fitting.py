@@ -12,10 +12,14 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.game import house_of, needed_to_win
+from simfarkle.farkle.model.graph import BANK, FREE, TurnGraph, may_bank, turn_graph
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import ROLLED_NEXT, solve_turn
-from simfarkle.farkle.wins.values import best_turn
+from simfarkle.farkle.turn.backward import Choices, Endings, backward, chosen
+from simfarkle.farkle.turn.keep_rules import most_lands, simple_keeps
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.wins.grid import Seat
+from simfarkle.farkle.wins.values import best_values, win_endings
 
 _STAGES, _MOST_APART = 10, 3
 """Scores are taken from each tenth of the way to the target, at most three tenths apart."""
@@ -37,84 +41,74 @@ class Margins(NamedTuple):
 
 def sampled_scores(rules: Rules) -> list[tuple[int, int]]:
     """The mover's and the other's. Empty if no opened player can be short of the target."""
-    step = score_table(rules).step
-    scores = [rules.target * (2 * stage + 1) // (2 * _STAGES) for stage in range(_STAGES)]
+    step, target = turn_graph(rules).step, house_of(rules, 2).points
+    scores = [target * (2 * stage + 1) // (2 * _STAGES) for stage in range(_STAGES)]
     scores = [max(score // step, 1) * step for score in scores]
     return [
         (mine, theirs)
         for stage, mine in enumerate(scores)
         for theirs in scores[max(stage - _MOST_APART, 0) : stage + _MOST_APART + 1]
-        if max(mine, theirs) < rules.target
+        if max(mine, theirs) < target
     ]
 
 
 class _Judge:
-    """Arrays are by `[level, dice left, pair of scores]`. Every turn stops at level `top`."""
+    """Arrays are by `[pair of scores, level, phase]`. Every turn stops at level `top`."""
 
     def __init__(self, rules: Rules) -> None:
-        table, scores = score_table(rules), sampled_scores(rules)
-        self.top = table.levels(rules.target + max(rules.min_bank, rules.hot_dice_from))
-        self.top += table.levels(round(4 * solve_turn(rules).expected))
-        size = self.top + table.largest_gain + 1
-        turns = [best_turn(rules, pair, (0, 0), highest=size * table.step) for pair in scores]
-        self.bank = np.stack([turn.bank[:size] for turn in turns], axis=-1)
-        self.may_bank, self.may_roll = turns[0].may_bank[:size], turns[0].may_roll[:size]
-        self.farkles = np.outer(table.farkle_chance[ROLLED_NEXT], [turn.farkle for turn in turns])
-        reached = np.arange(size)[:, None] * table.step + np.array(scores)[:, 0] >= rules.target
-        self.wins = self.may_bank[:, :, None] & reached[:, None] & (not rules.final_round)
-
-        most = table.keep_start[table.scoring]
-        sizes = [[len(keep.dice) for keep in keeps] for keeps in table.keeps if keeps]
-        fewest = most + np.array([np.argmin(offered) for offered in sizes])
-        lands = 6 * table.keep_gain + table.keep_left
-        self.most, self.fewest, self.hot = lands[most], lands[fewest], table.keep_left[most] == 0
-        rolled = table.class_dice[table.scoring]
-        self.chances = table.class_chance[table.scoring] * (rolled == ROLLED_NEXT[:, None])
+        self.graph = graph = turn_graph(rules, opened=True)
+        grid, values = best_values(rules)
+        self.top = graph.levels(grid.house.points + graph.gate)
+        self.top += graph.levels(round(4 * solve_turn(rules).expected))
+        self._levels = np.arange(self.top + graph.longest)
+        seat = Seat(*np.transpose(sampled_scores(rules))[..., None] // grid.house.unit)
+        bank, farkle, stop = win_endings(graph, grid, values, seat, self._levels)
+        self.endings, self.forced = (
+            Endings(bank, farkle[:, 0], stop[:, 0]),
+            graph.forced(len(self._levels)),
+        )
+        wins = self._levels * grid.house.step >= needed_to_win(grid.house, seat.score)
+        self._wins = wins[..., None] & may_bank(graph.phases, self._levels[:, None])
+        self._most_wins = self._wins.reshape(len(bank), -1)[:, most_lands(graph, self.top)]
 
     def rolling(self, bank_at: Ints) -> Floats:
         """The chance of winning when about to roll, if the rest of the turn follows the table."""
-        pairs = self.bank.shape[-1]
-        banks = self.may_bank & (np.arange(len(self.bank))[:, None] >= np.roll(bank_at, 1))
-        stops = self.wins | (banks | ~self.may_roll)[:, :, None]
-        levels = 6 * np.arange(self.top)[:, None]
-        takes_most = self.hot | banks.take(levels + self.most)
-        keeps = levels + np.where(takes_most, self.most, self.fewest)
-        after, roll = np.maximum(self.bank, 0), np.zeros((self.top, 6, pairs))
-        flat, flat_wins = after.reshape(-1, pairs), self.wins.reshape(-1, pairs)
-        can_win = self.wins.any()
-        for level in range(self.top - 1, -1, -1):
-            values = flat[keeps[level]]
-            if can_win:
-                values[flat_wins[levels[level] + self.most]] = 1
-            roll[level] = self.chances @ values + self.farkles
-            np.copyto(after[level], roll[level], where=~stops[level])
-        return roll
+        actions = chosen(
+            self.forced, self._levels[:, None] >= bank_at[self.graph.phases["dice"] - 1]
+        )
+        choices = Choices(simple_keeps(self.graph, actions), actions)
+        if self._wins.any():
+            choices = Choices(choices.keeps * ~self._most_wins, np.where(self._wins, BANK, actions))
+        return backward(self.graph, self.endings, 0, choices).roll[:, : self.top]
 
     def worth(self, bank_at: Ints) -> float:
         roll = self.rolling(bank_at)
-        return float(roll[0, 0].mean() + _OTHER_STARTS * roll.mean())
+        return float(roll[:, 0, 0].mean() + _OTHER_STARTS * roll.mean())
 
 
 def margins_by_wins(rules: Rules) -> Margins:
     """Climbs from the best thresholds by points, one at a time, until none can be improved."""
-    judge, step = _Judge(rules), score_table(rules).step
+    judge, step = _Judge(rules), turn_graph(rules).step
     start = [judge.top if n is None else n // step for n in solve_turn(rules).bank_at()]
     best = np.minimum(start, judge.top)
     value = judge.worth(best)
     with progress("Choosing the card's thresholds", _MOST_ROUNDS) as advance:
         for _ in range(_MOST_ROUNDS):
             before = value
-            for dice in range(5, -1, -1):
+            for dice in reversed(range(len(best))):
                 best, value = _improved(judge, best, value, dice)
             advance(1)
             if value == before:
                 break
 
-    by_dice = np.argsort(ROLLED_NEXT)
-    roll = judge.rolling(best).mean(axis=-1)
-    free = (judge.may_bank & judge.may_roll)[: judge.top]
-    banking = np.where(free, judge.bank[: judge.top].mean(axis=-1) - roll, np.nan)
-    return Margins(best, banking[:, by_dice], (roll - roll[0, 0])[:, by_dice])
+    bank = judge.endings.bank[:, : judge.top].mean(axis=0)
+    return margins_of(judge.graph, best, bank, judge.rolling(best).mean(axis=0))
+
+
+def margins_of(graph: TurnGraph, bank_at: Ints, bank: Floats, roll: Floats) -> Margins:
+    """From the values of banking and of rolling, by `[level, phase]`."""
+    banking = np.where(graph.forced(len(roll)) == FREE, bank - roll, np.nan)
+    return Margins(bank_at, banking[:, graph.by_dice()], (roll - roll[0, 0])[:, graph.by_dice()])
 
 
 def _improved(judge: _Judge, best: Ints, value: float, dice: int) -> tuple[Ints, float]:

@@ -1,25 +1,20 @@
 """The policy `max-wins`: perfect play against one perfect opponent."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.scoring import Keep
 from simfarkle.farkle.model.standing import parse_standing
-from simfarkle.farkle.policies.built_in import Policy
-from simfarkle.farkle.wins.grid import make_grid
-from simfarkle.farkle.wins.values import best_values, solved_table
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.wins.grid import seat_at
+from simfarkle.farkle.wins.moves import Moves, best_moves, move_row
 
-if TYPE_CHECKING:
-    from simfarkle.core.inputs.parsing import Count
-    from simfarkle.core.run.cache import Arrays
-    from simfarkle.farkle.model.scoring import Keep
-    from simfarkle.farkle.policies.view import Turn
-    from simfarkle.farkle.rules import Rules
-    from simfarkle.farkle.wins.moves import Moves
+_recent_moves = functools.lru_cache(maxsize=2)(best_moves)
+_checked = functools.lru_cache(maxsize=64)(parse_standing)
 
 
 class MaxWins(Policy):
@@ -28,47 +23,22 @@ class MaxWins(Policy):
     name = "max-wins"
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
-        moves, row = _look_up(turn)
-        roll_class = _classes(turn.rules).get(tuple(options))
-        if roll_class is None:
+        moves, row, _ = _look_up(turn)
+        rolled = turn_graph(turn.rules, opened=True).class_by_keeps.get(tuple(options))
+        if rolled is None:
             raise SimfarkleError("max-wins must be given all of a roll's keeps, in their order.")
-        return options[int(moves.keeps[row, roll_class])]
+        return options[int(moves.keeps[row, rolled])]
 
     def bank(self, turn: Turn) -> bool:
-        moves, row = _look_up(turn)
-        return bool(moves.banks[row, turn.dice % 6])
+        moves, row, phase = _look_up(turn)
+        return bool(moves.banks[row, phase])
 
     def press(self, turn: Turn) -> bool:
-        moves, row = _look_up(turn)
-        return bool(moves.presses[row, turn.dice % 6])
+        moves, row, phase = _look_up(turn)
+        return bool(moves.presses[row, phase])
 
 
-def best_moves(rules: Rules, workers: Count | None = None) -> Moves:
-    from simfarkle.farkle.wins.moves import Moves
-
-    grid = make_grid(rules)
-
-    def build() -> Arrays:
-        from simfarkle.farkle.wins.listing import record_moves
-
-        return record_moves(rules, *best_values(rules, workers))
-
-    arrays = solved_table("farkle-moves", rules, build)
-    return Moves(grid.unit, grid.zero, grid.size, grid.streaks, int(grid.qualifying > 0), **arrays)
-
-
-_recent_moves = functools.lru_cache(maxsize=2)(best_moves)
-_checked = functools.lru_cache(maxsize=64)(parse_standing)
-
-
-@functools.lru_cache(maxsize=8)
-def _classes(rules: Rules) -> dict[tuple[Keep, ...], int]:
-    return {keeps: number for number, keeps in enumerate(score_table(rules).keeps)}
-
-
-def _look_up(turn: Turn) -> tuple[Moves, int]:
-    from simfarkle.farkle.wins.moves import move_row
-
+def _look_up(turn: Turn) -> tuple[Moves, int, int]:
     if len(turn.opponents) != 1:
         raise SimfarkleError(
             f"max-wins plays against one opponent, not {len(turn.opponents)}. "
@@ -76,8 +46,12 @@ def _look_up(turn: Turn) -> tuple[Moves, int]:
         )
     if turn.total < 0:
         raise SimfarkleError(f"A turn total cannot be {turn.total:,}.")
-    streaks = (turn.farkles, *turn.opponent_farkles)
-    scores = (turn.score, *turn.opponents)
-    (score, other), (streak, theirs) = _checked(turn.rules, scores, streaks, False)
-    moves = _recent_moves(turn.rules)
-    return moves, move_row(moves, score, other, streak, theirs, turn.total, turn.qualified)
+    scores, streaks = (turn.score, *turn.opponents), (turn.farkles, *turn.opponent_farkles)
+    standing = _checked(turn.rules, scores, streaks, False)
+    moves, graph = _recent_moves(turn.rules), turn_graph(turn.rules)
+    stage, level = graph.stage(is_opened(turn.score), turn.qualified), turn.total // graph.step
+    return (
+        moves,
+        move_row(moves, seat_at(moves.grid, *standing), stage, level),
+        graph.phase(turn.dice),
+    )

@@ -1,171 +1,80 @@
-"""A policy compiled to a table for an opened player's fresh turn, with its exact outcome.
-
-One pass up the turn totals carries the chance of each position forward, and asks the policy
-about a position only once it has been reached.
-"""
+"""A policy's choices in an opened player's fresh turn, outside any game, and what they score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.inputs.errors import quoted
-from simfarkle.core.policies.base import ask, ask_yes_or_no, inconsistent, misbehaved
-from simfarkle.farkle.model.scoring import Keep, score_table
-from simfarkle.farkle.policies.built_in import Policy, Random
-from simfarkle.farkle.policies.tabulation import is_built_in, keeps_of
+from simfarkle.core.arrays import Floats
+from simfarkle.farkle.model.graph import BANK, FREE, ROLL, STOP, turn_graph
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.tabulation import (
+    ASKED,
+    BANK_NOW,
+    KEEP_WHAT,
+    PERFECT,
+    Interview,
+    sources,
+    tabulate,
+)
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import ROLLED_NEXT, choices, reach
+from simfarkle.farkle.turn.backward import Choices, backward
+from simfarkle.farkle.turn.forward import Outcome, forward
+from simfarkle.farkle.turn.points import points_endings
+from simfarkle.farkle.turn.reach import reach
 
-_RECHECKED_KEEPS = 5000
+_CELLS_AT_ONCE = 2**24
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """A turn that reaches `len(keeps)` levels counts as lost; see `turn.CUT_OFF`."""
-
-    keeps: Ints
-    """`[level, class]`: the keep made, as its place among the class's keeps."""
-    banks: Bools
-    """`[level, dice left]`, as is `rolls`. Where both hold, a coin decides."""
-    rolls: Bools
-    random: bool
-    """Every keep is equally likely, whatever `keeps` says."""
+class Plan(NamedTuple):
+    choices: Choices
+    outcome: Outcome
     read_game: bool
     """The policy looked at the scores, and so was judged at `stand_in_score` alone."""
-    points: Floats
-    chances: Floats
-    """Of scoring each of `points`; a farkle scores 0."""
-    farkle_chance: float
-
-    @property
-    def mean(self) -> float:
-        return float(self.chances @ self.points)
-
-    @property
-    def sd(self) -> float:
-        return float(np.sqrt(self.chances @ (self.points - self.mean) ** 2))
 
 
 def stand_in_score(rules: Rules) -> int:
     """Each player's score when a turn is played outside a game: the least that has opened."""
-    table = score_table(rules)
-    return table.levels(max(rules.opening, rules.min_bank, 1)) * table.step
-
-
-def ask_keep(policy: Policy, turn: Turn, options: Sequence[Keep]) -> int:
-    """The place, among the options, of the keep that the policy makes."""
-    answer = ask(policy, "keep", turn, list(options))
-    for place, option in enumerate(options):
-        if answer is option:
-            return place
-    if isinstance(answer, Keep) and answer in options:
-        return options.index(answer)
-    offered = ", ".join("".join(map(str, option.dice)) for option in options)
-    problem = f"returned {quoted(answer)}, which is not one of its options ({offered})"
-    raise misbehaved(policy, "keep", turn, problem)
-
-
-class _Interview:
-    """Puts questions to a policy, and remembers enough to put them again."""
-
-    def __init__(self, policy: Policy, rules: Rules) -> None:
-        self.policy, self.rules, self.table = policy, rules, score_table(rules)
-        self.score = stand_in_score(rules)
-        built_in = is_built_in(policy, "keep")
-        self.known_keeps = keeps_of(policy, rules, reach(rules)) if built_in else None
-        self.read_game = False
-        self.banks_given: list[tuple[Turn, bool]] = []
-        self.keeps_given: list[tuple[Turn, int, int]] = []
-
-    def turn(self, level: int, dice: int) -> Turn:
-        total = level * self.table.step
-        return Turn(total, dice, score=self.score, opponents=(self.score,), rules=self.rules)
-
-    def banks(self, level: int, left: int) -> bool:
-        turn = self.turn(level, left or 6)
-        answer = ask_yes_or_no(self.policy, "bank", turn)
-        self.banks_given.append((turn, answer))
-        self.read_game |= bool(turn._game_read)
-        return answer
-
-    def fill_keeps(self, level: int, dice_counts: Ints, keeps: Ints) -> None:
-        table = self.table
-        if self.known_keeps is not None:
-            keeps[:] = self.known_keeps[level]
-            return
-        for dice in dice_counts.tolist():
-            turn = self.turn(level, dice)
-            for roll_class in range(table.class_start[dice], table.class_start[dice + 1]):
-                if options := table.keeps[roll_class]:
-                    keeps[roll_class] = place = ask_keep(self.policy, turn, options)
-                    if len(self.keeps_given) < _RECHECKED_KEEPS:
-                        self.keeps_given.append((turn, roll_class, place))
-            self.read_game |= bool(turn._game_read)
-
-    def cross_examine(self) -> None:
-        """Ask again in another order, and often enough to catch a coin or a counter."""
-        repeats = 1 + 200 // max(len(self.banks_given), 1)
-        for turn, answer in self.banks_given[::-1] * repeats:
-            if ask_yes_or_no(self.policy, "bank", turn) != answer:
-                raise inconsistent(self.policy, "bank", turn)
-        for turn, roll_class, place in reversed(self.keeps_given):
-            if ask_keep(self.policy, turn, self.table.keeps[roll_class]) != place:
-                raise inconsistent(self.policy, "keep", turn)
+    graph = turn_graph(rules)
+    return graph.levels(max(rules.opening, rules.min_bank, 1)) * graph.step
 
 
 def make_plan(policy: Policy, rules: Rules) -> Plan:
-    table, levels = score_table(rules), reach(rules)
-    size = levels + int(table.keep_gain.max())
-    banks, rolls = choices(rules, size, rules.min_bank)
-    banks[levels:] = rolls[levels:] = False
-    keeps = np.zeros((levels, len(table.keeps)), np.uint8)
-    random = isinstance(policy, Random)
-    interview = _Interview(policy, rules)
+    """A user's policy is asked only about the positions that it reaches."""
+    graph, score = turn_graph(rules, opened=True), stand_in_score(rules)
+    keeps, actions = choices = tabulate(policy, graph, reach(rules))
+    actions[len(keeps) :] = STOP
+    game = score, (score,), False, 0, ()
+    interview, turns = Interview(policy, graph), list[Turn]()
 
-    lands = table.keep_gain * 6 + table.keep_left
-    keep_dice = table.class_dice[table.keep_class]
-    keep_chance = table.class_chance[table.keep_class]
-    if random:
-        keep_chance = keep_chance / np.diff(table.keep_start)[table.keep_class]
-    made = np.arange(len(lands))
+    def fill_keeps(level: int, phase: int) -> None:
+        turns.append(interview.turn(game, level, phase))
+        interview.fill_keeps(turns[-1], phase, keeps[level])
 
-    arrived = np.zeros((size, 6))  # the chance of having kept to [level, dice left]
-    chances, farkle_chance = np.zeros(size), 0.0
-    rolling = np.array([0, 0, 0, 0, 0, 0, 1.0])  # the chance of rolling n dice from this level
-    for level in range(levels):
-        if level:
-            if not arrived[level].any():
-                continue
-            bank, roll = banks[level], rolls[level]
-            for left in () if random else np.flatnonzero(bank & roll & (arrived[level] > 0)):
-                bank[left] = interview.banks(level, int(left))
-                roll[left] = not bank[left]
-            share = arrived[level] / (1 + (bank & roll))
-            chances[level] = share @ bank
-            chances[0] += share @ ~(bank | roll)
-            rolling[ROLLED_NEXT] = share * roll
-        if not rolling.any():
-            continue
-        farkle_chance += rolling @ table.farkle_chance
-        if not random:
-            interview.fill_keeps(level, np.flatnonzero(rolling), keeps[level])
-            made = (table.keep_start[:-1] + keeps[level])[table.scoring]
-        flow = rolling[keep_dice[made]] * keep_chance[made]
-        np.add.at(arrived.reshape(-1), level * 6 + lands[made], flow)
-    interview.cross_examine()
+    def fill_action(level: int, phase: int) -> None:
+        turns.append(interview.turn(game, level, phase))
+        actions[level, phase] = BANK if interview.answer(BANK_NOW, turns[-1]) else ROLL
 
-    chances[0] += farkle_chance + arrived[levels:].sum()
-    possible = np.flatnonzero(chances)
-    return Plan(
-        keeps=keeps,
-        banks=banks,
-        rolls=rolls,
-        random=random,
-        read_game=interview.read_game,
-        points=possible.astype(np.float64) * table.step,
-        chances=chances[possible],
-        farkle_chance=float(farkle_chance),
+    asked = [source in (ASKED, PERFECT) for source in sources(policy)]
+    outcome = forward(
+        graph,
+        choices,
+        fill_keeps if asked[KEEP_WHAT] else None,
+        fill_action if asked[BANK_NOW] else None,
     )
+    actions[asked[BANK_NOW] & (actions == FREE)] = ROLL  # never reached
+    return Plan(choices, outcome, any(turn._reads.parts for turn in turns))
+
+
+def mean_points(policies: Sequence[Policy], rules: Rules) -> Floats:
+    """Of many built-in policies at once: the means of their plans, without the distributions."""
+    graph, levels = turn_graph(rules, opened=True), reach(rules)
+    endings, means = points_endings(rules, True, levels), []
+    at_once = max(_CELLS_AT_ONCE // (levels * len(graph.keeps)), 1)
+    for first in range(0, len(policies), at_once):
+        field = [tabulate(policy, graph, levels) for policy in policies[first : first + at_once]]
+        bank = np.broadcast_to(endings.bank, (len(field), *endings.bank.shape))
+        choices = Choices(*map(np.stack, zip(*field, strict=True)))
+        means.append(backward(graph, endings._replace(bank=bank), 0, choices).roll[:, 0, 0])
+    return np.concatenate(means)

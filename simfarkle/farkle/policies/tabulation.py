@@ -1,103 +1,115 @@
-"""The answers of built-in policies, computed in bulk, as arrays over the turn totals.
+"""Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
-`opened` is true also for a player whose keep has reached the opening this turn.
-"""
-
-import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Ints
-from simfarkle.farkle.model.scoring import score_table
-from simfarkle.farkle.policies.built_in import MaxPoints, Policy, Table, press_by_points
-from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import ROLLED_NEXT, TIE, choices, least_bank, solve_turn
+from simfarkle.core.arrays import Ints
+from simfarkle.core.policies.base import built_in_method
+from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
+from simfarkle.farkle.model.graph import TurnGraph
+from simfarkle.farkle.model.scoring import Keep
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
+from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.threshold_tables import Thresholds
+from simfarkle.farkle.policies.view import Situation, Turn, unchecked_turn
+from simfarkle.farkle.turn.backward import ANY_KEEP, Choices, chosen
+from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
+from simfarkle.farkle.turn.points import TIE, solve_turn
 
-_LEVELS_AT_ONCE = 1024
+QUESTIONS = ("keep", "bank", "press")
+KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
+TABLED, ASKED, RANDOM, PERFECT = range(4)
 
-
-def is_built_in(policy: Policy, method: str) -> bool:
-    """Whether this method's table is computed in bulk, and so never depends on the scores."""
-    if method == "bank":
-        return getattr(policy.bank, "__func__", None) in (Table.bank, MaxPoints.bank)
-    if getattr(getattr(policy, method), "__func__", None) is not getattr(Policy, method):
-        return False
-    return method != "keep" or policy._keep_rule != "simple" or is_built_in(policy, "bank")
-
-
-def keeps_of(policy: Policy, rules: Rules, levels: int, opened: bool = True) -> Ints:
-    """`[level before the keep, class]`: the keep made, as its place among the class's keeps."""
-    if policy._keep_rule == "best":
-        return _best_keeps(rules, levels, opened)
-    table = score_table(rules)
-    keeps = np.zeros((levels, len(table.keeps)), np.uint8)
-    if policy._keep_rule == "simple":
-        keeps[:, table.scoring] = _simple_keeps(policy, rules, levels, opened)
-    return keeps
+_SOURCES: dict[object, int] = {
+    **dict.fromkeys((Policy.keep, Policy.press, Table.bank, MaxPoints.bank), TABLED),
+    **dict.fromkeys((Random.keep, Random.bank, Random.press), RANDOM),
+    **dict.fromkeys((MaxWins.keep, MaxWins.bank, MaxWins.press), PERFECT),
+}
 
 
-def banks_of(policy: Policy, rules: Rules, levels: int, opened: bool = True) -> Bools:
-    """`[level, dice left]`: whether it banks by choice. False where it has no choice."""
-    step = score_table(rules).step
-    free: Bools = np.logical_and(*choices(rules, levels, least_bank(rules, opened)))
-    if isinstance(policy, Table):
-        least = _numbers(policy._bank_at)[ROLLED_NEXT]
-    else:
-        least = solve_turn(rules, opened, total=levels * step).roll[:levels, ROLLED_NEXT] - TIE
-    free &= np.arange(levels)[:, None] * step >= least
-    return free
+def sources(policy: Policy) -> list[int]:
+    """By question. A method that the user wrote is always `ASKED`."""
+    found = [_SOURCES.get(built_in_method(policy, name), ASKED) for name in QUESTIONS]
+    if found[KEEP_WHAT] == TABLED and policy._keep_rule == "simple" and found[BANK_NOW] != TABLED:
+        found[KEEP_WHAT] = ASKED
+    return found
 
 
-def presses_of(policy: Policy, rules: Rules, levels: int) -> Bools:
-    """`[level on offer, dice]`: whether it presses. False where there can be no such offer."""
-    totals = np.arange(levels)[:, None] * score_table(rules).step
-    presses = np.zeros((levels, 7), bool)
-    if rules.press:
-        presses[:, 1 : 7 if rules.press_hot_dice else 6] = totals >= max(rules.min_bank, 1)
-        presses &= totals >= _numbers(policy._press_from or press_by_points(rules))
-    return presses
+def finishes(policy: Policy) -> list[bool]:
+    """Whether games overrule its keep, and its bank, at the finish."""
+    keeps, banks, _ = (built_in_method(policy, name) is not None for name in QUESTIONS)
+    return [policy._minds_the_finish and banks and keeps, policy._minds_the_finish and banks]
 
 
-def _numbers(thresholds: Sequence[int | None]) -> Any:
-    """Thresholds by the number of dice, from none."""
-    return np.array([np.inf if points is None else points for points in (None, *thresholds)])
+def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
+    """Its `TABLED` choices. Other actions are left `FREE`; other keeps are the first, or any."""
+    source, size = sources(policy), levels + graph.longest
+    actions, keeps = graph.forced(size), np.zeros((levels, len(graph.keeps)), np.uint8)
+    opened = not graph.edges.unopened
+    if built_in_method(policy, "bank") is MaxPoints.bank:
+        least = solve_turn(graph.rules, opened, total=size * graph.step).roll[:size] - TIE
+        actions = chosen(actions, np.arange(size)[:, None] * graph.step >= least)
+    elif source[BANK_NOW] == TABLED and isinstance(policy, Table):
+        actions = chosen(actions, _reached(graph, size, policy._bank_at))
+    if source[KEEP_WHAT] == RANDOM:
+        keeps[:] = ANY_KEEP
+    elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "best":
+        keeps = best_keeps(graph.rules, opened, levels)
+    elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "simple":
+        keeps = simple_keeps(graph, actions)
+    return Choices(keeps, actions)
 
 
-@functools.lru_cache(maxsize=8)
-def _best_keeps(rules: Rules, levels: int, opened: bool) -> Ints:
-    table = score_table(rules)
-    solution = solve_turn(rules, opened, total=levels * table.step)
-    starts = table.keep_start[table.scoring]
-    places = np.arange(len(table.keep_class)) - table.keep_start[table.keep_class]
-    keeps = np.zeros((levels, len(table.keeps)), np.uint8)
-    for first in range(0, levels, _LEVELS_AT_ONCE):
-        block = np.arange(first, min(first + _LEVELS_AT_ONCE, levels))
-        values = solution.keep_values(block)
-        best = np.maximum.reduceat(values, starts, axis=1)
-        good = values >= best[:, np.searchsorted(table.scoring, table.keep_class)] - TIE
-        first_good = np.minimum.reduceat(np.where(good, places, len(places)), starts, axis=1)
-        keeps[block[:, None], table.scoring] = first_good
-    keeps.flags.writeable = False
-    return keeps
+def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
+    """`[level on offer, phase]`: whether it presses, if that is `TABLED`."""
+    offered = len(graph.edges.offer_phases) and sources(policy)[PRESS_IT] == TABLED
+    return _reached(
+        graph, levels, policy._press_from(graph.rules) if offered else [None] * graph.dice
+    )
 
 
-@functools.lru_cache(maxsize=8)
-def _fewest_dice(rules: Rules) -> Ints:
-    """For each scoring class, the place of the best keep among those of the fewest dice."""
-    sizes = [[len(keep.dice) for keep in keeps] for keeps in score_table(rules).keeps if keeps]
-    return np.array([np.argmin(offered) for offered in sizes], np.uint8)
+def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds | Sequence[None]) -> Any:
+    least = np.array([np.inf if points is None else points for points in thresholds])
+    return np.arange(levels)[:, None] * graph.step >= least[graph.phases["dice"] - 1]
 
 
-def _simple_keeps(policy: Policy, rules: Rules, levels: int, opened: bool) -> Ints:
-    table = score_table(rules)
-    most = table.keep_start[table.scoring]
-    gain, left = table.keep_gain[most], table.keep_left[most]
-    lands, size = (np.arange(levels)[:, None] + gain) * 6 + left, levels + int(gain.max())
-    keep_must_open = least_bank(rules, opened) is None
-    banks = banks_of(policy, rules, size, opened or keep_must_open).take(lands)
-    if keep_must_open:
-        banks &= gain * table.step >= rules.opening
-    places: Ints = _fewest_dice(rules) * ~(banks | (left == 0))
-    return places
+class Interview:
+    """Puts the graph's positions to one policy."""
+
+    def __init__(self, policy: Policy, graph: TurnGraph) -> None:
+        readers = _place_among, yes_or_no, yes_or_no
+        self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, readers, strict=True)]
+        self._graph = graph
+        self._phases = graph.phases[["dice", "stage"]].tolist()
+
+    def turn(self, game: Situation, level: int, phase: int) -> Turn:
+        """The position in this game. Its `_reads` tell how widely the answers about it hold."""
+        dice, stage = self._phases[phase]
+        return unchecked_turn(
+            self._graph.rules, game, level * self._graph.step, dice, stage, Reads()
+        )
+
+    def answer(self, question: int, turn: Turn, rolled: int = 0) -> int:
+        """Yes or no; or, for the class rolled, the place of the keep."""
+        if question != KEEP_WHAT:
+            return self.examiners[question].ask(turn)
+        options = list(self._graph.keeps[rolled])
+        return self.examiners[question].ask(turn, options) if len(options) > 1 else 0
+
+    def fill_keeps(self, turn: Turn, phase: int, keeps: Ints) -> None:
+        """For every class of the phase."""
+        classes = self._graph.classes(phase)
+        keeps[classes.start : classes.stop] = [self.answer(KEEP_WHAT, turn, n) for n in classes]
+
+
+def _place_among(answer: object, options: list[Keep]) -> int:
+    for place, option in enumerate(options):
+        if answer is option:
+            return place
+    if isinstance(answer, Keep) and answer in options:
+        return options.index(answer)
+    offered = ", ".join("".join(map(str, option.dice)) for option in options)
+    raise BadAnswerError(f"one of its options ({offered})")

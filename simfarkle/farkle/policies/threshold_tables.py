@@ -7,6 +7,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike, read_csv
 from simfarkle.core.inputs.parsing import Count, parse_count, plain_name, split_list
+from simfarkle.farkle.keys import DICE
 
 Thresholds = tuple[int | None, ...]
 """By the number of dice, from one. None is never."""
@@ -50,17 +51,17 @@ def read_thresholds(path: PathLike) -> tuple[Thresholds, Thresholds | None]:
     for line, cells in rows:
         where = f"{path}, line {line}"
         filled = [cell for cell in cells.values() if cell]
-        if len(bank_at) == 6 and len(filled) == 1 and not filled[0][0].isdigit():
+        if len(bank_at) == DICE and len(filled) == 1 and not filled[0][0].isdigit():
             continue  # a footnote
         dice = _threshold(cells["dice"], f"{where}: dice")
-        if dice is None or not 1 <= dice <= 6:
+        if dice is None or not 1 <= dice <= DICE:
             raise SimfarkleError(f"{where}: dice must be 1 to 6, not {quoted(cells['dice'])}.")
         if dice in bank_at:
             raise SimfarkleError(f"{where}: a second row for {dice} dice. Remove one.")
         bank_at[dice] = _threshold(cells["bank_at"], f"{where}: bank_at")
         if "press_from" in cells:
             press_from[dice] = _threshold(cells["press_from"], f"{where}: press_from")
-    if missing := [str(dice) for dice in range(1, 7) if dice not in bank_at]:
+    if missing := [str(dice) for dice in range(1, DICE + 1) if dice not in bank_at]:
         raise SimfarkleError(f"{path} has no row for {', '.join(missing)} dice. It needs 1 to 6.")
-    order = range(1, 7)
+    order = range(1, DICE + 1)
     return tuple(map(bank_at.get, order)), tuple(map(press_from.get, order)) if press_from else None

@@ -1,31 +1,26 @@
 """What a policy is shown."""
 
-import copy
 from collections.abc import Sequence
 
+from simfarkle.core.inputs.parsing import parse_count, parse_counts, parse_switch
+from simfarkle.core.policies.examiner import Reads
+from simfarkle.farkle.model.graph import OPENED, QUALIFIED
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.wording import dice_count
 
 SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES = 1, 2, 4, 8, 16
-"""The parts of the game that a policy can read, as bits of `Turn._game_read`."""
+"""The parts of the game that a policy can read, as bits of `Reads.parts`."""
+WHOLE_GAME = 31
+_MOST = 10**15
+
+Situation = tuple[int, Sequence[int], bool, int, Sequence[int]]
+"""The game around a turn, with its parts in that order."""
 
 
 class Turn:
     """A position in a turn. It is read-only, and notes what was read of the game around it."""
 
-    __slots__ = (
-        "_dice",
-        "_farkles",
-        "_game_read",
-        "_last_turn",
-        "_opened",
-        "_opponent_farkles",
-        "_opponents",
-        "_qualified",
-        "_rules",
-        "_score",
-        "_total",
-    )
+    __slots__ = ("_dice", "_game", "_opened", "_qualified", "_reads", "_rules", "_total")
 
     def __init__(
         self,
@@ -41,13 +36,17 @@ class Turn:
         qualified: bool = False,
         rules: RulesLike = None,
     ) -> None:
-        self._total, self._dice = total, dice
-        self._score, self._opponents = score, tuple(opponents)
-        self._opened, self._qualified = opened, qualified
-        self._last_turn, self._farkles = last_turn, farkles
-        self._opponent_farkles = opponent_farkles
-        self._rules = rules if isinstance(rules, Rules) else Rules.load(rules)
-        self._game_read = 0
+        self._total, self._dice = _points(total, "total"), _points(dice, "dice")
+        self._opened = parse_switch(opened, "opened")
+        self._qualified = parse_switch(qualified, "qualified")
+        self._game: Situation = (
+            _points(score, "score"),
+            parse_counts(opponents, "opponents", -_MOST, _MOST),
+            parse_switch(last_turn, "last_turn"),
+            _points(farkles, "farkles"),
+            parse_counts(opponent_farkles, "opponent_farkles", 0, _MOST),
+        )
+        self._rules, self._reads = Rules.load(rules), Reads()
 
     @property
     def total(self) -> int:
@@ -56,7 +55,7 @@ class Turn:
 
     @property
     def dice(self) -> int:
-        """The dice to roll next, 6 on hot dice. In `keep`, the dice just rolled."""
+        """The dice to roll next, all of them on hot dice. In `keep`, the dice just rolled."""
         return self._dice
 
     @property
@@ -76,45 +75,51 @@ class Turn:
     @property
     def score(self) -> int:
         """This player's banked score."""
-        self._game_read |= SCORE
-        return self._score
+        self._reads.parts |= SCORE
+        return self._game[0]
 
     @property
     def opponents(self) -> tuple[int, ...]:
         """The other players' scores, in turn order from the next player."""
-        self._game_read |= OPPONENTS
-        return self._opponents
+        self._reads.parts |= OPPONENTS
+        return tuple(self._game[1])
 
     @property
     def last_turn(self) -> bool:
         """Whether another player has reached the target, so that this turn is the last."""
-        self._game_read |= LAST_TURN
-        return self._last_turn
+        self._reads.parts |= LAST_TURN
+        return self._game[2]
 
     @property
     def farkles(self) -> int:
         """This player's farkles in a row, under a streak penalty."""
-        self._game_read |= FARKLES
-        return self._farkles
+        self._reads.parts |= FARKLES
+        return self._game[3]
 
     @property
     def opponent_farkles(self) -> tuple[int, ...]:
         """The other players' farkles in a row, in the order of `opponents`."""
-        self._game_read |= OPPONENT_FARKLES
-        return tuple(self._opponent_farkles) or (0,) * len(self._opponents)
-
-    def _after(self, points: int, dice: int) -> "Turn":
-        """The position once these points are kept, with these dice to roll."""
-        after, rules = copy.copy(self), self._rules
-        after._total, after._dice = self._total + points, dice
-        if not self._opened and rules.opening_counts == "roll" and points >= rules.opening:
-            after._qualified = True
-        return after
+        self._reads.parts |= OPPONENT_FARKLES
+        return tuple(self._game[4]) or (0,) * len(self._game[1])
 
     def __repr__(self) -> str:
         words = f"a turn total of {self._total:,} with {dice_count(self._dice)}"
-        if self._game_read:
-            words += f", score {self._score:,} against {list(self._opponents)}"
-            words += f", {self._farkles} farkles in a row" if self._farkles else ""
-            words += ", on the last turn" if self._last_turn else ""
+        if self._reads.parts:
+            words += f", score {self.score:,} against {list(self.opponents)}"
+            words += f", {self.farkles} farkles in a row" if self.farkles else ""
+            words += ", on the last turn" if self.last_turn else ""
         return words if self._opened else f"{words}, unopened"
+
+
+def _points(value: object, what: str) -> int:
+    return value if type(value) is int else parse_count(value, what, -_MOST, _MOST)
+
+
+def unchecked_turn(
+    rules: Rules, game: Situation, total: int, dice: int, stage: int, reads: Reads
+) -> Turn:
+    """For our own positions, of which there are millions."""
+    turn = Turn.__new__(Turn)
+    turn._total, turn._dice, turn._rules, turn._game = total, dice, rules, game
+    turn._opened, turn._qualified, turn._reads = stage == OPENED, stage == QUALIFIED, reads
+    return turn

@@ -9,10 +9,17 @@ import numpy as np
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.run.cache import Arrays
-from simfarkle.farkle.policies.card import card_plan, card_table, game_to_solve, solving_work
+from simfarkle.farkle.keys import has_streak_penalty
+from simfarkle.farkle.policies.card import (
+    CARD_VERSION,
+    card_plan,
+    game_to_solve,
+    solving_work,
+)
 from simfarkle.farkle.policies.plans import make_plan
-from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.wins.values import solved_table
 
 
 class Cost(NamedTuple):
@@ -35,9 +42,9 @@ def card_cost(rules: Rules) -> Cost:
         if game is not None:
             with contextlib.suppress(SimfarkleError):
                 wins = exact_wins(table, MaxWins(), game).wins
-        return {"mean": np.array([make_plan(table, rules).mean]), "wins": np.array(wins)}
+        return {"mean": np.array([make_plan(table, rules).outcome.mean]), "wins": np.array(wins)}
 
-    stored = card_table("farkle-card-cost", rules, measure, table.name)
+    stored = solved_table("farkle-card-cost", rules, measure, card=CARD_VERSION, policy=table.name)
     means = float(stored["mean"][0]), solve_turn(rules).expected
     if game is None or not len(stored["wins"]):
         return Cost(*means, None, {})

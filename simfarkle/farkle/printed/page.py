@@ -20,8 +20,10 @@ from simfarkle.core.report.printing.page import (
 )
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.results import Column, Row
+from simfarkle.farkle.keys import FACES, Faces, has_streak_penalty
+from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.reachable import least_totals
-from simfarkle.farkle.model.scoring import FACES, Faces, Keep, score_table
+from simfarkle.farkle.model.scoring import Keep, keeps_of
 from simfarkle.farkle.policies.card import (
     NEAR_TIE_IN_WINS,
     CardPlan,
@@ -32,7 +34,7 @@ from simfarkle.farkle.policies.card import (
 from simfarkle.farkle.policies.card_fitting import sampled_scores
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.printed.cost import card_cost, cost_in_words
-from simfarkle.farkle.rules import Rules, RulesLike, has_streak_penalty
+from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.rolls import odds
 from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words, threshold_text
@@ -60,7 +62,7 @@ def _content(rules: Rules) -> Content:
         sections=(*sections, _limits(rules, plan), *_reasons(rules, plan)),
         cost=cost_in_words(rules, cost),
     )
-    farkles = score_table(rules).farkle_chance[1:].tolist()
+    farkles = [row.farkle for row in odds(rules).rows]
     rows = [
         Row(dice=dice, bank_at=bank_at, press_from=press_from, farkle=farkle)
         for dice, bank_at, press_from, farkle in zip(
@@ -91,12 +93,12 @@ def _aim(rules: Rules, plan: CardPlan) -> str:
 
 
 def _banking(rules: Rules, plan: CardPlan) -> Section:
-    farkles = score_table(rules).farkle_chance
+    farkles = [row.farkle for row in odds(rules).rows]
     header = ("Dice to roll", "Chance of a farkle", "Bank from", "Press from")[: 3 + rules.press]
     rows = []
     for dice in FACES:
         cells = _bank_cell(rules, plan, dice), _press_cell(rules, plan, dice)
-        row: tuple[Cell, ...] = (Dice(_ANY_FACES[:dice]), Chance(float(farkles[dice])), *cells)
+        row: tuple[Cell, ...] = (Dice(_ANY_FACES[:dice]), Chance(farkles[dice - 1]), *cells)
         rows.append(row[: len(header)])
     how = (
         "After each keep, count the dice left to roll; hot dice are six. Bank if your turn total "
@@ -137,7 +139,7 @@ def _threshold(rules: Rules, dice: int, points: int | None, tie: Span) -> Number
 
 
 def _keeping(rules: Rules, plan: CardPlan) -> Section:
-    if all(len(keeps) <= 1 for keeps in score_table(rules).keeps):
+    if all(len(keeps) <= 1 for keeps in turn_graph(rules).keeps):
         no_choice = Text("These rules leave no choice: keep every die that scores.")
         return Section("Which dice to keep", (no_choice,), "left")
     steps = (
@@ -151,10 +153,10 @@ def _keeping(rules: Rules, plan: CardPlan) -> Section:
 
 def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
     """A first roll on which the card passes up points and rolls, and one on which it banks."""
-    table, policy = score_table(rules), plan.table
+    policy = plan.table
     found: dict[bool, Example] = {}
     for roll in itertools.chain(_TELLING_ROLLS, itertools.combinations_with_replacement(FACES, 6)):
-        options = table.keeps[table.class_of(roll)]
+        options = keeps_of(rules, roll)
         if len(options) < 2 or not options[0].dice_left:
             continue
         turn = Turn(0, 6, rules=rules)

@@ -9,8 +9,9 @@ The streak's last farkle costs the penalty. Any earlier one costs what it takes 
 import functools
 
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.farkle.rules import Rules, has_streak_penalty
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import NEVER
+from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 
 _TOLERANCE = 1e-8
@@ -20,13 +21,14 @@ _MAX_ROUNDS = 60
 @functools.lru_cache(maxsize=16)
 def long_run(rules: Rules) -> tuple[float, tuple[float, ...]] | None:
     """The best mean a turn, and a farkle's cost by streak. None unless streaks cost points."""
-    if not has_streak_penalty(rules) or rules.streak_penalty == "all":
+    house = house_of(rules, 1)
+    if not house.streak or house.penalty == NEVER:
         return None
-    penalty = float(rules.streak_penalty)
+    penalty = float(house.penalty * house.unit)
 
     def surplus(mean: float) -> tuple[float, tuple[float, ...]]:
         costs = [penalty]
-        for _ in range(rules.farkle_streak - 1):
+        for _ in range(house.streak - 1):
             costs.insert(0, mean - solve_turn(rules, farkle_cost=costs[0]).expected)
         return solve_turn(rules, farkle_cost=costs[0]).expected - mean, tuple(costs)
 
@@ -44,18 +46,9 @@ def long_run(rules: Rules) -> tuple[float, tuple[float, ...]] | None:
     raise SimfarkleError("The long-run mean did not converge. Try a smaller streak_penalty.")
 
 
-def parse_streak(rules: Rules, farkles: Count) -> int:
-    """A player's farkles in a row, which the rules restart when a streak is complete."""
-    if not has_streak_penalty(rules):
-        parse_count(farkles, "farkles", 0, 1000)
-        return 0
-    what = f"farkles (the count restarts at {rules.farkle_streak})"
-    return parse_count(farkles, what, 0, rules.farkle_streak - 1)
-
-
 def farkle_cost(rules: Rules, streak: int | None) -> float:
     """What the next farkle costs in points. With no streak given, penalties are ignored."""
-    if streak is None or not has_streak_penalty(rules):
+    if streak is None or not house_of(rules, 1).streak:
         return 0.0
     solved = long_run(rules)
     if solved is None:

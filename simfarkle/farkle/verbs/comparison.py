@@ -4,10 +4,11 @@ from typing import Any
 
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, any_order
-from simfarkle.core.policies.base import given_policies, job_arguments, policy_name
+from simfarkle.core.policies.base import job_arguments, policy_name
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Column, Result
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.policies.plans import make_plan, stand_in_score
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
@@ -25,17 +26,17 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
         title=f"What {name} scores in a turn, exactly",
         rows=[
             {"points": int(points), "probability": float(chance)}
-            for points, chance in zip(plan.points, plan.chances, strict=True)
+            for points, chance in zip(plan.outcome.points, plan.outcome.chances, strict=True)
         ],
         columns=[Column("points", format=","), Column("probability", format=".3g")],
         headline={
             "objective": "points",
-            "mean": plan.mean,
-            "sd": plan.sd,
-            "farkle_rate": plan.farkle_chance,
+            "mean": plan.outcome.mean,
+            "sd": plan.outcome.sd,
+            "farkle_rate": plan.outcome.farkle_chance,
         },
         notes=[_stand_in_note(name, rules)] if plan.read_game else [],
-        verdict=f"{name} averages {plan.mean:,.2f} points a turn.",
+        verdict=f"{name} averages {plan.outcome.mean:,.2f} points a turn.",
         chart=charts.draw_distribution,
     )
 
@@ -51,24 +52,26 @@ def compare(
     checkpoint: PathLike | None = None,
 ) -> Result:
     """Points a turn for each policy, exact and simulated. By default, a field of common ones."""
-    from simfarkle.core.run.runner import Job, parse_trials, simulate
-    from simfarkle.farkle.turn.simulate import TurnPlayer
+    from simfarkle.core.run.jobs import Job
+    from simfarkle.core.run.runner import parse_trials, simulate
+    from simfarkle.farkle.turn.simulate import turn_player
 
     rules, turns = Rules.load(rules), parse_trials(turns, "turns")
     field, names = many_policies(given_policies(any_order(policies)) or _usual_field(rules))
-    table = score_table(rules)
+    graph = turn_graph(rules, opened=True)
     plans = [make_plan(policy, rules) for policy in field]
-    job = Job(TurnPlayer.of(plans, table), turns, "turns", job_arguments("compare", rules, field))
+    play = turn_player(graph, [plan.choices for plan in plans])
+    job = Job(play, turns, "turns", job_arguments("compare", rules, field))
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
     notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
     if rules.press:
         notes.append("With the press, more points a turn need not win more games: see tournament.")
-    means = {name: plan.mean for name, plan in zip(names, plans, strict=True)}
+    means = {name: plan.outcome.mean for name, plan in zip(names, plans, strict=True)}
     farkle_rates = [int(count) / run.trials for count in run.tally["farkles"]]
     more = {Column("farkle_rate", "Farkles", ".1%"): farkle_rates}
     return comparison_result(
-        rules, means, run, trial="turn", step=table.step, more=more, notes=notes
+        rules, means, run, trial="turn", step=graph.step, more=more, notes=notes
     )
 
 

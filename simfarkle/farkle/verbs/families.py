@@ -1,15 +1,16 @@
 """The families of policies that `search` looks through, and the steps between their members."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.play.state import mean_first_roll
 from simfarkle.farkle.policies.built_in import BankAt, Table
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import reach, solve_turn
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.turn.reach import reach
 
 FAMILIES = ("threshold", "roll-with", "per-dice")
 _ROUND_MULTIPLES = (*range(1, 13), 14, 16, 18, 20, 24, 30, 40, 50, 60, 80, 100, 140, 200, 400)
@@ -20,13 +21,16 @@ class Candidate:
     family: str
     keep: str
     numbers: Thresholds
-    """One threshold; or six to bank from, then perhaps five to press from."""
+    """One threshold; or one for each number of `dice` to bank from, then any to press from."""
+    dice: int
     roll_with: int | None = None
 
     def policy(self) -> Table:
         if self.family != "per-dice":
             return BankAt(self.numbers[0] or 0, self.roll_with, keep=self.keep)
-        return Table(self.numbers[:6], keep=self.keep, press=self.numbers[6:] or None)
+        return Table(
+            self.numbers[: self.dice], keep=self.keep, press=self.numbers[self.dice :] or None
+        )
 
 
 class Ladder:
@@ -34,7 +38,7 @@ class Ladder:
     by wins they are round numbers, further apart as they rise."""
 
     def __init__(self, rules: Rules, by_wins: bool) -> None:
-        step = score_table(rules).step
+        step = turn_graph(rules).step
         wanted = mean_first_roll(rules) / 9
         power = 10 ** max(int(math.log10(wanted)), 0)
         nice = min((power * n for n in (1, 2, 5, 10)), key=lambda n: abs(math.log(n / wanted)))
@@ -60,12 +64,13 @@ def first_candidates(
     family: str, keep: str, rules: Rules, ladder: Ladder, by_wins: bool
 ) -> list[Candidate]:
     """A small family is scanned whole. The large one starts from the best thresholds by points."""
+    solution = solve_turn(rules)
+    dice, presses = solution.graph.dice, by_wins and len(solution.graph.edges.offer_phases) > 0
     if family == "per-dice":
-        solution = solve_turn(rules)
-        numbers = solution.bank_at() + solution.press_from()[:5] * (by_wins and rules.press)
-        return [Candidate(family, keep, tuple(map(ladder.nearest, numbers)))]
-    counts: Sequence[int | None] = [None] if family == "threshold" else [None, 6, 5, 4, 3, 2]
-    return [Candidate(family, keep, (n,), count) for count in counts for n in ladder.round]
+        numbers = solution.bank_at() + solution.press_from()[:-1] * presses
+        return [Candidate(family, keep, tuple(map(ladder.nearest, numbers)), dice)]
+    counts = [None] if family == "threshold" else [None, *range(dice, 1, -1)]
+    return [Candidate(family, keep, (n,), dice, count) for count in counts for n in ladder.round]
 
 
 def neighbours(candidate: Candidate, index: int, ladder: Ladder) -> Iterator[Candidate]:

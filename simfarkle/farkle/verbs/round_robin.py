@@ -13,11 +13,12 @@ from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, lead, too_close
 from simfarkle.core.report.estimates import Z95, Paired
 from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.run.runner import Job, Tally, simulate
-from simfarkle.core.run.streams import Bits
+from simfarkle.core.run.jobs import Job, Tally
+from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import Games, new_games
-from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.verbs.charts.games import draw_round_robin
 

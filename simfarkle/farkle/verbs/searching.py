@@ -5,23 +5,29 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, plain_name, reads_switches
-from simfarkle.core.policies.base import given_policies, job_arguments, policy_name
+from simfarkle.core.policies.base import job_arguments, policy_name
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import enough_digits, too_close
 from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.core.run.runner import check_run, one_command, parse_trials
+from simfarkle.farkle.model.graph import NO_OFFER, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
-from simfarkle.farkle.model.scoring import score_table
 from simfarkle.farkle.play.arena import FirstSeat
-from simfarkle.farkle.play.races import Races, Trials, best_by_points, mean_points, seat_opponents
-from simfarkle.farkle.policies.built_in import KEEP_RULES, MaxPoints, Policy, Table, press_by_points
+from simfarkle.farkle.play.races import Races, Trials, seat_opponents
+from simfarkle.farkle.policies.base import KEEP_RULES, Policy
+from simfarkle.farkle.policies.built_in import MaxPoints, Table
 from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.plans import mean_points
 from simfarkle.farkle.policies.text import PoliciesLike
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.turn.points import TIE
 from simfarkle.farkle.verbs.charts.games import draw_search
 from simfarkle.farkle.verbs.families import (
     FAMILIES,
@@ -32,10 +38,9 @@ from simfarkle.farkle.verbs.families import (
 )
 from simfarkle.farkle.wins.grid import make_grid
 from simfarkle.farkle.wording import (
-    KEEP_RULES_IN_WORDS,
     names_in_words,
     points_caution,
-    thresholds_in_words,
+    policy_in_words,
 )
 
 _ROUNDS_BY_WINS, _ROUNDS_BY_POINTS = 2, 100
@@ -98,7 +103,7 @@ def search(
             names,
             map(shares.estimate, (0, 1)),
             known or (None, None),
-            (mean_points(policy, rules) for policy in field),
+            mean_points(field, rules).tolist(),
             strict=True,
         )
     ]
@@ -152,10 +157,13 @@ def by_wins(by: str, against: PoliciesLike | None, players: Count | None) -> boo
 
 
 def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
-    best, tried = _climb(rules, family, keep, False, functools.partial(best_by_points, rules=rules))
+    best, tried = _climb(
+        rules, family, keep, False, functools.partial(_best_by_points, rules=rules)
+    )
+    field = [best, MaxPoints()]
     own, most = (
-        Row(policy=policy_name(policy), exact_mean=mean_points(policy, rules))
-        for policy in (best, MaxPoints())
+        Row(policy=policy_name(policy), exact_mean=mean)
+        for policy, mean in zip(field, mean_points(field, rules).tolist(), strict=True)
     )
     spec = enough_digits(",.2f", (own.exact_mean, most.exact_mean))
     return Result(
@@ -177,6 +185,12 @@ def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
     )
 
 
+def _best_by_points(policies: Sequence[Policy], rules: Rules) -> int:
+    """The place of the best; on a tie, the first."""
+    means = mean_points(policies, rules)
+    return int(np.argmax(means >= means.max() - TIE))
+
+
 def _climb(
     rules: Rules, family: str, keep: str, wins: bool, judge: Callable[[Sequence[Policy]], int]
 ) -> tuple[Table, int]:
@@ -193,7 +207,9 @@ def _climb(
     with progress("Searching", steps) as advance:
         for step in range(steps):
             # Many dice first: their thresholds move furthest, and the others depend on them.
-            index = [*reversed(range(min(count, 6))), *reversed(range(6, count))][step % count]
+            index = [*reversed(range(min(count, best.dice))), *reversed(range(best.dice, count))][
+                step % count
+            ]
             better = pick([best, *neighbours(best, index, ladder)])
             best, unchanged = better, unchanged + 1 if better == best else 0
             if unchanged == count:
@@ -210,34 +226,22 @@ def _exact_shares(
     return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
 
 
-def _legal(rules: Rules, thresholds: Sequence[int | None]) -> list[int | None]:
-    """Thresholds that play the same, and name no total below the least bank."""
-    table = score_table(rules)
-    least = table.levels(rules.min_bank) * table.step
-    return [points if points is None else max(points, least) for points in thresholds]
-
-
-def _press_from(rules: Rules, policy: Table) -> list[int | None]:
-    thresholds = _legal(rules, policy._press_from or press_by_points(rules))
-    return [*thresholds[:5], thresholds[5] if rules.press_hot_dice else None]
+def _legal(rules: Rules, policy: Table) -> tuple[list[int | None], list[int | None]]:
+    """Its thresholds to bank and to press, naming no total below the least bank."""
+    graph = turn_graph(rules)
+    phases, least = graph.phases[graph.by_dice()], int(graph.phases["bank_from"][0]) * graph.step
+    bank_at, press_from = (
+        [points if points is None else max(points, least) for points in thresholds]
+        for thresholds in (policy._bank_at, policy._press_from(rules))
+    )
+    return bank_at, [*press_from[:-1], press_from[-1] if phases["offer"][-1] != NO_OFFER else None]
 
 
 def _winner(rules: Rules, best: Table, family: str, tried: int) -> dict[str, Any]:
-    return {
-        "policy": policy_name(best),
-        "family": family,
-        "keep": best._keep_rule,
-        "bank_at": _legal(rules, best._bank_at),
-        "press_from": _press_from(rules, best),
-        "candidates": tried,
-    }
+    bank_at, press_from = _legal(rules, best)
+    found = {"policy": policy_name(best), "family": family, "keep": best._keep_rule}
+    return {**found, "bank_at": bank_at, "press_from": press_from, "candidates": tried}
 
 
 def _in_words(rules: Rules, best: Table) -> list[str]:
-    bank_at = _legal(rules, best._bank_at)[: 5 if rules.hot_dice == "off" else 6]
-    press_from = _press_from(rules, best)[: 6 if rules.press_hot_dice else 5]
-    return [
-        KEEP_RULES_IN_WORDS[best._keep_rule],
-        f"Bank {thresholds_in_words(bank_at)}.",
-        *[f"Press {thresholds_in_words(press_from)}."] * rules.press,
-    ]
+    return policy_in_words(rules, best._keep_rule, *_legal(rules, best))

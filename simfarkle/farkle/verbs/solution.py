@@ -5,20 +5,20 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
-from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
+from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.runner import resolve_workers
+from simfarkle.farkle.model.game import House, is_opened
+from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, ROLL, may_bank, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
-from simfarkle.farkle.model.scoring import score_table
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.turn.points import choices
 from simfarkle.farkle.verbs.charts import wins as charts
-from simfarkle.farkle.verbs.duel_advice import notes_on_game, standing_text
-from simfarkle.farkle.wins.grid import Grid
-from simfarkle.farkle.wins.values import TIE, best_turn, best_values
+from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
+from simfarkle.farkle.wins.grid import TIE, Seat, seat_at, turn_number
+from simfarkle.farkle.wins.values import best_turn, best_values
 from simfarkle.farkle.wording import ranges_text, switches
 
 _LEADS = 20
@@ -47,35 +47,33 @@ def solve(
             f"Only two players can be solved, not {len(standing.scores)}. "
             "For more, advise and press estimate the chances by rollouts."
         )
-    if workers is not None:
-        parse_count(workers, "workers", 1, limits.WORKERS)
-    grid, values = best_values(rules, workers)
-    score, other = map(grid.place, standing.scores)
-    if other < grid.size:
-        win = float(values.wins[(*standing.farkles, score, other)])
-    else:
-        win = float(best_turn(rules, *standing).roll[0, 0])
+    grid, values = best_values(rules, resolve_workers(workers))
+    graph, house, seat = turn_graph(rules), grid.house, seat_at(grid, *standing)
+    win = float(values.wins[turn_number(grid, seat)]) * (
+        seat.other - seat.score <= grid.deficits or not seat.last
+    )
 
     who = "The first player" if standing == ((0, 0), (0, 0)) else "The player to move"
     verdict = f"{who} wins {win:{chance_digits('.4%', win)}} of games when both play perfectly."
-    least, step = least_totals(rules), score_table(rules).step
+    least, step = least_totals(rules), graph.step
     notes = notes_on_game(rules, standing)
     if by_lead:
-        against = (
-            grid.points((grid.zero + grid.size) // 2) if scores is None else standing.scores[1]
-        )
-        rows = _by_lead(rules, grid, against, standing.farkles)
+        against = house.target // 2 * house.unit if scores is None else standing.scores[1]
+        rows = _by_lead(rules, house, against, standing.farkles)
         title = f"Perfect play against a score of {against:,}"
         columns = [Column("score", format=","), Column("lead", format="+,")]
         chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
     else:
         rows, columns = _thresholds(rules, standing), []
         title = f"Perfect play at {standing_text(standing)}"
-        wins = values.wins[standing.farkles]
-        chart = functools.partial(charts.draw_wins, grid, wins, standing)
-        if score <= grid.zero:
+        every = np.arange(house.floor, house.target)
+        wins = values.wins[turn_number(grid, Seat(every[:, None], every, *standing.farkles))]
+        chart = functools.partial(charts.draw_wins, every * house.unit, house.unit, wins, standing)
+        if not is_opened(seat.score):
             notes += _before_opening(rules)
-            least = [max(total, grid.qualifying * grid.unit) for total in least]
+            least = [
+                max(total, rules.opening * (rules.opening_counts == "roll")) for total in least
+            ]
 
     def column(key: str, heading: str) -> Column:
         return Column(key, heading, lambda row: ranges_text(row[key], step, least[row.dice - 1]))
@@ -110,30 +108,34 @@ def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
     list every change."""
     mine, theirs = standing.scores
     highest = max(rules.target, theirs) - min(mine, 0) + max(rules.min_bank, rules.opening)
-    step = score_table(rules).step
-    lowest = max(theirs - mine - 2 * rules.target, 0) // step
-    turn = best_turn(rules, *standing, lowest * step, highest, qualified=True)
-    shown = slice(turn.place(highest) + 1)
-    totals, bank, roll = turn.totals[shown], turn.bank[shown], turn.roll[shown]
-    # Where the game is as good as lost, banking ties with rolling but is no advice.
-    banks = turn.may_bank[shown] & ((bank + TIE > roll) & (bank > 0) | ~turn.may_roll[shown])
-    offered = (totals >= max(rules.min_bank, 1)) & (min(mine, theirs) > 0) & rules.press
+    graph = turn_graph(rules)
+    lowest = max(theirs - mine - 2 * rules.target, 0) // graph.step
+    turn = best_turn(rules, *standing, lowest * graph.step, highest)
+    levels = np.arange(lowest, highest // graph.step + 1)
+    totals, stage = levels * graph.step, graph.stage(is_opened(mine), qualified=True)
     banked = np.array([not why_not_banked(rules, theirs, total) for total in totals.tolist()])
-    may_offer = choices(rules, highest // step + 2, rules.min_bank)[0][totals // step]
-    fresh = 0 if lowest else roll[0, 0]
-    rows = []
-    for dice in range(1, 7):
-        bank_from = _first(totals, banks[:, dice % 6])
-        again = turn.may_roll[shown][:, dice % 6] & (roll[:, dice % 6] > bank[:, dice % 6] + TIE)
-        pays = offered & (roll[:, dice % 6] > fresh + TIE) & (dice < 6 or rules.press_hot_dice)
+    fresh, rows = 0 if lowest else turn.roll[0, 0], []
+    for dice, phase in enumerate(graph.by_dice(stage), 1):
+        forced, bank, roll = (
+            each[: len(levels), phase] for each in (turn.forced, turn.end, turn.roll)
+        )
+        # Where the game is as good as lost, banking ties with rolling but is no advice.
+        banks = np.where(forced == FREE, (bank + TIE > roll) & (bank > 0), forced == BANK)
+        again = np.isin(forced, (FREE, ROLL)) & (roll > bank + TIE)
+        offering = graph.phases[graph.phase(dice)]
+        pays = (
+            (roll > fresh + TIE) & (levels >= offering["bank_from"]) & is_opened(min(mine, theirs))
+        )
+        pays &= offering["offer"] != NO_OFFER
+        bank_from = _first(totals, banks)
         rows.append(
             Row(
                 dice=dice,
                 bank_from=bank_from,
                 roll_again_from=bank_from and _first(totals, again & (totals > bank_from)),
                 press_from=_first(totals, pays),
-                bank_switches=switches(totals, banks[:, dice % 6]),
-                press_switches=_offers(totals, pays, banked & may_offer[:, dice % 6]),
+                bank_switches=switches(totals, banks),
+                press_switches=_offers(totals, pays, banked & may_bank(offering, levels)),
             )
         )
     return rows
@@ -148,9 +150,9 @@ def _first(totals: Ints, holds: Bools) -> int | None:
     return int(totals[holds.argmax()]) if holds.any() else None
 
 
-def _by_lead(rules: Rules, grid: Grid, against: int, farkles: tuple[int, ...]) -> list[Row]:
-    stride = max((grid.size - grid.zero) // _LEADS, 1)
-    scores = grid.points(np.arange(grid.zero + stride, grid.size, stride)).tolist() or [0]
+def _by_lead(rules: Rules, house: House, against: int, farkles: tuple[int, ...]) -> list[Row]:
+    stride = max(house.target // _LEADS, 1)
+    scores = [score * house.unit for score in range(stride, house.target, stride)] or [0]
     return [
         Row(score=score, lead=score - against, **row)
         for score in scores

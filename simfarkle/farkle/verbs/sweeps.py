@@ -25,7 +25,7 @@ from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.runner import check_run, one_command, parse_trials
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
-from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.plans import make_plan
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
@@ -126,7 +126,11 @@ def _sweep_policy(
     how: dict[str, Any],
 ) -> Result:
     rows = [
-        Row(value=value, policy=policy_name(policy), exact_mean=make_plan(policy, rules).mean)
+        Row(
+            value=value,
+            policy=policy_name(policy),
+            exact_mean=make_plan(policy, rules).outcome.mean,
+        )
         for value, policy in zip(values, field, strict=True)
     ]
     spec = enough_digits(",.2f", [row.exact_mean for row in rows])

@@ -15,19 +15,12 @@ from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, t
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Column, Result, Row
 from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
-from simfarkle.core.run.runner import (
-    Job,
-    Run,
-    Tally,
-    check_run,
-    parse_trials,
-    resolve_workers,
-    simulate,
-)
-from simfarkle.core.run.streams import Bits
+from simfarkle.core.run.jobs import Job, Tally
+from simfarkle.core.run.runner import Run, check_run, parse_trials, resolve_workers, simulate
+from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import most_rounds, new_games
-from simfarkle.farkle.policies.built_in import Policy
+from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.round_robin import exact_round_robin, play_round_robin

@@ -1,108 +1,78 @@
-"""The positions of a two-player game, counted in the least amount by which a score can move."""
+"""The positions of a two-player game between turns, and how tables number them."""
 
-import math
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Floats
+from simfarkle.core.compiled.parts import part, pick
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.scoring import score_table
-from simfarkle.farkle.rules import Rules, has_streak_penalty
-from simfarkle.farkle.turn.points import reach
+from simfarkle.farkle.model.game import House, end_turn, house_of, is_opened
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.reach import reach
 
 MAX_TOTALS = 500_000_000
 """The most turn totals, over all pairs of scores and streaks, that are solved."""
-NEVER = 1 << 40
-ALL = -1
+TIE = 1e-12
+"""By which two chances may differ and still count as equal."""
+
+
+class Seat(NamedTuple):
+    """The game as the player to move sees it. Kernels also take records with these fields."""
+
+    score: Any
+    other: Any
+    streak: Any = 0
+    other_streak: Any = 0
+    last: Any = 0
+    """1 on a last turn."""
 
 
 class Grid(NamedTuple):
-    """Rules in `unit`s. A turn total in units is a *level*. Scores count up from the floor."""
+    """Sizes are in the house's units."""
 
-    unit: int
-    zero: int
-    """The score of a player with no points; those above it have opened."""
+    house: House
     size: int
-    """The least score that reaches the target."""
+    """How many scores are short of the target."""
     streaks: int
     """How many counts of farkles in a row there are: 1 without a penalty."""
-    penalized: bool
-    penalty: int
-    """Or `ALL`."""
-    min_bank: int
-    first_bank: int
-    """The least bank of a player who has not opened."""
-    qualifying: int
-    """The keep that such a player needs first, under `opening_counts="roll"`; else 0."""
-    hot_from: int
-    """The level from which hot dice may be rolled."""
-    hot_forced: bool
-    pressable: int
-    """The most dice that may be pressed: 0, 5 or 6."""
-    final_round: bool
     gate: int
-    """From this level up, the rules treat every level alike."""
+    """From this turn total up, the rules treat every total alike."""
     tallest: int
-    """So high a level that nobody catches a player who banks it, whatever the scores were."""
-
-    def place(self, points: int) -> int:
-        return points // self.unit + self.zero
-
-    def points(self, score: Any) -> Any:
-        return (score - self.zero) * self.unit
+    """So high a turn total that nobody catches a player who banks it, whatever the scores were."""
+    deficits: int
+    """How many are told apart on a last turn. Larger ones are as hopeless as the largest."""
 
 
-def score_unit(rules: Rules) -> tuple[int, int]:
-    """The points of which every score is a multiple, and the lowest score."""
-    step = score_table(rules).step
-    if not has_streak_penalty(rules) or rules.streak_penalty == "all":
-        return step, 0
-    return math.gcd(step, rules.streak_penalty, rules.score_floor), rules.score_floor
+class Values(NamedTuple):
+    """A solved game."""
+
+    wins: Floats
+    """By `turn_number`: the mover's chance on a fresh turn."""
+    gains: NDArray[np.float32]
+    """`[offer_number, the graph's offer]`: what the right to press adds to that chance."""
 
 
 def make_grid(rules: Rules) -> Grid:
     """Refuses rules that are too large to solve."""
-    unit, floor = score_unit(rules)
-
-    def levels(points: int) -> int:
-        return -(-points // unit)
-
-    size = levels(rules.target - floor)
-    streaks = rules.farkle_streak if has_streak_penalty(rules) else 1
-    pressable = (5 + rules.press_hot_dice) * rules.press
-    _check_size(rules, unit, size, streaks, pressable, 0)  # before `reach`, which takes time
-
-    by_roll = rules.opening_counts == "roll"
-    min_bank = max(levels(rules.min_bank), 1)
-    first_bank = min_bank if by_roll else max(min_bank, levels(rules.opening))
-    hot_from = NEVER if rules.hot_dice == "off" else levels(rules.hot_dice_from)
-    gate = max(first_bank, hot_from % NEVER)
-    beyond = gate + rules.final_round * levels(reach(rules) * score_table(rules).step)
-    _check_size(rules, unit, size, streaks, pressable, beyond)
-    return Grid(
-        unit=unit,
-        zero=-floor // unit,
-        size=size,
-        streaks=streaks,
-        penalized=has_streak_penalty(rules),
-        penalty=ALL if rules.streak_penalty == "all" else rules.streak_penalty // unit,
-        min_bank=min_bank,
-        first_bank=first_bank,
-        qualifying=levels(rules.opening) * by_roll,
-        hot_from=hot_from,
-        hot_forced=rules.hot_dice == "forced",
-        pressable=pressable,
-        final_round=rules.final_round,
-        gate=gate,
-        tallest=size + beyond,
-    )
+    graph, house = turn_graph(rules), house_of(rules, 2)
+    size, gate = house.target - house.floor, max(-(-graph.gate // house.unit), 1)
+    grid = Grid(house, size, max(house.streak, 1), gate, size, 1)
+    _check_size(grid, len(graph.edges.offer_phases))  # before `reach`, which takes time
+    tallest = size + gate + house.last_turns * reach(rules) * house.step
+    grid = grid._replace(tallest=tallest, deficits=house.last_turns * (size + tallest) or 1)
+    _check_size(grid, len(graph.edges.offer_phases))
+    return grid
 
 
-def _check_size(
-    rules: Rules, unit: int, size: int, streaks: int, pressable: int, beyond: int
-) -> None:
-    turns = (size * streaks) ** 2
-    totals = turns * (size // 2 + beyond // 3) + rules.final_round * (2 * size + beyond) ** 2
-    offer_bytes = 4 * pressable * streaks * size**3 // 2
+def _check_size(grid: Grid, offers: int) -> None:
+    size, beyond = grid.size, grid.tallest - grid.size
+    totals = usual_turns(grid) * (size // 2 + beyond // 3)
+    totals += grid.house.last_turns * (2 * size + beyond) ** 2
+    offer_bytes = 4 * offers * grid.streaks * size**3 // 2
     if totals > MAX_TOTALS or offer_bytes > limits.TABLE_BYTES:
         cost = f"{totals:,} turn totals in all (the limit is {MAX_TOTALS:,})"
         if totals <= MAX_TOTALS:
@@ -110,26 +80,75 @@ def _check_size(
             cost += f"{limits.TABLE_BYTES / 2**30:.0f} GB)"
         raise SimfarkleError(
             f"These rules are too large to solve for two players: {size:,} scores each, in steps "
-            f"of {unit:,}, make {cost}.\nLower the target or use rounder scores. Simulated "
-            "tournaments, and advice without --scores, still work."
+            f"of {grid.house.unit:,}, make {cost}.\nLower the target or use rounder scores. "
+            "Simulated tournaments, and advice without --scores, still work."
         )
 
 
-def after_farkle(grid: Grid, score: int, streak: int) -> tuple[int, int]:
-    """A player's score and streak after one more farkle."""
-    if not grid.penalized:
-        return score, 0
-    if streak + 1 < grid.streaks:
-        return score, streak + 1
-    if grid.penalty == ALL:
-        return min(score, grid.zero), 0
-    return max(score - grid.penalty, 0), 0
+def seat_at(grid: Grid, scores: tuple[int, ...], farkles: tuple[int, ...]) -> Seat:
+    """From the two players' points and streaks."""
+    score, other = (points // grid.house.unit for points in scores)
+    return Seat(score, other, farkles[0], farkles[1], int(other >= grid.house.target))
 
 
-def offer_row(size: int, both: Any, level: Any) -> Any:
-    """Where banks of `level` from scores that sum to `both` are kept; add the banker's old score.
+@part
+def usual_turns(grid: Grid) -> int:
+    """Turns are numbered by `[streak, other's streak, score, other's score]`. Then come the last
+    turns, by `[deficit - 1, opened]`; and then a game that is lost, tied and won."""
+    return (grid.streaks * grid.size) ** 2
 
-    Each level has a block of `size − level` old scores by `size` opponents' scores, skewed so
-    that the pairs of one sum lie side by side.
+
+@part
+def all_turns(grid: Grid) -> int:
+    return usual_turns(grid) + 2 * grid.deficits
+
+
+@part
+def turn_number(grid: Grid, seat: Seat) -> Any:
+    floor, streaks = grid.house.floor, seat.streak * grid.streaks + seat.other_streak
+    usual = (streaks * grid.size + seat.score - floor) * grid.size + seat.other - floor
+    deficit = np.minimum(seat.other - seat.score, grid.deficits) - 1
+    return pick(seat.last > 0, usual_turns(grid) + 2 * deficit + is_opened(seat.score), usual)
+
+
+@part
+def _offers_below(size: int, total: Any) -> Any:
+    return size * (total * size - (total * (total - 1) >> 1))
+
+
+@part
+def offer_number(grid: Grid, seat: Seat, level: Any) -> Any:
+    """Of the bank of `level` that has just been made by the other player.
+
+    Each total has a block of the banker's old scores by the mover's scores, skewed so that the
+    pairs of one sum lie side by side. Last turns follow, by total and the banker's old lead.
     """
-    return size * (level * size - level * (level - 1) // 2) + both % size * (size - level)
+    size, total = grid.size, level * grid.house.step
+    before, own = seat.other - total - grid.house.floor, seat.score - grid.house.floor
+    skew, block = before + own - size * (before + own >= size), _offers_below(size, size)
+    usual = seat.streak * block + _offers_below(size, total) + skew * (size - total) + before
+    last = grid.streaks * block + 2 * size * np.minimum(total, grid.tallest) + size + before - own
+    return pick(seat.last > 0, last, usual)
+
+
+def all_offers(grid: Grid) -> int:
+    last = 2 * grid.size * (grid.tallest + 1) * grid.house.last_turns
+    return int(grid.streaks * _offers_below(grid.size, grid.size) + last)
+
+
+@part
+def next_seat(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Seat, Any, Any]:
+    """After this turn: the other player's seat, whether the game is over, and if they may press."""
+    opened = is_opened(seat.other)
+    after = end_turn(grid.house, ending, level, seat.score, seat.streak, seat.last, opened)
+    follower = Seat(seat.other, after.score, seat.other_streak, after.streak, after.last_turns)
+    return follower, after.over, after.may_press & (after.over == 0)
+
+
+@part
+def next_numbers(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Any, Any]:
+    """The number of the turn that follows, and of the offer to it; offer 0 is none."""
+    follower, over, may_press = next_seat(grid, seat, ending, level)
+    outcome = all_turns(grid) + 1 + np.sign(follower.score - follower.other)
+    turn = pick(over, outcome, turn_number(grid, follower))
+    return turn, may_press * offer_number(grid, follower, level)

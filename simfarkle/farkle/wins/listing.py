@@ -1,35 +1,28 @@
-"""Writing down perfect play: each turn is solved once more, and each total's choices are noted.
+"""Writing down perfect play: each turn is solved once more, and each level's choices are noted.
 
-The choices at a total are hashed as they are made, so a row is spelled out only when it is new.
+The choices at a level are hashed as they are made, so a row is spelled out only when it is new.
+Ties go to the keep with more points, to banking, and to starting fresh.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.compiled.lanes import add_scaled, flip_bits, if_above
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.lanes import add, add_scaled, aligned_rows, flip_bits, if_above, larger
+from simfarkle.core.compiled.parts import part
 from simfarkle.core.progress import progress
 from simfarkle.core.run.cache import Arrays
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import may_bank, turn_graph
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.backward_simd import (
-    ROWS,
-    WAITING,
-    Batch,
-    KeepTree,
-    keep_tree,
-    lane_rows,
-    new_batch,
-    solve_turns,
-)
-from simfarkle.farkle.wins.grid import Grid
-from simfarkle.farkle.wins.lanes import LANES, load, spread, store
-from simfarkle.farkle.wins.moves import number_last_turn, number_turn
-from simfarkle.farkle.wins.pairs import lay_banks, lay_endings, lay_last_turns
-from simfarkle.farkle.wins.values import TIE, Values
+from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, solve_turns, spread, store
+from simfarkle.farkle.turn.keep_tree import keep_tree
+from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
+from simfarkle.farkle.wins.grid import TIE, Grid, Seat, Values, all_turns, turn_number
 
 _SPARE_SLOTS = 4
 
@@ -47,107 +40,105 @@ class _Book(NamedTuple):
 
 
 class _Notes(NamedTuple):
-    """Working space, and what is needed to turn the tree's nodes back into keeps."""
+    """Working space."""
 
     bonus: Floats
-    """By node: too little to matter, but it settles ties for the keep with more points."""
+    """By where a keep lands: too little to matter, but it settles ties."""
     mark: Floats
     """By node, at random: stands for its keep in a hash."""
     weight: Floats
     """By node, at random, where a roll's path ends; else 0."""
     bits: Ints
-    """At random, for each bank and each press."""
+    """`[banks or presses, phase]`, at random."""
     chosen: Floats
     """By slot: the mark of the best keep on the path to a node."""
     hashes: Ints
     found: Ints
     """`[lane, level]`: rows."""
-    keep_start: Ints
 
 
-def record_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
-    table = score_table(rules)
-    tree = keep_tree(table, grid)
-    batch, nodes = new_batch(grid, tree), len(tree.parent)
-    random, lands = np.random.default_rng(0), tree.lands[0, 0]
+def list_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
+    graph = turn_graph(rules)
+    edges, tree = graph.edges, keep_tree(graph)
+    duel, random = Duel(grid, edges, tree, values), np.random.default_rng(0)
+    turns, bonus = new_turns(duel), np.zeros(graph.lands.max() + 1)
+    order = edges.keep_gain * edges.stage_phases + edges.keep_phase % edges.stage_phases
+    kinds, ranks = np.unique(order, return_inverse=True)
+    bonus[graph.lands] = TIE * ranks / len(kinds)
     notes = _Notes(
-        bonus=TIE * np.unique(lands, return_inverse=True)[1] / len(np.unique(lands)),
-        mark=random.random(nodes),
-        weight=random.random(nodes) * (tree.chance > 0),
-        bits=random.integers(2**52, size=12),
-        chosen=lane_rows(len(batch.best)),
-        hashes=np.zeros((1, LANES), np.int64),
-        found=np.zeros((LANES, len(batch.bank) // 6), np.uint32),
-        keep_start=table.keep_start,
+        bonus=bonus,
+        mark=random.random(len(tree.chance)),
+        weight=random.random(len(tree.chance)) * (tree.chance > 0),
+        bits=random.integers(2**52, size=(2, edges.stage_phases)),
+        chosen=aligned_rows(len(turns.batch.best), LANES),
+        hashes=np.zeros((2, LANES), np.int64),
+        found=np.zeros((LANES, len(turns.batch.bank) // edges.stage_phases), np.uint32),
     )
-    book = _new_book(1, len(table.keeps))
-    deficits = values.last_wins.shape[1] * grid.final_round
-    turns = number_last_turn(grid.size, grid.streaks, 0, deficits)
-    spans = np.zeros((turns, 1 + bool(grid.qualifying), 2), np.int64)
+    book, stages = _new_book(duel, 1), len(edges.phases) // edges.stage_phases
+    spans = np.zeros((all_turns(grid), stages, 2), np.int64)
     rows, used = np.empty(0, np.uint32), 0
-    with progress("Listing the best moves", turns) as advance:
-        for numbers, top in _laid_batches(grid, values, batch, deficits):
-            solve_turns(grid, tree, batch, top)
-            for waiting in range(1 + bool(grid.qualifying and batch.score[0] <= grid.zero)):
-                size = len(numbers) * (top + 1)
+    with progress("Listing the best moves", len(spans)) as advance:
+        for count in _seatings(grid, turns):
+            seat = Seat(*(turns.seats[field][:count] for field in Seat._fields))
+            numbers, opened = turn_number(grid, seat), is_opened(seat.score) | (stages == 1)
+            top = lay_endings(duel, turns)
+            solve_turns(edges, tree, turns.batch, top, bool(opened.all()))
+            for stage in range(stages):
+                lanes = np.flatnonzero(opened == (stage == 0))
+                if not (size := len(lanes) * (top + 1)):
+                    continue
                 if book.used[0] + LANES * (top + 1) > len(book.hashes):
-                    book = _grown(book, 2 * (int(book.used[0]) + LANES * (top + 1)))
+                    book = _grown(duel, book, 2 * (int(book.used[0]) + LANES * (top + 1)))
                 if used + size > len(rows):
                     rows.resize(int(1.25 * (used + size)), refcheck=False)
-                _note_choices(tree, batch, notes, book, top, waiting)
-                rows[used : used + size] = notes.found[: len(numbers), : top + 1].reshape(-1)
-                spans[numbers, waiting, 0] = np.arange(used, used + size, top + 1)
-                spans[numbers, waiting, 1] = top
+                _note_choices(duel, turns.batch, notes, book, top, stage, lanes)
+                rows[used : used + size] = notes.found[lanes, : top + 1].reshape(-1)
+                spans[numbers[lanes], stage, 0] = np.arange(used, used + size, top + 1)
+                spans[numbers[lanes], stage, 1] = top
                 used += size
-            advance(len(numbers))
+            advance(count)
     choices = {key: getattr(book, key)[: book.used[0]] for key in ("keeps", "banks", "presses")}
     return {"spans": spans, "rows": rows[:used], **choices}
 
 
-def _laid_batches(
-    grid: Grid, values: Values, batch: Batch, deficits: int
-) -> Iterator[tuple[Ints, int]]:
-    """Sets the batch up for every turn in order. Yields the turns' numbers and their top level."""
-    size, streaks, lanes = grid.size, grid.streaks, np.arange(LANES)
-    for both in range(2 * size - 1):
-        highest = min(both, size - 1)
+def _seatings(grid: Grid, turns: Turns) -> Iterator[int]:
+    """Seats every turn, a batch at a time, and yields how many of the lanes differ."""
+    floor, target, seats = grid.house.floor, grid.house.target, turns.seats
+    for both in range(2 * floor, 2 * target - 1):
+        highest = min(both - floor, target - 1)
         for first in range(both - highest, highest + 1, LANES):
-            batch.score[:] = np.minimum(first + lanes, highest)
-            batch.other[:] = both - batch.score
-            scores = np.arange(first, min(first + LANES, highest + 1))
-            for theirs in range(streaks):
-                top = lay_banks(grid, values, batch, theirs)
-                for streak in range(streaks):
-                    lay_endings(grid, values, batch, streak, theirs)
-                    yield number_turn(size, streaks, scores, both - scores, streak, theirs), top
-    for opened in (0, 1):
-        for first in range(0, deficits, LANES):
-            top = lay_last_turns(grid, batch, opened, first, deficits)
-            behind = np.arange(first, min(first + LANES, deficits))
-            yield number_last_turn(size, streaks, opened, behind), top
+            seats["score"] = np.minimum(first + np.arange(LANES), highest)
+            seats["other"] = both - seats["score"]
+            for seats["streak"], seats["other_streak"] in itertools.product(
+                range(grid.streaks), repeat=2
+            ):
+                yield min(LANES, highest + 1 - first)
+    for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):
+        seat_last_turns(grid, turns, opened, first)
+        yield min(LANES, grid.deficits - first)
 
 
-def _new_book(rows: int, classes: int) -> _Book:
+def _new_book(duel: Duel, rows: int) -> _Book:
     return _Book(
         used=np.ones(1, np.int64),
         slots=np.zeros(1 << (_SPARE_SLOTS * rows).bit_length(), np.uint32),
         hashes=np.zeros(rows, np.int64),
-        keeps=np.zeros((rows, classes), np.uint8),
-        banks=np.zeros((rows, 6), bool),
-        presses=np.zeros((rows, 6), bool),
+        keeps=np.zeros((rows, duel.edges.stage_classes), np.uint8),
+        banks=np.zeros((rows, duel.edges.stage_phases), bool),
+        presses=np.zeros((rows, duel.edges.stage_phases), bool),
     )
 
 
-def _grown(book: _Book, rows: int) -> _Book:
-    larger = _new_book(rows, book.keeps.shape[1])
+def _grown(duel: Duel, book: _Book, rows: int) -> _Book:
+    grown = _new_book(duel, rows)
     for name in ("used", "hashes", "keeps", "banks", "presses"):
         old = getattr(book, name)
-        getattr(larger, name)[: len(old)] = old
-    _fill_slots(larger)
-    return larger
+        getattr(grown, name)[: len(old)] = old
+    _fill_slots(grown)
+    return grown
 
 
-@inline
+@part
 def _slot(book: _Book, digest: int) -> int:
     """Where this hash's row is, or would go."""
     last = len(book.slots) - 1
@@ -163,59 +154,72 @@ def _fill_slots(book: _Book) -> None:
         book.slots[_slot(book, book.hashes[row])] = row
 
 
+@part
+def _hash_level(duel: Duel, batch: Batch, notes: _Notes, start: int, level: int) -> None:
+    """Of the stage whose first phase is `start`, into `notes.hashes[0]`."""
+    edges, tree, best, chosen = duel.edges, duel.tree, batch.best, notes.chosen
+    here, phases, digest = len(edges.phases) * level, edges.stage_phases, spread(0.0)
+    for node in range(np.uint64(tree.start[start]), np.uint64(tree.start[start + phases])):
+        lands, parent = np.uint64(tree.lands[node]), tree.parent[node]
+        kept = add(load(batch.after, here + tree.lands[node]), spread(notes.bonus[lands]))
+        mark = if_above(kept, load(best, parent), spread(notes.mark[node]), load(chosen, parent))
+        store(best, tree.slot[node], larger(kept, load(best, parent)))
+        store(chosen, tree.slot[node], mark)
+        digest = add_scaled(digest, notes.weight[node], mark)
+    fresh = add(load(batch.roll, start), spread(TIE))
+    for phase in range(phases):
+        roll = load(batch.roll, here + start + phase)
+        if may_bank(edges.phases[start + phase], level):
+            bank = add(load(batch.bank, phases * level + phase), spread(TIE))
+            digest = if_above(bank, roll, flip_bits(digest, notes.bits[0, phase]), digest)
+        digest = if_above(roll, fresh, flip_bits(digest, notes.bits[1, phase]), digest)
+    store(notes.hashes, 0, digest)
+
+
 @kernel(_nrt=False)
 def _note_choices(
-    tree: KeepTree, batch: Batch, notes: _Notes, book: _Book, top: int, waiting: int
+    duel: Duel, batch: Batch, notes: _Notes, book: _Book, top: int, stage: int, lanes: Ints
 ) -> None:
-    """Ties go to the keep with more points, to banking, and to starting fresh."""
-    lands, best, tie = tree.lands[0, waiting], batch.best, spread(TIE)
-    nodes, chosen = len(tree.parent), notes.chosen
-    fresh = add_scaled(load(batch.roll, 0), 1.0, tie)
     for level in range(top + 1):
-        digest = spread(0.0)
-        for node in range(1, nodes):
-            kept, parent = load(batch.after, ROWS * level + lands[node]), tree.parent[node]
-            kept, others = add_scaled(kept, 1.0, spread(notes.bonus[node])), load(best, parent)
-            mark = if_above(kept, others, spread(notes.mark[node]), load(chosen, parent))
-            store(best, tree.slot[node], if_above(kept, others, kept, others))
-            store(chosen, tree.slot[node], mark)
-            digest = add_scaled(digest, notes.weight[node], mark)
-        for left in range(6):
-            roll = load(batch.roll, ROWS * level + WAITING * waiting + left)
-            bank = add_scaled(load(batch.bank, 6 * level + left), 1.0, tie)
-            digest = if_above(bank, roll, flip_bits(digest, notes.bits[left]), digest)
-            flipped = flip_bits(digest, notes.bits[6 + left])
-            digest = if_above(roll, fresh, flipped, digest)
-        store(notes.hashes, 0, digest)
-        for lane in range(LANES):
-            slot = _slot(book, notes.hashes[0, lane])
+        store(notes.hashes, 1, load(notes.hashes, 0))
+        _hash_level(duel, batch, notes, stage * duel.edges.stage_phases, level)
+        for lane in lanes:
+            digest = notes.hashes[0, lane]
+            if level and digest == notes.hashes[1, lane]:
+                notes.found[lane, level] = notes.found[lane, level - 1]
+                continue
+            slot = _slot(book, digest)
             if not book.slots[slot]:
                 book.slots[slot] = row = book.used[0]
-                book.used[0] += 1
-                book.hashes[row] = notes.hashes[0, lane]
-                _spell_out(tree, batch, notes, book, row, level, lane, waiting)
+                book.used[0], book.hashes[row] = row + 1, digest
+                _spell_out(duel, batch, notes, book, row, stage, level, lane)
             notes.found[lane, level] = book.slots[slot]
 
 
-@inline
+@part
 def _spell_out(
-    tree: KeepTree,
+    duel: Duel,
     batch: Batch,
     notes: _Notes,
     book: _Book,
     row: int,
+    stage: int,
     level: int,
     lane: int,
-    waiting: int,
 ) -> None:
-    for roll_class in range(book.keeps.shape[1]):
-        first, best = notes.keep_start[roll_class], -np.inf
-        for keep in range(first, notes.keep_start[roll_class + 1]):
-            node = tree.keep_node[keep]
-            kept = batch.after[ROWS * level + tree.lands[0, waiting, node], lane]
-            if kept + notes.bonus[node] > best:
-                best, book.keeps[row, roll_class] = kept + notes.bonus[node], keep - first
-    for left in range(6):
-        roll = batch.roll[ROWS * level + WAITING * waiting + left, lane]
-        book.banks[row, left] = batch.bank[6 * level + left, lane] + TIE > roll
-        book.presses[row, left] = roll > batch.roll[0, lane] + TIE
+    edges, phases = duel.edges, duel.edges.stage_phases
+    here, start = len(edges.phases) * level, stage * phases
+    for column in range(edges.stage_classes):
+        rolled, best = stage * edges.stage_classes + column, -np.inf
+        for keep in range(edges.keep_start[rolled], edges.keep_start[rolled + 1]):
+            lands = len(edges.phases) * edges.keep_gain[keep] + edges.keep_phase[keep]
+            kept = batch.after[here + lands, lane] + notes.bonus[lands]
+            if kept > best:
+                best, book.keeps[row, column] = kept, keep - edges.keep_start[rolled]
+    for phase in range(phases):
+        roll, bank = (
+            batch.roll[here + start + phase, lane],
+            batch.bank[phases * level + phase, lane],
+        )
+        book.banks[row, phase] = may_bank(edges.phases[start + phase], level) and bank + TIE > roll
+        book.presses[row, phase] = roll > batch.roll[start, lane] + TIE

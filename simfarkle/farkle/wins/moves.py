@@ -6,89 +6,55 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Bools
-from simfarkle.core.compiled.jit import inline
+from simfarkle.core.compiled.parts import part
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.run.cache import Arrays
+from simfarkle.farkle.model.game import House
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, turn_number
+from simfarkle.farkle.wins.values import best_values, solved_table
 
 
 class Moves(NamedTuple):
-    """A *row* holds all the choices at one turn total. Millions of totals share far fewer rows."""
+    """A *row* holds one stage's choices at one level. Millions of those share far fewer rows."""
 
-    unit: int
-    zero: int
-    size: int
-    streaks: int
-    by_roll: int
-    """1 where a keep must reach the opening, which makes a second set of turns."""
+    grid: Grid
     spans: NDArray[np.int64]
-    """`[turn, waiting for that keep]`: where its levels start in `rows`, and its top level."""
+    """`[turn number, stage]`: where its levels start in `rows`, and its top level."""
     rows: NDArray[np.uint32]
     keeps: NDArray[np.uint8]
-    """`[row, class]`: a place among the class's keeps."""
+    """`[row, opened class]`: a place among the class's keeps."""
     banks: Bools
-    """`[row, dice left]`, as is `presses`; 0 stands for six."""
+    """`[row, opened phase]`, as is `presses`."""
     presses: Bools
 
 
 def _empty(kind: type, dimensions: int) -> Any:
-    array: NDArray[Any] = np.zeros((0,) * dimensions, kind)
-    array.flags.writeable = False
-    return array
+    return np.frombuffer(b"", kind).reshape((0,) * dimensions)  # read-only, like the real ones
 
 
 NO_MOVES = Moves(
-    *(1, 0, 0, 1, 0),
-    spans=_empty(np.int64, 3),
-    rows=_empty(np.uint32, 1),
-    keeps=_empty(np.uint8, 2),
-    banks=_empty(np.bool_, 2),
-    presses=_empty(np.bool_, 2),
+    Grid(House(*[0] * len(House._fields)), 0, 0, 0, 0, 0),
+    *map(_empty, (np.int64, np.uint32, np.uint8, np.bool_, np.bool_), (3, 1, 2, 2, 2)),
 )
 """Stands in where nobody plays `max-wins`."""
 
 
-def number_turn(size: int, streaks: int, score: Any, other: Any, streak: int, theirs: int) -> Any:
-    return ((streak * streaks + theirs) * size + score) * size + other
+def best_moves(rules: Rules, workers: Count | None = None) -> Moves:
+    def build() -> Arrays:
+        from simfarkle.farkle.wins.listing import list_moves
+
+        return list_moves(rules, *best_values(rules, workers))
+
+    return Moves(make_grid(rules), **solved_table("farkle-moves", rules, build))
 
 
-def number_last_turn(size: int, streaks: int, opened: int, deficit: Any) -> Any:
-    return (streaks * size) ** 2 + 2 * deficit + opened
-
-
-_number_turn, _number_last_turn = inline(number_turn), inline(number_last_turn)
-
-
-@inline
-def turn_span(
-    moves: Moves, score: int, other: int, streak: int, other_streak: int, qualified: bool
-) -> tuple[int, int]:
-    """Where a turn's levels start in `rows`, and its top level. Scores are as on the grid."""
-    opened = int(score > moves.zero)
-    if other < moves.size:
-        turn = _number_turn(moves.size, moves.streaks, score, other, streak, other_streak)
-    else:
-        turn = _number_last_turn(moves.size, moves.streaks, opened, other - score)
-        turn = min(turn, len(moves.spans) - 2 + opened)
-    waiting = 0 if opened or qualified else moves.by_roll
-    return moves.spans[turn, waiting, 0], moves.spans[turn, waiting, 1]
-
-
-@inline
-def move_row(
-    moves: Moves,
-    score: int,
-    other: int,
-    farkles: int,
-    other_farkles: int,
-    total: int,
-    qualified: bool,
-) -> int:
-    """The row for a position given in points."""
-    score, other = score // moves.unit + moves.zero, other // moves.unit + moves.zero
-    level = total // moves.unit
-    if moves.streaks == 1:
-        farkles = other_farkles = 0
-    if other >= moves.size:
-        # Past the largest deficit in the table, only the points still needed matter.
-        excess = other - score - ((len(moves.spans) - (moves.streaks * moves.size) ** 2) // 2 - 1)
-        level = max(level - max(excess, 0), 0)
-    start, top = turn_span(moves, score, other, farkles, other_farkles, qualified)
-    return int(moves.rows[start + min(level, top)])
+@part
+def move_row(moves: Moves, seat: Seat, stage: int, level: int) -> int:
+    grid = moves.grid
+    # Past the largest deficit in the table, only the points still needed matter.
+    excess = seat.other - seat.score - grid.deficits
+    if seat.last and excess > 0:
+        level = max(level - excess // grid.house.step, 0)
+    span = moves.spans[turn_number(grid, seat), stage]
+    return int(moves.rows[span[0] + min(level, span[1])])

@@ -11,19 +11,13 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
 from simfarkle.core.run.runner import resolve_workers
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import NEVER, TurnGraph, turn_graph
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.backward_simd import (
-    KeepTree,
-    keep_tree,
-    lane_rows,
-    more_is_better,
-    new_batch,
-)
-from simfarkle.farkle.wins.grid import Grid, offer_row
-from simfarkle.farkle.wins.lanes import LANES
-from simfarkle.farkle.wins.pairs import TOLERANCE, solve_last_turns, solve_pairs, sweep_pairs
-from simfarkle.farkle.wins.values import Values
+from simfarkle.farkle.turn.backward_simd import LANES
+from simfarkle.farkle.turn.keep_tree import keep_tree
+from simfarkle.farkle.wins.batches import Duel, new_turns, seat_last_turns, solve_and_save
+from simfarkle.farkle.wins.grid import Grid, Values, all_offers, usual_turns
+from simfarkle.farkle.wins.pairs import SEARCH_ROWS, TOLERANCE, solve_pairs, sweep_pairs
 
 LEAST_OPENING_CHANCE = 1e-5
 MAX_SWEEPS = 1000
@@ -32,39 +26,43 @@ _LABEL = "Solving for two players"
 
 
 def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
-    tree = keep_tree(score_table(rules), grid, only_most=more_is_better(grid))
-    values = _blank_values(grid)
-    batch = new_batch(grid, tree)
+    graph = turn_graph(rules)
+    tree = keep_tree(graph, only_most=_more_is_better(graph, grid))
+    duel = Duel(grid, graph.edges, tree, _blank_values(graph, grid))
+    turns = new_turns(duel)
     for opened in (0, 1):
-        for first in range(0, values.last_wins.shape[1], LANES):
-            solve_last_turns(grid, tree, values, batch, opened, first)
-    if values.last_wins[0, 0] < LEAST_OPENING_CHANCE:
+        for first in range(0, grid.deficits, LANES):
+            seat_last_turns(grid, turns, opened, first)
+            solve_and_save(duel, turns)
+    # Even with no final round, a last turn from just behind tells whether a player can ever open.
+    if duel.values.wins[usual_turns(grid)] < LEAST_OPENING_CHANCE:
         raise SimfarkleError(
             f"Under these rules fewer than one turn in {1 / LEAST_OPENING_CHANCE:,.0f} can make a "
             "first bank, so a game would hardly ever end. Lower opening or min_bank."
         )
     threads = min(resolve_workers(workers), -(-grid.size // (2 * LANES)))
     with ThreadPoolExecutor(threads) as pool, progress(_LABEL, 1) as advance:
-        sweep = _Sweep(grid, tree, values, pool, threads, advance)
-        if grid.penalized:
-            _sweep_until_settled(sweep, values.wins.reshape(-1))
+        sweep = _Sweep(duel, pool, threads, advance)
+        if grid.house.streak:
+            _sweep_until_settled(sweep, duel.values.wins[: usual_turns(grid)])
         else:
             sweep(1.0)
-    return values
+    return duel.values
 
 
-def _blank_values(grid: Grid) -> Values:
+def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
+    """Whether extra points never hurt. They can tempt a press, start the final round, or turn a
+    turn that would have ended into one that must go on."""
+    steady = np.isin(graph.phases["roll_from"], (0, NEVER)).all()
+    return bool(steady and not len(graph.edges.offer_phases) and not grid.house.last_turns)
+
+
+def _blank_values(graph: TurnGraph, grid: Grid) -> Values:
     scores = np.arange(grid.size)
     rough = 0.5 + 0.5 * np.tanh(3 * (scores[:, None] - scores) / grid.size)
-    offers = offer_row(grid.size, 0, grid.size)
-    last_levels = (grid.tallest + 1) * grid.final_round
-    return Values(
-        wins=np.tile(rough, (grid.streaks, grid.streaks, 1, 1)),
-        gains=np.zeros((grid.streaks, offers, grid.pressable), np.float32),
-        # With no final round, one deficit still tells whether a player can ever open.
-        last_wins=np.zeros((2, grid.size + grid.tallest + 1 if grid.final_round else 1)),
-        last_gains=np.zeros((last_levels, 2 * grid.size, grid.pressable), np.float32),
-    )
+    wins = [np.tile(rough.reshape(-1), grid.streaks**2), np.zeros(2 * grid.deficits), [0, 0.5, 1]]
+    gains = np.zeros((all_offers(grid), len(graph.edges.offer_phases)), np.float32)
+    return Values(np.concatenate(wins), gains)
 
 
 class _Sweep:
@@ -72,25 +70,19 @@ class _Sweep:
     them, and the result is the same for any number of threads."""
 
     def __init__(
-        self,
-        grid: Grid,
-        tree: KeepTree,
-        values: Values,
-        pool: ThreadPoolExecutor,
-        threads: int,
-        advance: Callable[[float], None],
+        self, duel: Duel, pool: ThreadPoolExecutor, threads: int, advance: Callable[[float], None]
     ) -> None:
-        self.grid, self.tree, self.values = grid, tree, values
-        self.pool, self.advance = pool, advance
-        self.slopes = np.zeros((grid.size, grid.size))
+        self.duel, self.pool, self.advance = duel, pool, advance
+        self.slopes = np.zeros((duel.grid.size, duel.grid.size))
         self.spaces = [
-            (new_batch(grid, tree), new_batch(grid, tree), lane_rows(5)) for _ in range(threads)
+            (new_turns(duel), new_turns(duel), np.zeros((SEARCH_ROWS, LANES)))
+            for _ in range(threads)
         ]
 
     def __call__(self, share: float) -> None:
-        size = self.grid.size
-        for both in range(2 * size - 2, -1, -1):
-            lowest = max(both - size + 1, 0)
+        floor, highest = self.duel.grid.house.floor, self.duel.grid.house.target - 1
+        for both in range(2 * highest, 2 * floor - 1, -1):
+            lowest = max(both - highest, floor)
             firsts = range(lowest, both // 2 + 1, LANES)
             waiting = iter(firsts)
             helpers = range(1, min(len(self.spaces), len(firsts)))
@@ -98,16 +90,15 @@ class _Sweep:
             self._work(0, both, waiting)
             for job in jobs:
                 job.result()
-            self.advance(share * (both - 2 * lowest + 1) / size**2)
+            self.advance(share * (both - 2 * lowest + 1) / self.duel.grid.size**2)
 
     def _work(self, thread: int, both: int, waiting: Iterator[int]) -> None:
         behind, ahead, search = self.spaces[thread]
-        shared = self.grid, self.tree, self.values, behind, ahead
         for first in waiting:
-            if self.grid.penalized:
-                sweep_pairs(*shared, both, first)
+            if self.duel.grid.house.streak:
+                sweep_pairs(self.duel, behind, ahead, both, first)
             else:
-                solve_pairs(*shared, search, self.slopes, both, first)
+                solve_pairs(self.duel, behind, ahead, search, self.slopes, both, first)
 
 
 def _sweep_until_settled(sweep: _Sweep, wins: Floats) -> None:

@@ -15,7 +15,8 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.rules.base import rules_label
 from simfarkle.core.run.cache import Arrays, cached
-from simfarkle.core.run.streams import Bits, seed_key, trial_stream
+from simfarkle.core.run.seeds import Bits, seed_key
+from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.hole import Holes, deal_hole, make_move, new_holes, next_answer
 from simfarkle.golf.outlook import survey
 from simfarkle.golf.policies import Strong

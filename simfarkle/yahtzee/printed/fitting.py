@@ -16,7 +16,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.core.rules.base import rules_label
 from simfarkle.core.run.cache import Arrays, cached
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.keeps import PARTIAL, ROLL_CHANCE, ROLL_COUNT, WITHIN, turn_values
 from simfarkle.yahtzee.players import OptimalPlayer, Player
 from simfarkle.yahtzee.printed.patterns import NO_FIT, KeepLine, later_lines, opening_lines

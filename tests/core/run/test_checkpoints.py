@@ -9,7 +9,8 @@ import pytest
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.run import checkpoints
-from simfarkle.core.run.runner import Job, one_command, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import one_command, simulate
 
 TRIALS = 10_000
 

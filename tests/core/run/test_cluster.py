@@ -11,7 +11,8 @@ import pytest
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.run import cluster
-from simfarkle.core.run.runner import Job, simulate
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import simulate
 from tests.local_cluster import LocalDask, free_port
 
 pytestmark = pytest.mark.slow

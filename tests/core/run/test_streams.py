@@ -8,7 +8,8 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.dice import roll_numbers
 from simfarkle.core.run import streams
 from simfarkle.core.run.deck import DECK, deal, new_deck
-from simfarkle.core.run.streams import below, draw, seed_key, trial_stream
+from simfarkle.core.run.seeds import seed_key
+from simfarkle.core.run.streams import below, draw, trial_stream
 from tests import plain_streams
 
 pytestmark = pytest.mark.kernels

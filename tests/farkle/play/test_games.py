@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import farkle
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play import answer_book
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import new_games

@@ -9,8 +9,13 @@ import pytest
 
 from simfarkle import farkle
 from simfarkle.core.report import charts
-from simfarkle.farkle.model.reachable import can_arise, can_offer, can_roll, least_totals
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.reachable import (
+    _can_arise,
+    can_offer,
+    can_roll,
+    least_totals,
+)
 from simfarkle.farkle.wording import ranges_text
 from tests.farkle.house_rules import random_rules
 
@@ -27,20 +32,20 @@ def texts(result):
 @pytest.mark.parametrize("seed", range(8))
 def test_positions_that_can_arise_are_those_of_a_plain_search(seed):
     rules = random_rules(seed)
-    table, kept, rolled, waiting = score_table(rules), set(), set(), {(0, 6)}
+    graph, kept, rolled, waiting = turn_graph(rules), set(), set(), {(0, 6)}
     while waiting:
         rolled.add(position := waiting.pop())
         total, dice = position
-        for keep in itertools.chain(*table.keeps[slice(*table.class_start[dice : dice + 2])]):
+        for keep in itertools.chain(*(graph.keeps[n] for n in graph.classes(graph.phase(dice)))):
             if (after := total + keep.points) <= 2000:
                 kept.add((after, keep.dice_left))
                 again = rules.hot_dice != "off" and after >= rules.hot_dice_from
                 pressed = rules.press and rules.press_hot_dice and after >= rules.min_bank
                 if keep.dice_left or again or pressed:
                     waiting |= {(after, keep.dice_left or 6)} - rolled
-    found = np.argwhere(can_arise(rules, 2000)[: 2000 // table.step + 1]) * [table.step, 1]
+    found = np.argwhere(_can_arise(rules, 2000)[: 2000 // graph.step + 1]) * [graph.step, 1]
     assert set(map(tuple, found.tolist())) == kept
-    asked = itertools.product(range(0, 2001, table.step), range(1, 7))
+    asked = itertools.product(range(0, 2001, graph.step), range(1, 7))
     assert {position for position in asked if can_roll(rules, *position)} == rolled
 
 

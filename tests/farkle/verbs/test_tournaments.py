@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.run.streams import seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import new_games
 from simfarkle.farkle.policies.text import one_policy

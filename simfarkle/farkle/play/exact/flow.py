@@ -1,6 +1,7 @@
 """The kernels that carry the chance of each position forward, by rising sum of scores.
 
 Each chance is a pair: in the game that player 0 started, and in the one that player 1 did.
+Arrays count scores up from the floor.
 """
 
 from typing import NamedTuple
@@ -8,33 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.farkle.play.exact.panel import ASKED, Players, pack_situation
-from simfarkle.farkle.play.exact.walk import (
-    BANKED,
-    FARKLED,
-    FRESH,
-    ROWS,
-    STALLED,
-    STARTING,
-    WON,
-    Rolls,
-    Seat,
-    Walk,
-    press_share,
-    walk_turn,
-)
-from simfarkle.farkle.wins import grid as duel_grid
-from simfarkle.farkle.wins.grid import Grid
-from simfarkle.farkle.wins.moves import Moves
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP
+from simfarkle.farkle.play.exact.panel import take_seat
+from simfarkle.farkle.play.exact.walk import FRESH, NEGLIGIBLE, Match, Walk, walk_turn, yes_share
+from simfarkle.farkle.policies.tabulation import PRESS_IT
+from simfarkle.farkle.wins.grid import Seat, next_seat
 
 UNFINISHED = 2
 """The row of `Flow.outcome` after those of each player's wins."""
 LEVEL, NEXT = range(2)
 SPARE, USED = range(2)
 
-after_farkle = inline(duel_grid.after_farkle)
+_Pair = tuple[float, float]
 
 
 class Flow(NamedTuple):
@@ -42,190 +32,170 @@ class Flow(NamedTuple):
     """`[player, streak, other's streak, score, other's score, starter]`: turns yet to play."""
     first_offer: Ints
     """`[player, streak, score, other's score]`: heads a list of the banks that led there, which
-    may be pressed. Offer 0 ends a list."""
+    may be pressed. Entry 0 ends a list."""
     links: Ints
-    """`[offer, LEVEL or NEXT]`."""
+    """`[entry, LEVEL or NEXT]`."""
     offers: NDArray[np.float32]
-    """`[offer, dice left, starter]`."""
+    """`[entry, offer, starter]`."""
     pool: Ints
-    """The head of the list of `SPARE` offers, and how many have ever been `USED`."""
+    """The head of the list of `SPARE` entries, and how many have ever been `USED`."""
+    by_deficit: Bools
+    """By player: whether the deficit is all that they mind on a last turn. Then it waits here:"""
     last_waiting: Floats
-    """`[player, opened, deficit, starter]`: last turns of players who mind the deficit alone."""
+    """`[player, opened, deficit, starter]`."""
     last_offers: Floats
-    """`[player, size + the banker's lead before the bank, level, dice left, starter]`."""
+    """`[player, size + the banker's lead before the bank, level, offer, starter]`."""
     outcome: Floats
 
 
-@inline
-def _can_press(grid: Grid, left: int) -> bool:
-    return left > 0 or grid.pressable == 6
+@part
+def _place(match: Match, player: int, seat: Seat) -> tuple[int, int, int, int, int]:
+    """In `Flow.waiting`."""
+    floor = match.grid.house.floor
+    return player, seat.streak, seat.other_streak, seat.score - floor, seat.other - floor
 
 
-@inline
-def _begin(grid: Grid, players: Players, seat: Seat, walk: Walk) -> None:
-    last = seat.other >= grid.size
-    players.situation[0] = pack_situation(
-        seat.score, seat.other, last, seat.streak, seat.other_streak
-    )
-    walk.highest[0] = 0
+@part
+def _head(match: Match, player: int, seat: Seat) -> tuple[int, int, int, int]:
+    """In `Flow.first_offer`."""
+    floor = match.grid.house.floor
+    return player, seat.streak, seat.score - floor, seat.other - floor
 
 
-@inline
+@part
 def _consider(
-    rolls: Rolls,
-    players: Players,
-    moves: Moves,
-    seat: Seat,
-    walk: Walk,
-    fresh: Floats,
-    level: int,
-    offer: Floats,
+    match: Match, player: int, seat: Seat, walk: Walk, fresh: Floats, level: int, offers: Floats
 ) -> None:
-    """Move the chances of the presses taken from `fresh` into the walk."""
-    for left in range(6):
-        if offer[left, 0] + offer[left, 1] >= rolls.negligible:
-            share = press_share(players, moves, seat, level, left)
+    """Move the chances of the presses taken from `fresh` into the walk, and clear the offers."""
+    for offer in range(len(offers)):
+        chances, phase = _claim(offers[offer]), match.edges.offer_phases[offer]
+        if chances[0] + chances[1] >= NEGLIGIBLE:
+            share = yes_share(match, player, seat, PRESS_IT, level, phase)
             for starter in range(2):
-                pressed = share * offer[left, starter]
-                walk.chances[ROWS * level + STARTING + left, starter] += pressed
-                fresh[starter] -= pressed
+                walk.starting[len(match.edges.phases) * level + phase, starter] += (
+                    share * chances[starter]
+                )
+                fresh[starter] -= share * chances[starter]
             walk.highest[0] = max(walk.highest[0], level)
 
 
-@inline
-def _place(seat: Seat) -> tuple[int, int, int, int, int]:
-    return seat.player, seat.streak, seat.other_streak, seat.score, seat.other
-
-
 @kernel(_nrt=False)
-def _play(
-    grid: Grid,
-    rolls: Rolls,
-    players: Players,
-    moves: Moves,
-    flow: Flow,
-    seat: Seat,
-    walk: Walk,
-    weight: float,
-) -> None:
-    _begin(grid, players, seat, walk)
-    heads, fresh = (
-        flow.first_offer[seat.player, seat.streak, seat.score],
-        flow.waiting[_place(seat)],
-    )
-    while seat.other_streak == 0 and heads[seat.other]:
-        offer = heads[seat.other]
-        level = flow.links[offer, LEVEL]
-        _consider(rolls, players, moves, seat, walk, fresh, level, flow.offers[offer])
-        heads[seat.other] = flow.links[offer, NEXT]
-        flow.links[offer, NEXT], flow.pool[SPARE] = flow.pool[SPARE], offer
-    walk_turn(grid, rolls, players, moves, seat, walk, weight)
+def _play(match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, weight: float) -> None:
+    take_seat(match.players, match.grid.house, seat)
+    head, fresh = _head(match, player, seat), flow.waiting[_place(match, player, seat)]
+    walk.highest[0] = 0
+    while seat.other_streak == 0 and flow.first_offer[head]:
+        entry = flow.first_offer[head]
+        _consider(match, player, seat, walk, fresh, flow.links[entry, LEVEL], flow.offers[entry])
+        flow.first_offer[head] = flow.links[entry, NEXT]
+        flow.links[entry, NEXT], flow.pool[SPARE] = flow.pool[SPARE], entry
+    walk_turn(match, player, seat, walk, weight)
 
 
-@inline
-def _ended(walk: Walk, fresh: tuple[float, float], how: int, starter: int) -> float:
-    return float(walk.ended[how, starter] + fresh[starter] * walk.ended[how, FRESH])
+@part
+def _both(chances: Floats, row: int, fresh: _Pair) -> _Pair:
+    """A row of a walk, given the chances of its fresh start."""
+    first, second, unit = chances[row, 0], chances[row, 1], chances[row, FRESH]
+    return first + fresh[0] * unit, second + fresh[1] * unit
 
 
-@inline
-def _banked(walk: Walk, fresh: tuple[float, float], level: int, left: int, starter: int) -> float:
-    row = 6 * level + left
-    return float(walk.banked[row, starter] + fresh[starter] * walk.banked[row, FRESH])
+@part
+def _pour(into: Floats, share: float, chances: _Pair) -> None:
+    into[0] += share * chances[0]
+    into[1] += share * chances[1]
 
 
-@inline
-def _new_offer(flow: Flow, heads: Ints, other: int, level: int) -> int:
-    offer = flow.pool[SPARE]
-    if offer:
-        flow.pool[SPARE] = flow.links[offer, NEXT]
-    else:
-        offer = flow.pool[USED]
-        flow.pool[USED] += 1
-    flow.links[offer, LEVEL], flow.links[offer, NEXT] = level, heads[other]
-    heads[other] = offer
-    return int(offer)
-
-
-@kernel(_nrt=False)
-def _hand_on_banks(
-    grid: Grid,
-    rolls: Rolls,
-    players: Players,
-    flow: Flow,
-    seat: Seat,
-    walk: Walk,
-    fresh: tuple[float, float],
-) -> None:
-    """Pass each bank to the turn that follows it, or to the outcome if it ends the game."""
-    follower, opened = 1 - seat.player, seat.other > grid.zero
-    for starter in range(2):
-        flow.outcome[seat.player, starter] += _ended(walk, fresh, WON, starter)
-    for level in range(1, walk.highest[0] + 1):
-        score, first, second = seat.score + level, 0.0, 0.0
-        for left in range(6):
-            first += _banked(walk, fresh, level, left, 0)
-            second += _banked(walk, fresh, level, left, 1)
-        if first == 0 and second == 0:
-            continue
-        offered = grid.pressable > 0 and opened and score > grid.zero
-        offered &= first + second >= rolls.negligible
-
-        if seat.other >= grid.size or (score >= grid.size and not grid.final_round):
-            share = 1.0 if score > seat.other else 0.5 if score == seat.other else 0.0
-            flow.outcome[follower, 0] += (1 - share) * first
-            flow.outcome[follower, 1] += (1 - share) * second
-            first, second, chances = share * first, share * second, flow.outcome[seat.player]
-        elif score >= grid.size and players.kind[follower] != ASKED:
-            chances = flow.last_waiting[follower, int(opened), score - seat.other]
-            for left in range(6 if offered else 0):
-                merged = flow.last_offers[follower, grid.size + seat.score - seat.other, level]
-                for starter in range(2 * _can_press(grid, left)):
-                    merged[left, starter] += _banked(walk, fresh, level, left, starter)
-        else:
-            chances = flow.waiting[follower, seat.other_streak, 0, seat.other, score]
-            if offered:
-                heads = flow.first_offer[follower, seat.other_streak, seat.other]
-                offer = flow.offers[_new_offer(flow, heads, score, level)]
-                for left in range(6):
-                    for starter in range(2):
-                        chance = _banked(walk, fresh, level, left, starter)
-                        offer[left, starter] = chance * _can_press(grid, left)
-        chances[0] += first
-        chances[1] += second
-
-
-@inline
-def _claim(chances: Floats) -> tuple[float, float]:
-    claimed = chances[0], chances[1]
+@part
+def _claim(chances: Floats) -> _Pair:
+    claimed = np.float64(chances[0]), np.float64(chances[1])
     chances[0] = chances[1] = 0.0
     return claimed
 
 
-@inline
-def _hand_on_the_rest(
-    grid: Grid, flow: Flow, seat: Seat, walk: Walk, fresh: tuple[float, float]
+@part
+def _new_entry(flow: Flow, head: tuple[int, ...], level: int) -> int:
+    entry = flow.pool[SPARE]
+    if entry:
+        flow.pool[SPARE] = flow.links[entry, NEXT]
+    else:
+        entry = flow.pool[USED]
+        flow.pool[USED] += 1
+    flow.links[entry, LEVEL], flow.links[entry, NEXT], flow.first_offer[head] = (
+        level,
+        flow.first_offer[head],
+        entry,
+    )
+    return int(entry)
+
+
+@part
+def _hand_on(match: Match, flow: Flow, player: int, seat: Seat, over: bool, chances: _Pair) -> None:
+    """To this player's turn, or to the outcome if the game is over."""
+    if over:
+        share = (1 + np.sign(seat.score - seat.other)) / 2
+        _pour(flow.outcome[player], share, chances)
+        _pour(flow.outcome[1 - player], 1 - share, chances)
+    elif seat.last and flow.by_deficit[player]:
+        opened = int(is_opened(seat.score))
+        _pour(flow.last_waiting[player, opened, seat.other - seat.score], 1.0, chances)
+    else:
+        _pour(flow.waiting[_place(match, player, seat)], 1.0, chances)
+
+
+@part
+def _note_offers(match: Match, walk: Walk, fresh: _Pair, level: int, offers: Floats) -> None:
+    for phase in range(match.edges.stage_phases):
+        offer = match.edges.phases[phase]["offer"]
+        if offer != NO_OFFER:
+            _pour(
+                offers[offer],
+                1.0,
+                _both(walk.banked, match.edges.stage_phases * level + phase, fresh),
+            )
+
+
+@kernel(_nrt=False)
+def _hand_on_banks(
+    match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, fresh: _Pair
 ) -> None:
-    """Pass on the turns that scored nothing."""
-    follower = 1 - seat.player
-    fallen, streak = after_farkle(grid, seat.score, seat.streak)
-    farkled = stalled = flow.outcome[follower]
-    if seat.other < grid.size:
-        farkled = flow.waiting[follower, seat.other_streak, streak, seat.other, fallen]
-        stalled = flow.waiting[follower, seat.other_streak, 0, seat.other, seat.score]
-    for starter in range(2):
-        farkled[starter] += _ended(walk, fresh, FARKLED, starter)
-        stalled[starter] += _ended(walk, fresh, STALLED, starter)
+    phases, follower = match.edges.stage_phases, 1 - player
+    for level in range(1, walk.highest[0] + 1):
+        first = second = 0.0
+        for phase in range(phases):
+            banked = _both(walk.banked, phases * level + phase, fresh)
+            first, second = first + banked[0], second + banked[1]
+        if first == 0 and second == 0:
+            continue
+        theirs, over, may_press = next_seat(match.grid, seat, BANK, level)
+        _hand_on(match, flow, follower, theirs, over, (first, second))
+        if not (may_press and len(match.edges.offer_phases) and first + second >= NEGLIGIBLE):
+            continue
+        if theirs.last and flow.by_deficit[follower]:
+            merged = flow.last_offers[follower, match.grid.size + seat.score - seat.other, level]
+            _note_offers(match, walk, fresh, level, merged)
+        else:
+            entry = _new_entry(flow, _head(match, follower, theirs), level)
+            _note_offers(match, walk, fresh, level, flow.offers[entry])
 
 
-@inline
+@kernel(_nrt=False)
+def _hand_on_all(
+    match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, fresh: _Pair
+) -> None:
+    _hand_on_banks(match, flow, player, seat, walk, fresh)
+    for ending in (FARKLE, STOP):
+        theirs, over, _ = next_seat(match.grid, seat, ending, 0)
+        _hand_on(match, flow, 1 - player, theirs, over, _both(walk.ended, ending, fresh))
+
+
+@part
 def _circulate(
     flow: Flow, mine: Walk, theirs: Walk, my_fresh: Floats, their_fresh: Floats, starter: int
 ) -> None:
     """With no streaks, scoreless turns pass to and fro: count every fresh turn that they cause."""
-    i_score = mine.ended[BANKED, FRESH] + mine.ended[WON, FRESH]
-    they_score = theirs.ended[BANKED, FRESH] + theirs.ended[WON, FRESH]
-    to_me = my_fresh[starter] + theirs.ended[FARKLED, starter] + theirs.ended[STALLED, starter]
-    to_them = their_fresh[starter] + mine.ended[FARKLED, starter] + mine.ended[STALLED, starter]
+    i_score, they_score = mine.ended[BANK, FRESH], theirs.ended[BANK, FRESH]
+    to_me = my_fresh[starter] + theirs.ended[FARKLE, starter] + theirs.ended[STOP, starter]
+    to_them = their_fresh[starter] + mine.ended[FARKLE, starter] + mine.ended[STOP, starter]
     either = i_score + they_score - i_score * they_score
     if either > 0:
         my_fresh[starter] = (to_me + (1 - they_score) * to_them) / either
@@ -236,78 +206,57 @@ def _circulate(
 
 
 @kernel(_nrt=False)
-def play_pairs(
-    grid: Grid,
-    rolls: Rolls,
-    players: Players,
-    moves: Moves,
-    flow: Flow,
-    mine: Walk,
-    theirs: Walk,
-    both: int,
-) -> None:
+def play_pairs(match: Match, flow: Flow, mine: Walk, theirs: Walk, both: int) -> None:
     """With no streak penalty: play out the turns whose scores have this sum, last turns aside."""
-    for score in range(max(both - grid.size + 1, 0), min(both + 1, grid.size)):
-        me, them = Seat(0, score, both - score, 0, 0), Seat(1, both - score, score, 0, 0)
-        my_fresh, their_fresh = flow.waiting[_place(me)], flow.waiting[_place(them)]
+    target = match.grid.house.target
+    for score in range(max(both - target + 1, 0), min(both + 1, target)):
+        me, them = Seat(score, both - score, 0, 0, 0), Seat(both - score, score, 0, 0, 0)
+        first, second = np.int64(0), np.int64(1)  # as constants, each would compile anew
+        my_fresh, their_fresh = (
+            flow.waiting[_place(match, first, me)],
+            flow.waiting[_place(match, second, them)],
+        )
         weight = my_fresh[0] + my_fresh[1] + their_fresh[0] + their_fresh[1]
         if weight > 0:
-            _play(grid, rolls, players, moves, flow, me, mine, weight)
-            _play(grid, rolls, players, moves, flow, them, theirs, weight)
+            _play(match, flow, first, me, mine, weight)
+            _play(match, flow, second, them, theirs, weight)
             for starter in range(2):
                 _circulate(flow, mine, theirs, my_fresh, their_fresh, starter)
-            _hand_on_banks(grid, rolls, players, flow, me, mine, _claim(my_fresh))
-            _hand_on_banks(grid, rolls, players, flow, them, theirs, _claim(their_fresh))
+            _hand_on_banks(match, flow, first, me, mine, _claim(my_fresh))
+            _hand_on_banks(match, flow, second, them, theirs, _claim(their_fresh))
 
 
 @kernel(_nrt=False)
 def play_once(
-    grid: Grid,
-    rolls: Rolls,
-    players: Players,
-    moves: Moves,
-    flow: Flow,
-    walk: Walk,
-    both: int,
-    streak: int,
-    other_streak: int,
+    match: Match, flow: Flow, walk: Walk, both: int, streak: int, other_streak: int
 ) -> None:
     """Play each turn that waits with these streaks and this sum of scores."""
-    for score in range(max(both - flow.waiting.shape[4] + 1, 0), min(both + 1, grid.size)):
+    house, highest = match.grid.house, flow.waiting.shape[4] + match.grid.house.floor - 1
+    for score in range(max(both - highest, house.floor), min(both - house.floor + 1, house.target)):
+        seat = Seat(score, both - score, streak, other_streak, int(both - score >= house.target))
         for player in range(2):
-            seat = Seat(player, score, both - score, streak, other_streak)
-            chances = flow.waiting[_place(seat)]
+            chances = flow.waiting[_place(match, player, seat)]
             weight = chances[0] + chances[1]
-            if weight < rolls.negligible / 1000:
+            if weight < NEGLIGIBLE / 1000:
                 _claim(chances)
             else:
-                _play(grid, rolls, players, moves, flow, seat, walk, weight)
-                fresh = _claim(chances)
-                _hand_on_banks(grid, rolls, players, flow, seat, walk, fresh)
-                _hand_on_the_rest(grid, flow, seat, walk, fresh)
+                _play(match, flow, player, seat, walk, weight)
+                _hand_on_all(match, flow, player, seat, walk, _claim(chances))
 
 
 @kernel(_nrt=False)
-def play_last_turns(
-    grid: Grid, rolls: Rolls, players: Players, moves: Moves, flow: Flow, walk: Walk, deficit: int
-) -> None:
+def play_last_turns(match: Match, flow: Flow, walk: Walk, deficit: int) -> None:
+    size, step = match.grid.size, match.grid.house.step
     for player in range(2):
         for opened in range(2):
             chances = flow.last_waiting[player, opened, deficit]
             weight = chances[0] + chances[1]
             if weight <= 0:
                 continue
-            score = grid.size - 1 if opened else grid.zero  # any score with this deficit will do
-            seat = Seat(player, score, score + deficit, 0, 0)
-            _begin(grid, players, seat, walk)
-            if opened and grid.pressable:
-                lowest = max(deficit - grid.size + 1, 1)
-                for level in range(lowest, min(deficit + grid.size, rolls.levels)):
-                    offer = flow.last_offers[player, grid.size + deficit - level, level]
-                    _consider(rolls, players, moves, seat, walk, chances, level, offer)
-                    for left in range(6):
-                        _claim(offer[left])
-            walk_turn(grid, rolls, players, moves, seat, walk, weight)
-            fresh = _claim(chances)
-            _hand_on_banks(grid, rolls, players, flow, seat, walk, fresh)
-            _hand_on_the_rest(grid, flow, seat, walk, fresh)
+            seat, walk.highest[0] = Seat(opened, opened + deficit, 0, 0, 1), 0  # any score will do
+            for level in range(1, flow.last_offers.shape[2] * opened):
+                if 0 <= size + deficit - level * step < 2 * size:
+                    offers = flow.last_offers[player, size + deficit - level * step, level]
+                    _consider(match, player, seat, walk, chances, level, offers)
+            walk_turn(match, player, seat, walk, weight)
+            _hand_on_all(match, flow, player, seat, walk, _claim(chances))

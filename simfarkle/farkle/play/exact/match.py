@@ -11,7 +11,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
-from simfarkle.farkle.model.scoring import score_table
+from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.play.exact.flow import (
     UNFINISHED,
     USED,
@@ -20,17 +20,15 @@ from simfarkle.farkle.play.exact.flow import (
     play_once,
     play_pairs,
 )
-from simfarkle.farkle.play.exact.panel import ASKED, PERFECT, Panel
-from simfarkle.farkle.play.exact.walk import ROWS, Rolls, Spread, Walk
-from simfarkle.farkle.policies.built_in import Policy
-from simfarkle.farkle.policies.max_wins import best_moves
+from simfarkle.farkle.play.exact.panel import Panel
+from simfarkle.farkle.play.exact.walk import NEGLIGIBLE, Match, new_walk
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.tabulation import ASKED, PERFECT
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.points import reach
-from simfarkle.farkle.wins.grid import Grid, make_grid
-from simfarkle.farkle.wins.moves import NO_MOVES
+from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
 
-NEGLIGIBLE = 1e-13
-"""A position less likely than this is not played on."""
 TOLERANCE = 1e-9
 MAX_SWEEPS = 2000
 
@@ -51,7 +49,6 @@ def exact_wins(
     game = _Game([first, second], rules, workers)
     with progress("Playing out every game", 1) as advance:
         outcome = _drain(game, advance)
-    game.panel.cross_examine()
     wins, unfinished = np.clip(outcome[[0, UNFINISHED]], 0, 1)
     unfinished[unfinished < TOLERANCE] = 0  # left over from the cut-offs
     return ExactWins((float(wins[0]), float(wins[1])), (float(unfinished[0]), float(unfinished[1])))
@@ -64,7 +61,7 @@ def _drain(game: "_Game", advance: Callable[[float], None]) -> Floats:
     paces: list[Floats] = []
     idle = 0
     for _ in range(MAX_SWEEPS):
-        before, share = outcome.copy(), to_show * (0.2 if game.grid.penalized else 1)
+        before, share = outcome.copy(), to_show * (0.2 if game.grid.house.streak else 1)
         game.sweep(advance, share)
         to_show -= share
         paces.append((outcome - before) / np.maximum(left, NEGLIGIBLE))
@@ -88,33 +85,33 @@ def _drain(game: "_Game", advance: Callable[[float], None]) -> Floats:
 
 class _Game:
     def __init__(self, policies: list[Policy], rules: Rules, workers: Count | None) -> None:
-        self.grid = grid = make_grid(rules)
-        rolls = _rolls(rules, grid)
-        self.panel = Panel(policies, rules, grid, rolls.levels)
-        kinds = self.panel.players.kind
-        moves = best_moves(rules, workers) if PERFECT in kinds else NO_MOVES
-        self.shared = grid, rolls, self.panel.players, moves
-        self.flow = _new_flow(grid, rolls, ASKED in kinds)
-        self.walks = _new_walk(rolls), _new_walk(rolls)
-        self.offers_a_sum = 2 * grid.size * rolls.levels * bool(grid.pressable)
+        self.grid, graph = make_grid(rules), turn_graph(rules)
+        levels = -(-(self.grid.size + self.grid.gate) // self.grid.house.step) + reach(rules)
+        self.panel = Panel(policies, graph, self.grid.house, levels)
+        players, largest = self.panel.players, np.zeros(len(graph.phases), np.int64)
+        np.maximum.at(largest, graph.class_phase[graph.keep_class], graph.edges.keep_gain)
+        moves = best_moves(rules, workers) if PERFECT in players.sources else NO_MOVES
+        self.match = Match(self.grid, graph.edges, players, moves, largest, levels)
+        self.flow, self.walks = _new_flow(self.match), (new_walk(self.match), new_walk(self.match))
+        self.offers_a_sum = 2 * self.grid.size * levels * bool(len(graph.edges.offer_phases))
 
     def sweep(self, advance: Callable[[float], None], share: float) -> None:
-        grid, walk = self.grid, self.walks[0]
+        grid, house, walk = self.grid, self.grid.house, self.walks[0]
         # In order of the farkles so far, since a farkle adds one.
         streaks = sorted(itertools.product(range(grid.streaks), repeat=2), key=sum)
         sums = grid.size + self.flow.waiting.shape[4] - 1
-        for both in range(sums):
-            if not grid.penalized:
+        for both in range(2 * house.floor, 2 * house.floor + sums):
+            if not house.streak:
                 self._make_room()
-                play_pairs(*self.shared, self.flow, *self.walks, both)
-            if grid.penalized or sums > 2 * grid.size:
+                play_pairs(self.match, self.flow, *self.walks, both)
+            if house.streak or sums > 2 * grid.size:
                 for streak, other_streak in streaks:
                     self._make_room()
-                    play_once(*self.shared, self.flow, walk, both, streak, other_streak)
-            self.panel.raise_any_error()
+                    play_once(self.match, self.flow, walk, both, streak, other_streak)
+            self.panel.callback.raise_any_error()
             advance(share / sums)
         for deficit in np.flatnonzero(self.flow.last_waiting.any(axis=(0, 1, 3))).tolist():
-            play_last_turns(*self.shared, self.flow, walk, deficit)
+            play_last_turns(self.match, self.flow, walk, deficit)
 
     def _make_room(self) -> None:
         """For as many offers as one kernel call can make. Untouched memory costs nothing."""
@@ -128,61 +125,26 @@ class _Game:
                 "GB. Lower the target, or leave out --exact."
             )
         links = np.zeros((2 * (used + self.offers_a_sum), 2), np.int32)
-        offers = np.zeros((len(links), 6, 2), np.float32)
+        offers = np.zeros((len(links), *flow.offers.shape[1:]), np.float32)
         links[:used], offers[:used] = flow.links[:used], flow.offers[:used]
         self.flow = flow._replace(links=links, offers=offers)
 
 
-def _rolls(rules: Rules, grid: Grid) -> Rolls:
-    table = score_table(rules)
-    scale = table.step // grid.unit
-    largest = np.zeros(7, np.int64)
-    np.maximum.at(largest, table.class_dice[table.keep_class], table.keep_gain * scale)
-    return Rolls(
-        class_start=table.class_start,
-        class_chance=table.class_chance,
-        keep_start=table.keep_start,
-        keep_gain=table.keep_gain * scale,
-        keep_left=table.keep_left,
-        farkle_chance=table.farkle_chance,
-        largest=largest,
-        longest=int(largest.max()),
-        levels=grid.size + grid.gate + reach(rules) * scale,
-        negligible=NEGLIGIBLE,
-    )
-
-
-def _new_flow(grid: Grid, rolls: Rolls, reads_last_turns: bool) -> Flow:
-    size, streaks, beyond = grid.size, grid.streaks, rolls.levels * grid.final_round
-    others = size + beyond * reads_last_turns
+def _new_flow(match: Match) -> Flow:
+    grid, house, offers = match.grid, match.grid.house, len(match.edges.offer_phases)
+    size, streaks, beyond = grid.size, grid.streaks, match.levels * house.last_turns
+    by_deficit = (match.players.sources != ASKED).all(axis=1)
+    others = size + beyond * house.step * (not by_deficit.all())
     waiting = np.zeros((2, streaks, streaks, size, others, 2))
-    waiting[:, 0, 0, grid.zero, grid.zero] = np.eye(2)
+    waiting[:, 0, 0, -house.floor, -house.floor] = np.eye(2)
     return Flow(
         waiting=waiting,
         first_offer=np.zeros((2, streaks, size, others), np.int32),
         links=np.zeros((1, 2), np.int32),
-        offers=np.zeros((1, 6, 2), np.float32),
+        offers=np.zeros((1, offers, 2), np.float32),
         pool=np.array([0, 1]),
-        last_waiting=np.zeros((2, 2, size + beyond, 2)),
-        last_offers=np.zeros((2, 2 * size, beyond * bool(grid.pressable), 6, 2)),
+        by_deficit=by_deficit,
+        last_waiting=np.zeros((2, 2, size + beyond * house.step, 2)),
+        last_offers=np.zeros((2, 2 * size, beyond * bool(offers), offers, 2)),
         outcome=np.zeros((3, 2)),
-    )
-
-
-def _new_walk(rolls: Rolls) -> Walk:
-    levels = rolls.levels + rolls.longest + 1
-    return Walk(
-        chances=np.zeros((ROWS * levels, 3)),
-        banked=np.zeros((6 * levels, 3)),
-        ended=np.zeros((4, 3)),
-        highest=np.zeros(1, np.int64),
-        spread=Spread(
-            places=np.zeros(len(rolls.class_chance), np.uint8),
-            needed=np.full(6, -1),
-            entries=np.zeros(6, np.int64),
-            lands=np.zeros((6, len(rolls.keep_gain)), np.uint32),
-            chance=np.zeros((6, len(rolls.keep_gain))),
-            winning=np.zeros(6),
-            entry=np.zeros(ROWS * (rolls.longest + 1), np.int64),
-        ),
     )

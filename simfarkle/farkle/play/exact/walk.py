@@ -9,227 +9,173 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.farkle.play.exact.panel import (
-    ANY_KEEP,
-    BANK,
-    KEEP,
-    OPENED,
-    PERFECT,
-    PRESS,
-    QUALIFIED,
-    RANDOM,
-    UNOPENED,
-    Players,
-    answer,
-)
-from simfarkle.farkle.wins.grid import Grid
-from simfarkle.farkle.wins.moves import Moves, turn_span
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.game import is_opened, needed_to_win
+from simfarkle.farkle.model.graph import BANK, FARKLE, FREE, ROLL, STOP, Edges, forced_action
+from simfarkle.farkle.play.exact.panel import Players, answer
+from simfarkle.farkle.play.finish import NO_WIN, finishing_action, winning_keep
+from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PERFECT, RANDOM
+from simfarkle.farkle.turn.backward import ANY_KEEP
+from simfarkle.farkle.wins.grid import Grid, Seat
+from simfarkle.farkle.wins.moves import Moves, move_row
 
 FRESH = 2
 """The last of the three chances."""
-FARKLED, STALLED, BANKED, WON = range(4)
-"""How a turn ends. `WON` is a bank that reaches the target where there is no final round."""
-WAITING, STARTING, ROWS = 6, 12, 18
-"""A level's rows: kept to it, by dice left; the same without the keep that opens; about to roll."""
-_WINS = 254
+NEGLIGIBLE = 1e-13
+"""A position less likely than this in the whole game is not played on."""
 _LEAST_SHARE = 1e-3
 """Of a turn, however unlikely it is, so that cut-offs never stop a game from moving on."""
+_UNLISTED = 254
+
+_Three = tuple[float, float, float]
 
 
-class Rolls(NamedTuple):
-    """The score table, with gains in the grid's units."""
-
-    class_start: Ints
-    class_chance: Floats
-    keep_start: Ints
-    keep_gain: Ints
-    keep_left: Ints
-    farkle_chance: Floats
+class Match(NamedTuple):
+    grid: Grid
+    edges: Edges
+    players: Players
+    moves: Moves
     largest: Ints
-    """The most that a keep gains, by the dice rolled."""
-    longest: int
+    """By phase: the most that a keep gains."""
     levels: int
     """A turn that gets this far ends with nothing."""
-    negligible: float
-    """So does one whose chance in the whole game falls below this."""
-
-
-class Seat(NamedTuple):
-    """Whose turn it is, and in what game."""
-
-    player: int
-    score: int
-    other: int
-    streak: int
-    other_streak: int
 
 
 class Spread(NamedTuple):
-    """Where rolling leads, by dice left. Keeps seldom change from one level to the next, so this
-    is worked out again only when they do."""
+    """Where rolling leads, by phase. Keeps seldom change from one level to the next, so this is
+    worked out again only when they do."""
 
     places: Ints
-    """By class: the keep's place, `ANY_KEEP` or `_WINS`."""
-    needed: Ints
-    """The keep that opens, or 0; −1 before the first use."""
+    """By class: the keep made."""
     entries: Ints
     lands: Ints
-    """`[left, entry]`: rows, from level 0."""
+    """`[phase, entry]`: rows, from level 0."""
     chance: Floats
-    winning: Floats
     entry: Ints
     """By row: where it may be in `lands`."""
 
 
 class Walk(NamedTuple):
-    """Working space for a turn. `chances` is all zeros between turns."""
+    """Working space for a turn. Rows are by `[level, phase]`, with the three chances in each."""
 
-    chances: Floats
-    """`[ROWS * level + row, chance]`."""
+    kept: Floats
+    """Having kept to there. Like `starting`, it is all zeros between turns."""
+    starting: Floats
+    """About to make the turn's first roll there."""
     banked: Floats
-    """`[6 * level + left, chance]`, good up to `highest`."""
+    """By opened phase, and good up to level `highest`."""
     ended: Floats
-    """`[how, chance]`."""
+    """By ending."""
     highest: Ints
     spread: Spread
 
 
-@inline
-def _best_row(moves: Moves, seat: Seat, level: int, waiting: bool) -> int:
-    start, top = turn_span(
-        moves, seat.score, seat.other, seat.streak, seat.other_streak, not waiting
+def new_walk(match: Match) -> Walk:
+    edges, longest = match.edges, int(match.largest.max()) + 1
+    phases, keeps = len(edges.phases), len(edges.keep_gain)
+    spread = Spread(
+        places=np.full(len(edges.class_chance), _UNLISTED, np.uint8),
+        entries=np.zeros(phases, np.int64),
+        lands=np.zeros((phases, keeps), np.uint32),
+        chance=np.zeros((phases, keeps)),
+        entry=np.zeros(phases * longest, np.int64),
     )
-    return int(moves.rows[start + min(level, top)])
+    kept, starting, banked = np.zeros((3, phases * (match.levels + longest), 3))
+    return Walk(kept, starting, banked, np.zeros((FARKLE + 1, 3)), np.zeros(1, np.int64), spread)
 
 
-@inline
-def press_share(players: Players, moves: Moves, seat: Seat, level: int, left: int) -> float:
-    if players.kind[seat.player] == RANDOM:
-        return 0.5
-    if players.kind[seat.player] == PERFECT:
-        return 1.0 if moves.presses[_best_row(moves, seat, level, False), left] else 0.0
-    return 1.0 if answer(players, seat.player, PRESS, OPENED, level, left) else 0.0
-
-
-@inline
-def _may_bank(grid: Grid, seat: Seat, level: int, left: int) -> bool:
-    least = grid.min_bank if seat.score > grid.zero else grid.first_bank
-    return level >= least and not (left == 0 and grid.hot_forced and level >= grid.hot_from)
-
-
-@inline
-def _bank_share(
-    grid: Grid, players: Players, moves: Moves, seat: Seat, stage: int, level: int, left: int
+@part
+def yes_share(
+    match: Match, player: int, seat: Seat, question: int, level: int, phase: int
 ) -> float:
-    """Where both banking and rolling are allowed."""
-    if players.kind[seat.player] == RANDOM:
+    source, moves, record = (
+        match.players.sources[player, question],
+        match.moves,
+        match.edges.phases[phase],
+    )
+    if source == RANDOM:
         return 0.5
-    if players.kind[seat.player] == PERFECT:
-        return 1.0 if moves.banks[_best_row(moves, seat, level, False), left] else 0.0
-    if seat.other >= grid.size and players.minds_the_finish[seat.player]:
-        return 1.0 if seat.score + level > seat.other else 0.0
-    return 1.0 if answer(players, seat.player, BANK, stage, level, left) else 0.0
+    if source == PERFECT:
+        row = move_row(moves, seat, record.stage, level)
+        yes = (
+            moves.banks[row, record.twin]
+            if question == BANK_NOW
+            else moves.presses[row, record.twin]
+        )
+    else:
+        yes = answer(match.players, player, question, level, phase)
+    return 1.0 if yes else 0.0
 
 
-@inline
-def _add(chances: Floats, row: int, share: float, moving: tuple[float, float, float]) -> None:
+@part
+def _add(chances: Floats, row: int, share: float, moving: _Three) -> None:
     chances[row, 0] += share * moving[0]
     chances[row, 1] += share * moving[1]
     chances[row, 2] += share * moving[2]
 
 
-@inline
-def _take(chances: Floats, row: int) -> tuple[float, float, float]:
+@part
+def _take(chances: Floats, row: int) -> _Three:
     taken = chances[row, 0], chances[row, 1], chances[row, 2]
     chances[row, 0] = chances[row, 1] = chances[row, 2] = 0.0
     return taken
 
 
-@inline
-def _offers_a_win(
-    grid: Grid, rolls: Rolls, seat: Seat, level: int, roll_class: int, needed: int
-) -> bool:
-    for keep in range(rolls.keep_start[roll_class], rolls.keep_start[roll_class + 1]):
-        gain = rolls.keep_gain[keep]
-        if seat.score + level + gain < grid.size or gain < needed:
-            break  # the rest score less
-        if _may_bank(grid, seat, level + gain, rolls.keep_left[keep]):
-            return True
-    return False
-
-
 @kernel(_nrt=False)
-def _list_landings(rolls: Rolls, spread: Spread, left: int, needed: int) -> None:
+def _list_landings(edges: Edges, spread: Spread, phase: int) -> None:
     """Add up the rolls whose keeps, as in `spread.places`, land on the same row."""
-    dice, count = left if left else 6, 0
-    spread.winning[left] = 0.0
-    for roll_class in range(rolls.class_start[dice], rolls.class_start[dice + 1]):
-        first, stop = rolls.keep_start[roll_class], rolls.keep_start[roll_class + 1]
-        chance, place = rolls.class_chance[roll_class], spread.places[roll_class]
-        if first == stop:
-            continue
-        if place == _WINS:
-            spread.winning[left] += chance
-            continue
-        if place != ANY_KEEP:
+    count = 0
+    for rolled in range(edges.phases[phase].first_class, edges.phases[phase].stop_class):
+        first, stop, place = (
+            edges.keep_start[rolled],
+            edges.keep_start[rolled + 1],
+            spread.places[rolled],
+        )
+        if first < stop and place != ANY_KEEP:
             first, stop = first + place, first + place + 1
         for keep in range(first, stop):
-            gain = rolls.keep_gain[keep]
-            lands = ROWS * gain + WAITING * (gain < needed) + rolls.keep_left[keep]
+            lands = len(edges.phases) * edges.keep_gain[keep] + edges.keep_phase[keep]
             entry = spread.entry[lands]
-            if entry >= count or spread.lands[left, entry] != lands:
+            if entry >= count or spread.lands[phase, entry] != lands:
                 spread.entry[lands] = entry = count
-                spread.lands[left, entry], spread.chance[left, entry] = lands, 0.0
+                spread.lands[phase, entry], spread.chance[phase, entry] = lands, 0.0
                 count += 1
-            spread.chance[left, entry] += chance / (stop - first)
-    spread.entries[left], spread.needed[left] = count, needed
+            spread.chance[phase, entry] += edges.class_chance[rolled] / (stop - first)
+    spread.entries[phase] = count
 
 
-@inline
-def _roll(
-    grid: Grid,
-    rolls: Rolls,
-    players: Players,
-    moves: Moves,
-    seat: Seat,
-    walk: Walk,
-    stage: int,
-    level: int,
-    left: int,
-    moving: tuple[float, float, float],
-) -> None:
-    """Spread the chance of rolling `left or 6` dice over the keeps that the player makes."""
-    dice, kind, spread = left if left else 6, players.kind[seat.player], walk.spread
-    first, stop = rolls.class_start[dice], rolls.class_start[dice + 1]
-    needed, short = grid.qualifying if stage == UNOPENED else 0, grid.size - seat.score - level
-    places = spread.places[first:stop]
-    if kind == PERFECT:
-        changed = _copy(moves.keeps[_best_row(moves, seat, level, needed > 0), first:stop], places)
-    else:
-        answer(players, seat.player, KEEP, stage, level, left)
-        usual = players.keeps[seat.player, stage, level, first:stop]
-        finishing = players.minds_the_finish[seat.player] and not grid.final_round
-        if finishing and short <= rolls.largest[dice]:
-            changed = False
-            for index in range(stop - first):
-                wins = _offers_a_win(grid, rolls, seat, level, first + index, needed)
-                place = _WINS if wins else usual[index]
-                changed |= place != places[index]
-                places[index] = place
-        else:
-            changed = _copy(usual, places)
-    if changed or spread.needed[left] != needed:
-        _list_landings(rolls, spread, left, needed)
-
-    _add(walk.ended, FARKLED, rolls.farkle_chance[dice], moving)
-    _add(walk.ended, WON, spread.winning[left], moving)
-    chances, lands, chance = walk.chances[ROWS * level :], spread.lands[left], spread.chance[left]
-    for entry in range(spread.entries[left]):
-        _add(chances, lands[entry], chance[entry], moving)
+@part
+def _choose_keeps(
+    match: Match, player: int, seat: Seat, places: Ints, level: int, phase: int
+) -> bool:
+    """Write the player's keeps for the phase's classes. Returns whether that changed any."""
+    edges, players, house, record = (
+        match.edges,
+        match.players,
+        match.grid.house,
+        match.edges.phases[phase],
+    )
+    first, stop, changes = record.first_class, record.stop_class, np.uint8(0)
+    if players.sources[player, KEEP_WHAT] == PERFECT:
+        row, skipped = (
+            move_row(match.moves, seat, record.stage, level),
+            record.stage * edges.stage_classes,
+        )
+        return _copy(match.moves.keeps[row, first - skipped : stop - skipped], places[first:stop])
+    answer(players, player, KEEP_WHAT, level, phase)
+    usual = players.keeps[player, level]
+    near = (level + match.largest[phase]) * house.step >= needed_to_win(house, seat.score)
+    if not (near and players.finishes[player, KEEP_WHAT]):
+        return _copy(usual[first:stop], places[first:stop])
+    for rolled in range(first, stop):
+        winning = winning_keep(house, edges, seat.score, level, rolled)
+        place = usual[rolled] if winning == NO_WIN else np.uint8(winning)
+        changes, places[rolled] = np.uint8(changes | place ^ places[rolled]), place
+    return bool(changes)
 
 
-@inline
+@part
 def _copy(source: Ints, copy: Ints) -> bool:
     """Whether that changed anything."""
     changes = np.uint8(0)
@@ -241,53 +187,66 @@ def _copy(source: Ints, copy: Ints) -> bool:
     return bool(changes)
 
 
-@kernel(_nrt=False)
-def walk_turn(
-    grid: Grid, rolls: Rolls, players: Players, moves: Moves, seat: Seat, walk: Walk, weight: float
-) -> None:
-    """Play from the presses in `walk.chances`, up to level `walk.highest`, and from a fresh start
-    whose chance in the game is about `weight`."""
-    chances, ended = walk.chances, walk.ended
-    for how in range(4):
-        _take(ended, how)
-    opened = seat.score > grid.zero or not players.has_opening
-    by_roll = grid.qualifying > 0 and not opened
-    chances[WAITING if by_roll else STARTING, FRESH] = 1.0
-    negligible = min(rolls.negligible, _LEAST_SHARE * weight)
-    level, top = 0, walk.highest[0]
-    while level <= top:
-        for row in range(2 * WAITING if by_roll else WAITING):
-            waiting = row >= WAITING
-            left = row - WAITING * waiting
-            stage = OPENED if opened else QUALIFIED if by_roll and not waiting else UNOPENED
-            kept = _take(chances, ROWS * level + row)
-            starting = _take(chances, ROWS * level + STARTING + left)
-            if not waiting:
-                _take(walk.banked, 6 * level + left)
-            if kept[0] + kept[1] + kept[2] + starting[0] + starting[1] + starting[2] == 0:
-                continue
+@part
+def _end_or_go_on(
+    match: Match, player: int, seat: Seat, level: int, phase: int
+) -> tuple[float, float]:
+    """The shares that bank and that roll, after a keep."""
+    action = forced_action(match.edges.phases[phase], level)
+    if action == FREE and match.players.finishes[player, BANK_NOW]:
+        action = finishing_action(match.grid.house, seat.score, level, seat.last, seat.other)
+    if action == FREE:
+        banks = yes_share(match, player, seat, BANK_NOW, level, phase)
+        return banks, 1 - banks
+    return 1.0 if action == BANK else 0.0, 1.0 if action == ROLL else 0.0
 
-            may_roll = left > 0 or level >= grid.hot_from or level == 0
-            banks, rolling = 0.0, 1.0 if may_roll else 0.0
-            if kept[0] + kept[1] + weight * kept[2] < negligible or level >= rolls.levels:
-                rolling = 0.0
-            elif not waiting and _may_bank(grid, seat, level, left):
-                banks = 1.0
-                if may_roll:
-                    banks = _bank_share(grid, players, moves, seat, stage, level, left)
-                rolling = 1 - banks
+
+@kernel(_nrt=False)
+def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) -> None:
+    """Play from the presses in `walk.starting`, up to level `walk.highest`, and from a fresh start
+    whose chance in the game is about `weight`."""
+    edges, ended, spread, width = match.edges, walk.ended, walk.spread, len(match.edges.phases)
+    for ending in range(len(ended)):
+        _take(ended, ending)
+    start = 0 if is_opened(seat.score) else edges.unopened
+    walk.starting[start, FRESH] = 1.0
+    negligible, level, top = min(NEGLIGIBLE, _LEAST_SHARE * weight), 0, walk.highest[0]
+    while level <= top:
+        for twin in range(edges.stage_phases):
+            _take(walk.banked, edges.stage_phases * level + twin)
+        for phase in range(start, width if start else edges.stage_phases):
+            kept, first = (
+                _take(walk.kept, width * level + phase),
+                _take(walk.starting, width * level + phase),
+            )
+            if kept[0] + kept[1] + kept[2] + first[0] + first[1] + first[2] == 0:
+                continue
+            banks = rolls = 0.0
+            if kept[0] + kept[1] + weight * kept[2] >= negligible and level < match.levels:
+                banks, rolls = _end_or_go_on(match, player, seat, level, phase)
             if banks:
-                _add(walk.banked, 6 * level + left, banks, kept)
-                _add(ended, BANKED, banks, kept)
+                _add(
+                    walk.banked, edges.stage_phases * level + edges.phases[phase].twin, banks, kept
+                )
+                _add(ended, BANK, banks, kept)
                 walk.highest[0] = level
-            _add(ended, STALLED, 1 - banks - rolling, kept)
+            _add(ended, STOP, 1 - banks - rolls, kept)
 
             moving = (
-                starting[0] + rolling * kept[0],
-                starting[1] + rolling * kept[1],
-                starting[2] + rolling * kept[2],
+                first[0] + rolls * kept[0],
+                first[1] + rolls * kept[1],
+                first[2] + rolls * kept[2],
             )
             if moving[0] + moving[1] + moving[2] > 0:
-                _roll(grid, rolls, players, moves, seat, walk, stage, level, left, moving)
-                top = max(top, level + rolls.largest[left if left else 6])
+                if _choose_keeps(match, player, seat, spread.places, level, phase):
+                    _list_landings(edges, spread, phase)
+                _add(ended, FARKLE, edges.phases[phase].farkle, moving)
+                later, lands, chance = (
+                    walk.kept[width * level :],
+                    spread.lands[phase],
+                    spread.chance[phase],
+                )
+                for entry in range(spread.entries[phase]):
+                    _add(later, lands[entry], chance[entry], moving)
+                top = max(top, level + match.largest[phase])
         level += 1

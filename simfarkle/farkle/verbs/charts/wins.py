@@ -15,19 +15,20 @@ from simfarkle.farkle.wording import dice_count, ranges_text
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from simfarkle.core.arrays import Floats
+    from simfarkle.core.arrays import Floats, Ints
     from simfarkle.core.report.results import Result
     from simfarkle.farkle.model.standing import Standing
-    from simfarkle.farkle.wins.grid import Grid
 
 _CONTOURS = (10, 25, 50, 75, 90)
 _PRESS_MARKS = (("Press from", "^", charts.INK), ("Start fresh again from", "v", charts.ORANGE))
 
 
-def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: Axes) -> None:
+def draw_wins(
+    scores: Ints, unit: int, wins: Floats, standing: Standing, result: Result, ax: Axes
+) -> None:
     charts.resize(ax, 7.2, 6.2)
-    scores, percents = grid.points(np.arange(grid.size)), 100 * wins.T
-    low, high = scores[0] - grid.unit / 2, scores[-1] + grid.unit / 2
+    percents = 100 * wins.T
+    low, high = scores[0] - unit / 2, scores[-1] + unit / 2
     image = ax.imshow(
         percents,
         cmap=charts.SEQUENTIAL,
@@ -39,7 +40,7 @@ def draw_wins(grid: Grid, wins: Floats, standing: Standing, result: Result, ax: 
     )
     ax.figure.colorbar(image, ax=ax, label="Chance that the player to move wins (%)")
     levels = [level for level in _CONTOURS if percents.min() < level < percents.max()]
-    if levels and grid.size > 2:
+    if levels and len(scores) > 2:
         colours = ["white" if level < 60 else charts.INK for level in levels]
         lines = ax.contour(scores, scores, percents, levels, colors=colours, linewidths=1)
         ax.clabel(lines, fmt="%d%%", fontsize=9)

@@ -1,0 +1,134 @@
+"""From what users give, such as `bank:350,roll-with=4` or `FILE.py:Name`, to policy objects."""
+
+import os
+import re
+import sys
+import types
+import uuid
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted, summary, unknown
+from simfarkle.core.inputs.files import read_text
+from simfarkle.core.inputs.parsing import items_of, parse_choice, plain_name, thousands_comma
+from simfarkle.core.policies.base import GamePolicy, policy_name
+
+P = TypeVar("P", bound=GamePolicy)
+
+_FILE_POLICY = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+
+
+class Kind(NamedTuple):
+    make: Callable[..., Any]
+    example: str = ""
+    """Of its value, if it takes one."""
+    options: tuple[str, ...] = ()
+
+
+def given_policies(policies: object) -> list[Any]:
+    """One policy, or a list, array or Series of them, as a list. It is empty if none is given."""
+    return [] if policies is None else items_of(policies, "policies")
+
+
+@dataclass(frozen=True)
+class Catalogue(Generic[P]):
+    """A game's built-in policies, by the word that starts their text."""
+
+    base: type[P]
+    kinds: Mapping[str, Kind]
+    named_as_typed: bool = False
+
+    def one(self, policy: object) -> P:
+        """From a policy, its class, its text, or `FILE.py:Name`."""
+        if isinstance(policy, str):
+            file = _FILE_POLICY.fullmatch(policy.strip())
+            policy = self._load(file[1], file[2]) if file else self._parse(policy.strip())
+        if isinstance(policy, type) and issubclass(policy, self.base):
+            try:
+                policy = policy()
+            except Exception as error:
+                raise SimfarkleError(
+                    f"Cannot make the policy {policy.__name__} with no arguments: {summary(error)}"
+                ) from error
+        if not isinstance(policy, self.base):
+            raise SimfarkleError(
+                f"{quoted(policy)} is not a policy. Give policy text or a subclass of {self._name}."
+            )
+        policy._check()
+        return policy
+
+    def many(self, policies: object, default: Iterable[str] = ()) -> tuple[list[P], list[str]]:
+        """With a name for each. A repeated name gets a number."""
+        given = given_policies(policies) or list(default)
+        if not 1 <= len(given) <= limits.POLICIES:
+            raise SimfarkleError(f"Give 1 to {limits.POLICIES} policies, not {len(given)}.")
+        field, names = [self.one(policy) for policy in given], list[str]()
+        for policy in field:
+            name, number = policy_name(policy), 1
+            while name in names:
+                number += 1
+                name = f"{policy_name(policy)} ({number})"
+            names.append(name)
+        return field, names
+
+    @property
+    def _name(self) -> str:
+        return f"{self.base.__module__.split('.')[1]}.Policy"
+
+    def _parse(self, text: str) -> object:
+        head, rest = re.split(r"[:,]|$", text, maxsplit=1)
+        if (word := plain_name(head)) not in self.kinds:
+            examples = [f"{n}:{kind.example}".rstrip(":") for n, kind in self.kinds.items()]
+            raise unknown("policy", text, [*examples, "FILE.py:Name"])
+        make, example, allowed = self.kinds[word]
+        value, *settings = re.split(r"(?:^|,)(?=[\w -]+=)", rest)
+        value = value.strip()
+        if re.search(r"[0-9],[0-9]{3}\b", rest) and "." not in value:
+            raise thousands_comma("policy", text)
+        if example and not value:
+            raise SimfarkleError(f"The policy {word} needs a value, as in {word}:{example}.")
+        if value and not example:
+            raise SimfarkleError(f"The policy {word} takes no value, but got {quoted(value)}.")
+        if settings and not allowed:
+            raise SimfarkleError(f"The policy {word} takes no options.")
+        options: dict[str, str] = {}
+        for key, _, choice in (setting.partition("=") for setting in settings):
+            key = parse_choice(key.strip(), f"{word} option", allowed).replace("-", "_")
+            if key in options:
+                raise SimfarkleError(f"{quoted(text)} gives {key} twice. Remove one.")
+            options[key] = choice.strip()
+        policy = make(value, **options) if example else make(**options)
+        if self.named_as_typed:
+            policy._name_by_text(text)
+        return policy
+
+    def _load(self, path: str, name: str | None) -> object:
+        source = read_text(path, "policy file")
+        module = types.ModuleType(f"simfarkle_policy_{uuid.uuid4().hex}")
+        module.__file__, defined = os.path.abspath(path), vars(module)
+        # Dataclasses look their module up while they are made. Afterwards it must not be found,
+        # so that a cluster is sent the policy's code and not a name that workers cannot import.
+        sys.modules[module.__name__] = module
+        try:
+            exec(compile(source, module.__file__, "exec"), defined)
+        except (Exception, SystemExit) as error:
+            raise SimfarkleError(
+                f"The policy file {path} failed to run: {summary(error)}"
+            ) from error
+        finally:
+            del sys.modules[module.__name__]
+        found = [key for key, value in defined.items() if self._defines(module, value)]
+        if not found and name not in defined:
+            raise SimfarkleError(f"{path} defines no subclass of {self._name}.")
+        if not name:
+            raise SimfarkleError(f"Name the policy after the file, as in {path}:{found[0]}.")
+        if name not in defined:
+            raise unknown(f"policy in {path}:", name, found)
+        return defined[name]
+
+    def _defines(self, module: types.ModuleType, value: object) -> bool:
+        if isinstance(value, type):
+            return issubclass(value, self.base) and value.__module__ == module.__name__
+        return isinstance(value, self.base)

@@ -1,0 +1,23 @@
+"""Seeds, and the keys that kernels take in their place. `streams` turns a key into draws."""
+
+import secrets
+
+import numpy as np
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.parsing import Count, parse_count
+
+STREAM_VERSION = 1
+"""Raise this whenever the same seed would play other games: checkpoints record it."""
+
+Bits = np.uint64
+
+
+def resolve_seed(seed: Count | None) -> int:
+    """The seed given, or a fresh one small enough for any JSON reader to hold exactly."""
+    return secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", 0, limits.SEED)
+
+
+def seed_key(seed: int) -> Bits:
+    """What kernels take in place of a seed. Neighbouring seeds get unrelated keys."""
+    return np.uint64(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])

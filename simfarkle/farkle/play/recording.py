@@ -1,0 +1,53 @@
+"""The record of one game of a tournament. The tournament's own kernel plays it."""
+
+from collections.abc import Sequence
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.run.seeds import seed_key
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import TurnGraph, roll_faces, turn_graph
+from simfarkle.farkle.model.record import Offer, PlayedTurn, Record, Roll
+from simfarkle.farkle.model.scoring import keeps_of
+from simfarkle.farkle.play.arena import Arena, new_batch
+from simfarkle.farkle.play.state import OVER, Game, new_games
+from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.rules import Rules
+
+_LONGEST_TURN = 4096
+
+
+def record_game(rules: Rules, field: Sequence[Policy], seed: int, trial: int) -> Record:
+    arena, starts = Arena(rules, field, len(field)), new_games([range(len(field))])
+    batch = new_batch(starts, seed_key(seed), trial, trial + 1, True, _LONGEST_TURN)
+    graph, unit = turn_graph(rules), house_of(rules, len(field)).unit
+    before, turns = starts[0], list[PlayedTurn]()
+    before["mover"] = trial % len(field)
+    while not turns or before["status"] != OVER:
+        batch.log[:] = -1
+        while batch.lanes[0]["turns"] == before["turns"]:
+            arena.advance(batch, 1)
+        after = batch.lanes[0].copy()
+        turns.append(_turn(graph, unit, before, after, batch.log[batch.log[:, 0] >= 0]))
+        before = after
+    scores = [unit * score for score in before["scores"][: len(field)].tolist()]
+    return Record(turns, scores, [n for n in range(len(field)) if int(batch.winners[0]) >> n & 1])
+
+
+def _turn(graph: TurnGraph, unit: int, before: Game, after: Game, log: Ints) -> PlayedTurn:
+    seat, rolls, offer = int(before["mover"]), [], None
+    for phase, number, answer in log.tolist():
+        faces = roll_faces(graph.phases[phase], number)
+        keep = keeps_of(graph.rules, tuple(sorted(faces)))[answer - 1] if answer else None
+        rolls.append(Roll(faces, keep))
+    if level := int(before["offer_level"]):
+        offer = Offer(level * graph.step, int(graph.phases["dice"][before["offer_column"]]))
+    return PlayedTurn(
+        seat=seat,
+        offer=offer,
+        pressed=int(after["level"]) * graph.step > sum(keep.points for _, keep in rolls if keep),
+        rolls=tuple(rolls),
+        ending=int(after["action"]),
+        score_before=unit * int(before["scores"][seat]),
+        score=unit * int(after["scores"][seat]),
+        begins_final_round=bool(after["last_turns"] and not before["last_turns"]),
+    )

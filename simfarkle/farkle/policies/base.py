@@ -1,0 +1,77 @@
+"""The base class of policies, with the keep rules and the press rules that they share."""
+
+import functools
+from collections.abc import Sequence
+
+from simfarkle.core.policies.base import GamePolicy
+from simfarkle.farkle.model.graph import UNOPENED, may_bank, turn_graph
+from simfarkle.farkle.model.scoring import Keep
+from simfarkle.farkle.policies.threshold_tables import Thresholds
+from simfarkle.farkle.policies.view import Turn, unchecked_turn
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import TIE, BestPoints, solve_turn
+
+KEEP_RULES = ("most", "best", "simple")
+
+
+class Policy(GamePolicy):
+    """A way to play. Define `bank`; `keep` and `press` have defaults.
+
+    Each answer must depend on the arguments alone, because it is stored in a table.
+    """
+
+    _keep_rule = "most"
+    _minds_the_finish = False
+    """Whether games overrule its built-in methods at the finish; see `play.finish`."""
+
+    def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
+        """One of the options. By default the first: most points, then most dice to roll."""
+        if self._keep_rule == "best":
+            solution, stage = best_points(turn)
+            graph = solution.graph
+            values = [
+                solution.after[
+                    (turn.total + keep.points) // graph.step, graph.phase_after(stage, keep)
+                ]
+                for keep in options
+            ]
+            return options[next(n for n, value in enumerate(values) if value >= max(values) - TIE)]
+        most = options[0]
+        if self._keep_rule == "most" or not most.dice_left or self._would_bank(turn, most):
+            return most
+        return min(options, key=lambda keep: len(keep.dice))
+
+    def bank(self, turn: Turn) -> bool:
+        """Whether to bank. Asked only where the rules allow both banking and rolling."""
+        raise NotImplementedError("a Farkle policy must define bank(self, turn)")
+
+    def press(self, turn: Turn) -> bool:
+        """Whether to take over this total and these dice. By default, when that scores more."""
+        return reached(turn, self._press_from(turn.rules))
+
+    def _press_from(self, rules: Rules) -> Thresholds:
+        return press_by_points(rules)
+
+    def _would_bank(self, turn: Turn, keep: Keep) -> bool:
+        graph, total = turn_graph(turn.rules), turn.total + keep.points
+        phase = graph.phases[graph.phase_after(graph.stage(turn.opened, turn.qualified), keep)]
+        after = unchecked_turn(
+            turn.rules, turn._game, total, int(phase["dice"]), int(phase["stage"]), turn._reads
+        )
+        return bool(may_bank(phase, total // graph.step) and self.bank(after))
+
+
+def reached(turn: Turn, thresholds: Thresholds) -> bool:
+    threshold = thresholds[turn.dice - 1]
+    return threshold is not None and turn.total >= threshold
+
+
+@functools.lru_cache(maxsize=64)
+def press_by_points(rules: Rules) -> Thresholds:
+    return tuple(solve_turn(rules).press_from())
+
+
+def best_points(turn: Turn) -> tuple[BestPoints, int]:
+    """The solution for this player, and their stage in it. Qualified is as good as opened."""
+    solution = solve_turn(turn.rules, turn.opened or turn.qualified, total=turn.total)
+    return solution, UNOPENED * bool(solution.graph.edges.unopened)

@@ -1,0 +1,55 @@
+"""The keep rules of built-in policies, in bulk: `[level before the keep, class]`, as places."""
+
+import functools
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.farkle.model.graph import BANK, TurnGraph
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import TIE, solve_turn
+
+_LEVELS_AT_ONCE = 1024
+
+
+@functools.lru_cache(maxsize=8)
+def best_keeps(rules: Rules, opened: bool, levels: int) -> Ints:
+    """The first of those that are worth the most points."""
+    solution = solve_turn(rules, opened, total=levels * solve_turn(rules).graph.step)
+    graph, keep_start = solution.graph, solution.graph.edges.keep_start
+    places = np.arange(len(graph.keep_class)) - keep_start[graph.keep_class]
+    starts, keeps = keep_start[graph.scoring], np.zeros((levels, len(graph.keeps)), np.uint8)
+    for first in range(0, levels, _LEVELS_AT_ONCE):
+        block = np.arange(first, min(first + _LEVELS_AT_ONCE, levels))[:, None]
+        values = solution.after.take(block * len(graph.phases) + graph.lands)
+        best = np.maximum.reduceat(values, starts, axis=1)
+        good = values >= best[:, np.searchsorted(graph.scoring, graph.keep_class)] - TIE
+        keeps[block, graph.scoring] = np.minimum.reduceat(
+            np.where(good, places, len(places)), starts, axis=1
+        )
+    keeps.flags.writeable = False
+    return keeps
+
+
+@functools.lru_cache(maxsize=8)
+def _fewest_dice(graph: TurnGraph) -> Ints:
+    """By class: the best of the keeps with the fewest dice, unless the most is hot dice."""
+    return np.array(
+        [
+            np.argmin([len(keep.dice) for keep in keeps]) if keeps and keeps[0].dice_left else 0
+            for keeps in graph.keeps
+        ],
+        np.uint8,
+    )
+
+
+def most_lands(graph: TurnGraph, levels: int) -> Ints:
+    """`[level, class]`: where the keep with the most points leads, as in `graph.lands`."""
+    most = graph.lands.take(graph.edges.keep_start[:-1], mode="clip")  # a farkle's is never used
+    return np.arange(levels)[:, None] * len(graph.phases) + most
+
+
+def simple_keeps(graph: TurnGraph, actions: Ints) -> Ints:
+    """The most points if a player with these `[level, phase]` would bank them; else few dice."""
+    banks = actions.take(most_lands(graph, len(actions) - graph.longest)) == BANK
+    return np.asarray(_fewest_dice(graph) * ~banks)

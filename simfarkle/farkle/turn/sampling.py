@@ -1,0 +1,24 @@
+"""From random bits to a phase's roll."""
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.parts import part
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import below
+from simfarkle.farkle.model.graph import Phase
+
+CHOICE_DRAWS = 1 << 23
+"""A random policy's choices come from the far half of a turn's draws."""
+
+
+@part
+def roll_number(phase: Phase, bits: Bits) -> int:
+    return below(bits, phase["rolls"])
+
+
+@part
+def roll_class(phase: Phase, sampler: Ints, bits: Bits) -> int:
+    # An unsigned index spares Numba's test for a negative one.
+    rolled: int = sampler[np.uint64(phase["first_roll"] + roll_number(phase, bits))]
+    return rolled

@@ -1,0 +1,163 @@
+"""A ranking of moves as advice: by points, by exact chances, or by rollouts."""
+
+from collections.abc import Sequence
+
+from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too_close
+from simfarkle.core.report.estimates import with_margin
+from simfarkle.core.report.results import Advice, Column, Row
+from simfarkle.farkle.model.graph import BANK, ROLL, turn_graph
+from simfarkle.farkle.model.position import Move, Position
+from simfarkle.farkle.ranking import Ranking
+from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
+from simfarkle.farkle.wins.grid import TIE
+from simfarkle.farkle.wording import dice_count, points_caution
+
+_FARKLE = "Farkle: nothing scores, and the turn is over."
+
+
+def advice_in_words(
+    position: Position, ranking: Ranking, unopened: bool, notes: Sequence[str]
+) -> Advice:
+    """`notes` are on the question; those on the answer are added here."""
+    standing, values = position.standing, ranking.values
+    rows = [
+        Row(_named(move), value=value, loss=abs(value - values[0]))
+        for move, value in zip(ranking.moves, values, strict=True)
+    ]
+    if standing is None:
+        title, verdict, spec, more = _by_points(position, ranking, unopened)
+    elif len(standing.scores) == 2:
+        title, verdict, spec = _by_exact_chances(position, ranking, standing_text(standing))
+        more = notes_on_game(position.rules, standing)
+    else:
+        return _by_rollouts(position, ranking, standing.scores, rows, notes)
+    heading = "Chance of winning" if standing else "Expected points"
+    return Advice(
+        rules=position.rules,
+        title=title,
+        rows=rows,
+        columns=[
+            *_move_columns(position),
+            Column("value", heading, spec),
+            Column("loss", format=spec),
+        ],
+        headline={"objective": "win" if standing else "points"},
+        notes=[*more, *notes],
+        verdict=verdict,
+    )
+
+
+def _named(move: Move) -> Row:
+    if move.keep is None:
+        return Row(action="press" if move.level else "fresh")
+    return Row(keep=list(move.keep.dice), action="roll" if move.action == ROLL else "bank")
+
+
+def _move_columns(position: Position) -> list[Column]:
+    return [Column("keep"), Column("action")][position.roll is None :]
+
+
+def _phrase(position: Position, move: Move, why_it_stops: str = "") -> str:
+    if move.keep is None:
+        return "press" if move.level else "start fresh"
+    dice = int(turn_graph(position.rules).phases["dice"][move.phase])
+    endings = {
+        ROLL: f"roll {dice_count(dice)}",
+        BANK: f"bank {position.total + move.keep.points:,}",
+    }
+    ending = endings.get(move.action, f"end the turn{why_it_stops}")
+    return f"keep {dice_text(move.keep.dice)} and {ending}"
+
+
+def _question(position: Position) -> str:
+    if position.roll is None:
+        return f"{position.total:,} with {dice_count(position.dice)}"
+    return f"{dice_text(position.roll)} on a turn total of {position.total:,}"
+
+
+def _by_points(
+    position: Position, ranking: Ranking, unopened: bool
+) -> tuple[str, str, str, list[str]]:
+    moves, values, spec = ranking.moves, ranking.values, enough_digits(",.2f", ranking.values)
+    caution = points_caution(position.rules, "to win, give --scores") * (
+        len(moves) > 1 and not unopened
+    )
+    if not moves:
+        return _question(position) + ", unopened" * unopened, _FARKLE, spec, caution
+    best = _phrase(position, moves[0], ": hot dice stop it, short of the least bank").capitalize()
+    if position.roll is not None:
+        return _question(position) + ", unopened" * unopened, f"{best}.", spec, caution
+    verdict = f"{best}: it is worth {lead(values):{spec}} points more."
+    if too_close(values):
+        verdict = f"Too close to call: either is worth {values[0]:,.2f} points."
+    return f"Press {_question(position)}, or start fresh?", verdict, spec, caution
+
+
+def _by_exact_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:
+    values, title = ranking.values, f"{_question(position)}, at {game}"
+    spec = (
+        chance_digits(enough_digits(".4%", values), values[0])
+        if values
+        else chance_digits(".2%", ranking.farkle)
+    )
+    if not values:
+        now = f"your chance of winning is now {ranking.farkle:{spec}}"
+        return title, f"Farkle: nothing scores, and {now}.", spec
+    best = _phrase(
+        position, ranking.moves[0], ", since hot dice stop it before you may bank"
+    ).capitalize()
+    wins = f"you win {values[0]:{spec}} of the time"
+    if position.roll is not None:
+        return title, f"{best}: {wins}.", spec
+    verdict = f"{best}: {wins}, against {values[1]:{spec}}."
+    if too_close(values):
+        call = "It makes no difference" if values[0] - values[1] <= TIE else "Too close to call"
+        verdict = f"{call}: either way {wins}."
+    return f"Press {_question(position)} at {game}?", verdict, spec
+
+
+def _by_rollouts(
+    position: Position,
+    ranking: Ranking,
+    scores: Sequence[int],
+    rows: list[Row],
+    notes: Sequence[str],
+) -> Advice:
+    title = "Pressing " * (position.roll is None) + _question(position)
+    title += f", with {scores[0]:,} against {' and '.join(f'{n:,}' for n in scores[1:])}"
+    columns, headline, verdict = (
+        _move_columns(position),
+        dict[str, object](objective="win"),
+        _FARKLE,
+    )
+    if (run := ranking.run) and (shares := ranking.shares):
+        for place, row in enumerate(rows):
+            share = shares.estimate(place)
+            low, high = max(share.mean - share.margin, 0.0), min(share.mean + share.margin, 1.0)
+            row.update(se=share.se, low=low, high=high, loss_se=shares.difference(0, place).se)
+        best, *others = (_phrase(position, move) for move in ranking.moves)
+        spec = chance_digits(shares.digits(".2%"), rows[0].value)
+        verdict = f"{best.capitalize()}: an estimated {rows[0].value:{spec}} chance of winning."
+        if others and not shares.is_clear(0, 1):
+            verdict = f"By estimate, too close to call: {best}, or {others[0]}."
+        columns += [
+            Column("value", "Chance of winning", with_margin("value", "se", spec)),
+            Column("loss", format=with_margin("loss", "loss_se", spec)),
+        ]
+        headline |= {"rollouts": run.trials, **run.headline()}
+        notes = [
+            f"These are estimates, with 95% intervals, from {run.trials:,} games after each move "
+            f"(seed {run.seed}).",
+            "In those games everybody plays max-points.",
+            *notes,
+        ]
+    return Advice(
+        rules=position.rules,
+        title=title,
+        rows=rows,
+        columns=columns,
+        headline=headline,
+        notes=notes,
+        verdict=verdict,
+    )

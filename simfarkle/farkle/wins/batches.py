@@ -1,0 +1,139 @@
+"""A batch of turns in a two-player game: its endings read from the tables, and its values saved."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
+from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, new_batch, solve_turns, store
+from simfarkle.farkle.turn.keep_tree import KeepTree
+from simfarkle.farkle.wins.grid import Grid, Seat, Values, next_numbers, offer_number, turn_number
+
+CUT_OFF = 1e-10
+"""Times the chance of getting there, the most by which a turn's top level undervalues a bank."""
+
+
+class Duel(NamedTuple):
+    grid: Grid
+    edges: Edges
+    tree: KeepTree
+    values: Values
+
+
+class Turns(NamedTuple):
+    """Working space for `LANES` turns."""
+
+    seats: NDArray[np.void]
+    batch: Batch
+    scratch: Ints
+    """Two numbers for each lane."""
+
+
+def new_turns(duel: Duel) -> Turns:
+    seats = np.zeros(LANES, [(field, np.int64) for field in Seat._fields])
+    batch = new_batch(duel.edges, duel.tree, duel.grid.size + duel.grid.tallest + 2)
+    return Turns(seats, batch, np.zeros((2, LANES), np.int64))
+
+
+def seat_last_turns(grid: Grid, turns: Turns, opened: int, first: int) -> None:
+    """Any score will do, since only the deficit and having opened matter. Spare lanes repeat."""
+    turns.seats[:] = opened, opened, 0, 0, 1
+    turns.seats["other"] += np.minimum(first + 1 + np.arange(LANES), grid.deficits)
+
+
+@part
+def _chance_of_gaining(duel: Duel, units: int) -> float:
+    return float(duel.values.wins[turn_number(duel.grid, Seat(1, 1 + max(units, 1), 0, 0, 1))])
+
+
+@part
+def _top_level(duel: Duel, seat: Seat) -> int:
+    """The level from which more points no longer matter."""
+    grid = duel.grid
+    top = max((seat.other + 1 if seat.last else grid.house.target) - seat.score, grid.gate)
+    if grid.house.last_turns and not seat.last:
+        pressed = len(duel.edges.offer_phases) > 0 and is_opened(min(seat.score, seat.other))
+        start, least = (seat.other - grid.house.floor) * pressed, _chance_of_gaining(duel, 1) ** 2
+        while top < grid.tallest:
+            caught = _chance_of_gaining(duel, seat.score + top - seat.other)
+            if caught * _chance_of_gaining(duel, top - start) < CUT_OFF * least:
+                break
+            top += 1
+    return int(-(-top // grid.house.step))
+
+
+@kernel(_nrt=False)
+def lay_endings(duel: Duel, turns: Turns) -> int:
+    """Value every ending of the seats' turns, as `values.win_endings` does. Returns their top."""
+    grid, (wins, gains), (seats, batch, scratch), top = duel.grid, duel.values, turns, 0
+    at, phases = np.uint64, duel.edges.stage_phases  # unsigned, to spare the test for negatives
+    for lane in range(LANES):
+        top = max(top, _top_level(duel, seats[lane]))
+        batch.farkle[0, lane] = 1 - wins[next_numbers(grid, seats[lane], FARKLE, 0)[0]]
+        batch.stop[0, lane] = 1 - wins[next_numbers(grid, seats[lane], STOP, 0)[0]]
+    offers = scratch[0]
+    for level in range(top + 1):
+        for lane in range(LANES):
+            turn, offers[lane] = next_numbers(grid, seats[lane], BANK, level)
+            batch.bank[at(phases * level), lane] = 1 - wins[at(turn)]
+        unpressed = load(batch.bank, phases * level)
+        for phase in range(phases):
+            store(batch.bank, phases * level + phase, unpressed)
+            offer = duel.edges.phases[phase].offer
+            for lane in range(LANES if offer != NO_OFFER else 0):
+                batch.bank[at(phases * level + phase), lane] -= gains[at(offers[lane]), at(offer)]
+    return top
+
+
+@part
+def solve_laid(duel: Duel, turns: Turns, top: int) -> None:
+    lowest = min(turns.seats[0].score, turns.seats[LANES - 1].score)
+    solve_turns(duel.edges, duel.tree, turns.batch, top, is_opened(lowest))
+
+
+@part
+def fresh_value(duel: Duel, turns: Turns, lane: int) -> float:
+    start = 0 if is_opened(turns.seats[lane].score) else duel.edges.unopened
+    return float(turns.batch.roll[start, lane])
+
+
+@part
+def _offered_levels(grid: Grid, seat: Seat) -> tuple[int, int]:
+    """The banks that have a place in the table of gains for this seat, as a range of levels."""
+    if seat.other_streak or not is_opened(seat.score):  # whoever has just banked has no streak
+        return 1, 1
+    lowest, highest = 1, seat.other - grid.house.floor
+    if seat.last:
+        lowest = max(seat.other - seat.score - grid.size + 1, 1)
+        highest = min(seat.other - seat.score + grid.size, grid.tallest) * grid.house.last_turns
+    return -(-lowest // grid.house.step), highest // grid.house.step + 1
+
+
+@kernel(_nrt=False)
+def save_values(duel: Duel, turns: Turns, top: int) -> None:
+    grid, edges, (wins, gains), (seats, batch, scratch) = duel.grid, duel.edges, duel.values, turns
+    lowest, beyond, first, stop = scratch[0], scratch[1], grid.tallest, 0
+    for lane in range(LANES):
+        wins[turn_number(grid, seats[lane])] = fresh_value(duel, turns, lane)
+        lowest[lane], beyond[lane] = _offered_levels(grid, seats[lane])
+        first, stop = min(first, lowest[lane]), max(stop, beyond[lane])
+    for level in range(first, stop if len(edges.offer_phases) else 0):
+        row = len(edges.phases) * min(level, top)
+        for lane in range(LANES):
+            if lowest[lane] <= level < beyond[lane]:
+                gain = gains[np.uint64(offer_number(grid, seats[lane], level))]
+                for offer in range(len(gain)):
+                    pressing = batch.roll[np.uint64(row + edges.offer_phases[offer]), lane]
+                    gain[offer] = max(pressing - batch.roll[0, lane], 0.0)
+
+
+@kernel(_nrt=False)
+def solve_and_save(duel: Duel, turns: Turns) -> None:
+    top = lay_endings(duel, turns)
+    solve_laid(duel, turns, top)
+    save_values(duel, turns, top)

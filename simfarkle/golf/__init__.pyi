@@ -1,0 +1,15 @@
+from .advice import advise as advise
+from .comparison import compare as compare
+from .comparison import tournament as tournament
+from .policies import Card as Card
+from .policies import Expected as Expected
+from .policies import Policy as Policy
+from .policies import Random as Random
+from .policies import Strong as Strong
+from .policies import Threshold as Threshold
+from .position import View as View
+from .printed.page import card as card
+from .replays import replay as replay
+from .rules import Rules as Rules
+from .scoring import score as score
+from .studies import study as study
