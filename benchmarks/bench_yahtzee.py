@@ -11,8 +11,8 @@ import pandas as pd
 
 from benchmarks.measure import at_most, best_seconds, rate, run_command
 from simfarkle import yahtzee
-from simfarkle.yahtzee.solver import solve_values
-from simfarkle.yahtzee.tables import game_tables
+from simfarkle.yahtzee.model.tables import game_tables
+from simfarkle.yahtzee.solver.points import solve_values
 
 GAMES = 10_000_000
 

@@ -11,10 +11,10 @@ from simfarkle.core.inputs.cards import parse_cards
 from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.parsing import parse_count, parse_counts
 from simfarkle.farkle.policies.text import one_policy
-from simfarkle.golf.policy_text import one_policy as golf_policy
+from simfarkle.golf.policies.text import one_policy as golf_policy
 from simfarkle.trash.policies import two_policies
 from simfarkle.yahtzee.boxes import parse_boxes
-from simfarkle.yahtzee.policy_text import one_policy as yahtzee_policy
+from simfarkle.yahtzee.policies.text import one_policy as yahtzee_policy
 
 AWKWARD = [*"0123456789,.;:/-+=_ []()'\"\t\n\0#", "e", "k", "²", "⚀", "\ud800", "9" * 5000, "nan"]
 

@@ -1,9 +1,9 @@
-from .comparison import simulate as simulate
-from .comparison import tournament as tournament
+from .model.view import View as View
 from .policies import Draw as Draw
 from .policies import Policy as Policy
 from .policies import Take as Take
-from .position import View as View
-from .replays import replay as replay
 from .rules import Rules as Rules
-from .solution import solve as solve
+from .verbs.comparison import simulate as simulate
+from .verbs.comparison import tournament as tournament
+from .verbs.replays import replay as replay
+from .verbs.solution import solve as solve

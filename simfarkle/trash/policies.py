@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.loading import Catalogue, Kind
-from simfarkle.trash.position import View
+from simfarkle.trash.model.view import View
 from simfarkle.trash.rules import Rules
 
 
@@ -24,7 +24,7 @@ class Policy(CardPolicy):
 
     @staticmethod
     def _viewer() -> tuple[np.dtype[Any], Any]:
-        from simfarkle.trash.hand import TABLE, view_of
+        from simfarkle.trash.model.hand import TABLE, view_of
 
         return TABLE, view_of
 
@@ -34,7 +34,7 @@ class _Always(Policy):
 
     @staticmethod
     def _kernel() -> Any:
-        from simfarkle.trash.hand import always
+        from simfarkle.trash.model.hand import always
 
         return always
 

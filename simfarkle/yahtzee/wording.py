@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import UPPER, box_label
+from simfarkle.yahtzee.model.tables import upper_faces
 from simfarkle.yahtzee.rules import Rules, is_scandinavian
-from simfarkle.yahtzee.tables import upper_faces
 
 _JOKERS = {
     "none": "None: a further Yahtzee scores like any other dice",

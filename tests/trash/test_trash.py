@@ -6,7 +6,7 @@ from pytest import approx
 
 from simfarkle import trash
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, play_turn
+from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, play_turn
 from tests.trash import plain
 
 HOUSES = {

@@ -1,1 +1,1 @@
-"""The printed card, and the policy that plays it."""
+"""The card to print."""

@@ -6,12 +6,12 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.deck import Record
 from simfarkle.core.run.runner import simulate
-from simfarkle.golf.comparison import matches_job
-from simfarkle.golf.policies import Card, Strong
-from simfarkle.golf.printed.fitting import card_numbers
-from simfarkle.golf.printed.player import PATIENT_TURNS
+from simfarkle.golf.play.simulate import margin_over_others
+from simfarkle.golf.policies.built_in import Card, Strong
+from simfarkle.golf.policies.card_fitting import card_numbers
+from simfarkle.golf.policies.card_player import PATIENT_TURNS
 from simfarkle.golf.rules import Rules, RulesLike
-from simfarkle.golf.simulate import margin_over_others
+from simfarkle.golf.verbs.comparison import matches_job
 from simfarkle.golf.wording import counted, points_text, rules_in_words
 
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.yahtzee.boxes import box_label, face_of
-from simfarkle.yahtzee.exact import Outcome, built_in_outcome
-from simfarkle.yahtzee.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES, STAND, Faces
-from simfarkle.yahtzee.printed.fitting import card_plan, opening_losses
-from simfarkle.yahtzee.printed.patterns import NO_FIT, TIE_RULE, KeepLine, first_that_fits
-from simfarkle.yahtzee.printed.plan import Prices
-from simfarkle.yahtzee.printed.search import first_zeros
+from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES, STAND, Faces
+from simfarkle.yahtzee.model.tables import empty_card, game_tables, upper_faces
+from simfarkle.yahtzee.play.exact import Outcome, built_in_outcome
+from simfarkle.yahtzee.policies.card.fitting import card_plan, opening_losses
+from simfarkle.yahtzee.policies.card.patterns import NO_FIT, TIE_RULE, KeepLine, first_that_fits
+from simfarkle.yahtzee.policies.card.plan import Prices
+from simfarkle.yahtzee.policies.card.search import first_zeros
 from simfarkle.yahtzee.rules import Rules, RulesLike
-from simfarkle.yahtzee.solver import optimum
-from simfarkle.yahtzee.tables import empty_card, game_tables, upper_faces
+from simfarkle.yahtzee.solver.points import optimum
 from simfarkle.yahtzee.wording import rules_in_words
 
 _OTHERWISE = "If no line fits, roll all five again."

@@ -1,0 +1,1 @@
+"""The rules compiled: scoring, the table, and one hole."""

@@ -1,0 +1,170 @@
+"""One hole, as a run of questions and answers.
+
+`make_move` carries out an answer and poses the next question, so a simulation, a rollout and a
+replay all follow the same rules.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, SUITS
+from simfarkle.core.policies.seats import SEATS, ask_seat
+from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import draw
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points
+from simfarkle.golf.model.table import (
+    ANY_SLOT,
+    BY_RANK,
+    BY_SLOT,
+    FLIP,
+    NEVER,
+    NO_SLOT,
+    NOBODY,
+    OPENING_CARDS,
+    OPTIONAL,
+    OVER,
+    PLACE,
+    TABLE,
+    TAKE,
+    TURN_UP,
+    YES_OR_NO,
+    face_down_slots,
+    next_player,
+)
+from simfarkle.golf.rules import FLIP_RULES, MOST_PLAYERS, Rules
+
+Holes = NDArray[np.void]
+
+HOLE = np.dtype(
+    [
+        ("table", TABLE),
+        ("deck", DECK),
+        ("seats", SEATS),
+        ("cards", np.uint8, (MOST_PLAYERS, BY_SLOT)),
+        ("stalled", np.int64),
+    ],
+    align=True,
+)
+
+
+def new_holes(rules: Rules, count: int = 1) -> Holes:
+    """Records with the rules filled in. The spare ones are for trying moves on copies."""
+    holes = np.zeros(count, HOLE)
+    table = holes["table"]
+    for key in ("players", "decks", "holes", "final_turn", "max_turns"):
+        table[key] = getattr(rules, key)
+    table["flip_rule"] = FLIP_RULES.index(rules.flip_on_discard)
+    table["values"] = (0, *rules.values)
+    table["column_points"] = column_points(rules)
+    return holes
+
+
+@kernel
+def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
+    """Deal hole `number`, from 0, of the match with this stream."""
+    table, deck = hole.table, hole.deck
+    new_deck(deck, table.decks, draw(match, 2 * number))
+    table.luck = draw(match, 2 * number + 1)
+    player = starter
+    for _ in range(table.players):
+        for slot in range(1, BY_SLOT):
+            hole.cards[player, slot] = deal(deck)
+            table.shown[player, slot] = FACE_DOWN
+        table.face_down[player] = SLOTS
+        player = next_player(table, player)
+    for rank in range(1, BY_RANK):
+        table.unseen[rank] = SUITS * table.decks
+    table.card = deal(deck)
+    table.unseen[table.card] -= 1
+    discard(deck, table.card)
+    table.hole, table.starter, table.turns, table.first_out = number, starter, 0, NOBODY
+    table.player, table.question, table.legal = starter, TURN_UP, ANY_SLOT
+    hole.stalled = False
+
+
+@inline
+def _turn_up(hole: Record, slot: int) -> None:
+    table = hole.table
+    player = table.player
+    if table.shown[player, slot] == FACE_DOWN:
+        table.shown[player, slot] = hole.cards[player, slot]
+        table.unseen[hole.cards[player, slot]] -= 1
+        table.face_down[player] -= 1
+
+
+@inline
+def _end_turn(hole: Record) -> None:
+    table = hole.table
+    if table.first_out == NOBODY and not table.face_down[table.player]:
+        table.first_out = table.player
+    table.turns += 1
+    table.player = next_player(table, table.player)
+    table.question, table.legal = TAKE, YES_OR_NO
+    if table.player == table.first_out or (table.first_out != NOBODY and not table.final_turn):
+        table.question = OVER
+    elif table.turns >= table.max_turns:
+        table.question, hole.stalled = OVER, True
+
+
+@kernel
+def make_move(hole: Record, answer: int) -> None:
+    table, deck = hole.table, hole.deck
+    player, question = table.player, table.question
+    if question == TAKE:
+        if answer:
+            deck.in_pile -= 1
+        else:
+            table.card = draw_card(deck, table)
+        table.question, table.legal = PLACE, ANY_SLOT | (not answer) << NO_SLOT
+        return
+    if answer != NO_SLOT:
+        _turn_up(hole, answer)
+    if question == TURN_UP:
+        if table.face_down[player] == SLOTS - OPENING_CARDS:
+            table.player = next_player(table, player)
+        table.legal = face_down_slots(table)
+        if table.face_down[table.player] == SLOTS - OPENING_CARDS:
+            table.question, table.legal = TAKE, YES_OR_NO
+        return
+    if question == PLACE:
+        if answer != NO_SLOT:
+            lifted = hole.cards[player, answer]
+            hole.cards[player, answer] = table.shown[player, answer] = table.card
+            table.card = lifted
+        discard(deck, table.card)
+        if answer == NO_SLOT and table.flip_rule != NEVER:
+            table.question = FLIP
+            table.legal = face_down_slots(table) | (table.flip_rule == OPTIONAL) << NO_SLOT
+            return
+    _end_turn(hole)
+
+
+@kernel
+def next_answer(hole: Record) -> int:
+    return ask_seat(hole.seats, hole.table)
+
+
+@kernel
+def play_out(hole: Record) -> None:
+    while hole.table.question != OVER:
+        make_move(hole, next_answer(hole))
+
+
+@kernel
+def points_of(hole: Record, player: int) -> int:
+    points = 0
+    for slot in range(1, COLUMNS + 1):
+        upper, lower = hole.cards[player, slot], hole.cards[player, slot + COLUMNS]
+        points += hole.table.column_points[upper, lower]
+    return points
+
+
+@kernel
+def margin_of(hole: Record, player: int) -> int:
+    """The player's points less the others' mean, times the number of others to keep it whole."""
+    margin: int = hole.table.players * points_of(hole, player)
+    for other in range(hole.table.players):
+        margin -= points_of(hole, other)
+    return margin

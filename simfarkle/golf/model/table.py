@@ -1,0 +1,110 @@
+"""The table: all that a player can see, and so all that a policy is ever given.
+
+Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
+"""
+
+import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
+
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.run.deck import Record
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS
+from simfarkle.golf.model.view import View
+from simfarkle.golf.rules import MOST_PLAYERS
+
+TURN_UP, TAKE, PLACE, FLIP, OVER = range(5)
+"""The questions, in the order of `Policy._QUESTIONS`."""
+NEVER, OPTIONAL, MUST = range(3)
+NO_SLOT, NOBODY = 0, -1
+YES_OR_NO, ANY_SLOT = 0b11, 0b1111110
+OPENING_CARDS = 2
+
+BY_RANK, BY_SLOT = RANKS + 1, SLOTS + 1
+
+TABLE = np.dtype(
+    [
+        # The rules.
+        ("players", np.int64),
+        ("decks", np.int64),
+        ("holes", np.int64),
+        ("flip_rule", np.int64),
+        ("final_turn", np.int64),
+        ("max_turns", np.int64),
+        ("values", np.int64, BY_RANK),
+        ("column_points", np.int16, (BY_RANK, BY_RANK)),
+        # The match.
+        ("hole", np.int64),
+        ("starter", np.int64),
+        ("totals", np.int64, MOST_PLAYERS),
+        # The hole. The unseen are the stock and every face-down card.
+        ("shown", np.uint8, (MOST_PLAYERS, BY_SLOT)),
+        ("face_down", np.int64, MOST_PLAYERS),
+        ("unseen", np.int64, BY_RANK),
+        ("turns", np.int64),
+        ("first_out", np.int64),
+        # The question. Its card is the top discard, or the one in hand.
+        ("player", np.int64),
+        ("question", np.int64),
+        ("card", np.int64),
+        ("legal", np.int64),
+        # A stream apart from the deck's, for a policy that plays at random.
+        ("luck", np.uint64),
+    ],
+    align=True,
+)
+
+
+@inline
+def partner(slot: int) -> int:
+    """The other slot of the column."""
+    return slot + COLUMNS if slot <= COLUMNS else slot - COLUMNS
+
+
+@inline
+def next_player(table: Record, player: int) -> int:
+    return player + 1 if player + 1 < table.players else 0
+
+
+@inline
+def face_down_slots(table: Record) -> int:
+    """A bit for each face-down slot of the player to move."""
+    slots = 0
+    for slot in range(1, BY_SLOT):
+        slots |= (table.shown[table.player, slot] == FACE_DOWN) << slot
+    return slots
+
+
+@inline
+def first_legal(table: Record) -> int:
+    """The lowest answer allowed: no slot if that will do, or else the first."""
+    answer = 0
+    while not table.legal >> answer & 1:
+        answer += 1
+    return answer
+
+
+@kernel
+def view_of(table: Record) -> View:
+    opponents = np.empty((table.players - 1, SLOTS), np.int64)
+    totals = np.empty(table.players, np.int64)
+    player = table.player
+    totals[0] = table.totals[player]
+    for place in range(table.players - 1):
+        player = next_player(table, player)
+        totals[place + 1] = table.totals[player]
+        for slot in range(SLOTS):
+            opponents[place, slot] = table.shown[player, slot + 1]
+    own = table.shown[table.player]
+    return View(
+        table.card,
+        (own[1] + 0, own[2] + 0, own[3] + 0, own[4] + 0, own[5] + 0, own[6] + 0),
+        opponents,
+        to_fixed_tuple(table.unseen, BY_RANK),
+        to_fixed_tuple(table.values, BY_RANK),
+        not table.legal >> NO_SLOT & 1,
+        table.first_out != NOBODY,
+        table.turns,
+        table.hole + 1,
+        totals,
+    )

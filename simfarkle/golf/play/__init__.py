@@ -1,0 +1,1 @@
+"""Holes and matches between policies."""

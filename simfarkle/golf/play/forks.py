@@ -1,0 +1,122 @@
+"""Holes that fork at one decision: `strong` plays both answers to the end, on the same cards."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
+from simfarkle.golf.model.hole import (
+    Holes,
+    deal_hole,
+    make_move,
+    margin_of,
+    new_holes,
+    next_answer,
+    play_out,
+)
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS
+from simfarkle.golf.model.table import BY_SLOT, NOBODY, OVER, PLACE, TAKE, TURN_UP, partner
+from simfarkle.golf.policies.outlook import survey
+from simfarkle.golf.rules import Rules
+
+OPENING, DISCARD, GOING_OUT = range(3)
+CASES = 2 * RANKS
+LEAD_BANDS, BANDS_BEHIND = 10, 4
+_NO_FORK = -1
+
+
+@inline
+def _lead_on_going_out(table: Record, mind: Record, slot: int) -> float:
+    """Expected points ahead of the best opponent; NaN if the card in hand is no gain there."""
+    own = table.shown[table.player]
+    survey(table, mind, table.player)
+    lead: float = mind.worth[FACE_DOWN, own[partner(slot)]]
+    lead -= mind.worth[table.card, own[partner(slot)]]
+    if lead < 0:
+        return math.nan
+    for column in range(1, COLUMNS + 1):
+        lead -= mind.worth[own[column], own[partner(column)]]
+    best: float = math.inf
+    for other in range(table.players):
+        if other != table.player:
+            best = min(best, mind.their_score[other])
+    return float(lead + best)
+
+
+@kernel
+def _fork(hole: Record, mind: Record, topic: int, band: int) -> tuple[int, int, int]:
+    """If this decision is the topic's: its case, and the two answers."""
+    table = hole.table
+    own, down = table.shown[table.player], table.face_down[table.player]
+    if topic == OPENING and table.question == TURN_UP and down == SLOTS - 1:
+        return own[1] - 1, 2, partner(1)
+    if topic == DISCARD and table.question == TAKE:
+        pairs = False
+        for slot in range(1, BY_SLOT):
+            pairs |= own[slot] == table.card and own[partner(slot)] != table.card
+        return table.card - 1 + RANKS * pairs, 1, 0
+    if topic == GOING_OUT and table.question == PLACE and down == 1 and table.first_out == NOBODY:
+        slot = 1
+        while own[slot] != FACE_DOWN:
+            slot += 1
+        lead = _lead_on_going_out(table, mind, slot)
+        if not np.isnan(lead):
+            table.legal ^= 1 << slot
+            case = min(max(int(np.floor(lead / band)) + BANDS_BEHIND, 0), LEAD_BANDS - 1)
+            return case, slot, next_answer(hole)
+    return _NO_FORK, 0, 0
+
+
+@kernel
+def _play_forks(
+    holes: Holes, minds: Holes, key: Bits, start: int, stop: int, topic: int, band: int, tally: Ints
+) -> None:
+    hole, twin = holes[0], holes[1]
+    table = hole.table
+    for trial in range(start, stop):
+        # Only the starter meets a discard that nobody chose to throw.
+        starter = 0 if topic == DISCARD else trial % table.players
+        deal_hole(hole, trial_stream(key, trial), np.int64(0), starter)  # type: ignore[arg-type]
+        case = _NO_FORK
+        while table.question != OVER:
+            if table.player == 0 or topic == GOING_OUT:
+                case, first, second = _fork(hole, minds[0], topic, band)
+                if case != _NO_FORK:
+                    break
+            make_move(hole, next_answer(hole))
+        if case != _NO_FORK:
+            player, holes[1] = table.player, holes[0]
+            for branch, answer in ((hole, first), (twin, second)):
+                make_move(branch, answer)
+                play_out(branch)
+            saved = margin_of(twin, player) - margin_of(hole, player)
+            tally[0, case] += 1
+            tally[1, case] += saved
+            tally[2, case] += saved * saved
+            tally[3, case] += hole.stalled + twin.stalled
+
+
+@dataclass(frozen=True, eq=False)
+class ForkPlayer:
+    """Tallies, by case, what the first answer saves in margin over the second."""
+
+    rules: Rules
+    lineup: Lineup
+    topic: int
+    band: int
+    """The width in points of each band of leads."""
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        holes, tally = new_holes(self.rules, 2), np.zeros((4, CASES), np.int64)
+        with self.lineup.seated(holes[0]["seats"]):
+            minds = self.lineup.minds[0].copy()
+            _play_forks(holes, minds, key, start, stop, self.topic, self.band, tally)
+        return dict(zip(("forks", "sums", "squares", "stalled"), tally, strict=True))

@@ -1,0 +1,125 @@
+"""Policies: the base class for a user's own, and the built-in ones."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.golf.model.view import View
+from simfarkle.golf.rules import MAX_VALUE, Rules
+
+
+class Policy(CardPolicy):
+    """A way to play. Define `take` and `place`; `turn_up` and `flip` have defaults.
+
+    Slots are 1 2 3 over 4 5 6. Each answer must depend on the view alone.
+    """
+
+    _QUESTIONS: ClassVar = {"turn_up": int, "take": bool, "place": int, "flip": int}
+
+    def turn_up(self, view: View) -> int:
+        """A face-down slot to turn up, asked twice as a hole starts. By default 1, then 2."""
+        return view.cards.index(0) + 1
+
+    def take(self, view: View) -> bool:
+        """Whether to take the top discard, `view.card`, instead of drawing."""
+        raise NotImplementedError("a Golf policy must define take(self, view)")
+
+    def place(self, view: View) -> int:
+        """The slot for `view.card`, or 0 to discard it, which a taken discard does not allow."""
+        raise NotImplementedError("a Golf policy must define place(self, view)")
+
+    def flip(self, view: View) -> int:
+        """A face-down slot to turn up after discarding, or 0. By default, only when forced."""
+        return view.cards.index(0) + 1 if view.forced else 0
+
+    @staticmethod
+    def _viewer() -> tuple[np.dtype[Any], Any]:
+        from simfarkle.golf.model.table import TABLE, view_of
+
+        return TABLE, view_of
+
+
+class Random(Policy):
+    """Any legal answer, each as likely as the next."""
+
+    name = "random"
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.simple_players import play_random
+
+        return play_random
+
+
+class Threshold(Policy):
+    """Makes pairs, and otherwise keeps only cards worth `limit` or less."""
+
+    def __init__(self, limit: Count = 4) -> None:
+        self._limit = parse_count(limit, "threshold", -MAX_VALUE, MAX_VALUE)
+        if not self.name:
+            self._name_by_text(f"threshold:{self._limit}")
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.simple_players import play_threshold
+
+        return play_threshold
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        from simfarkle.golf.policies.simple_players import THRESHOLD_MIND
+
+        return np.array([(self._limit,)], THRESHOLD_MIND)
+
+
+class Expected(Policy):
+    """Makes the swap that lowers its own expected score most, counting the cards seen."""
+
+    name = "expected"
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.simple_players import play_expected
+
+        return play_expected
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        from simfarkle.golf.policies.simple_players import EXPECTED_MIND
+
+        return np.zeros(1, EXPECTED_MIND)
+
+
+class Strong(Policy):
+    """Plays for its margin over the others, minding their cards, its discards and going out."""
+
+    name = "strong"
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.strong import play_strong
+
+        return play_strong
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        from simfarkle.golf.policies.strong import strong_mind, tuned_weights
+
+        return strong_mind(rules, tuned_weights())
+
+
+class Card(Policy):
+    """Plays what the printed card says, under the rules in force."""
+
+    name = "card"
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.card_player import play_card
+
+        return play_card
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        from simfarkle.golf.policies.card_fitting import card_numbers
+
+        return card_numbers(rules)

@@ -1,0 +1,116 @@
+"""The kernel of `card`: a count that a person can do at the table. `card_page` puts it in words."""
+
+import numpy as np
+
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.run.deck import Record
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS
+from simfarkle.golf.model.table import (
+    ANY_SLOT,
+    BY_SLOT,
+    FLIP,
+    MUST,
+    NO_SLOT,
+    NOBODY,
+    TAKE,
+    TURN_UP,
+    first_legal,
+    next_player,
+    partner,
+)
+
+BONUSES = ("pair_bonus", "column_bonus", "gift")
+NUMBERS = ("hidden", *BONUSES, "take", "keep", "behind", "last_hidden", "last_take")
+PATIENT_TURNS = 12
+HABITS = ("one_column", "flips")
+CARD_MIND = np.dtype([(name, np.int64) for name in (*NUMBERS, *HABITS)])
+
+
+@inline
+def _count(table: Record, one: int, other: int, hidden: int) -> int:
+    """A column's points, with each face-down card counted as `hidden`."""
+    down = (one == FACE_DOWN) + (other == FACE_DOWN)
+    return table.column_points[one, other] + down * hidden  # type: ignore[no-any-return]
+
+
+@kernel
+def _layout_count(table: Record, player: int, hidden: int) -> int:
+    cards, count = table.shown[player], 0
+    for slot in range(1, COLUMNS + 1):
+        count += _count(table, cards[slot], cards[partner(slot)], hidden)
+    return count
+
+
+@inline
+def _pairs_next(table: Record, card: int) -> bool:
+    """Whether the next player shows this rank, unpaired."""
+    cards, found = table.shown[next_player(table, table.player)], False
+    for slot in range(1, BY_SLOT):
+        found |= cards[slot] == card and cards[partner(slot)] != card
+    return found and card != FACE_DOWN
+
+
+@inline
+def _may_go_out(table: Record, mind: Record, card: int, kept: int) -> bool:
+    """Whether the last face-down card, in a column with `kept`, may be swapped for `card`."""
+    hidden = mind.last_hidden
+    score = _layout_count(table, table.player, hidden) - _count(table, FACE_DOWN, kept, hidden)
+    score += _count(table, card, kept, hidden)
+    ahead, other = True, table.player
+    for _ in range(table.players - 1):
+        other = next_player(table, other)
+        ahead &= score <= _layout_count(table, other, hidden) + mind.behind
+    return bool(ahead or table.turns >= PATIENT_TURNS * table.players)
+
+
+@kernel
+def best_saving(table: Record, mind: Record, card: int) -> tuple[int, int]:
+    """What a card saves in its best slot, and that slot."""
+    own, last_turn = table.shown[table.player], table.first_out != NOBODY
+    hidden = mind.last_hidden if last_turn else mind.hidden
+    best, chosen = 0, NO_SLOT
+    for slot in range(1, BY_SLOT):
+        kept = own[partner(slot)]
+        saving = _count(table, own[slot], kept, hidden) - _count(table, card, kept, hidden)
+        if not last_turn:
+            goes_out = own[slot] == FACE_DOWN and table.face_down[table.player] == 1
+            if goes_out and not _may_go_out(table, mind, card, kept):
+                continue
+            saving += mind.column_bonus * (own[slot] == FACE_DOWN and kept == FACE_DOWN)
+            saving += mind.pair_bonus * (card == kept and own[slot] != kept)
+            saving -= mind.gift * _pairs_next(table, own[slot])
+        if chosen == NO_SLOT or saving > best:
+            best, chosen = saving, slot
+    return best, chosen
+
+
+@inline
+def takes(table: Record, mind: Record, saving: int) -> bool:
+    return bool(saving >= (mind.take if table.first_out == NOBODY else mind.last_take))
+
+
+@inline
+def keeps(table: Record, mind: Record, saving: int) -> bool:
+    if table.first_out != NOBODY:
+        return saving >= 1
+    discard_goes_out = table.flip_rule == MUST and table.face_down[table.player] == 1
+    if discard_goes_out and not _may_go_out(table, mind, FACE_DOWN, FACE_DOWN):
+        return True
+    return bool(saving >= mind.keep)
+
+
+@kernel
+def play_card(table: Record, mind: Record) -> int:
+    down = table.face_down[table.player]
+    if table.question == TURN_UP:
+        return partner(1) if mind.one_column and down < SLOTS else first_legal(table)
+    if table.question == FLIP:
+        slot = 1
+        while not table.legal >> slot & 1:
+            slot += 1
+        return slot if mind.flips and down > 1 else first_legal(table)
+    saving, slot = best_saving(table, mind, table.card)
+    if table.question == TAKE:
+        return int(takes(table, mind, saving))
+    return slot if table.legal == ANY_SLOT or keeps(table, mind, saving) else NO_SLOT

@@ -1,0 +1,168 @@
+"""The questions that every Golf player asks, answered by `strong` under any house rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.inputs.cards import NAMES, RANKS
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, parse_choice
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import Run, parse_trials, simulate
+from simfarkle.golf.play.forks import (
+    BANDS_BEHIND,
+    DISCARD,
+    GOING_OUT,
+    LEAD_BANDS,
+    OPENING,
+    ForkPlayer,
+)
+from simfarkle.golf.play.simulate import margin_over_others
+from simfarkle.golf.policies.built_in import Strong
+from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.verbs import charts
+from simfarkle.golf.verbs.comparison import holes_job
+from simfarkle.golf.wording import listed, stalled_notes
+
+_TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
+_FEWEST_DEALS = 30
+# For each question: what is measured, the heading of its cases, and the two answers.
+_WORDS = {
+    "turn-up": ("Turning up two columns, not one", "First card up", "two columns", "one column"),
+    "discard": ("Taking the first discard, not drawing", "Discard", "take", "draw"),
+    "going-out": ("Going out at the first chance, not waiting", "Your lead", "go out", "wait"),
+    "seats": ("Each seat, against the others' mean", "Seat", "better", "worse"),
+}
+
+Cases = dict[str, tuple[int, Estimate]]
+
+
+def study(
+    question: str,
+    rules: RulesLike = None,
+    *,
+    deals: Count = 20_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """The points a hole at stake in `turn-up`, `discard`, `going-out` or `seats`, case by case."""
+    question, rules = parse_choice(question, "question", list(_WORDS)), Rules.load(rules)
+    field, band = [Strong()] * rules.players, max(round(float(np.std(rules.values)) / 2), 1)
+    if question == "seats":
+        job = holes_job(field, rules, deals)
+    else:
+        play = ForkPlayer(rules, Lineup(field, rules), _TOPICS[question], band)
+        arguments = job_arguments(f"study {question}", rules, field)
+        job = Job(play, parse_trials(deals, "deals"), "deals", arguments)
+    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+
+    measured, heading, *answers = _WORDS[question]
+    cases = _cases(question, rules, run, band)
+    rows = [_row(case, count, saved, answers) for case, (count, saved) in cases.items() if count]
+    spec = enough_digits(".2f", (min((abs(r.saves) for r in rows if r.answer), default=1), 0))
+    stalled = int(run.tally["stalled"].sum())
+    return Result(
+        rules=rules,
+        title=f"{measured}: {run.trials:,} deals (seed {run.seed})",
+        rows=rows,
+        columns=[
+            Column("case", heading),
+            Column("saves", format=f"+{spec}"),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
+            Column("deals", format=","),
+            Column("answer", missing="too close to call"),
+        ],
+        headline={
+            "objective": "points",
+            "question": question,
+            "deals": run.trials,
+            "stalled": stalled,
+            **run.headline(),
+        },
+        notes=[
+            "Saves: points a hole against the others' mean, everyone otherwise playing as strong.",
+            *stalled_notes(stalled, rules),
+        ],
+        verdict=_verdict(question, rows, spec),
+        chart=lambda result, ax: charts.draw_study(result, ax, heading, measured),
+    )
+
+
+def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:
+    if question == "seats":
+        margins = [margin_over_others(run, seat) for seat in range(rules.players)]
+        return {
+            str(seat): (run.trials, Estimate(-margin.mean, margin.sd, margin.se))
+            for seat, margin in enumerate(margins, 1)
+        }
+    by_value = sorted(range(RANKS), key=rules.values.__getitem__)
+    groups = {NAMES[index + 1]: [index] for index in by_value}
+    if question == "turn-up":
+        groups["any"] = by_value
+    elif question == "discard":
+        groups |= {f"{NAMES[index + 1]}, pairing": [RANKS + index] for index in by_value}
+    else:
+        edges = [band * (case - BANDS_BEHIND) for case in range(1, LEAD_BANDS)]
+        labels = [f"{edge} to {edge + band}" for edge in edges[:-1]]
+        labels = [f"below {edges[0]}", *labels, f"{edges[-1]} or more"]
+        groups = {label.replace("-", "−"): [case] for case, label in enumerate(labels)}
+    cases = {}
+    for label, group in groups.items():
+        count, *moments = (int(run.tally[key][group].sum()) for key in ("forks", "sums", "squares"))
+        saved = Estimate.from_sums(max(count, 1), moments[0], moments[1], 1 / (rules.players - 1))
+        cases[label] = count, saved
+    return cases
+
+
+def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
+    low, high = saved.mean - saved.margin, saved.mean + saved.margin
+    clear = deals >= _FEWEST_DEALS and not low <= 0 <= high
+    row = Row(case=case, saves=saved.mean, se=saved.se, low=low, high=high, deals=deals)
+    return Row(row, answer=answers[saved.mean < 0] if clear else None)
+
+
+def _verdict(question: str, rows: Sequence[Row], spec: str) -> str:
+    def where(answer: str) -> list[str]:
+        return [row.case for row in rows if row.answer == answer]
+
+    if question == "turn-up" and rows[-1].answer:
+        gain = f"{abs(rows[-1].saves):{spec}} ± {Z95 * rows[-1].se:{spec}}"
+        return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
+    if question == "discard" and where("take"):
+        return _when_to_take(rows)
+    if question == "going-out" and where("go out"):
+        # A band's label starts with its lower edge and ends with its upper one.
+        edge = where("go out")[0].split()[0]
+        going = "Go out with any lead" if edge == "below" else f"Go out from a lead of {edge}"
+        waits = [case.split()[-1] for case in where("wait") if not case.endswith("more")]
+        return f"{going}; below {waits[-1]}, wait." if waits else f"{going}."
+    if question == "seats" and where("better"):
+        best = max(rows, key=lambda row: row.saves)
+        gain = f"{best.saves:{spec}} ± {Z95 * best.se:{spec}}"
+        return f"Seat {best.case} is worth {gain} points a hole against the others."
+    if question in ("discard", "going-out") and any(row.answer for row in rows):
+        return f"In every case that is clear, {_WORDS[question][3]}."
+    return "That is too close to call on this many deals."
+
+
+def _when_to_take(rows: Sequence[Row]) -> str:
+    alone = [row for row in rows if "," not in row.case]
+    taken = [row.case for row in alone if row.answer == "take"]
+    close = [row.case for row in alone if not row.answer]
+    pairing = {row.case.split(",")[0]: row.answer for row in rows if "," in row.case}
+    paired = [card for card, answer in pairing.items() if answer == "take" and card not in taken]
+    parts = [listed(taken)] if taken else []
+    if len({*taken, *paired}) == RANKS:
+        parts += ["any card that makes a pair"] if paired else []
+    elif paired:
+        parts.append(f"{listed(paired)} to make a pair")
+    unclear = f"; {listed(close)} is too close to call" if close else ""
+    return f"On the first turn, take {', or '.join(parts)}{unclear}."

@@ -1,0 +1,1 @@
+"""One hand, and what a policy sees of it."""

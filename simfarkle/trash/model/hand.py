@@ -1,0 +1,146 @@
+"""One hand. A slot's number is the rank that it wants."""
+
+import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
+from numpy.typing import NDArray
+
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.inputs.cards import FACE_DOWN, JACK, RANKS, SUITS
+from simfarkle.core.policies.seats import SEATS, ask_seat
+from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import draw
+from simfarkle.trash.model.view import View
+from simfarkle.trash.rules import MOST_SLOTS, STARTER_RULES, Rules
+
+Hands = NDArray[np.void]
+
+NOBODY = -1
+_WINNER, _LOSER, _ALTERNATE = range(3)
+_BY_RANK, _YES_OR_NO = RANKS + 1, 0b11
+
+TABLE = np.dtype(
+    [
+        ("sizes", np.int64, 2),
+        ("shown", np.uint8, (2, _BY_RANK)),
+        ("unseen", np.int64, _BY_RANK),
+        ("turns", np.int64),
+        ("player", np.int64),
+        ("question", np.int64),
+        ("card", np.int64),
+        ("legal", np.int64),
+    ],
+    align=True,
+)
+"""All that a player can see, and so all that a policy is given."""
+
+HAND = np.dtype(
+    [
+        ("table", TABLE),
+        ("deck", DECK),
+        ("seats", SEATS),
+        ("wilds", np.int64),
+        ("next_starter", np.int64),
+        ("hidden", np.uint8, (2, _BY_RANK)),
+        # A bit for each rank that a player can place.
+        ("fits", np.int64, 2),
+        ("face_down", np.int64, 2),
+        ("winner", np.int64),
+        # The last turn, for a replay: the cards in hand in order, and the slots that they lifted.
+        ("took", np.int64),
+        ("placed", np.int64),
+        ("chain", np.uint8, (MOST_SLOTS, 2)),
+    ],
+    align=True,
+)
+
+
+def new_hands(rules: Rules) -> Hands:
+    hands = np.zeros(1, HAND)
+    hands["wilds"] = (rules.wilds == "jacks") << JACK
+    hands["next_starter"] = STARTER_RULES.index(rules.next_starter)
+    hands["table"]["legal"] = _YES_OR_NO
+    return hands
+
+
+@kernel
+def deal_hand(hand: Record, match: Bits, number: int, starter: int) -> None:
+    """Deal hand `number`, from 0, of the match with this stream, to the table's `sizes`."""
+    table = hand.table
+    new_deck(hand.deck, 1, draw(match, number))
+    for player in (starter, 1 - starter):
+        size = table.sizes[player]
+        for slot in range(_BY_RANK):
+            table.shown[player, slot] = FACE_DOWN
+        for slot in range(1, size + 1):
+            hand.hidden[player, slot] = deal(hand.deck)
+        hand.fits[player], hand.face_down[player] = (2 << size) - 2 | hand.wilds, size
+    for rank in range(1, _BY_RANK):
+        table.unseen[rank] = SUITS
+    table.player, table.turns, table.card, hand.winner = starter, 0, FACE_DOWN, NOBODY
+
+
+@inline
+def _place(hand: Record, player: int, card: int) -> int:
+    """Put a card that fits in the layout, and return the card that is lifted."""
+    table, slot = hand.table, card
+    if card != JACK:
+        hand.fits[player] ^= 1 << card
+    moves_jack = card != JACK and table.shown[player, card] == JACK
+    if card == JACK or moves_jack:
+        slot = 1
+        while table.shown[player, slot] != FACE_DOWN:
+            slot += 1
+    if moves_jack:
+        table.shown[player, card] = card
+    table.shown[player, slot] = JACK if moves_jack else card
+    hand.chain[hand.placed, 0], hand.chain[hand.placed, 1] = card, slot
+    hand.placed += 1
+    hand.face_down[player] -= 1
+    lifted: int = hand.hidden[player, slot]
+    table.unseen[lifted] -= 1
+    return lifted
+
+
+@kernel
+def play_turn(hand: Record) -> None:
+    table, deck = hand.table, hand.deck
+    player, card = table.player & 1, table.card
+    hand.took, hand.placed = hand.fits[player] >> card & 1 and ask_seat(hand.seats, table), 0
+    if hand.took:
+        deck.in_pile -= 1
+    else:
+        card = draw_card(deck, table)
+    while hand.fits[player] >> card & 1 and hand.face_down[player]:
+        card = _place(hand, player, card)
+    discard(deck, card)
+    if not hand.face_down[player]:
+        hand.winner = player
+    table.card, table.player, table.turns = card, 1 - player, table.turns + 1
+
+
+@kernel
+def next_starter(hand: Record, starter: int) -> int:
+    if hand.next_starter == _ALTERNATE:
+        return 1 - starter
+    return int(hand.winner if hand.next_starter == _WINNER else 1 - hand.winner)
+
+
+@kernel
+def always(table: Record, mind: Record) -> int:
+    """The kernel of both built-in policies."""
+    return int(mind.takes)
+
+
+@inline
+def _layout(table: Record, player: int) -> NDArray[np.int64]:
+    layout = np.empty(table.sizes[player], np.int64)
+    for slot in range(len(layout)):
+        layout[slot] = table.shown[player, slot + 1]
+    return layout
+
+
+@kernel
+def view_of(table: Record) -> View:
+    own, other = _layout(table, table.player), _layout(table, 1 - table.player)
+    return View(table.card, own, other, to_fixed_tuple(table.unseen, _BY_RANK), table.turns)

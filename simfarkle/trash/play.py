@@ -1,0 +1,64 @@
+"""Hands and matches by the million."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.tournaments import no_outcomes
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import trial_stream
+from simfarkle.trash.model.hand import NOBODY, Hands, deal_hand, new_hands, next_starter, play_turn
+from simfarkle.trash.rules import MOST_SLOTS, Rules
+
+_ONE_HAND = MOST_SLOTS  # a goal that the first win reaches
+
+
+@kernel
+def _play_matches(
+    hands: Hands,
+    key: Bits,
+    start: int,
+    stop: int,
+    sizes: tuple[int, int],
+    goal: int,
+    outcomes: Ints,
+) -> tuple[int, int, int]:
+    hand = hands[0]
+    table = hand.table
+    played = turns = squares = 0
+    for match in range(start, stop):
+        first = starter = 0 if goal == _ONE_HAND else match % 2
+        table.sizes[0], table.sizes[1] = sizes
+        for number in range(2 * MOST_SLOTS):
+            deal_hand(hand, trial_stream(key, match), number, starter)
+            while hand.winner == NOBODY:
+                play_turn(hand)
+            played, turns, squares = played + 1, turns + table.turns, squares + table.turns**2
+            table.sizes[hand.winner] -= 1
+            if table.sizes[hand.winner] <= goal:
+                break
+            starter = next_starter(hand, starter)
+        outcomes[first, 1 << hand.winner] += 1
+    return played, turns, squares
+
+
+@dataclass(frozen=True, eq=False)
+class MatchPlayer:
+    """Plays whole matches with the starter rotating, or, given `sizes`, single hands."""
+
+    rules: Rules
+    lineup: Lineup
+    sizes: tuple[int, int] | None = None
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        hands, outcomes = new_hands(self.rules), no_outcomes(2)
+        sizes = self.sizes or (self.rules.cards, self.rules.cards)
+        goal = _ONE_HAND if self.sizes else self.rules.goal
+        with self.lineup.seated(hands[0]["seats"]):
+            counts = _play_matches(hands, key, start, stop, sizes, goal, outcomes)
+        names = ("hands", "turns", "turn_squares")
+        return {"outcomes": outcomes} | dict(zip(names, np.array(counts)[:, None], strict=True))

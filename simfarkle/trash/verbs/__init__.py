@@ -1,0 +1,1 @@
+"""The public functions: they check their input, and put results into words."""

@@ -1,0 +1,94 @@
+"""Two policies against each other: in single hands, and over whole matches."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.tournaments import tournament_result, win_shares
+from simfarkle.core.run import runner
+from simfarkle.trash.play import MatchPlayer
+from simfarkle.trash.policies import PoliciesLike, two_policies
+from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
+from simfarkle.trash.verbs import charts
+
+
+def simulate(
+    policies: PoliciesLike | None = None,
+    rules: RulesLike = None,
+    *,
+    hands: Count = 1_000_000,
+    cards: Sequence[Count] | str | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Single hands, which the first policy starts. By default, both play `take`."""
+    rules, (field, names) = Rules.load(rules), two_policies(policies)
+    sizes, trials = parse_sizes(cards, rules), runner.parse_trials(hands, "hands")
+    arguments = job_arguments("simulate", rules, field, cards=list(sizes))
+    job = runner.Job(MatchPlayer(rules, Lineup(field, rules), sizes), trials, "hands", arguments)
+    run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+    shares = win_shares(run.tally["outcomes"])
+    starter, other = shares.estimate(0), shares.estimate(1)
+    spec = shares.digits(".2%")
+    turns = Estimate.from_sums(run.trials, run.tally["turns"][0], run.tally["turn_squares"][0])
+    return Result(
+        rules=rules,
+        title=f"{run.trials:,} hands, which {names[0]} starts (seed {run.seed})",
+        rows=[
+            Row(policy=name, cards=size, win=share.mean, se=share.se)
+            for name, size, share in zip(names, sizes, (starter, other), strict=True)
+        ],
+        columns=[
+            Column("policy"),
+            Column("cards", "Slots"),
+            Column("win", "Wins", spec),
+            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
+        ],
+        headline={
+            "objective": "win",
+            "hands": run.trials,
+            "win": starter.mean,
+            "se": starter.se,
+            "turns": turns.mean,
+            "turns_se": turns.se,
+            **run.headline(),
+        },
+        notes=[
+            f"A hand takes {turns.mean:.2f} ± {turns.margin:.2f} turns, counting both players.",
+            *notes_on_sizes(rules, sizes),
+        ],
+        verdict=f"The starter wins {starter.mean:{spec}} ± {starter.margin:{spec}} of hands"
+        + ("." if shares.is_clear(0, 1) else ": too close to call."),
+        chart=functools.partial(charts.draw_hands, spec),
+    )
+
+
+def tournament(
+    policies: PoliciesLike | None = None,
+    rules: RulesLike = None,
+    *,
+    games: Count = 100_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Each policy's share of the wins in whole matches, the first starter rotating."""
+    rules, (field, names) = Rules.load(rules), two_policies(policies)
+    trials = runner.parse_trials(games, "games")
+    arguments = job_arguments("tournament", rules, field)
+    job = runner.Job(MatchPlayer(rules, Lineup(field, rules)), trials, "games", arguments)
+    run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+    hands = int(run.tally["hands"][0]) / run.trials
+    notes = [f"A match averaged {hands:.2f} hands."]
+    return tournament_result(
+        rules, names, run, unit="matches", headline={"hands": hands}, notes=notes
+    )

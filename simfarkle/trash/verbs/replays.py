@@ -1,0 +1,80 @@
+"""One match of a tournament, turn by turn."""
+
+import itertools
+
+import numpy as np
+
+from simfarkle.core.inputs.cards import JACK, NAMES, cards_text
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.run.deck import Record
+from simfarkle.core.run.runner import parse_trials
+from simfarkle.core.run.seeds import resolve_seed, seed_key
+from simfarkle.core.run.streams import trial_stream
+from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, next_starter, play_turn
+from simfarkle.trash.policies import PoliciesLike, two_policies
+from simfarkle.trash.rules import Rules, RulesLike
+
+
+def replay(
+    policies: PoliciesLike | None = None,
+    rules: RulesLike = None,
+    *,
+    game: Count = 1,
+    seed: Count | None = None,
+) -> Result:
+    """Match number `game`, from 1, of the tournament with these policies and this seed."""
+    rules, (field, names) = Rules.load(rules), two_policies(policies)
+    game, seed = parse_trials(game, "game"), resolve_seed(seed)
+    match, starter = np.uint64(trial_stream(seed_key(seed), game - 1)), (game - 1) % 2
+    hand: Record = new_hands(rules)[0]
+    table, sizes, rows = hand["table"], hand["table"]["sizes"], []
+    sizes[:] = rules.cards
+    with Lineup(field, rules).seated(hand["seats"]):
+        for number in itertools.count():
+            deal_hand(hand, match, number, starter)
+            while hand["winner"] == NOBODY:
+                player = int(table["player"])
+                play_turn(hand)
+                row = Row(hand=number + 1, turn=int(table["turns"]), policy=names[player])
+                layout = cards_text(table["shown"][player, 1 : sizes[player] + 1])
+                rows.append(Row(row, layout=layout, text=_turn_in_words(hand)))
+            sizes[player] -= 1
+            if sizes[player] == rules.goal:
+                break
+            starter = next_starter(hand, starter)
+    return Result(
+        rules=rules,
+        title=f"Match {game:,} of the tournament with seed {seed}",
+        rows=rows,
+        columns=[
+            *map(Column, ("hand", "turn", "policy", "layout")),
+            Column("text", "What happens"),
+        ],
+        headline={
+            "seed": seed,
+            "game": game,
+            "hands": number + 1,
+            "cards": sizes.tolist(),
+            "winners": [names[player]],
+        },
+        verdict=f"{names[player]} wins the match in hand {number + 1}, "
+        f"reduced to {rules.goal} slots against {sizes[1 - player]}.",
+    )
+
+
+def _turn_in_words(hand: Record) -> str:
+    chain, last = hand["chain"][: hand["placed"]].tolist(), NAMES[hand["table"]["card"]]
+    if not chain:
+        return f"draws {last}, discards it"
+    placed = ", ".join(_placing(card, slot) for card, slot in chain)
+    ending = f"discards {last}" if hand["winner"] == NOBODY else "wins the hand"
+    source = "takes the" if hand["took"] else "draws"
+    return f"{source} {NAMES[chain[0][0]]}; places {placed}; {ending}"
+
+
+def _placing(card: int, slot: int) -> str:
+    if card == slot:
+        return NAMES[card]
+    return f"J as {NAMES[slot]}" if card == JACK else f"{NAMES[card]} (J moves to {NAMES[slot]})"

@@ -1,0 +1,1 @@
+"""The rules compiled: dice, scoring, scorecards, and the record of a game."""

@@ -1,0 +1,1 @@
+"""Whole games, simulated or followed exactly."""

@@ -1,0 +1,116 @@
+"""A policy's exact results, by carrying the chance of every scorecard forward, round by round."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.inputs import limits
+from simfarkle.core.progress import progress
+from simfarkle.core.rules.base import rules_label
+from simfarkle.core.run.cache import Arrays, cached
+from simfarkle.yahtzee.model.tables import (
+    Game,
+    bits_of,
+    empty_card,
+    game_tables,
+    most_points,
+    row_cards,
+    row_of,
+)
+from simfarkle.yahtzee.rules import Rules, cache_key
+
+if TYPE_CHECKING:
+    from simfarkle.yahtzee.policies.players import Player
+
+_PIECE = 4096
+
+
+class NotExactError(Exception):
+    """A policy cannot be followed through every scorecard. The message completes "It ..."."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    moments: Floats
+    """The mean of the final score, and of its square."""
+    fills: Floats
+    """`[round, fill]`: its chance, its chance with the upper bonus, and with a Yahtzee bonus."""
+    distribution: Floats
+    """The chance of each final score; empty if not asked for, or too large to hold."""
+
+    @property
+    def mean(self) -> float:
+        return float(self.moments[0])
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(max(self.moments[1] - self.moments[0] ** 2, 0))
+
+    @property
+    def median(self) -> int | None:
+        if not self.distribution.size:
+            return None
+        return int(np.searchsorted(np.cumsum(self.distribution), 0.5 - 1e-12))
+
+
+def built_in_outcome(kind: str, rules: Rules, *, distribution: bool = False) -> Outcome:
+    def build() -> Arrays:
+        from simfarkle.yahtzee.policies.seating import built_in_player
+
+        return vars(follow(built_in_player(kind, rules), distribution=distribution))
+
+    key = cache_key(rules, policy=kind, distribution=distribution)
+    if kind == "card":
+        from simfarkle.yahtzee.policies.card.fitting import card_plan
+
+        key["card"] = card_plan(rules).identity()
+    return Outcome(**cached("yahtzee-outcome", key, f"{kind}, {rules_label(rules)}", build))
+
+
+def follow(player: Player, *, distribution: bool = False) -> Outcome:
+    from simfarkle.yahtzee.play.flows import Flow, play_round
+
+    game = game_tables(player.rules)
+    cards = row_cards(game)
+    rounds = (game.boxes - bits_of(np.arange(cards[-1] + 1), game.boxes).sum(axis=1))[cards]
+    widths = _most_so_far(game, cards, rounds) + 1
+    sizes = np.bincount(rounds, widths).astype(np.int64)
+    if not distribution or 8 * (sizes[:-1] + sizes[1:]).max() > limits.TABLE_BYTES:
+        widths, sizes = 0 * widths, 0 * sizes
+    chance, points, squares = np.zeros((3, len(cards)))
+    flow = Flow(chance, points, squares, np.zeros_like(widths), widths)
+    by_round = [np.flatnonzero(rounds == number) for number in range(game.boxes + 1)]
+    for rows in by_round:
+        flow.starts[rows] = np.cumsum(widths[rows]) - widths[rows]
+
+    start, scores = row_of(game, empty_card(game), 0), np.zeros(sizes[0] + 1)
+    chance[start] = scores[flow.starts[start]] = 1
+    fills = np.zeros((game.boxes, len(game.fill_box), 3))
+    with progress("Following every scorecard", len(cards)) as advance:
+        for number, rows in enumerate(by_round[:-1]):
+            later = np.zeros(sizes[number + 1] + 1)
+            for piece in np.array_split(rows, len(rows) // _PIECE + 1):
+                reached = piece[chance[piece] > 0]
+                ends = player.fill_chances(reached)
+                play_round(game, reached, cards[reached], ends, flow, scores, later, fills[number])
+                advance(len(piece))
+            scores = later
+    last, final = by_round[-1], np.zeros(widths.max())
+    for row in last:
+        final[: widths[row]] += scores[flow.starts[row] :][: widths[row]]
+    moments = np.array([points[last].sum(), squares[last].sum()])
+    return Outcome(moments, fills, np.trim_zeros(final, "b"))
+
+
+def _most_so_far(game: Game, cards: Ints, rounds: Ints) -> Ints:
+    every_card = np.arange(cards[-1] + 1)
+    lower = most_points(game, ~every_card & ~game.upper_bits, 0 * every_card)[cards]
+    upper = most_points(game, ~every_card & game.upper_bits, 0 * every_card)[cards]
+    upper = np.where(game.row_upper < game.threshold, game.row_upper, upper + game.upper_bonus)
+    most: Ints = lower + upper + game.fill_extra.max() * (rounds - 1) * (cards >= game.yahtzee_bit)
+    return np.maximum(most, 0)

@@ -1,0 +1,1 @@
+"""The printed card's lines and prices, and how they are fitted."""

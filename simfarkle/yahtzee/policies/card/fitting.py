@@ -1,0 +1,137 @@
+"""Choosing the card's lines and prices, under any rules.
+
+What a policy loses against the optimum is the sum of what its moves lose, over the positions that
+it meets. So the card is fitted to lose least on the positions of some fixed games: first those of
+best play, then also those that its own first draft gets into.
+"""
+
+import functools
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.progress import progress
+from simfarkle.core.rules.base import rules_label
+from simfarkle.core.run.cache import Arrays, cached
+from simfarkle.core.run.seeds import seed_key
+from simfarkle.yahtzee.model.keeps import PARTIAL, ROLL_CHANCE, ROLL_COUNT, WITHIN, turn_values
+from simfarkle.yahtzee.model.tables import empty_card, game_tables
+from simfarkle.yahtzee.play.simulate import Games, play_games
+from simfarkle.yahtzee.policies.card.patterns import NO_FIT, KeepLine, later_lines, opening_lines
+from simfarkle.yahtzee.policies.card.plan import Plan, PlanPlayer, Prices
+from simfarkle.yahtzee.policies.card.search import fit_list, fit_prices
+from simfarkle.yahtzee.policies.players import OptimalPlayer, Player
+from simfarkle.yahtzee.rules import Rules, cache_key
+from simfarkle.yahtzee.solver.points import best_fills, fill_worths
+
+MOST_OPENING_LINES, MOST_LATER_LINES = 13, 15
+_FIT_VERSION = 3
+_TURNS = 10_000
+_PIECE = 500
+# A line must save this many points a game to earn its place on the page.
+_OPENING_WORTH, _LATER_WORTH = 0.0002, 0.02
+
+
+class _Turns(NamedTuple):
+    cards: Ints
+    uppers: Ints
+    rolls: Ints
+    """`[turn, rolls left]`"""
+    losses: Floats
+    """`[turn, rolls left - 1, keep or STAND]`"""
+
+
+class CardPlayer(PlanPlayer):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules, card_plan(rules))
+
+
+@functools.lru_cache(maxsize=8)
+def card_plan(rules: Rules) -> Plan:
+    # The cached numbers point into the lists of lines, so they last only as long as those do.
+    texts = [line.text() for line in [*opening_lines(rules), *later_lines(rules)]]
+    key = cache_key(rules, lines=zlib.crc32("".join(texts).encode()), fit=_FIT_VERSION)
+    fitted = cached("yahtzee-card", key, rules_label(rules), lambda: _fit(rules))
+    return _plan(rules, fitted)
+
+
+def _plan(rules: Rules, fitted: Arrays) -> Plan:
+    opening, later = opening_lines(rules), later_lines(rules)
+    return Plan(
+        [opening[number] for number in fitted["opening"]],
+        [later[number] for number in fitted["later"]],
+        Prices(
+            fitted["usual"], fitted["special"], *(int(fitted[n][0]) for n in ("weight", "early"))
+        ),
+    )
+
+
+def opening_losses(rules: Rules) -> Floats:
+    """`[roll, keep or STAND]`: what it loses on the game's first roll."""
+    cards = np.full(ROLL_COUNT, empty_card(game_tables(rules)))
+    rolls = np.repeat(np.arange(ROLL_COUNT)[:, None], 3, axis=1)
+    return _keep_losses(rules, cards, 0 * cards, rolls)[:, 1]
+
+
+def _fit(rules: Rules) -> Arrays:
+    game, lines = game_tables(rules), later_lines(rules)
+    position: Sequence[Ints]
+    position = np.full(ROLL_COUNT, empty_card(game)), np.full(ROLL_COUNT, 2), np.arange(ROLL_COUNT)
+    losses = opening_losses(rules) * ROLL_CHANCE[:, None]
+    costs = _costs(rules, opening_lines(rules), position, losses)
+    fitted: Arrays = {"opening": fit_list(costs, losses[:, 0], MOST_OPENING_LINES, _OPENING_WORTH)}
+    player: Player = OptimalPlayer(rules)
+    samples = []
+    with progress("Writing the card", 2) as advance:
+        for draft in range(2):
+            samples.append(_sample(player, draft))
+            turns = _Turns(*map(np.concatenate, zip(*samples, strict=True)))
+            count = len(turns.cards)
+            position = turns.cards.repeat(2), np.tile([1, 2], count), turns.rolls[:, 1:].ravel()
+            is_later = (position[0] != empty_card(game)) | (position[1] == 1)
+            losses = turns.losses.reshape(2 * count, -1) * (is_later * game.boxes / count)[:, None]
+            costs = _costs(rules, lines, position, losses)
+            fitted["later"] = fit_list(costs, losses[:, 0], MOST_LATER_LINES, _LATER_WORTH)
+            prices = fit_prices(rules, turns.cards, turns.uppers, turns.rolls[:, 0])
+            fitted |= {key: np.atleast_1d(value) for key, value in vars(prices).items()}
+            player = PlanPlayer(rules, _plan(rules, fitted))
+            advance(1)
+    return fitted
+
+
+def _sample(player: Player, seed: int) -> _Turns:
+    seen = []
+
+    def watch(games: Games, rolls_left: int, moves: Ints) -> None:
+        seen.append(np.array([games.cards, games.uppers, games.rolls], np.int64))
+
+    play_games(player, seed_key(seed), 0, _TURNS // player.game.boxes, 0, watch)
+    cards, uppers, _ = np.hstack(seen[::3])
+    rolls = np.stack([np.hstack(seen[2 - left :: 3])[2] for left in range(3)], axis=1)
+    pieces = np.array_split(np.arange(len(cards)), len(cards) // _PIECE)
+    losses = [_keep_losses(player.rules, cards[p], uppers[p], rolls[p]) for p in pieces]
+    return _Turns(cards, uppers, rolls, np.concatenate(losses))
+
+
+def _keep_losses(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Floats:
+    worths = fill_worths(rules, cards, uppers)
+    values = turn_values(best_fills(game_tables(rules), cards, worths)).transpose(2, 0, 1)
+    standing = np.take_along_axis(values, PARTIAL + rolls[:, 1:, None], axis=2)
+    offered = np.concatenate([values[:, :, :PARTIAL] * WITHIN[rolls[:, 1:]], standing], axis=2)
+    losses: Floats = offered.max(axis=2, keepdims=True) - offered
+    return losses
+
+
+def _costs(
+    rules: Rules, lines: Sequence[KeepLine], position: Sequence[Ints], losses: Floats
+) -> list[tuple[Ints, Floats]]:
+    """For each line: the positions where it fits, and what it loses in them."""
+    costs: list[tuple[Ints, Floats]] = []
+    for line in lines:
+        keeps = line.keeps(rules, *position)
+        fitting = np.flatnonzero(keeps != NO_FIT).astype(np.int32)
+        costs.append((fitting, losses[fitting, keeps[fitting]]))
+    return costs

@@ -1,0 +1,202 @@
+"""Built-in policies under given rules, in the form that simulation and exact evaluation take."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
+from simfarkle.yahtzee.model.tables import (
+    bits_of,
+    empty_card,
+    game_tables,
+    legal_fills,
+    row_cards,
+    row_of,
+)
+from simfarkle.yahtzee.play.exact import NotExactError
+from simfarkle.yahtzee.play.flows import follow_pages
+from simfarkle.yahtzee.play.simulate import Games, find_pages, look_up, pick
+from simfarkle.yahtzee.rules import Rules
+from simfarkle.yahtzee.solver.choosing import choose_moves
+from simfarkle.yahtzee.solver.needs import NeedTable, most_to_come, need_table
+from simfarkle.yahtzee.solver.points import best_values
+from simfarkle.yahtzee.solver.turn import new_scratch
+
+Decide = Callable[[int], Ints]
+"""Given the rolls left, each game's move for the roll that it now shows."""
+
+_NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.frombuffer(bytes(8)))
+_FIRST_WHIM = 64  # past the draws of the dice
+
+
+class Player:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.game = rules, game_tables(rules)
+        self.row_card = row_cards(self.game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules,)
+
+    def begin_turn(self, games: Games) -> Decide:
+        raise NotImplementedError
+
+    def pages(self, rows: Ints) -> Ints:
+        """`[row, rolls left, roll]`: the move."""
+        raise NotExactError("mixes its own moves with moves that no scorecard fixes")
+
+    def alike(self, rows: Ints) -> Ints:
+        """For each row, one that is played the same way."""
+        return rows
+
+    def fill_chances(self, rows: Ints) -> Floats:
+        """`[row, fill]`: the chance that the turn ends with it."""
+        distinct, which = np.unique(self.alike(rows), return_inverse=True)
+        chances = np.zeros((len(distinct), len(self.game.fill_box)))
+        follow_pages(self.pages(distinct), chances, np.zeros(len(KEEPS)))
+        return chances[which]
+
+
+def read_pages(pages: Ints, numbers: Ints, games: Games) -> Decide:
+    def decide(rolls_left: int) -> Ints:
+        moves = np.empty(len(numbers), np.uint8)
+        look_up(pages, numbers, rolls_left, games.rolls, moves)
+        return moves
+
+    return decide
+
+
+class BookPlayer(Player):
+    """Its moves depend on the row alone, so each page is written once, when first reached."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._stand_in = self.alike(np.arange(len(self.row_card)))
+        self._page_of = np.full(len(self.row_card), -1, np.int32)
+        # Memory is not taken until it is written, and pages are written in order.
+        self._book = np.empty((len(np.unique(self._stand_in)), 3, ROLL_COUNT), np.uint8)
+        self._written, self._lock = 0, threading.Lock()
+
+    def begin_turn(self, games: Games) -> Decide:
+        numbers = np.empty(len(games.rows), np.int32)
+        with self._lock:
+            if find_pages(self._page_of, games.rows, numbers):
+                missing = np.flatnonzero(numbers < 0)
+                rows = games.rows[missing]
+                self._write(np.unique(self._stand_in[rows]))
+                numbers[missing] = self._page_of[rows] = self._page_of[self._stand_in[rows]]
+        return read_pages(self._book, numbers, games)
+
+    def _write(self, rows: Ints) -> None:
+        rows = rows[self._page_of[rows] < 0]
+        first, end = self._written, self._written + len(rows)
+        self._book[first:end] = self.pages(rows)
+        self._page_of[rows], self._written = np.arange(first, end), end
+
+
+def _best_pages(player: Player, rows: Ints, values: Floats, needs: Any, table: NeedTable) -> Ints:
+    positions = np.empty((len(rows), 3), np.int64)
+    positions[:, 0], positions[:, 1] = player.row_card[rows], player.game.row_upper[rows]
+    positions[:, 2] = needs
+    pages, scratch = np.empty((len(rows), 3, ROLL_COUNT), np.uint8), new_scratch(player.game)
+    choose_moves(player.game, positions, values, table.starts, table.chances, scratch, pages)
+    return pages
+
+
+class OptimalPlayer(BookPlayer):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.values = best_values(rules)
+
+    def pages(self, rows: Ints) -> Ints:
+        return _best_pages(self, rows, self.values, 0, _NO_NEEDS)
+
+
+class GreedyPlayer(BookPlayer):
+    """Best play for someone to whom later turns are worth nothing."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._nothing = np.frombuffer(bytes(8 * len(self.row_card)))
+
+    def alike(self, rows: Ints) -> Ints:
+        out_of_reach = self.game.row_upper[rows] + self.game.fill_upper.max() < self.game.threshold
+        return np.where(out_of_reach, self.game.first_row[self.row_card[rows]], rows)
+
+    def pages(self, rows: Ints) -> Ints:
+        return _best_pages(self, rows, self._nothing, 0, _NO_NEEDS)
+
+
+class TargetPlayer(Player):
+    """Its moves depend on the score too: too many positions to store, so each turn is solved."""
+
+    def __init__(self, rules: Rules, target: int) -> None:
+        super().__init__(rules)
+        start, self._most = row_of(self.game, empty_card(self.game), 0), most_to_come(rules)
+        self._target, self._for_points = target, OptimalPlayer(rules)
+        reach = target if target <= self._most[start] else 1
+        self._table = need_table(rules, empty_card(self.game), reach)
+        self.chance = float(self._table.chance(start, target))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules, self._target)
+
+    def fill_chances(self, rows: Ints) -> Floats:
+        raise NotExactError("depends on the score so far")
+
+    def begin_turn(self, games: Games) -> Decide:
+        needs = self._target - games.scores.astype(np.int64)
+        at_stake = np.flatnonzero((needs > 0) & (needs <= self._most[games.rows]))
+        codes = games.rows[at_stake] * np.int64(self._target + 1) + needs[at_stake]
+        distinct, which = np.unique(codes, return_inverse=True)
+        rows, left = np.divmod(distinct, self._target + 1)
+        pages = _best_pages(self, rows, self._for_points.values, left, self._table)
+        for_points = self._for_points.begin_turn(games)
+
+        def decide(rolls_left: int) -> Ints:
+            moves = for_points(rolls_left)
+            moves[at_stake] = pages[which, rolls_left, games.rolls[at_stake]]
+            return moves
+
+        return decide
+
+
+class RandomPlayer(Player):
+    """Keeps each die on the toss of a coin, and fills any legal box."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        subsets = [np.flatnonzero(bits).tolist() for bits in bits_of(np.arange(32), 5)]
+        numbers = [[KEEP_NUMBER[tuple(roll[i] for i in s)] for s in subsets] for roll in ROLLS]
+        self._keeps = np.minimum(numbers, STAND).astype(np.uint8)
+        self._box_count = bits_of(np.arange(self.game.yahtzee_bit), self.game.boxes).sum(axis=1)
+
+    def begin_turn(self, games: Games) -> Decide:
+        boxes_open = self._box_count[games.cards & empty_card(self.game)]
+
+        def one_of(counts: Ints, rolls_left: int) -> Ints:
+            picks = np.empty_like(counts)
+            pick(games.streams, _FIRST_WHIM + 3 * boxes_open + rolls_left, counts, picks)
+            return picks
+
+        def decide(rolls_left: int) -> Ints:
+            if rolls_left:
+                return self._keeps[games.rolls, one_of(np.full_like(boxes_open, 32), rolls_left)]
+            fills, legal = legal_fills(self.game, games.cards, games.rolls)
+            passed = np.cumsum(legal, axis=1, dtype=np.int8)
+            boxes = (passed > one_of(passed[:, -1].astype(np.int64), 0)[:, None]).argmax(axis=1)
+            return np.asarray(fills[np.arange(len(boxes)), boxes])
+
+        return decide
+
+    def fill_chances(self, rows: Ints) -> Floats:
+        # Blind keeps leave the last roll as likely as the first.
+        cards, which = np.unique(self.row_card[rows], return_inverse=True)
+        fills, legal = legal_fills(self.game, cards[:, None], np.arange(ROLL_COUNT))
+        shares = legal * (ROLL_CHANCE / legal.sum(axis=2))[:, :, None]
+        shape = len(cards), len(self.game.fill_box)
+        cells = fills + shape[1] * np.arange(len(cards))[:, None, None]
+        chances = np.bincount(cells.ravel(), shares.ravel(), shape[0] * shape[1])
+        return chances.astype(np.float64).reshape(shape)[which]

@@ -1,0 +1,1 @@
+"""Best play, for points or for the points needed."""

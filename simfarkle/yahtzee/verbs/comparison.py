@@ -1,0 +1,60 @@
+"""What policies score in a game: exactly where they allow it, and simulated on the same dice."""
+
+from typing import Any
+
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count, any_order
+from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.report.comparisons import comparison_result
+from simfarkle.core.report.results import Result
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.runner import check_run, parse_trials, simulate
+from simfarkle.yahtzee.play.exact import NotExactError, built_in_outcome, follow
+from simfarkle.yahtzee.play.simulate import Match
+from simfarkle.yahtzee.policies.built_in import Policy, own_methods
+from simfarkle.yahtzee.policies.players import Player, TargetPlayer
+from simfarkle.yahtzee.policies.seating import seat_players
+from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
+from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.solver.points import optimum
+
+_USUAL_FIELD = ("optimal", "card", "greedy", "random")
+
+
+def compare(
+    policies: PoliciesLike | None = None,
+    rules: RulesLike = None,
+    *,
+    games: Count = 100_000,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """Points a game for each policy, exact and simulated. By default, the built-in ones."""
+    rules, games = Rules.load(rules), parse_trials(games, "games")
+    check_run(seed, workers, checkpoint)
+    field, names = many_policies(any_order(policies), _USUAL_FIELD)
+    arguments, players = job_arguments("compare", rules, field), seat_players(field, rules)
+    means: list[float | None] = []
+    notes = []
+    for name, policy, player in zip(names, field, players, strict=True):
+        try:
+            means.append(_exact_mean(policy, player))
+        except NotExactError as reason:
+            means.append(None)
+            notes.append(f"{name} has no exact mean: it {reason}.")
+        if isinstance(player, TargetPlayer):
+            notes.append(f"{name} reaches its target in exactly {player.chance:.4%} of games.")
+    job = Job(Match(players, own_dice=False), games, "games", arguments)
+    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+    exact_means = dict(zip(names, means, strict=True))
+    return comparison_result(rules, exact_means, run, trial="game", notes=notes)
+
+
+def _exact_mean(policy: Policy, player: Player) -> float:
+    if own_methods(policy) or isinstance(player, TargetPlayer):
+        return follow(player).mean
+    if policy._kind == "optimal":
+        return optimum(player.rules)
+    return built_in_outcome(policy._kind, player.rules).mean

@@ -1,0 +1,116 @@
+"""Advice for a whole DataFrame of positions."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simfarkle.core.arrays import Ints
+from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.headings import column_named, refuse_slips
+from simfarkle.core.inputs.parsing import reads_switches
+from simfarkle.core.progress import progress
+from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
+from simfarkle.yahtzee.model.scorecard import parse_need, parse_rolls_left, parse_scorecard
+from simfarkle.yahtzee.ranking import (
+    Positions,
+    expected_points,
+    move_names,
+    need_chances,
+    ranking,
+    table_for,
+)
+from simfarkle.yahtzee.rules import Rules, RulesLike
+
+_COLUMNS = {
+    "dice": (),
+    "rolls_left": ("rolls_remaining", "rerolls", "rerolls_left"),
+    "open": ("open_boxes",),
+    "filled": ("filled_boxes",),
+    "upper": ("upper_total", "upper_subtotal", "upper_score"),
+    "has_yahtzee": ("has_yatzy",),
+    "need": ("needed",),
+}
+_PIECE = 512
+
+
+@reads_switches
+def advise_many(
+    positions: pd.DataFrame, rules: RulesLike = None, *, every_move: bool = False
+) -> pd.DataFrame:
+    """The best move for each row, under the same index; with `every_move`, all, best first.
+
+    The columns are named after the arguments of `advise`. Only `dice` is required, an empty cell
+    is an argument left out, and other columns are ignored, unless one looks like a slip for these.
+    """
+    rules = Rules.load(rules)
+    parsed = _parse(rules, positions)
+    every, needs = Positions(*parsed[:4]), parsed[4]
+    table = (
+        table_for(rules, Positions(*parsed[:4, needs > 0]), needs[needs > 0])
+        if needs.any()
+        else None
+    )
+    found = []
+    with progress("Advising", len(needs)) as advance:
+        for piece in np.array_split(np.arange(len(needs)), len(needs) // _PIECE + 1):
+            some = Positions(*(column[piece] for column in every))
+            values = points = expected_points(rules, some)
+            if table:
+                chances = need_chances(rules, some, needs[piece], table)
+                values = np.where(needs[piece, None] > 0, chances, points)
+            order = ranking(values, points)[:, : None if every_move else 1]
+            ordered = np.take_along_axis(values, order, axis=1)
+            legal = np.isfinite(ordered)
+            losses = np.maximum(ordered[:, :1] - ordered, 0)
+            found.append((piece[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal]))
+            advance(len(piece))
+    rows, moves, values, losses = map(np.concatenate, zip(*found, strict=True))
+    names = pd.DataFrame(move_names(rules), columns=["action", "keep", "box"], dtype=object)
+    return names.iloc[moves].assign(value=values, loss=losses).set_axis(positions.index[rows])
+
+
+def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
+    """Rows of cards, upper subtotals, rolls, rolls left and needs (0 for none)."""
+    if not isinstance(positions, pd.DataFrame):
+        raise SimfarkleError(f"positions must be a pandas DataFrame, not {quoted(positions)}.")
+    refuse_slips(list(positions.columns), _COLUMNS)
+    headings = [column_named(column, _COLUMNS) for column in positions.columns]
+    if "dice" not in headings or any(headings.count(name) > 1 for name in _COLUMNS):
+        others = ", ".join(list(_COLUMNS)[1:])
+        raise SimfarkleError(f"positions needs a dice column, and at most one each of {others}.")
+    columns = [
+        positions.iloc[:, headings.index(name)].tolist()
+        if name in headings
+        else [None] * len(positions)
+        for name in _COLUMNS
+    ]
+    # Real tables repeat themselves, so each distinct cell is read once.
+    remember = functools.lru_cache(maxsize=None, typed=True)
+    scorecard = remember(functools.partial(parse_scorecard, rules))
+    roll = remember(lambda dice: ROLL_NUMBER[parse_dice(dice, 5, 5)])
+    rolls_left, needed = remember(parse_rolls_left), remember(parse_need)
+    parsed = []
+    for label, *cells in zip(positions.index, *columns, strict=True):
+        dice, left, open, filled, upper, has_yahtzee, need = map(_plain_cell, cells)
+        try:
+            card = scorecard(open, filled, upper, has_yahtzee or False)
+            points = 0 if need is None else needed(need)
+            parsed.append((*card, roll(dice), rolls_left(left or 0), points))
+        except SimfarkleError as error:
+            raise SimfarkleError(f"Row {quoted(label)}: {error}") from None
+    return np.array(parsed, np.int64).reshape(-1, 5).T
+
+
+def _plain_cell(cell: Any) -> Any:
+    """A hashable value, None if empty. A gap makes pandas turn whole numbers into floats."""
+    if isinstance(cell, str):
+        return cell.strip() or None
+    if isinstance(cell, Iterable):
+        return tuple(map(str, cell))
+    if pd.isna(cell):
+        return None
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

@@ -1,0 +1,275 @@
+"""A user's own policy, `strong`, and the card."""
+
+import random
+import re
+
+import cloudpickle
+import numpy as np
+import pytest
+from pytest import approx
+
+from simfarkle import SimfarkleError, golf
+from simfarkle.core.policies import user_methods
+from simfarkle.core.run.seeds import seed_key
+from simfarkle.golf.printed.content import card_page, card_sections
+from simfarkle.golf.verbs.comparison import holes_job
+from tests.golf import plain
+from tests.golf.house_rules import HOUSES
+from tests.golf.hurried import Hurried
+
+
+class Lowball(golf.Policy):
+    limit = 3
+
+    def take(self, view):
+        return view.values[view.card] <= self.limit
+
+    def place(self, view):
+        return view.cards.index(0) + 1 if view.values[view.card] <= self.limit else 0
+
+
+class Wordy(Lowball):
+    """The same moves, in Python that does not compile."""
+
+    def place(self, view):
+        return Lowball.place(self, view)
+
+
+def played_in_two_chunks(policy):
+    play = holes_job([policy, golf.Threshold()], golf.Rules(players=2), 1).play
+    sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
+    return play, sums.tolist(), play.lineup.methods.compiled
+
+
+@pytest.mark.kernels
+def test_compiled_and_plain_methods_play_alike():
+    play, sums, compiled = played_in_two_chunks(Lowball())
+    assert compiled
+    assert played_in_two_chunks(Wordy())[1:] == (sums, False)
+    copy = cloudpickle.loads(cloudpickle.dumps(play))
+    assert copy(seed_key(1), 0, 300)["sums"].tolist() == sums
+
+
+def test_a_users_expected_plays_as_the_built_in_one():
+    own, built_in = (
+        golf.compare([policy, "threshold:4", "random"], deals=40, seed=5)
+        for policy in (Hurried(bonus=0), "expected")
+    )
+    assert [row.mean for row in own.rows] == [row.mean for row in built_in.rows]
+
+
+def test_the_view_shows_the_table_from_the_movers_seat():
+    views = []
+
+    class Watcher(Lowball):
+        def place(self, view):
+            views.append(view)
+            return super().place(view)
+
+    rows = golf.replay(["threshold:4", Watcher(), "random"], golf.Rules(holes=2), seed=1).rows
+    first, last = views[0], views[-1]
+    assert (first.turns, first.hole, sum(first.unseen) <= 52 - 7) == (1, 1, True)
+    assert str(first).startswith(f"the layout {rows[1].layout}")
+    assert (first.opponents > 0).sum(axis=1)[0] == 2
+    totals = [int(row.text.split()[-1]) for row in rows if "total" in row.text]
+    assert (last.hole, last.totals.tolist()) == (2, [totals[1], totals[2], totals[0]])
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [
+        ({"place": lambda self, view: 7}, r"place\(\) returned 7, not one of .*at the layout"),
+        ({"place": lambda self, view: 0}, "returned 0, not one of 1, 2, 3, 4, 5, 6"),
+        ({"place": lambda self, view: None}, "returned None"),
+        ({"place": lambda self, view: True}, "returned True"),
+        ({"turn_up": lambda self, view: 1}, "returned 1, not one of 2, 3"),
+        ({"take": lambda self, view: 1}, "not True or False"),
+        ({"take": lambda self, view: 1 / 0}, "raised ZeroDivisionError"),
+        ({"take": golf.Policy.take}, "must define take"),
+        ({"place": lambda self, view: random.randint(1, 6)}, "two different answers"),
+    ],
+)
+def test_a_policy_that_misbehaves_is_named(methods, message):
+    with pytest.raises(SimfarkleError, match=f"Policy Odd: .*{message}"):
+        golf.compare([type("Odd", (Lowball,), methods), "random"], deals=30, seed=1)
+
+
+def test_an_error_after_compiling_still_comes_from_the_users_code(monkeypatch):
+    class Rare(Lowball):
+        def take(self, view):
+            return view.cards[0 if view.turns < 34 else view.turns] > 99
+
+    play = holes_job([Rare(), golf.Threshold(0)], golf.Rules(players=2), 1).play
+    play(seed_key(2), 0, 1)
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 1)
+    with pytest.raises(SimfarkleError, match=r"take\(\) raised IndexError"):
+        play(seed_key(2), 1, 5000)
+    assert play.lineup.methods.compiled
+
+
+class Halving(Lowball):
+    """Numba alone would make this power zero, and so never take a discard late in a hole."""
+
+    def take(self, view):
+        return 2 ** (12 - view.turns) > 0 and view.values[view.card] <= 3
+
+
+class Planning(Lowball):
+    """`place` could be compiled, were it not for what `take` leaves for it."""
+
+    slot = 1
+
+    def take(self, view):
+        self.slot = view.cards.index(0) + 1
+        return view.values[view.card] <= 3
+
+    def place(self, view):
+        return self.slot if view.values[view.card] <= 3 else 0
+
+
+class Borrowing(Lowball):
+    limit = 9
+
+    def __init__(self):
+        self.take, self.place = Lowball().take, Lowball().place
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "compiles"), [(Halving, 1), (Planning, 0), (Borrowing, 1)])
+def test_compiling_changes_no_move(kind, compiles, monkeypatch):
+    played = played_in_two_chunks(kind())[1:]
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    assert played == (played_in_two_chunks(Lowball())[1], compiles)
+
+
+@pytest.mark.slow
+def test_threads_do_not_share_a_policy_in_mid_turn():
+    planning, plain = (
+        golf.compare([kind(), "expected"], deals=600, seed=1, workers=workers).rows[0].mean
+        for kind, workers in ((Planning, 4), (Wordy, 1))
+    )
+    assert planning == plain
+
+
+@pytest.mark.slow
+def test_a_policy_with_helpers_and_floats_compiles_and_plays_the_same(monkeypatch):
+    compiled = played_in_two_chunks(Hurried())[1:]
+    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    assert compiled == (played_in_two_chunks(Hurried())[1], True)
+
+
+@pytest.mark.slow
+def test_hurrying_costs_points_and_wins_matches():
+    result = golf.tournament([Hurried(), "expected", "expected"], games=8_000, seed=1)
+    # 100,000 matches give 39.1% ± 0.3%. An independent simulation gave 39.9%, with no interval.
+    assert result.rows[0].win_share == approx(0.391, abs=2 * result.rows[0].se)
+    assert result.means[0] > 7.381
+
+
+def test_strong_beats_two_expected():
+    result = golf.tournament(["strong", "expected", "expected"], games=300, seed=11)
+    assert result.rows[0].win_share - 3 * result.rows[0].se > 0.45
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *HOUSES.values(),
+        golf.Rules(values=[10 * n for n in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 0, -3)]),
+    ],
+    ids=[*HOUSES, "values never tuned on"],
+)
+def test_strong_and_the_card_beat_expected_under_house_rules(rules):
+    for policy, games in (("strong", 300), ("card", 5000)):
+        field = [policy, *["expected"] * (rules.players - 1)]
+        row = golf.tournament(field, rules, games=games, seed=12).rows[0]
+        assert row.win_share - 2 * row.se > 1 / rules.players
+
+
+@pytest.mark.slow
+def test_tuning_learns():
+    from simfarkle.golf.play import tuning
+
+    field = [tuning._Learner(tuning.tune(rounds=4, seed=1)), "expected", "expected"]
+    assert golf.tournament(field, games=300, seed=1).rows[0].win_share > 0.6
+
+
+class Reader:
+    """Plays from the printed sentences alone."""
+
+    def __init__(self, rules):
+        self.text = " ".join(" ".join(part.sentences) for part in card_sections(rules))
+        self.opening = (0, 3) if "both cards of the first column" in self.text else (0, 1)
+
+    def number(self, phrase):
+        found = re.search(phrase.replace("N", "(−?[0-9]+)"), self.text)
+        return int(found[1].replace("−", "-")) if found else 0
+
+    def flips(self, hole):
+        return "unless it is your only one" in self.text and hole.seen().count(None) > 1
+
+    @staticmethod
+    def count(hole, cards, hidden):
+        return sum(
+            hole.column(*pair) if all(pair) else sum(hole.value(c) if c else hidden for c in pair)
+            for pair in zip(cards[:3], cards[3:], strict=True)
+        )
+
+    def may_go_out(self, hole, cards):
+        slack = self.number("at most N point") - self.number("at least N point")
+        hidden, players = self.number("their face-down cards as N"), hole.rules.players
+        lowest = min(self.count(hole, hole.seen(other), hidden) for other in range(1, players))
+        late = hole.turns // players >= self.number("had N turns")
+        return late or self.count(hole, cards, hidden) <= lowest + slack
+
+    def savings(self, hole, card):
+        seen, theirs, last, savings = hole.seen(), hole.seen(1), hole.out is not None, {}
+        hidden = self.number(f"Count {'a' if last else 'each'} face-down card as N")
+        wanted = {c for slot, c in enumerate(theirs) if c and c != theirs[plain.across(slot)]}
+        for slot, old in enumerate(seen):
+            after, kept = [*seen[:slot], card, *seen[slot + 1 :]], seen[plain.across(slot)]
+            saving = self.count(hole, seen, hidden) - self.count(hole, after, hidden)
+            if not last:
+                saving += self.number("N if it makes a pair") * (card == kept != old)
+                saving += self.number("N if the whole column") * (not old and not kept)
+                saving -= self.number("Take off N") * (old in wanted)
+            if last or not all(after) or self.may_go_out(hole, after):
+                savings[slot] = saving
+        return savings
+
+    def take(self, hole, card):
+        phrase = "saves N or more. Otherwise" if hole.out is None else "saves N or more; otherwise"
+        return max(self.savings(hole, card).values()) >= self.number(phrase.replace(".", r"\."))
+
+    def place(self, hole, card, taken):
+        savings = self.savings(hole, card)
+        slot = max(savings, key=savings.get)
+        enough = self.number("play the card if it saves N") if hole.out is None else 1
+        seen = hole.seen()
+        if "play whatever you draw" in self.text and hole.out is None and seen.count(None) == 1:
+            taken |= not self.may_go_out(hole, seen)
+        return slot if taken or savings[slot] >= enough else None
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize(
+    "name",
+    ["standard", "two, optional flip"]
+    + [pytest.param(name, marks=pytest.mark.slow) for name in list(HOUSES)[2:]],
+)
+def test_card_plays_exactly_what_its_page_says(name):
+    rules = HOUSES[name]
+    readers = [Reader(rules)] * rules.players
+    for game in range(5):
+        totals = np.sum([scores for _, scores in plain.match(rules, readers, 9, game)], axis=0)
+        replay = golf.replay(["card"] * rules.players, rules, game=game + 1, seed=9)
+        assert replay.scores == totals.tolist()
+
+
+def test_the_pages_cost_is_what_its_command_measures(cli):
+    page = card_page(games=60, seed=3)
+    printed = cli.json(page.command.removeprefix("simfarkle "))
+    assert page.cost.win_share == printed["rows"][0]["win_share"]
+    assert page.cost.points == approx(printed["means"][0] - np.mean(printed["means"][1:]))
+    assert 0 < page.cost.points_margin < page.cost.points
