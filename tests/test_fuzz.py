@@ -76,7 +76,7 @@ def test_farkle_policy_text(start, rest):
     ("game", "parse"),
     [
         (yahtzee, yahtzee_policy),
-        (trash, lambda text: two_policies([text, text])),
+        (trash, lambda text: two_policies([text, text])[0][0]),
         (golf, golf_policy),
     ],
 )

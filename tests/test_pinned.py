@@ -40,7 +40,7 @@ def differences(released, now, path, seeded, corrected):
             if key not in now:
                 yield f"{path}.{key} is gone"
             elif key not in corrected:
-                simulated = seeded and not key.startswith("exact")
+                simulated = seeded and not key.startswith(("exact", "expected"))
                 yield from differences(value, now[key], f"{path}.{key}", simulated, corrected)
     elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
         for place, pair in enumerate(zip(released, now, strict=True)):

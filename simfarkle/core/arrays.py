@@ -12,3 +12,6 @@ Bools = NDArray[np.bool_]
 
 as_int = cast(Callable[[Any], int], np.int64)
 """In a kernel: widen to a signed 64-bit integer, which is what `int` means there."""
+
+Record = Any
+"""One element of a structured array. Kernels pass it as a bare pointer, with no reference count."""

@@ -7,6 +7,7 @@ from simfarkle.core.report.results import best_first
 from simfarkle.core.run.runner import Run
 from simfarkle.farkle.model.graph import OPENED
 from simfarkle.farkle.model.position import Move, Position, legal_moves
+from simfarkle.farkle.turn.backward import TurnValues
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.values import best_turn, best_values
 
@@ -32,6 +33,7 @@ def rank(position: Position, rollouts: int | None = None, **how: Any) -> Ranking
         position.standing,
         legal_moves(position),
     )
+    turns: list[TurnValues]
     if standing is None:
         turns = [solve_turn(rules, position.stage == OPENED, position.farkle_cost, total)] * len(
             moves

@@ -1,15 +1,15 @@
-from .model.scoring import score as score
 from .model.view import View as View
-from .policies.built_in import Card as Card
 from .policies.built_in import Expected as Expected
 from .policies.built_in import Policy as Policy
 from .policies.built_in import Random as Random
 from .policies.built_in import Strong as Strong
 from .policies.built_in import Threshold as Threshold
+from .policies.card import Card as Card
 from .printed.page import card as card
 from .rules import Rules as Rules
 from .verbs.advice import advise as advise
 from .verbs.comparison import compare as compare
 from .verbs.comparison import tournament as tournament
 from .verbs.replays import replay as replay
+from .verbs.scores import score as score
 from .verbs.studies import study as study

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simfarkle.core.inputs.cards import NAMES, cards_text
-from simfarkle.golf.rules import Rules
+from simfarkle.golf.keys import Keys
 
 _FLIPS = {
     "never": "A drawn card may be discarded instead; nothing is turned up",
@@ -25,7 +25,7 @@ def layout_text(ranks: Sequence[int]) -> str:
     return f"{cards_text(ranks[:3])} / {cards_text(ranks[3:])}"
 
 
-def rules_in_words(rules: Rules) -> dict[str, str]:
+def rules_in_words(rules: Keys) -> dict[str, str]:
     values = {NAMES[rank]: value for rank, value in enumerate(rules.values, 1)}
     odd = [f"{name} = {value}" for name, value in values.items() if name != str(value)]
     rest = "; the rest at face value" * (len(odd) < len(values))
@@ -44,7 +44,7 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
     }
 
 
-def stalled_notes(stalled: int, rules: Rules) -> list[str]:
+def stalled_notes(stalled: int, rules: Keys) -> list[str]:
     if not stalled:
         return []
     turns = counted(rules.max_turns, "turn")

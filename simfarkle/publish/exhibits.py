@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
-
-import numpy as np
+from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.results import Result
 from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.wins.grid import make_grid
-from simfarkle.farkle.wins.values import best_values
+from simfarkle.farkle.wins.values import fresh_chances
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
@@ -119,11 +117,10 @@ def _solvable(rules: farkle.Rules) -> bool:
 
 
 def _farkle_chances(result: Result) -> Numbers:
-    grid, values = best_values(cast(farkle.Rules, result.rules))
-    scores = grid.points(np.arange(grid.size)).tolist()
+    scores, chances = (array.tolist() for array in fresh_chances(result.rules))
     return [
         {"score": score, "other_score": other, "win": win}
-        for score, wins in zip(scores, values.wins[0, 0].tolist(), strict=True)
+        for score, wins in zip(scores, chances, strict=True)
         for other, win in zip(scores, wins, strict=True)
     ]
 

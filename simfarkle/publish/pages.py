@@ -8,7 +8,8 @@ import jinja2
 
 from simfarkle import __version__, farkle, golf, trash, yahtzee
 from simfarkle.core.report.formats import printable
-from simfarkle.core.rules.base import GameRules, rules_label
+from simfarkle.core.report.table import rules_label
+from simfarkle.core.rules.base import GameRules
 from simfarkle.publish import exhibits
 from simfarkle.publish.parts import Adviser, Card, Chart, Part, is_preset, rule_file
 

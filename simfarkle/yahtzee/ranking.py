@@ -1,4 +1,4 @@
-"""The value of every move in many positions at once, in NumPy.
+"""Every legal move of many positions at once, best first, with what it is worth. No words.
 
 A position's *moves* are its rules' boxes, then the 210 keeps of up to four dice, largest first.
 That is also the order of preference among equal values.
@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.progress import progress
 from simfarkle.yahtzee.model.keeps import KEEPS, PARTIAL, WITHIN, Faces, turn_values
 from simfarkle.yahtzee.model.tables import Game, box_bit, game_tables, legal_fills, row_of
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.needs import NeedTable, most_to_come, need_table
 from simfarkle.yahtzee.solver.points import best_fills, fill_outcomes, fill_worths
+
+_PIECE = 512
 
 
 class Positions(NamedTuple):
@@ -21,6 +24,17 @@ class Positions(NamedTuple):
     uppers: Ints
     rolls: Ints
     rolls_left: Ints
+    needs: Ints
+    """The points still needed; 0 to play for the most points."""
+
+
+class Ranking(NamedTuple):
+    """An item for each legal move of each position."""
+
+    position: Ints
+    move: Ints
+    value: Floats
+    loss: Floats
 
 
 def move_names(rules: Rules) -> list[tuple[str, Faces | None, str | None]]:
@@ -29,33 +43,48 @@ def move_names(rules: Rules) -> list[tuple[str, Faces | None, str | None]]:
     return [*(("score", None, box) for box in rules.boxes), *keeps]
 
 
-def expected_points(rules: Rules, positions: Positions) -> Floats:
-    """`[position, move]`: the points to come; NaN for an illegal move."""
-    worths = fill_worths(rules, positions.cards, positions.uppers)
-    return move_values(game_tables(rules), positions, worths)
+def rank(rules: Rules, positions: Positions, best_only: bool = False) -> Ranking:
+    """Points decide between equal chances."""
+    game, count, found = game_tables(rules), len(positions.cards), []
+    table, possible = _need_table(rules, positions)
+    with progress("Advising", count) as advance:
+        for piece in np.array_split(np.arange(count), count // _PIECE + 1):
+            some = Positions(*(column[piece] for column in positions))
+            values = points = _move_values(game, some, fill_worths(rules, some.cards, some.uppers))
+            if table:
+                scored, rows = fill_outcomes(game, some.cards, some.uppers)
+                chances = _move_values(
+                    game, some, table.chance(rows, some.needs - scored) * possible[piece]
+                )
+                values = np.where(some.needs[:, None] > 0, np.minimum(chances, 1.0), points)
+            scale = np.maximum(np.nanmax(values, axis=1, keepdims=True), 1e-300)
+            order = np.lexsort((-points.round(10), -(values / scale).round(12)))[
+                :, : 1 if best_only else None
+            ]
+            ordered = np.take_along_axis(values, order, axis=1)
+            legal, losses = np.isfinite(ordered), np.maximum(ordered[:, :1] - ordered, 0)
+            found.append((piece[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal]))
+            advance(len(piece))
+    return Ranking(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def table_for(rules: Rules, positions: Positions, needs: Ints) -> NeedTable:
-    """One table that covers all the positions. Hopeless needs add nothing to it."""
-    game = game_tables(rules)
-    possible = needs <= most_to_come(rules)[row_of(game, positions.cards, positions.uppers)]
+def _need_table(rules: Rules, positions: Positions) -> tuple[NeedTable | None, Bools]:
+    """One table for all the positions, and whose needs can be met. The others add nothing to it."""
+    game, needs = game_tables(rules), positions.needs
+    if not needs.any():
+        return None, needs > 0
+    possible = (needs > 0) & (
+        needs <= most_to_come(rules)[row_of(game, positions.cards, positions.uppers)]
+    )
     root = int(np.bitwise_or.reduce(positions.cards[possible], initial=0))
     if root & box_bit(rules, "yahtzee"):
         root &= ~game.yahtzee_bit
-    return need_table(rules, root, int(needs[possible].max(initial=1)))
+    return need_table(rules, root, int(needs[possible].max(initial=1))), possible
 
 
-def need_chances(rules: Rules, positions: Positions, needs: Ints, table: NeedTable) -> Floats:
-    """`[position, move]`: the chance of the points needed; NaN for an illegal move."""
-    game = game_tables(rules)
-    points, rows = fill_outcomes(game, positions.cards, positions.uppers)
-    possible = needs <= most_to_come(rules)[row_of(game, positions.cards, positions.uppers)]
-    worths = table.chance(rows, needs - points) * possible
-    return np.minimum(move_values(game, positions, worths), 1.0)
-
-
-def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
-    cards, _, rolls, rolls_left = positions
+def _move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
+    """`[position, move]`; NaN for an illegal move."""
+    cards, _, rolls, rolls_left, _ = positions
     fills, legal = legal_fills(game, cards, rolls)
     boxes = np.where(legal, worths[fills, np.arange(len(cards))[:, None]], np.nan)
     keeps = np.full((len(cards), PARTIAL), np.nan)
@@ -64,9 +93,3 @@ def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
     values = by_stage[rolls_left[rolling] - 1, :PARTIAL, np.arange(len(rolling))]
     keeps[rolling] = np.where(WITHIN[rolls[rolling]], values, np.nan)
     return np.hstack([boxes, keeps[:, ::-1]])
-
-
-def ranking(values: Floats, points: Floats) -> Ints:
-    """`[position]`: its moves, best first and illegal last. Points decide between equal values."""
-    scale = np.maximum(np.nanmax(values, axis=1, keepdims=True), 1e-300)
-    return np.lexsort((-points.round(10), -(values / scale).round(12)))

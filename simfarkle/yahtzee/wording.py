@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import UPPER, box_label
-from simfarkle.yahtzee.model.tables import upper_faces
-from simfarkle.yahtzee.rules import Rules, is_scandinavian
+from simfarkle.yahtzee.keys import Keys, is_scandinavian, upper_faces
 
 _JOKERS = {
     "none": "None: a further Yahtzee scores like any other dice",
@@ -32,7 +31,7 @@ def fill_in_words(box: str, points: int) -> str:
     return f"take {points} in {box_label(box)}" if points else f"give up {box_label(box)}"
 
 
-def rules_in_words(rules: Rules) -> dict[str, str]:
+def rules_in_words(rules: Keys) -> dict[str, str]:
     rounds = counted(len(rules.boxes), "round")
     words = {"A turn": f"Roll five dice, reroll any of them up to twice, and fill a box; {rounds}"}
     upper = [box for box in rules.boxes if box in UPPER]
@@ -49,7 +48,7 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
     return words
 
 
-def _upper_bonus(rules: Rules) -> str:
+def _upper_bonus(rules: Keys) -> str:
     if not rules.upper_bonus:
         return "None"
     reach = (
@@ -58,7 +57,7 @@ def _upper_bonus(rules: Rules) -> str:
     return f"{rules.upper_bonus:,} for a subtotal of {rules.upper_threshold:,} or more{reach}"
 
 
-def _lower_scores(rules: Rules) -> dict[str, str]:
+def _lower_scores(rules: Keys) -> dict[str, str]:
     yatzy = is_scandinavian(rules)
     house = "the sum of all five" if rules.full_house == "sum" else f"{rules.full_house:,}"
     return {

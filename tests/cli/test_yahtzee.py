@@ -74,7 +74,7 @@ def test_rules_in_words(cli, preset):
         ("solve --chart pie", "Choose from"),
         ("compare optimum", "Did you mean 'optimal'"),
         ("compare target:250 --checkpoint nowhere/run", "no folder"),
-        ("compare target", "needs a score"),
+        ("compare target", "needs a value, as in target:250"),
         ("compare target:1,000", "thousands comma"),
         ("tournament optimal", "2 to 8"),
         ("tournament" + " random" * 9, "2 to 8"),

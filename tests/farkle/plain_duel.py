@@ -7,7 +7,7 @@ from collections import Counter
 from tests.farkle import plain
 
 HIGHEST_TOTAL = 3000
-"""Forced hot dice all but never carry a tiny game's turn this far."""
+"""Hot dice all but never carry a tiny game's turn this far, even in a final round."""
 
 
 def rolls(rules, dice):
@@ -22,10 +22,7 @@ def rolls(rules, dice):
 
 
 def solve(rules, tolerance, guess):
-    """The mover's chance on a fresh turn, by (score, other's score, streak, other's streak).
-
-    Hot dice must be off, which keeps every turn finite, or must win once the target is in hand.
-    """
+    """The mover's chance on a fresh turn, by (score, other's score, streak, other's streak)."""
     offers = {dice: rolls(rules, dice) for dice in range(1, 7)}
     streak = rules.farkle_streak if rules.streak_penalty else 0
     wins = {(0, 0, 0, 0): guess(0, 0, 0, 0)}

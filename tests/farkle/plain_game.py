@@ -12,6 +12,12 @@ from tests.farkle import plain
 BUILT_IN = (farkle.Table, farkle.MaxPoints)
 
 
+def inherits(policy, bases, *methods):
+    """Whether it is one of these built-in policies, with these methods unchanged."""
+    ours = [getattr(policy, name).__module__.startswith("simfarkle") for name in methods]
+    return isinstance(policy, bases) and all(ours)
+
+
 class PlainGame:
     def __init__(self, rules, policies, seed, number, scores=None, farkles=None):
         self.rules, self.policies = rules, policies
@@ -89,14 +95,15 @@ class PlainGame:
         """How the turn ends, its total, and the dice left."""
         rules, policy, score = self.rules, self.policies[self.mover], self.scores[self.mover]
         stream = self.stream + self.turns * (2**24 + 43) * plain_streams.GOLDEN
-        random, built_in = isinstance(policy, farkle.Random), isinstance(policy, BUILT_IN)
+        random = {name: inherits(policy, farkle.Random, name) for name in ("keep", "bank", "press")}
+        takes_a_win = inherits(policy, BUILT_IN, "keep", "bank") and not rules.final_round
 
         def chance(depth, question, count):
             bits = plain_streams.draw(stream, 2**23 + 3 * depth + question)
             return plain_streams.below(bits, count)
 
         if self.offer and (
-            chance(0, 2, 2) if random else policy.press(self.view(*self.offer, False))
+            chance(0, 2, 2) if random["press"] else policy.press(self.view(*self.offer, False))
         ):
             total, dice = self.offer
         for depth in itertools.count():
@@ -109,12 +116,12 @@ class PlainGame:
             if not options:
                 return "farkle", 0, 0
             options.sort(key=lambda keep: (-keep.points, -(keep.dice_left or 6), keep.dice))
-            for keep in options if built_in and not rules.final_round else ():
+            for keep in options if takes_a_win else ():
                 after = total + keep.points
                 may_bank, _ = self.legal(after, keep.dice_left, qualified or self.qualifies(keep))
                 if may_bank and score + after >= rules.target:
                     return "bank", after, keep.dice_left
-            if random:
+            if random["keep"]:
                 keep = options[chance(depth, 0, len(options))]
             else:
                 keep = policy.keep(self.view(total, dice, qualified), options)
@@ -122,10 +129,13 @@ class PlainGame:
             qualified = qualified or self.qualifies(keep)
             banks, may_roll = self.legal(total, keep.dice_left, qualified)
             if banks and may_roll:
-                if random:
+                built_in = inherits(policy, BUILT_IN, "bank")
+                if random["bank"]:
                     banks = chance(depth, 1, 2)
                 elif built_in and self.finisher is not None:
                     banks = score + total > max(self.others(self.scores))
+                elif built_in and not rules.final_round and score + total >= rules.target:
+                    banks = True
                 else:
                     banks = policy.bank(self.view(total, dice, qualified))
             if banks or not may_roll:

@@ -5,6 +5,7 @@ attributes that it names, and on from each of those. Comments and line numbers a
 Not followed: `overload_method` and `overload_attribute`, which no function names.
 """
 
+import dis
 import functools
 import hashlib
 import sys
@@ -76,7 +77,7 @@ class _Walk:
 
     def _reach(self, function: FunctionType) -> Iterator[object]:
         names, scope = names_in(function.__code__), function.__globals__
-        named = {name: scope[name] for name in names if name in scope}
+        named = {name: scope[name] for name in _globals_in(function.__code__) if name in scope}
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         yield _code_digest(function.__code__)
         yield from (named, cells, function.__defaults__, function.__kwdefaults__)
@@ -111,6 +112,13 @@ def names_in(code: CodeType) -> list[str]:
     """Every global and attribute that the code names, in its inner functions too."""
     inner = [names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     return sorted(set(code.co_names).union(*inner))
+
+
+@functools.cache
+def _globals_in(code: CodeType) -> list[str]:
+    inner = [_globals_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    loads = {each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"}
+    return sorted(loads.union(*inner))
 
 
 @functools.cache

@@ -7,8 +7,6 @@ import tokenize
 from collections.abc import Sequence
 from typing import Any
 
-from simfarkle.core.inputs.errors import SimfarkleError, summary
-
 
 class GamePolicy:
     """The base of each game's `Policy`. Set `name` to label it in tables and charts."""
@@ -39,9 +37,13 @@ def policy_name(policy: GamePolicy) -> str:
     names = [policy.name, type(policy).name]
     if not is_ours(kinds[0]):
         names = [name for name in names if name not in built_in]
-    elif any(map(callable, vars(policy).values())) and policy.name in built_in:
+    elif _has_own_methods(policy) and policy.name in built_in:
         return f"{policy.name} (altered)"
     return str(next(filter(None, names), kinds[0].__name__))
+
+
+def _has_own_methods(policy: GamePolicy) -> bool:
+    return any(callable(value) and key[0] != "_" for key, value in vars(policy).items())
 
 
 def built_in_method(policy: GamePolicy, name: str) -> Any:
@@ -49,25 +51,6 @@ def built_in_method(policy: GamePolicy, name: str) -> Any:
     method = getattr(policy, name)
     ours = getattr(method, "__self__", None) is policy and is_ours(method.__func__)
     return method.__func__ if ours else None
-
-
-def ask(policy: GamePolicy, method: str, position: object, *more: object) -> Any:
-    """Call a policy's method. If it raises, name the policy and the position."""
-    try:
-        return getattr(policy, method)(position, *more)
-    except (Exception, SystemExit) as error:
-        raise misbehaved(policy, method, position, f"raised {summary(error)}") from error
-
-
-def misbehaved(policy: GamePolicy, method: str, position: object, what: str) -> SimfarkleError:
-    return SimfarkleError(f"Policy {policy_name(policy)}: {method}() {what}, at {position}.")
-
-
-def inconsistent(policy: GamePolicy, method: str, position: object) -> SimfarkleError:
-    return SimfarkleError(
-        f"{misbehaved(policy, method, position, 'gave two different answers')}\n"
-        "A policy must depend on its arguments alone: no memory and no randomness."
-    )
 
 
 def job_arguments(
@@ -87,7 +70,7 @@ def _identity(policy: GamePolicy) -> str:
     """A built-in policy's text; for a user's own, also a digest of its code and settings."""
     name = policy.name or type(policy).__name__
     own = [kind for kind in type(policy).__mro__[:-1] if not is_ours(kind)]
-    if not own and not any(map(callable, vars(policy).values())):
+    if not own and not _has_own_methods(policy):
         return str(name)
     parts = []
     for members in [*map(vars, own), vars(policy)]:

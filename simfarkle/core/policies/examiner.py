@@ -53,7 +53,7 @@ class Examiner:
         if self.asked <= _ALWAYS_CHECKED or not self.asked % _THEN_EVERY:
             if len(self._earlier) < _REMEMBERED:
                 self._earlier.append((position, allowed, move))
-            again = [(position, allowed, move), self._earlier[self.asked // 2 % len(self._earlier)]]
+            again = [self._earlier[self.asked // 2 % len(self._earlier)], (position, allowed, move)]
             for position, allowed, expected in again * (
                 _REPEATS if self.asked <= _OFTEN_CHECKED else 1
             ):

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
+from simfarkle.core.compiled.answers import NO_MIND
 from simfarkle.core.policies.card_games import CardPolicy, refuse_overrides
-from simfarkle.core.policies.seats import NO_MIND, IllegalMove, built_in_address
+from simfarkle.core.policies.seats import IllegalMove, built_in_address
 from simfarkle.core.policies.user_methods import UserMethods, failure
-from simfarkle.core.run.deck import Record
 
 
 class Lineup:

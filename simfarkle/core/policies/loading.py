@@ -46,11 +46,12 @@ class Catalogue(Generic[P]):
             file = _FILE_POLICY.fullmatch(policy.strip())
             policy = self._load(file[1], file[2]) if file else self._parse(policy.strip())
         if isinstance(policy, type) and issubclass(policy, self.base):
+            kind = policy
             try:
-                policy = policy()
+                policy = kind()
             except Exception as error:
                 raise SimfarkleError(
-                    f"Cannot make the policy {policy.__name__} with no arguments: {summary(error)}"
+                    f"Cannot make the policy {kind.__name__} with no arguments: {summary(error)}"
                 ) from error
         if not isinstance(policy, self.base):
             raise SimfarkleError(

@@ -13,22 +13,20 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numba
 import numpy as np
 
-from simfarkle.core.compiled.faithful import Unfaithful, compile_faithfully, is_plain
+from simfarkle.core.arrays import Record
+from simfarkle.core.compiled.answers import REFUSED, PythonAnswer, compile_method
+from simfarkle.core.compiled.faithful import Unfaithful, is_plain
 from simfarkle.core.compiled.fingerprints import names_in
 from simfarkle.core.policies.base import policy_name
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner, yes_or_no
-from simfarkle.core.policies.seats import NO_MIND, PythonAnswer, allows, call_answer, compile_answer
 from simfarkle.core.progress import notice
-from simfarkle.core.run.deck import Record
 
 _TRIAL_QUESTIONS = 500
 _MOST_HANDED_BACK = 100_000
 """Numba leaks the view each time that a compiled method gives up, so this ends compiled play."""
-_REFUSED = -1
 
 failure = threading.local()
 """`failure.error` is why this thread's kernel was stopped."""
@@ -96,7 +94,7 @@ class _Method:
             copy = ctypes.string_at(table, self._table_type.itemsize)
             answer[0] = self._answer(np.frombuffer(copy, self._table_type).copy()[0])
         except BaseException as error:  # ctypes would print it and carry on
-            failure.error, answer[0] = error, _REFUSED
+            failure.error, answer[0] = error, REFUSED
         return 0
 
     def _answer(self, table: Record) -> int:
@@ -105,22 +103,10 @@ class _Method:
 
     def _compile(self) -> None:
         bound = getattr(self._policy, self._name)
-        method, settings = compile_faithfully(bound.__func__), _settings(bound)
-        view_of, python = self._view_of, self.python
-
-        @numba.njit(nogil=True)  # type: ignore[untyped-decorator]
-        def answer(table: Record, mind: Record) -> Any:
-            try:
-                move = np.int64(method(settings, view_of(table)))
-            except Exception:
-                move = np.int64(_REFUSED)
-            return move if allows(table.legal, move) else call_answer(python, table, 0)  # type: ignore[arg-type]
-
-        address = compile_answer(answer, self._table_type, NO_MIND)
-        wanted = numba.boolean if self._policy._QUESTIONS[self._name] is bool else numba.int64
-        if numba.types.unliteral(method.nopython_signatures[0].return_type) != wanted:
-            raise Unfaithful
-        self._keeps_address_valid, self.native = answer, address
+        kind, returns = self._table_type, self._policy._QUESTIONS[self._name]
+        self._keeps_address_valid, self.native = compile_method(
+            bound.__func__, _settings(bound), self._view_of, kind, self.python, returns
+        )
 
 
 def _slot(answer: object, mask: int) -> int:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from simfarkle.core.report.results import Result
+    from simfarkle.core.report.table import Report
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -80,11 +80,11 @@ def resize(ax: Axes, width: float | None = None, height: float | None = None) ->
         ax.figure.set_size_inches(width or _SIZE[0], height or _SIZE[1])
 
 
-def figure_of(result: Result) -> Figure:
+def figure_of(result: Report) -> Figure:
     """The result's chart on a figure that pyplot never sees."""
     with house_style():
         figure = _own()(figsize=_SIZE, layout="constrained")
-        result.plot(figure.add_subplot())
+        result._draw(figure.add_subplot())
     return figure
 
 
@@ -126,7 +126,7 @@ def _fitted(text: str, inches: float, size: float, weight: str, lines: int) -> s
         letters = max(min(letters - 1, int(letters * room / widest)), 8)
 
 
-def headline(ax: Axes, finding: str, result: Result, detail: str = "") -> None:
+def headline(ax: Axes, finding: str, result: Report, detail: str = "") -> None:
     """Title a chart with its finding, above a line that names the rules and the objective."""
     context = f"{context_line(result)} {detail}".strip()
     whole_figure = isinstance(ax.figure, _own())

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from simfarkle.core.report import charts
 from simfarkle.core.report.digits import enough_digits, lead, too_close
 from simfarkle.core.report.estimates import Z95, Paired
-from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row, Rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ _DIGITS = 9  # exact means that agree to this many places are equal
 
 
 def comparison_result(
-    rules: GameRules,
+    rules: Rules,
     exact_means: Mapping[str, float | None],
     run: Run,
     *,

@@ -10,7 +10,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.report.digits import enough_digits
-from simfarkle.core.report.results import Row
+from simfarkle.core.report.table import Row
 
 Z95 = 1.959963984540054
 

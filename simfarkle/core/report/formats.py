@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.rules.base import rules_label
+from simfarkle.core.report.table import Column, Report, Row, rules_label
 
 _OBJECTIVES = {"points": "points", "win": "wins", "need": "the chance of the points needed"}
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,14 +20,14 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def context_line(result: Result) -> str:
+def context_line(result: Report) -> str:
     """The rules and the objective, which every table and chart names."""
     line = f"{result.rules.GAME.capitalize()} rules: {rules_label(result.rules)}"
     objective = result._headline.get("objective")
     return f"{line}. Objective: {_OBJECTIVES[objective]}." if objective else f"{line}."
 
 
-def as_table(result: Result) -> str:
+def as_table(result: Report) -> str:
     from rich.cells import cell_len
 
     grid = _grid(result)
@@ -47,7 +46,7 @@ def as_table(result: Result) -> str:
     return "\n".join(map(printable, parts))
 
 
-def as_markdown(result: Result) -> str:
+def as_markdown(result: Report) -> str:
     def escaped(text: str) -> str:
         return html.escape(_MARKDOWN.sub(r"\\\1", printable(text)), quote=False)
 
@@ -63,7 +62,7 @@ def as_markdown(result: Result) -> str:
     )
 
 
-def as_html(result: Result) -> str:
+def as_html(result: Report) -> str:
     def escaped(text: str) -> str:
         # A notebook typesets whatever stands between dollars within one element.
         return html.escape(printable(text)).replace("$", "<span>$</span>")
@@ -85,11 +84,11 @@ def as_html(result: Result) -> str:
     )
 
 
-def as_json(result: Result) -> str:
+def as_json(result: Report) -> str:
     return json.dumps(result.to_dict(), indent=2, allow_nan=False)
 
 
-def as_csv(result: Result) -> str:
+def as_csv(result: Report) -> str:
     return csv_text(result._keys(), result.rows).removesuffix("\n")
 
 
@@ -110,7 +109,7 @@ def _csv_cell(value: object) -> object:
     return printable("'" + value if value.lstrip().startswith(tuple("=+-@")) else value)
 
 
-def _grid(result: Result) -> list[list[str]]:
+def _grid(result: Report) -> list[list[str]]:
     columns = result._columns
     headings = [column.heading or column.key.replace("_", " ").capitalize() for column in columns]
     body = [[_cell(row, column) for column in columns] for row in result.rows]
@@ -128,7 +127,7 @@ def _cell(row: Row, column: Column) -> str:
     return format(value, column.format)
 
 
-def _numeric(result: Result) -> list[bool]:
+def _numeric(result: Report) -> list[bool]:
     return [
         any(isinstance(row.get(column.key), int | float) for row in result.rows)
         for column in result._columns

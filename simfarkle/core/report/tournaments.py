@@ -16,8 +16,8 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95, Paired
-from simfarkle.core.report.results import Column, Result
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ def win_shares(outcomes: Ints, by_seat: bool = False) -> Paired:
 
 
 def tournament_result(
-    rules: GameRules,
+    rules: Rules,
     names: Sequence[str],
     run: Run,
     *,

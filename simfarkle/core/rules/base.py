@@ -12,7 +12,8 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, as_text, quoted
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import parse_choice, parse_count, parse_switch
-from simfarkle.core.report.results import Column, Result
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column
 from simfarkle.core.rules.rule_files import canonical_keys, read_layers
 
 
@@ -152,33 +153,11 @@ class GameRules(BaseModel):
         raise NotImplementedError
 
 
-def changed_keys(rules: GameRules) -> list[str]:
-    """How the rules differ from their preset, as the `key=value` texts that `--set` takes."""
-    preset = type(rules).load(rules.extends).to_dict()
-    return [
-        f"{key}={_as_typed(value)}"
-        for key, value in rules.to_dict().items()
-        if key != "name" and value != preset[key]
-    ]
-
-
-def rules_label(rules: GameRules) -> str:
-    """The name for a table or chart. A preset's name never stands alone for altered rules."""
-    changes = changed_keys(rules) if rules.name == rules.extends else []
-    return f"{rules.name} with {', '.join(changes)}" if changes else rules.name
-
-
 def _parse_name(value: object) -> str:
     name = as_text(value).strip() if isinstance(value, str | int) else ""
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise SimfarkleError(f"name must be text of 1 to {limits.NAME_LENGTH} characters.")
     return name.encode(errors="replace").decode()
-
-
-def _as_typed(value: object) -> str:
-    if isinstance(value, list):
-        return ",".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _toml(value: object) -> str:

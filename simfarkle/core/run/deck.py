@@ -4,17 +4,13 @@ The stock is shuffled as it is dealt: each deal picks one of the cards left, whi
 Fisher-Yates shuffle that never pays for the cards that nobody draws.
 """
 
-from typing import Any
-
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline
 from simfarkle.core.inputs.cards import MAX_DECKS, RANKS, SUITS
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw
-
-Record = Any
-"""One element of a structured array. Kernels pass it as a bare pointer, with no reference count."""
 
 DECK_SIZE = RANKS * SUITS
 _NEW_DECKS = np.tile(np.arange(1, RANKS + 1, dtype=np.uint8), SUITS * MAX_DECKS)

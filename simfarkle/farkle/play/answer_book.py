@@ -85,7 +85,7 @@ class AnswerBook:
         place = int(self.pages.used[0])
         self.pages.heap[place : place + pages.size] = pages.reshape(-1)
         self.pages.used[0] += pages.size
-        return place + np.arange(len(pages)) * pages[0].size
+        return np.arange(place, place + pages.size, pages[0].size)
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:

@@ -47,8 +47,8 @@ def finishes(policy: Policy) -> list[bool]:
 def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
     """Its `TABLED` choices. Other actions are left `FREE`; other keeps are the first, or any."""
     source, size = sources(policy), levels + graph.longest
-    actions, keeps = graph.forced(size), np.zeros((levels, len(graph.keeps)), np.uint8)
-    opened = not graph.edges.unopened
+    keeps: Ints = np.zeros((levels, len(graph.keeps)), np.uint8)
+    actions, opened = graph.forced(size), not graph.edges.unopened
     if built_in_method(policy, "bank") is MaxPoints.bank:
         least = solve_turn(graph.rules, opened, total=size * graph.step).roll[:size] - TIE
         actions = chosen(actions, np.arange(size)[:, None] * graph.step >= least)

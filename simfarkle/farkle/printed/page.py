@@ -19,7 +19,7 @@ from simfarkle.core.report.printing.page import (
     Text,
 )
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
-from simfarkle.core.report.results import Column, Row
+from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import FACES, Faces, has_streak_penalty
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.reachable import least_totals

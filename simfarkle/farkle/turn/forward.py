@@ -70,4 +70,6 @@ def forward(
 
     chances[0] += farkle_chance + arrived[levels:].sum()
     possible = np.flatnonzero(chances)
-    return Outcome(possible * float(graph.step), chances[possible], float(farkle_chance))
+    return Outcome(
+        possible.astype(np.float64) * graph.step, chances[possible], float(farkle_chance)
+    )

@@ -56,8 +56,16 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
         added += [links[node] for node in nodes]
         chances += [offered[node] for node in nodes]
         start.append(len(parents))
-    *arrays, lands = map(np.array, (start, parents, slots, chances, added))
-    return KeepTree(*arrays, lands, lands % phases, graph.longest)  # type: ignore[call-arg]
+    lands = np.array(added)
+    return KeepTree(
+        np.array(start),
+        np.array(parents),
+        np.array(slots),
+        np.array(chances),
+        lands,
+        lands % phases,
+        graph.longest,
+    )
 
 
 def _link(rolls: list[_Keeps]) -> dict[_Keeps, int]:

@@ -9,6 +9,7 @@ A state is `row << phase_bits | phase + 1`. With no phase the turn is over, and 
 that is over can be rolled again without harm.
 """
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.jobs import Play, Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
@@ -121,9 +122,7 @@ def _play_by_chance(stream: Bits, edges: Edges, onward: Bits, keeps: Ints, actio
     return 0
 
 
-class TurnPlayer(NamedTuple):
-    """A job's `play`: the same turns under several policies. Tallies are in levels."""
-
+class _Field(NamedTuple):
     edges: Edges
     dice: _Dice
     fresh: int
@@ -134,12 +133,9 @@ class TurnPlayer(NamedTuple):
     by_chance: Choices
     """Of those policies, in order."""
 
-    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        sums, products, farkles = _play_turns(self, key, start, stop)
-        return {"sums": sums, "products": products, "farkles": farkles}
 
-
-def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> TurnPlayer:
+def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
+    """Plays the same turns under each policy's choices. Tallies are in levels."""
     phase_bits, rows = len(graph.phases).bit_length(), 2 * len(field[0].actions)
     tossing = [keeps[0, 0] == ANY_KEEP or (actions == FREE).any() for keeps, actions in field]
     sizes = [0 if tosses else rows + field[0].keeps.size for tosses in tossing]
@@ -160,12 +156,19 @@ def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> TurnPlayer:
     )
     onward = np.uint64(phases["rolls"].max())
     dice = _Dice(phases, graph.edges.sampler, np.uint64(phase_bits), onward)
-    return TurnPlayer(graph.edges, dice, rows << phase_bits | 1, moves, starts, stacked)
+    return functools.partial(
+        _tally, _Field(graph.edges, dice, rows << phase_bits | 1, moves, starts, stacked)
+    )
+
+
+def _tally(field: _Field, key: Bits, start: int, stop: int) -> Tally:
+    sums, products, farkles = _play_turns(field, key, start, stop)
+    return {"sums": sums, "products": products, "farkles": farkles}
 
 
 @kernel
-def _play_turns(player: TurnPlayer, key: Bits, start: int, stop: int) -> tuple[Ints, Ints, Ints]:
-    policies, dice, (keeps, actions) = len(player.moves_start) - 1, player.dice, player.by_chance
+def _play_turns(field: _Field, key: Bits, start: int, stop: int) -> tuple[Ints, Ints, Ints]:
+    policies, dice, (keeps, actions) = len(field.moves_start) - 1, field.dice, field.by_chance
     sums, farkles = np.zeros(policies, np.int64), np.zeros(policies, np.int64)
     products = np.zeros((policies, policies), np.int64)
     banked = np.empty((policies, _BLOCK), np.uint32)
@@ -173,15 +176,15 @@ def _play_turns(player: TurnPlayer, key: Bits, start: int, stop: int) -> tuple[I
         count, tossing = min(_BLOCK, stop - first), 0
         for policy in range(policies):
             rows = banked[policy]
-            moves = player.moves[player.moves_start[policy] : player.moves_start[policy + 1]]
+            moves = field.moves[field.moves_start[policy] : field.moves_start[policy + 1]]
             if len(moves):
-                _play_block(trial_stream(key, first), count, player.fresh, dice, moves, rows)
+                _play_block(trial_stream(key, first), count, field.fresh, dice, moves, rows)
             else:
                 own_keeps, own_actions, tossing = keeps[tossing], actions[tossing], tossing + 1
                 for slot in range(count):
                     stream = trial_stream(key, first + slot)
                     rows[slot] = _play_by_chance(
-                        stream, player.edges, dice.onward, own_keeps, own_actions
+                        stream, field.edges, dice.onward, own_keeps, own_actions
                     )
             farkled = 0
             for slot in range(count):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too_close
 from simfarkle.core.report.estimates import with_margin
-from simfarkle.core.report.results import Advice, Column, Row
+from simfarkle.core.report.results import Advice
+from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.model.graph import BANK, ROLL, turn_graph
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.ranking import Ranking

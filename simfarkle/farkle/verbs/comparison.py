@@ -7,7 +7,8 @@ from simfarkle.core.inputs.parsing import Count, any_order
 from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.comparisons import comparison_result
-from simfarkle.core.report.results import Column, Result
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.policies.plans import make_plan, stand_in_score
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.farkle.model.graph import BANK
 from simfarkle.farkle.model.record import PlayedTurn

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import Dice, check_rolls, dice_text, parse_dice, roll_numbers
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import DICE
 from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.scoring import keeps_of

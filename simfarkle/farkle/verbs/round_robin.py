@@ -12,7 +12,8 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, lead, too_close
 from simfarkle.core.report.estimates import Z95, Paired
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.runner import simulate
 from simfarkle.core.run.seeds import Bits

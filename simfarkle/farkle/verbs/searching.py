@@ -15,7 +15,8 @@ from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import enough_digits, too_close
 from simfarkle.core.report.estimates import with_margin
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.runner import check_run, one_command, parse_trials
 from simfarkle.farkle.model.graph import NO_OFFER, turn_graph
 from simfarkle.farkle.model.reachable import least_totals

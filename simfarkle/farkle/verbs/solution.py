@@ -8,7 +8,8 @@ from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import chance_digits
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.runner import resolve_workers
 from simfarkle.farkle.model.game import House, is_opened
 from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, ROLL, may_bank, turn_graph
@@ -17,8 +18,8 @@ from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, wh
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.charts import wins as charts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
-from simfarkle.farkle.wins.grid import TIE, Seat, seat_at, turn_number
-from simfarkle.farkle.wins.values import best_turn, best_values
+from simfarkle.farkle.wins.grid import TIE, seat_at, turn_number
+from simfarkle.farkle.wins.values import best_turn, best_values, fresh_chances
 from simfarkle.farkle.wording import ranges_text, switches
 
 _LEADS = 20
@@ -66,9 +67,8 @@ def solve(
     else:
         rows, columns = _thresholds(rules, standing), []
         title = f"Perfect play at {standing_text(standing)}"
-        every = np.arange(house.floor, house.target)
-        wins = values.wins[turn_number(grid, Seat(every[:, None], every, *standing.farkles))]
-        chart = functools.partial(charts.draw_wins, every * house.unit, house.unit, wins, standing)
+        chances = fresh_chances(rules, standing.farkles)
+        chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
         if not is_opened(seat.score):
             notes += _before_opening(rules)
             least = [

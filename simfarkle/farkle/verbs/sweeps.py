@@ -20,7 +20,8 @@ from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import enough_digits, too_close
 from simfarkle.core.report.estimates import Z95, with_margin
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.runner import check_run, one_command, parse_trials
 from simfarkle.farkle.play.arena import FirstSeat

@@ -5,7 +5,8 @@ import functools
 import numpy as np
 
 from simfarkle.core.inputs.parsing import reads_switches
-from simfarkle.core.report.results import Column, Result
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column
 from simfarkle.farkle.model.graph import FREE, UNOPENED
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts

@@ -13,7 +13,8 @@ from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.runner import Run, check_run, parse_trials, resolve_workers, simulate

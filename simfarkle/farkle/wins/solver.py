@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,11 @@ def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
 def _blank_values(graph: TurnGraph, grid: Grid) -> Values:
     scores = np.arange(grid.size)
     rough = 0.5 + 0.5 * np.tanh(3 * (scores[:, None] - scores) / grid.size)
-    wins = [np.tile(rough.reshape(-1), grid.streaks**2), np.zeros(2 * grid.deficits), [0, 0.5, 1]]
+    wins: list[Any] = [
+        np.tile(rough.reshape(-1), grid.streaks**2),
+        np.zeros(2 * grid.deficits),
+        [0, 0.5, 1],
+    ]
     gains = np.zeros((all_offers(grid), len(graph.edges.offer_phases)), np.float32)
     return Values(np.concatenate(wins), gains)
 

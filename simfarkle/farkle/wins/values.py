@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, remembered
 from simfarkle.farkle.model.game import is_opened
@@ -15,7 +16,15 @@ from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, TurnGraph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.wins.grid import Grid, Seat, Values, make_grid, next_numbers, seat_at
+from simfarkle.farkle.wins.grid import (
+    Grid,
+    Seat,
+    Values,
+    make_grid,
+    next_numbers,
+    seat_at,
+    turn_number,
+)
 
 SOLVER_VERSION = 3
 
@@ -59,3 +68,12 @@ def best_turn(
     size = max(highest - lowest, 0) // graph.step + 2 * graph.longest + reach(rules)
     seat, first = seat_at(grid, scores, farkles), lowest // graph.step
     return backward(graph, win_endings(graph, grid, values, seat, first + np.arange(size)), first)
+
+
+def fresh_chances(rules: Rules, farkles: tuple[int, ...] = (0, 0)) -> tuple[Ints, Floats]:
+    """The scores short of the target, and by `[score, other's score]` the mover's chance."""
+    grid, values = best_values(rules)
+    every = np.arange(grid.house.floor, grid.house.target)
+    return every * grid.house.unit, values.wins[
+        turn_number(grid, Seat(every[:, None], every, *farkles))
+    ]

@@ -7,12 +7,14 @@ replay all follow the same rules.
 import numpy as np
 from numpy.typing import NDArray
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
-from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
+from simfarkle.core.run.deck import DECK, deal, discard, draw_card, new_deck
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
+from simfarkle.golf.keys import FLIP_RULES, MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points
 from simfarkle.golf.model.table import (
     ANY_SLOT,
@@ -33,7 +35,7 @@ from simfarkle.golf.model.table import (
     face_down_slots,
     next_player,
 )
-from simfarkle.golf.rules import FLIP_RULES, MOST_PLAYERS, Rules
+from simfarkle.golf.rules import Rules
 
 Holes = NDArray[np.void]
 

@@ -4,14 +4,14 @@ Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
 """
 
 import numpy as np
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
+from simfarkle.core.arrays import Record
+from simfarkle.core.compiled.answers import to_fixed_tuple
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
-from simfarkle.core.run.deck import Record
+from simfarkle.golf.keys import MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.view import View
-from simfarkle.golf.rules import MOST_PLAYERS
 
 TURN_UP, TAKE, PLACE, FLIP, OVER = range(5)
 """The questions, in the order of `Policy._QUESTIONS`."""

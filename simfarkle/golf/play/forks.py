@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints
+from simfarkle.core.arrays import Ints, Record
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.run.deck import Record
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream

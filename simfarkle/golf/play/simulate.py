@@ -1,19 +1,23 @@
 """Holes and matches by the million."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.tournaments import no_outcomes
-from simfarkle.core.run.jobs import Tally
-from simfarkle.core.run.runner import Run
+from simfarkle.core.run.jobs import Job, Tally
+from simfarkle.core.run.runner import Run, parse_trials
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import Holes, deal_hole, new_holes, play_out, points_of
+from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.rules import Rules
 
 
@@ -84,3 +88,9 @@ def margin_over_others(run: Run, player: int, holes: int = 1) -> Estimate:
     weights = np.where(np.arange(len(sums)) == player, others, -1).astype(object)
     squares = weights @ (products + np.tril(products, -1).T) @ weights
     return Estimate.from_sums(run.trials, weights @ sums, squares, 1 / (others * holes))
+
+
+def matches_job(field: Sequence[Policy], rules: Rules, games: Count) -> Job:
+    trials = parse_trials(games, "games")
+    play = MatchPlayer(rules, Lineup(field, rules), whole_matches=True)
+    return Job(play, trials, "games", job_arguments("tournament", rules, field))

@@ -17,12 +17,13 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.progress import progress
 from simfarkle.core.run.seeds import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream
+from simfarkle.golf.keys import FLIP_RULES
 from simfarkle.golf.model.hole import Holes, deal_hole, make_move, new_holes, next_answer
 from simfarkle.golf.model.table import OVER
 from simfarkle.golf.policies.built_in import Expected, Policy, Strong, Threshold
 from simfarkle.golf.policies.outlook import INPUTS, MEAN_SCORE, TOTAL, UNITS, appraise, survey
 from simfarkle.golf.policies.strong import WEIGHTS_FILE, Weights, strong_mind
-from simfarkle.golf.rules import FLIP_RULES, Rules
+from simfarkle.golf.rules import Rules
 
 Samples = NDArray[np.float32]
 """A row for each turn: the network's inputs, then the output wanted."""

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.golf.keys import MAX_VALUE
 from simfarkle.golf.model.view import View
-from simfarkle.golf.rules import MAX_VALUE, Rules
+from simfarkle.golf.rules import Rules
 
 
 class Policy(CardPolicy):
@@ -59,8 +60,7 @@ class Threshold(Policy):
 
     def __init__(self, limit: Count = 4) -> None:
         self._limit = parse_count(limit, "threshold", -MAX_VALUE, MAX_VALUE)
-        if not self.name:
-            self._name_by_text(f"threshold:{self._limit}")
+        self._name_by_text(f"threshold:{self._limit}")
 
     @staticmethod
     def _kernel() -> Any:
@@ -106,20 +106,3 @@ class Strong(Policy):
         from simfarkle.golf.policies.strong import strong_mind, tuned_weights
 
         return strong_mind(rules, tuned_weights())
-
-
-class Card(Policy):
-    """Plays what the printed card says, under the rules in force."""
-
-    name = "card"
-
-    @staticmethod
-    def _kernel() -> Any:
-        from simfarkle.golf.policies.card_player import play_card
-
-        return play_card
-
-    def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.policies.card_fitting import card_numbers
-
-        return card_numbers(rules)

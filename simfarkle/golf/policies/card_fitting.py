@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.rules.base import rules_label
+from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.core.run.seeds import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream

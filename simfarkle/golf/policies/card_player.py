@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
-from simfarkle.core.run.deck import Record
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.table import (
     ANY_SLOT,

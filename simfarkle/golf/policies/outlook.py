@@ -10,9 +10,10 @@ values. That is what lets one set of weights play under any house rules.
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
-from simfarkle.core.run.deck import Record
+from simfarkle.golf.keys import MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS
 from simfarkle.golf.model.table import (
     BY_RANK,
@@ -23,7 +24,6 @@ from simfarkle.golf.model.table import (
     next_player,
     partner,
 )
-from simfarkle.golf.rules import MOST_PLAYERS
 
 MOST_DOWN = 4
 UNITS = 48

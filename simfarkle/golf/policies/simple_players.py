@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
-from simfarkle.core.run.deck import Record
 from simfarkle.core.run.streams import below, draw
 from simfarkle.golf.model.table import BY_RANK, BY_SLOT, NO_SLOT, PLACE, TAKE, first_legal, partner
 

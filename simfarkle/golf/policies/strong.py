@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
-from simfarkle.core.run.deck import Record
 from simfarkle.golf.model.table import (
     BY_RANK,
     BY_SLOT,

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from simfarkle.core.policies.loading import Catalogue, Kind
-from simfarkle.golf.policies.built_in import Card, Expected, Policy, Random, Strong, Threshold
+from simfarkle.golf.policies.built_in import Expected, Policy, Random, Strong, Threshold
+from simfarkle.golf.policies.card import Card
 from simfarkle.golf.rules import Rules, RulesLike, seating
 
 PolicyLike = Policy | type[Policy] | str

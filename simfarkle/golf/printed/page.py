@@ -1,7 +1,5 @@
 """The Golf card as a page to print."""
 
-import dataclasses
-
 from simfarkle.core.inputs.cards import NAMES
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.report.printing.page import (
@@ -14,8 +12,15 @@ from simfarkle.core.report.printing.page import (
     Text,
 )
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
-from simfarkle.golf.printed import content as card_page
+from simfarkle.core.report.table import Row
+from simfarkle.core.report.tournaments import win_shares
+from simfarkle.core.run.runner import simulate
+from simfarkle.golf.play.simulate import margin_over_others, matches_job
+from simfarkle.golf.policies.built_in import Strong
+from simfarkle.golf.policies.card import Card
+from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.wording import counted, rules_in_words
 
 _SLOTS = PlayingCards((("1", "2", "3"), ("4", "5", "6")), face_down=True)
 
@@ -29,8 +34,8 @@ def card(
 
 
 def _content(rules: Rules) -> Content:
-    words = card_page.card_page(rules)
-    start, saving, *later = words.sections
+    start, saving, *later = card_sentences(rules).items()
+    cost, rivals = measure_cost(rules), counted(rules.players - 1, "player")
     values = PlayingCards(
         (tuple(NAMES[rank] for rank, _ in enumerate(rules.values, 1)),),
         tuple(str(value).replace("-", "−") for value in rules.values),
@@ -38,21 +43,35 @@ def _content(rules: Rules) -> Content:
     page = Page(
         title="How to play Golf well",
         aim="This advice aims for a lower score than the other players'.",
-        rules=tuple(words.rules_in_words.items()),
+        rules=tuple(rules_in_words(rules).items()),
         sections=(
             Section("What each card scores", (values,)),
-            _section(start, "left", _SLOTS),
-            _section(saving, "left"),
-            *(_section(section, "right") for section in later),
+            _section(*start, "left", _SLOTS),
+            _section(*saving, "left"),
+            *(_section(*section, "right") for section in later),
         ),
-        cost=f"{words.cost_sentence} That is measured over {words.cost.games:,} simulated matches "
-        f"(seed {words.cost.seed}), with 95% intervals.",
+        cost=f"Against {rivals} of our best policy, strong, this card costs {cost.points:.2f} ± "
+        f"{cost.points_margin:.2f} points a hole, and wins {cost.win_share:.1%} ± "
+        f"{cost.win_margin:.1%} of matches (par is {cost.par:.1%}). That is measured over "
+        f"{cost.games:,} simulated matches (seed {cost.seed}), with 95% intervals.",
     )
-    cost = dataclasses.asdict(words.cost)
     return Content(page, {"objective": "points", **cost})
 
 
-def _section(section: card_page.Section, place: Place, *pictures: Block) -> Section:
-    first, *more = section.sentences
-    said = Steps(tuple((line, None) for line in section.sentences)) if more else Text(first)
-    return Section(section.heading, (said, *pictures), place)
+def measure_cost(rules: Rules, games: int = 2000, seed: int = 1) -> Row:
+    """Of one `card` at a table of `strong`. Margins are half the 95% interval."""
+    job = matches_job([Card(), *[Strong()] * (rules.players - 1)], rules, games)
+    run = simulate(job, seed=seed, workers=None)
+    behind, wins = (
+        margin_over_others(run, 0, rules.holes),
+        win_shares(run.tally["outcomes"]).estimate(0),
+    )
+    cost = Row(
+        points=behind.mean, points_margin=behind.margin, win_share=wins.mean, win_margin=wins.margin
+    )
+    return Row(cost, par=1 / rules.players, games=run.trials, seed=run.seed)
+
+
+def _section(heading: str, lines: list[str], place: Place, *pictures: Block) -> Section:
+    said = Steps(tuple((line, None) for line in lines)) if lines[1:] else Text(lines[0])
+    return Section(heading, (said, *pictures), place)

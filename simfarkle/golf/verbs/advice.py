@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.inputs.cards import FACE_DOWN, NAMES, SUITS, Cards, check_copies, parse_cards
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
@@ -12,8 +13,8 @@ from simfarkle.core.inputs.parsing import Count, items_of
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Paired, with_margin
-from simfarkle.core.report.results import Advice, Column, Row, ranked
-from simfarkle.core.run.deck import Record
+from simfarkle.core.report.results import Advice, best_first
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import parse_trials, simulate
 from simfarkle.golf.model.hole import Holes, new_holes
@@ -75,11 +76,12 @@ def advise(
         verdict = f"{first}, or {runner_up[0].lower()}{runner_up[1:]}: too close to call."
     stalled = int(run.tally["stalled"][0])
     where = "drawn" if held else "on the pile"
+    moves = [moves[n] for n in best_first([-move["value"] for move in moves])]
     return Advice(
         rules=rules,
         title=f"{layout_text(layouts[0])} with {NAMES[card]} {where}, "
         f"over {run.trials:,} rollouts (seed {run.seed})",
-        rows=ranked(moves, lowest_wins=True),
+        rows=[Row(move, loss=abs(move["value"] - moves[0]["value"])) for move in moves],
         columns=[
             Column("action", "Move", lambda row: move_text(row, card)),
             Column("value", format=lambda row: f"{row.value:+{spec}} ± {Z95 * row.se:{spec}}"),

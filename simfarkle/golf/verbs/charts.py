@@ -11,7 +11,8 @@ from simfarkle.golf.wording import move_text
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from simfarkle.core.report.results import Result, Row
+    from simfarkle.core.report.results import Result
+    from simfarkle.core.report.table import Row
 
 
 def draw_comparison(spec: str, result: Result, ax: Axes) -> None:

@@ -9,11 +9,12 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Paired
-from simfarkle.core.report.results import Column, Result
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column
 from simfarkle.core.report.tournaments import tournament_result
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, parse_trials, simulate
-from simfarkle.golf.play.simulate import MatchPlayer
+from simfarkle.golf.play.simulate import MatchPlayer, matches_job
 from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.policies.text import PoliciesLike, seat_policies
 from simfarkle.golf.rules import Rules, RulesLike
@@ -25,12 +26,6 @@ def holes_job(field: Sequence[Policy], rules: Rules, deals: Count) -> Job:
     trials = parse_trials(deals, "deals")
     play = MatchPlayer(rules, Lineup(field, rules), whole_matches=False)
     return Job(play, trials, "deals", job_arguments("compare", rules, field))
-
-
-def matches_job(field: Sequence[Policy], rules: Rules, games: Count) -> Job:
-    trials = parse_trials(games, "games")
-    play = MatchPlayer(rules, Lineup(field, rules), whole_matches=True)
-    return Job(play, trials, "games", job_arguments("tournament", rules, field))
 
 
 def points_of_run(run: Run, holes: int = 1) -> Paired:

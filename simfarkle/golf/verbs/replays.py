@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from simfarkle.core.arrays import Record
 from simfarkle.core.inputs.cards import NAMES
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.run.deck import Record
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.runner import parse_trials
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.core.run.streams import trial_stream

@@ -12,7 +12,8 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.report.estimates import Z95, Estimate
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, parse_trials, simulate
 from simfarkle.golf.play.forks import (

@@ -1,13 +1,14 @@
 """One hand. A slot's number is the rank that it wants."""
 
 import numpy as np
-from numba.np.unsafe.ndarray import to_fixed_tuple
 from numpy.typing import NDArray
 
+from simfarkle.core.arrays import Record
+from simfarkle.core.compiled.answers import to_fixed_tuple
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN, JACK, RANKS, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
-from simfarkle.core.run.deck import DECK, Record, deal, discard, draw_card, new_deck
+from simfarkle.core.run.deck import DECK, deal, discard, draw_card, new_deck
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
 from simfarkle.trash.model.view import View

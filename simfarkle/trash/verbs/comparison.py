@@ -9,7 +9,8 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Estimate
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import tournament_result, win_shares
 from simfarkle.core.run import runner
 from simfarkle.trash.play import MatchPlayer

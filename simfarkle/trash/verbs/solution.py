@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
 from simfarkle.trash.solver import solve_hands, solve_match
 from simfarkle.trash.verbs import charts

@@ -3,15 +3,12 @@
 import functools
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.dice import Dice, check_rolls, dice_text, parse_dice, roll_numbers
-from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.report.results import Column, Result
-from simfarkle.yahtzee.boxes import STRAIGHTS, box_label, face_of, parse_box
-from simfarkle.yahtzee.model.keeps import ROLL_NUMBER, ROLLS, THROWN, Faces
-from simfarkle.yahtzee.rules import Rules, RulesLike, is_scandinavian
+from simfarkle.yahtzee.boxes import STRAIGHTS, face_of
+from simfarkle.yahtzee.keys import is_scandinavian
+from simfarkle.yahtzee.model.keeps import ROLLS, Faces
+from simfarkle.yahtzee.rules import Rules
 
 _SET_SIZES = {"one-pair": 2, "three-of-a-kind": 3, "four-of-a-kind": 4, "yahtzee": 5}
 _RUNS = {
@@ -65,34 +62,3 @@ def points_table(rules: Rules) -> Ints:
         if len(set(dice)) == 1:
             table[1, number] = [full_points(rules, box, dice) for box in rules.boxes]
     return table
-
-
-def score(dice: Dice, rules: RulesLike = None) -> Result:
-    """What a roll scores in each box, jokers and bonuses apart."""
-    rules, faces = Rules.load(rules), parse_dice(dice, 5, 5)
-    points = points_table(rules)[0, ROLL_NUMBER[faces]].tolist()
-    best = box_label(rules.boxes[points.index(max(points))])
-    verdict = f"The most is {max(points)}, in {best}; advise says which box is best to fill."
-    return Result(
-        rules=rules,
-        title=f"What {dice_text(faces)} scores",
-        rows=[{"box": box, "points": n} for box, n in zip(rules.boxes, points, strict=True)],
-        columns=[Column("box"), Column("points")],
-        verdict=verdict if max(points) else "These dice score in no box.",
-    )
-
-
-def roll(count: Count, dice: Count = 5, seed: Count | None = None) -> Ints:
-    """`count` rolls of `dice` dice, as an array with a roll in each row."""
-    from simfarkle.core.run.rolling import roll_dice
-
-    return roll_dice(count, parse_count(dice, "dice", 1, 5), seed)
-
-
-def score_many(rolls: ArrayLike, rules: RulesLike = None, *, box: str | None = None) -> Ints:
-    """The points of each row of `rolls`: a column for each of `rules.boxes`, or just one `box`."""
-    rules, checked = Rules.load(rules), check_rolls(rolls, 5, 5)
-    by_throw: Ints = points_table(rules)[0].astype(np.int32)[THROWN]
-    if box is not None:
-        by_throw = by_throw[:, rules.boxes.index(parse_box(box, rules.boxes))]
-    return by_throw.take(roll_numbers(checked), axis=0)

@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.compiled.parts import part
 from simfarkle.yahtzee.boxes import face_of
+from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.keeps import ROLLS
 from simfarkle.yahtzee.model.scoring import points_table
 from simfarkle.yahtzee.rules import Rules
@@ -55,19 +57,22 @@ class Game(NamedTuple):
     row_upper: Ints
 
 
-# These four serve NumPy arrays and, compiled, the kernels.
+@part
 def card_after(game: Game, card: Any, fill: Any) -> Any:
     return card ^ game.fill_flips[fill]
 
 
+@part
 def points_for(game: Game, card: Any, fill: Any) -> Any:
     return game.fill_points[fill] + game.fill_extra[fill] * (card >= game.yahtzee_bit)
 
 
+@part
 def bonus_for(game: Game, upper: Any, gain: Any) -> Any:
     return game.upper_bonus * ((upper < game.threshold) & (upper + gain >= game.threshold))
 
 
+@part
 def row_of(game: Game, card: Any, upper: Any) -> Any:
     return game.first_row[card] + game.row_offset[card & game.upper_bits, upper]
 
@@ -106,10 +111,6 @@ def most_points(game: Game, counted: Ints, yahtzee_turns: Ints) -> Ints:
     np.maximum.at(by_box, game.fill_box, game.fill_points)
     most: Ints = bits_of(counted, game.boxes) @ by_box + game.fill_extra.max() * yahtzee_turns
     return most
-
-
-def upper_faces(rules: Rules) -> list[int]:
-    return [face_of(box) for box in rules.boxes if face_of(box)]
 
 
 def box_bit(rules: Rules, box: str) -> int:

@@ -1,18 +1,13 @@
 """A policy's exact results, by carrying the chance of every scorecard forward, round by round."""
 
-from __future__ import annotations
-
-import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import functools
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.progress import progress
-from simfarkle.core.rules.base import rules_label
-from simfarkle.core.run.cache import Arrays, cached
+from simfarkle.yahtzee.model.outcome import Outcome, stored_outcome
 from simfarkle.yahtzee.model.tables import (
     Game,
     bits_of,
@@ -22,59 +17,23 @@ from simfarkle.yahtzee.model.tables import (
     row_cards,
     row_of,
 )
-from simfarkle.yahtzee.rules import Rules, cache_key
-
-if TYPE_CHECKING:
-    from simfarkle.yahtzee.policies.players import Player
+from simfarkle.yahtzee.play.flows import Flow, play_round
+from simfarkle.yahtzee.play.interface import Player
 
 _PIECE = 4096
 
 
-class NotExactError(Exception):
-    """A policy cannot be followed through every scorecard. The message completes "It ..."."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    moments: Floats
-    """The mean of the final score, and of its square."""
-    fills: Floats
-    """`[round, fill]`: its chance, its chance with the upper bonus, and with a Yahtzee bonus."""
-    distribution: Floats
-    """The chance of each final score; empty if not asked for, or too large to hold."""
-
-    @property
-    def mean(self) -> float:
-        return float(self.moments[0])
-
-    @property
-    def sd(self) -> float:
-        return math.sqrt(max(self.moments[1] - self.moments[0] ** 2, 0))
-
-    @property
-    def median(self) -> int | None:
-        if not self.distribution.size:
-            return None
-        return int(np.searchsorted(np.cumsum(self.distribution), 0.5 - 1e-12))
-
-
-def built_in_outcome(kind: str, rules: Rules, *, distribution: bool = False) -> Outcome:
-    def build() -> Arrays:
-        from simfarkle.yahtzee.policies.seating import built_in_player
-
-        return vars(follow(built_in_player(kind, rules), distribution=distribution))
-
-    key = cache_key(rules, policy=kind, distribution=distribution)
-    if kind == "card":
-        from simfarkle.yahtzee.policies.card.fitting import card_plan
-
-        key["card"] = card_plan(rules).identity()
-    return Outcome(**cached("yahtzee-outcome", key, f"{kind}, {rules_label(rules)}", build))
+def outcome_of(player: Player, *, distribution: bool = False) -> Outcome:
+    """From the cache, for a built-in player."""
+    build = functools.partial(follow, player, distribution=distribution)
+    return (
+        stored_outcome(player.stored_as, player.rules, distribution, build)
+        if player.stored_as
+        else build()
+    )
 
 
 def follow(player: Player, *, distribution: bool = False) -> Outcome:
-    from simfarkle.yahtzee.play.flows import Flow, play_round
-
     game = game_tables(player.rules)
     cards = row_cards(game)
     rounds = (game.boxes - bits_of(np.arange(cards[-1] + 1), game.boxes).sum(axis=1))[cards]

@@ -7,8 +7,8 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.yahtzee.model.keeps import ONE_MORE, PARTIAL, ROLL_CHANCE, ROLL_COUNT, STAND
-from simfarkle.yahtzee.model.tables import Game
-from simfarkle.yahtzee.solver.turn import bonus_for, card_after, lean_kernel, points_for, row_of
+from simfarkle.yahtzee.model.tables import Game, bonus_for, card_after, points_for, row_of
+from simfarkle.yahtzee.solver.turn import lean_kernel
 
 
 @kernel

@@ -1,10 +1,8 @@
 """Games played in batches, a roll at a time, so that look-ups in large tables overlap."""
 
-from __future__ import annotations
-
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +14,17 @@ from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.yahtzee.model.keeps import SIZES, STAND, landings
-from simfarkle.yahtzee.model.tables import FIVE_OF, Game, box_bit, empty_card, game_tables, row_of
-from simfarkle.yahtzee.solver.turn import bonus_for, card_after, lean_kernel, points_for
-from simfarkle.yahtzee.solver.turn import row_of as compiled_row_of
-
-if TYPE_CHECKING:
-    from simfarkle.yahtzee.policies.players import Player
+from simfarkle.yahtzee.model.tables import (
+    FIVE_OF,
+    Game,
+    bonus_for,
+    box_bit,
+    card_after,
+    points_for,
+    row_of,
+)
+from simfarkle.yahtzee.play.interface import Games, Player, new_games
+from simfarkle.yahtzee.solver.turn import lean_kernel
 
 _BATCH = 16_384
 # A keep's throws lead to its stretch of the landings. Standing has one "throw", and a landing for
@@ -31,48 +34,31 @@ _FIRST_LANDING = np.cumsum(_THROWS) - _THROWS
 _LANDINGS = np.concatenate([landings(keep) for keep in range(len(SIZES))])
 
 
-class Games(NamedTuple):
-    """One player's side of a batch of games."""
-
-    streams: Ints
-    cards: Ints
-    uppers: Ints
-    scores: Ints
-    rows: Ints
-    rolls: Ints
-    yahtzees: Ints
-    """1 where the Yahtzee box holds one."""
-
-
-Watcher = Callable[[Games, int, Ints], None]
-"""Sees the games, the rolls left and the moves, before they are made."""
-
-
-def new_games(game: Game, count: int) -> Games:
-    # Unsigned and narrow: indices need no sign checks, and a batch stays in the processor's cache.
-    kinds: tuple[Any, ...] = np.uint64, np.uint16, np.uint8, np.int32, np.uint32, np.uint8, np.uint8
-    games = Games(*(np.zeros(count, kind) for kind in kinds))
-    games.cards[:], games.rows[:] = empty_card(game), row_of(game, empty_card(game), 0)
-    return games
+Watcher = Callable[[int, Games, int, Ints], None]
+"""Sees a seat, its games, the rolls left and the moves, before they are made."""
 
 
 def play_games(
-    player: Player, key: Bits, start: int, stop: int, seat: int, watch: Watcher | None = None
+    players: Sequence[Player], key: Bits, start: int, stop: int, watch: Watcher | None = None
 ) -> Ints:
-    """The final scores. Each seat has its own dice, and each roll of a game its own draw."""
-    game = game_tables(player.rules)
-    games, keep_none = new_games(game, stop - start), np.zeros(stop - start, np.uint8)
-    _deal(key, start, seat, games.streams)
-    for number in range(game.boxes):
+    """`[seat, game]`: the final scores. Each seat has its own dice, and each roll its own draw."""
+    game, yahtzee_box = players[0].game, box_bit(players[0].rules, "yahtzee")
+    sides, keep_none = (
+        [new_games(game, stop - start) for _ in players],
+        np.zeros(stop - start, np.uint8),
+    )
+    for seat, games in enumerate(sides):
+        _deal(key, start, seat, games.streams)
+    for number, seat in itertools.product(range(game.boxes), range(len(players))):
         moves: Ints = keep_none
-        decide = player.begin_turn(games)
+        games, decide = sides[seat], players[seat].begin_turn(sides[seat])
         for rolls_left in (2, 1, 0):
             _throw(games.streams, 3 * number + 2 - rolls_left, moves, games.rolls)
             moves = decide(rolls_left)
             if watch:
-                watch(games, rolls_left, moves)
-        _fill_boxes(game, box_bit(player.rules, "yahtzee"), moves, games)
-    return games.scores
+                watch(seat, games, rolls_left, moves)
+        _fill_boxes(game, yahtzee_box, moves, games)
+    return np.array([games.scores for games in sides])
 
 
 @kernel
@@ -119,7 +105,7 @@ def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None
         gain, after = game.fill_upper[fill], card_after(game, card, fill)
         games.scores[index] += points_for(game, card, fill) + bonus_for(game, upper, gain)
         games.cards[index], games.uppers[index] = after, upper + gain
-        games.rows[index] = compiled_row_of(game, np.uint32(after), np.uint8(upper + gain))
+        games.rows[index] = row_of(game, np.uint32(after), np.uint8(upper + gain))
         if FIVE_OF[games.rolls[index]] and (card ^ after) & yahtzee_box:
             games.yahtzees[index] = 1
 
@@ -139,12 +125,8 @@ class Match:
             tally["outcomes"] = no_outcomes(count)
         for first in range(start, stop, _BATCH):
             last = min(first + _BATCH, stop)
-            scores = np.array(
-                [
-                    play_games(player, key, first, last, seat * self.own_dice)
-                    for seat, player in enumerate(self.players)
-                ]
-            )
+            tables = [self.players] if self.own_dice else [[player] for player in self.players]
+            scores = np.concatenate([play_games(table, key, first, last) for table in tables])
             add_moments(scores, last - first, sums, products)
             if self.own_dice:
                 winners = (1 << np.arange(count)) @ (scores == scores.max(axis=0))

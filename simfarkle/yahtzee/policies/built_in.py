@@ -1,73 +1,28 @@
-"""Policies: the base class for a user's own, what it is shown, and the built-in ones."""
+"""Policies: the base class for a user's own, and the built-in ones. Each names its `Player`."""
+
+import functools
+from collections.abc import Callable, Sequence
 
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.dice import Dice, dice_text
+from simfarkle.core.inputs.dice import Dice
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.policies.base import GamePolicy
-from simfarkle.yahtzee.model.keeps import ROLLS, Faces
-from simfarkle.yahtzee.model.sheets import Sheet
+from simfarkle.core.policies.base import GamePolicy, built_in_method, is_ours
+from simfarkle.yahtzee.model.keeps import KEEPS, STAND
+from simfarkle.yahtzee.model.tables import game_tables, row_of
+from simfarkle.yahtzee.play.interface import Player, new_games
+from simfarkle.yahtzee.policies.card.fitting import CardPlayer
+from simfarkle.yahtzee.policies.own_players import OwnPlayer
+from simfarkle.yahtzee.policies.players import (
+    GreedyPlayer,
+    OptimalPlayer,
+    RandomPlayer,
+    TargetPlayer,
+)
+from simfarkle.yahtzee.policies.view import Turn
 from simfarkle.yahtzee.rules import Rules
 
-READ_DICE, READ_CARD, READ_HISTORY = range(3)
-"""How much of a turn a policy has looked at, and so how widely its answer holds."""
-
-
-class Turn:
-    """What a player sees after a roll."""
-
-    __slots__ = ("_history", "_read", "_roll", "_sheet", "dice", "rolls_left")
-
-    def __init__(
-        self, sheet: Sheet, roll: int, rolls_left: int, history: tuple[int, int, int]
-    ) -> None:
-        self.dice: Faces = ROLLS[roll]
-        self.rolls_left = rolls_left
-        self._sheet, self._roll, self._history, self._read = sheet, roll, history, READ_DICE
-
-    @property
-    def rules(self) -> Rules:
-        return self._sheet.rules
-
-    @property
-    def open(self) -> tuple[str, ...]:
-        """The open boxes, in the card's order."""
-        self._read = self._read or READ_CARD
-        return self._sheet.open
-
-    @property
-    def round(self) -> int:
-        """From 1."""
-        return len(self.rules.boxes) - len(self.open) + 1
-
-    @property
-    def options(self) -> dict[str, int]:
-        """The boxes that these dice may fill, with their points, bonuses apart."""
-        self._read = self._read or READ_CARD
-        return self._sheet.options(self._roll)
-
-    @property
-    def upper(self) -> int:
-        """The upper subtotal."""
-        self._read = READ_HISTORY
-        return self._history[0]
-
-    @property
-    def score(self) -> int:
-        """The points so far, bonuses included."""
-        self._read = READ_HISTORY
-        return self._history[1]
-
-    @property
-    def has_yahtzee(self) -> bool:
-        """Whether the Yahtzee box holds a Yahtzee."""
-        self._read = READ_HISTORY
-        return bool(self._history[2])
-
-    def __repr__(self) -> str:
-        return (
-            f"dice {dice_text(self.dice)}, rolls left {self.rolls_left}, "
-            f"open {', '.join(self._sheet.open)}"
-        )
+_Maker = Callable[[Rules], Player]
 
 
 class Policy(GamePolicy):
@@ -76,62 +31,96 @@ class Policy(GamePolicy):
     Each answer must depend on the turn alone, because it is stored in a table.
     """
 
-    _kind = "optimal"
+    _player: _Maker = OptimalPlayer
 
     def keep(self, turn: Turn) -> Dice:
         """The dice to keep, such as `[6, 6]`: from none of `turn.dice` to all five."""
-        from simfarkle.yahtzee.policies.seating import built_in_keep
-
-        return built_in_keep(self._kind, turn)
+        move = _move(self._player, turn, turn.rolls_left) if turn.rolls_left else STAND
+        return turn.dice if move == STAND else KEEPS[move]
 
     def box(self, turn: Turn) -> str:
         """The box to fill, one of `turn.options`."""
-        from simfarkle.yahtzee.policies.seating import built_in_box
+        box: int = game_tables(turn.rules).fill_box[_move(self._player, turn, 0)]
+        return turn.rules.boxes[box]
 
-        return built_in_box(self._kind, turn)
+    def _check(self) -> None:
+        if not own_methods(self) and not isinstance(self, _BuiltIn):
+            raise SimfarkleError(
+                f"Policy {self} must define keep(self, turn), box(self, turn) or both."
+            )
 
 
 class _BuiltIn(Policy):
+    _WORD: str
+
     def __init__(self) -> None:
-        if type(self).__module__ == __name__:
-            self.name = self._kind
+        if is_ours(type(self)):
+            self._name_by_text(self._WORD)
 
 
 class Optimal(_BuiltIn):
     """The most expected points in the game."""
 
+    _WORD = "optimal"
+
 
 class Greedy(_BuiltIn):
     """The most expected points this turn, any bonus that it earns included."""
 
-    _kind = "greedy"
+    _WORD, _player = "greedy", GreedyPlayer
 
 
 class Card(_BuiltIn):
     """What the printed card says."""
 
-    _kind = "card"
-    _revision = 2
+    _WORD, _player, _revision = "card", CardPlayer, 2
 
 
 class Random(_BuiltIn):
     """Keeps each die on the toss of a coin, and fills any legal box."""
 
-    _kind = "random"
+    _WORD, _player = "random", RandomPlayer
 
 
 class Target(_BuiltIn):
     """The best chance of a final score of at least `points`; where that ties, the most points."""
 
     def __init__(self, points: Count) -> None:
-        self._kind = f"target:{parse_count(points, 'target', 1, limits.POINTS)}"
+        target = parse_count(points, "target", 1, limits.POINTS)
+        self._WORD, self._player = f"target:{target}", _aiming_at(target)
         super().__init__()
+
+
+@functools.cache
+def _aiming_at(target: int) -> _Maker:
+    return functools.partial(TargetPlayer, target=target)
 
 
 def own_methods(policy: Policy) -> list[str]:
     """Those of `keep` and `box` that the user wrote."""
-    return [
-        name
-        for name in ("keep", "box")
-        if getattr(getattr(policy, name), "__func__", None) is not getattr(Policy, name)
-    ]
+    return [name for name in ("keep", "box") if not built_in_method(policy, name)]
+
+
+def seat_players(policies: Sequence[Policy], rules: Rules) -> list[Player]:
+    """A player for each policy. Built-in ones of a kind share their tables."""
+    shared = functools.cache(lambda make: make(rules))
+    players: list[Player] = []
+    for policy in policies:
+        methods = own_methods(policy)
+        base = Player(rules) if len(methods) == 2 else shared(policy._player)
+        players.append(OwnPlayer(policy, methods, base) if methods else base)
+    return players
+
+
+@functools.lru_cache(maxsize=4)
+def _adviser(make: _Maker, rules: Rules) -> Player:
+    return make(rules)
+
+
+def _move(make: _Maker, turn: Turn, rolls_left: int) -> int:
+    player, card = _adviser(make, turn.rules), turn._sheet.card
+    games = new_games(player.game, 1)
+    games.cards[0], games.uppers[0], games.scores[0] = card, turn.upper, turn.score
+    games.rows[0], games.rolls[0] = row_of(player.game, card, turn.upper), turn._roll
+    games.streams[0] = hash((card, turn.score, turn._roll)) % 2**64
+    return int(player.begin_turn(games)(rolls_left)[0])

@@ -13,39 +13,38 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import parse_dice
-from simfarkle.core.inputs.errors import SimfarkleError, quoted
-from simfarkle.core.policies.base import ask, inconsistent, misbehaved
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.base import GamePolicy
+from simfarkle.core.policies.examiner import BadAnswerError, Examiner
 from simfarkle.yahtzee.boxes import parse_box
 from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
 from simfarkle.yahtzee.model.sheets import Sheet
-from simfarkle.yahtzee.play.exact import NotExactError
-from simfarkle.yahtzee.play.simulate import Games
-from simfarkle.yahtzee.policies.built_in import READ_DICE, READ_HISTORY, Policy, Turn, own_methods
-from simfarkle.yahtzee.policies.players import Decide, Player
+from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
+from simfarkle.yahtzee.policies.view import HISTORY, Turn
 
 MOST_QUESTIONS = 10_000_000
 """An exact mean is not attempted if it would ask the policy more often than this."""
 
 _UNKNOWN = 255
-_ALWAYS_CHECKED, _CHECK_EVERY = 2000, 64
 _OFFERED = WITHIN.tolist()
 _ONE_AT_A_TIME = threading.RLock()  # users' code need not be thread-safe
 
 
 class OwnPlayer(Player):
-    def __init__(self, policy: Policy, base: Player, known: Ints | None = None) -> None:
+    def __init__(
+        self, policy: GamePolicy, methods: list[str], base: Player, known: Ints | None = None
+    ) -> None:
         """`base` makes the moves for which the policy has no method."""
         super().__init__(base.rules)
-        self._policy, self._base = policy, base
-        methods = own_methods(policy)
+        self._policy, self._methods, self._base = policy, methods, base
+        self._keeps, self._boxes = Examiner(policy, "keep", _keep), Examiner(policy, "box", _fill)
         self._stages = [left for left in range(3) if ("keep" if left else "box") in methods]
         shape = len(self.game.first_row) - 1, 3, ROLL_COUNT
         self._known = np.full(shape, _UNKNOWN, np.uint8) if known is None else np.array(known)
         self._sheets: dict[int, Sheet] = {}
-        self._questions = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._policy, self._base, self._known)
+        return type(self), (self._policy, self._methods, self._base, self._known)
 
     def begin_turn(self, games: Games) -> Decide:
         base = self._base.begin_turn(games) if len(self._stages) < 3 else None
@@ -89,53 +88,41 @@ class OwnPlayer(Player):
         history = 0, self.rules.yahtzee * yahtzee, yahtzee
         for rolls_left in self._stages:
             for roll in np.flatnonzero(self._known[card, rolls_left] == _UNKNOWN).tolist():
-                if self._ask(card, roll, rolls_left, history)[1] == READ_HISTORY:
+                if self._ask(card, roll, rolls_left, history)[1] & HISTORY:
                     raise NotExactError("reads upper, score or has_yahtzee")
         cards = np.count_nonzero(np.diff(self.game.first_row)) if len(self._sheets) == 100 else 0
-        if cards * self._questions / 100 > MOST_QUESTIONS:
+        if cards * (self._keeps.asked + self._boxes.asked) / 100 > MOST_QUESTIONS:
             raise NotExactError(f"would have to be asked over {MOST_QUESTIONS:,} times")
 
     def _ask(
         self, card: int, roll: int, rolls_left: int, history: tuple[int, int, int]
     ) -> tuple[int, int]:
-        """The move, and how much of the turn it rests on."""
+        """The move, and the parts of the turn that it rests on."""
         sheet = self._sheets.get(card) or self._sheets.setdefault(card, Sheet(self.rules, card))
         turn = Turn(sheet, roll, rolls_left, history)
-        answer = self._keep if rolls_left else self._box
-        move = answer(turn)
-        self._questions += 1
-        checked = self._questions < _ALWAYS_CHECKED or self._questions % _CHECK_EVERY == 0
-        if checked and answer(turn) != move:
-            raise inconsistent(self._policy, "keep" if rolls_left else "box", turn)
-        if turn._read == READ_DICE and rolls_left:
+        move = (self._keeps if rolls_left else self._boxes).ask(turn, turn)
+        if not (read := turn._reads.parts) and rolls_left:
             self._known[:, rolls_left, roll] = move
-        elif turn._read != READ_HISTORY:
+        elif not read & HISTORY:
             self._known[card, rolls_left, roll] = move
-        return move, turn._read
+        return move, read
 
-    def _keep(self, turn: Turn) -> int:
-        answer = ask(self._policy, "keep", turn)
-        try:
-            keep = KEEP_NUMBER[_faces(answer)]
-        except SimfarkleError:
-            keep = None
-        if keep == PARTIAL + turn._roll:
-            return STAND
-        if keep is None or keep >= PARTIAL or not _OFFERED[turn._roll][keep]:
-            problem = f"returned {quoted(answer)}, not some of the dice rolled"
-            raise misbehaved(self._policy, "keep", turn, problem)
-        return keep
 
-    def _box(self, turn: Turn) -> int:
-        answer = ask(self._policy, "box", turn)
-        fill = turn._sheet.fill(turn._roll, answer) if isinstance(answer, str) else None
-        if fill is None and isinstance(answer, str):
-            with contextlib.suppress(SimfarkleError):
-                fill = turn._sheet.fill(turn._roll, parse_box(answer, self.rules.boxes))
-        if fill is None:
-            problem = f"returned {quoted(answer)}, not one of turn.options"
-            raise misbehaved(self._policy, "box", turn, problem)
-        return fill
+def _keep(answer: object, turn: Turn) -> int:
+    with contextlib.suppress(SimfarkleError):
+        keep = KEEP_NUMBER[_faces(answer)]
+        if keep == PARTIAL + turn._roll or (keep < PARTIAL and _OFFERED[turn._roll][keep]):
+            return min(keep, STAND)
+    raise BadAnswerError("some of the dice rolled")
+
+
+def _fill(answer: object, turn: Turn) -> int:
+    if isinstance(answer, str):
+        with contextlib.suppress(SimfarkleError):
+            box = answer if answer in turn._sheet.open else parse_box(answer, turn.rules.boxes)
+            if (fill := turn._sheet.fill(turn._roll, box)) is not None:
+                return fill
+    raise BadAnswerError("one of turn.options")
 
 
 def _faces(answer: object) -> tuple[int, ...]:

@@ -1,62 +1,28 @@
-"""Built-in policies under given rules, in the form that simulation and exact evaluation take."""
+"""The players of the built-in policies."""
 
 import threading
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
+from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
 from simfarkle.yahtzee.model.tables import (
     bits_of,
     empty_card,
-    game_tables,
     legal_fills,
-    row_cards,
     row_of,
 )
-from simfarkle.yahtzee.play.exact import NotExactError
-from simfarkle.yahtzee.play.flows import follow_pages
-from simfarkle.yahtzee.play.simulate import Games, find_pages, look_up, pick
+from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
+from simfarkle.yahtzee.play.simulate import find_pages, look_up, pick
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.choosing import choose_moves
 from simfarkle.yahtzee.solver.needs import NeedTable, most_to_come, need_table
 from simfarkle.yahtzee.solver.points import best_values
 from simfarkle.yahtzee.solver.turn import new_scratch
 
-Decide = Callable[[int], Ints]
-"""Given the rolls left, each game's move for the roll that it now shows."""
-
 _NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.frombuffer(bytes(8)))
 _FIRST_WHIM = 64  # past the draws of the dice
-
-
-class Player:
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.game = rules, game_tables(rules)
-        self.row_card = row_cards(self.game)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.rules,)
-
-    def begin_turn(self, games: Games) -> Decide:
-        raise NotImplementedError
-
-    def pages(self, rows: Ints) -> Ints:
-        """`[row, rolls left, roll]`: the move."""
-        raise NotExactError("mixes its own moves with moves that no scorecard fixes")
-
-    def alike(self, rows: Ints) -> Ints:
-        """For each row, one that is played the same way."""
-        return rows
-
-    def fill_chances(self, rows: Ints) -> Floats:
-        """`[row, fill]`: the chance that the turn ends with it."""
-        distinct, which = np.unique(self.alike(rows), return_inverse=True)
-        chances = np.zeros((len(distinct), len(self.game.fill_box)))
-        follow_pages(self.pages(distinct), chances, np.zeros(len(KEEPS)))
-        return chances[which]
 
 
 def read_pages(pages: Ints, numbers: Ints, games: Games) -> Decide:
@@ -106,6 +72,8 @@ def _best_pages(player: Player, rows: Ints, values: Floats, needs: Any, table: N
 
 
 class OptimalPlayer(BookPlayer):
+    stored_as = "optimal"
+
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.values = best_values(rules)
@@ -116,6 +84,8 @@ class OptimalPlayer(BookPlayer):
 
 class GreedyPlayer(BookPlayer):
     """Best play for someone to whom later turns are worth nothing."""
+
+    stored_as = "greedy"
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -165,6 +135,8 @@ class TargetPlayer(Player):
 
 class RandomPlayer(Player):
     """Keeps each die on the toss of a coin, and fills any legal box."""
+
+    stored_as = "random"
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)

@@ -8,6 +8,6 @@ from simfarkle.yahtzee.policies.built_in import Card, Greedy, Optimal, Policy, R
 PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
-_KINDS = {kind._kind: Kind(kind) for kind in (Optimal, Greedy, Card, Random)}
+_KINDS = {kind._WORD: Kind(kind) for kind in (Optimal, Greedy, Card, Random)}
 _CATALOGUE = Catalogue(Policy, {**_KINDS, "target": Kind(Target, "250")})
 one_policy, many_policies = _CATALOGUE.one, _CATALOGUE.many

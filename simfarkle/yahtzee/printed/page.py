@@ -1,11 +1,28 @@
-"""The Yahtzee card as a page to print."""
+"""The Yahtzee card as a page to print. The policy `card` plays this and nothing else."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.report.digits import enough_digits
-from simfarkle.core.report.printing.page import Block, Dice, Page, Section, Steps, Table, Text
+from simfarkle.core.report.printing.page import Dice, Page, Section, Steps, Table, Text
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
-from simfarkle.yahtzee.printed import content as card_page
+from simfarkle.yahtzee.boxes import box_label, face_of
+from simfarkle.yahtzee.keys import upper_faces
+from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES, STAND
+from simfarkle.yahtzee.model.outcome import Outcome
+from simfarkle.yahtzee.model.tables import empty_card, game_tables
+from simfarkle.yahtzee.play.exact import outcome_of
+from simfarkle.yahtzee.policies.card.fitting import CardPlayer, card_plan, opening_losses
+from simfarkle.yahtzee.policies.card.patterns import NO_FIT, TIE_RULE, KeepLine, first_that_fits
+from simfarkle.yahtzee.policies.card.plan import Prices
+from simfarkle.yahtzee.policies.card.search import first_zeros
 from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.solver.points import optimum
+from simfarkle.yahtzee.wording import rules_in_words
+
+_OTHERWISE = "If no line fits, roll all five again."
 
 
 def card(
@@ -17,26 +34,120 @@ def card(
 
 
 def _content(rules: Rules) -> Content:
-    words = card_page.card_page(rules)
-    spec = enough_digits(",.1f", (words.mean, words.optimum))
+    plan, outcome, best = card_plan(rules), outcome_of(CardPlayer(rules)), optimum(rules)
+    twice = "Follow the first line that fits. Look twice a turn, even if you kept all five."
+    later = Text(twice), _with_examples(rules, plan.later), Text(f"{_OTHERWISE} {TIE_RULE}")
+    sections = [
+        _opening(rules, plan.opening),
+        Section("Every later roll", later, "right"),
+        _boxes(rules, plan.prices),
+    ]
+    if game_tables(rules).threshold:
+        sections.append(_bonus(rules, outcome))
+    spec = enough_digits(",.1f", (outcome.mean, best))
     page = Page(
         title=f"How to play {'Yatzy' if rules.extends == 'yatzy' else 'Yahtzee'} well",
         aim="This advice aims for the most points. In each example, the dark dice are kept.",
-        rules=tuple(words.rules_in_words.items()),
-        sections=tuple(map(_section, words.sections)),
-        cost=f"This card averages {words.mean:{spec}} points a game, where perfect play averages "
-        f"{words.optimum:{spec}}. Both are exact.",
+        rules=tuple(rules_in_words(rules).items()),
+        sections=tuple(sections),
+        cost=f"This card averages {outcome.mean:{spec}} points a game, where perfect play averages "
+        f"{best:{spec}}. Both are exact.",
     )
-    return Content(page, {"objective": "points", "mean": words.mean, "best_mean": words.optimum})
+    return Content(page, {"objective": "points", "mean": outcome.mean, "best_mean": best})
 
 
-def _section(section: card_page.Section) -> Section:
-    blocks: list[Block] = [Text(section.intro)]
-    if section.lines:
-        blocks.append(Steps(tuple((ln.text, Dice(ln.dice, ln.kept)) for ln in section.lines)))
-    if section.table:
-        blocks.append(Table(section.table[0], section.table[1:]))
-    if section.notes:
-        blocks.append(Text(" ".join(section.notes)))
-    on_the_left = section.key in ("opening", "boxes")
-    return Section(section.heading, tuple(blocks), "left" if on_the_left else "right")
+def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
+    rolls = np.arange(ROLL_COUNT)
+    keeps = first_that_fits(lines, rules, empty_card(game_tables(rules)), 2, rolls)
+    losses = opening_losses(rules)[rolls, keeps]
+    best = int((losses < 1e-9).sum())
+    record = f"This is the best keep for all {ROLL_COUNT} rolls."
+    if best < ROLL_COUNT:
+        record = (
+            f"This is the best keep for {best} of the {ROLL_COUNT} rolls; "
+            f"the rest cost {losses @ ROLL_CHANCE:.1g} points a game."
+        )
+    steps, notes = _with_examples(rules, lines), Text(f"{_OTHERWISE} {TIE_RULE} {record}")
+    return Section(
+        "The first roll of the game",
+        (Text("Follow the first line that fits."), steps, notes),
+        "left",
+    )
+
+
+def _with_examples(rules: Rules, lines: Sequence[KeepLine]) -> Steps:
+    """Each line with a likely roll, if possible one that no earlier line takes on an empty card."""
+    card, rolls = empty_card(game_tables(rules)), np.arange(ROLL_COUNT)
+    taken, shown = np.zeros(ROLL_COUNT, bool), []
+    for line in lines:
+        keeps = line.keeps(rules, card, line.rolls_left or 2, rolls)
+        fits = keeps != NO_FIT
+        fewest_kept = -SIZES[keeps * fits]
+        roll = np.lexsort((ROLL_CHANCE, fewest_kept, ~taken, fits))[-1]
+        dice = ROLLS[roll]
+        keep = dice if keeps[roll] == STAND else KEEPS[keeps[roll]]
+        kept = tuple(
+            dice[: place + 1].count(die) <= keep.count(die) for place, die in enumerate(dice)
+        )
+        shown.append((line.text(), Dice(dice, kept)))
+        taken |= fits
+    return Steps(tuple(shown))
+
+
+def _boxes(rules: Rules, prices: Prices) -> Section:
+    table, early = [("Box", "Price", "Except")], f"with {prices.early} or more boxes open"
+    times = f"points × {prices.weight}, " * (prices.weight > 1)
+    for box, usual, special in zip(rules.boxes, prices.usual, prices.special, strict=True):
+        exception = f"{early}: price {special}" if special != usual else "–"
+        if face_of(box) and game_tables(rules).threshold:
+            exception = f"chasing the bonus: {times}price {special}"
+        table.append((box_label(box).capitalize(), str(usual), exception))
+    excepts = any(row[2] != "–" for row in table[1:])
+    order = [box_label(box) for box in first_zeros(rules, prices)]
+    notes = ["In a tie, take the box nearer the top. Count a joker at what it pays."]
+    if rules.joker == "none":
+        notes = ["In a tie, take the box nearer the top."]
+    if order:
+        notes.append(
+            f"So a zero goes in the cheapest open box: at the start, {', then '.join(order)}."
+        )
+    how = Text(
+        "Take each open box's price from the points that you would score there. "
+        "Fill the box that comes out highest, even if that is below zero."
+    )
+    header, *rows = (row if excepts else row[:2] for row in table)
+    return Section(
+        "Which box to fill, or give up",
+        (how, Table(header, tuple(rows)), Text(" ".join(notes))),
+        "left",
+    )
+
+
+def _bonus(rules: Rules, outcome: Outcome) -> Section:
+    faces = upper_faces(rules)
+    counts = _pace(faces, rules.upper_threshold)
+    pace = [count * face for count, face in zip(counts, faces, strict=True)]
+    blocks = (
+        Text(
+            f"{rules.upper_threshold} in the upper section earns {rules.upper_bonus:,}. These "
+            f"scores make {sum(pace)}; whatever one box falls short, another must make up."
+        ),
+        Table(("Box", *(f"{face}s" for face in faces)), (("Pace", *map(str, pace)),)),
+        Text(
+            "You are chasing the bonus until you have it, or until five of each open face would "
+            f"not be enough. This card earns it in {outcome.fills[:, :, 1].sum():.0%} of games."
+        ),
+    )
+    return Section("The pace for the bonus", blocks, "right")
+
+
+def _pace(faces: Sequence[int], threshold: int) -> list[int]:
+    """As even a count of each face as reaches the threshold, with any extra dice high."""
+    each, short = divmod(threshold, sum(faces))
+    counts = [each] * len(faces)
+    while short > 0:
+        spare = [index for index, count in enumerate(counts) if count == each]
+        index = next((index for index in spare if faces[index] >= short), spare[-1])
+        counts[index] += 1
+        short -= faces[index]
+    return counts

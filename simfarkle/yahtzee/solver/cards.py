@@ -4,18 +4,9 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import inline
-from simfarkle.yahtzee.model.tables import Game
+from simfarkle.yahtzee.model.tables import Game, bonus_for, card_after, points_for, row_of
 from simfarkle.yahtzee.solver.lanes import LANES
-from simfarkle.yahtzee.solver.turn import (
-    Scratch,
-    bonus_for,
-    card_after,
-    is_open,
-    lean_kernel,
-    points_for,
-    row_of,
-    solve_turn,
-)
+from simfarkle.yahtzee.solver.turn import Scratch, is_open, lean_kernel, solve_turn
 
 
 @lean_kernel

@@ -10,19 +10,10 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import inline
 from simfarkle.core.compiled.lanes import add, if_above
 from simfarkle.yahtzee.model.keeps import DISTINCT, ONE_FEWER, PARTIAL, ROLL_COUNT, STAND
-from simfarkle.yahtzee.model.tables import FIVE_OF, Game
+from simfarkle.yahtzee.model.tables import FIVE_OF, Game, bonus_for, card_after, points_for, row_of
 from simfarkle.yahtzee.solver.cards import chance_of
 from simfarkle.yahtzee.solver.lanes import LANES, load, spread, store
-from simfarkle.yahtzee.solver.turn import (
-    Scratch,
-    average_keeps,
-    bonus_for,
-    card_after,
-    is_open,
-    lean_kernel,
-    points_for,
-    row_of,
-)
+from simfarkle.yahtzee.solver.turn import Scratch, average_keeps, is_open, lean_kernel
 
 _TIE = 1e-11
 """Of moves this close, the earlier box or the larger keep is chosen."""

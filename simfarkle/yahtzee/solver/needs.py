@@ -10,7 +10,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
-from simfarkle.core.rules.base import rules_label
+from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.yahtzee.model.tables import (
     Game,

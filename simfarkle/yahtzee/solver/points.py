@@ -7,7 +7,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.core.rules.base import rules_label
+from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import cached
 from simfarkle.yahtzee.model.keeps import ROLL_COUNT
 from simfarkle.yahtzee.model.tables import (

@@ -16,7 +16,6 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.compiled.lanes import add, larger, times
-from simfarkle.yahtzee.model import tables
 from simfarkle.yahtzee.model.keeps import (
     DISTINCT,
     KEEPS,
@@ -32,11 +31,6 @@ from simfarkle.yahtzee.solver.lanes import lane_rows, load, spread, store
 
 # These kernels allocate nothing, so they can skip counting references to a game's many arrays.
 lean_kernel = kernel(_nrt=False)
-
-card_after = inline(tables.card_after)
-points_for = inline(tables.points_for)
-bonus_for = inline(tables.bonus_for)
-row_of = inline(tables.row_of)
 
 _YAHTZEES = tuple(np.flatnonzero(FIVE_OF).tolist())
 

@@ -6,7 +6,8 @@ from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
-from simfarkle.core.report.results import Advice, Column, Row
+from simfarkle.core.report.results import Advice
+from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.boxes import Boxes, box_label
 from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
 from simfarkle.yahtzee.model.scorecard import (
@@ -18,11 +19,8 @@ from simfarkle.yahtzee.model.scorecard import (
 from simfarkle.yahtzee.model.tables import FIVE_OF, box_bit, game_tables, legal_fills
 from simfarkle.yahtzee.ranking import (
     Positions,
-    expected_points,
     move_names,
-    need_chances,
-    ranking,
-    table_for,
+    rank,
 )
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.verbs import charts
@@ -50,18 +48,19 @@ def advise(
     card, subtotal = parse_scorecard(rules, open, filled, upper, has_yahtzee)
     needed = None if need is None else parse_need(need)
     roll, game = ROLL_NUMBER[faces], game_tables(rules)
-    position = Positions(*np.array([[card], [subtotal], [roll], [left]]))
-    values = points = expected_points(rules, position)
-    if needed:
-        needs = np.array([needed])
-        values = need_chances(rules, position, needs, table_for(rules, position, needs))
-
-    names, best = move_names(rules), float(np.nanmax(values))
-    rows: list[Row] = []
-    for move in ranking(values, points)[0, : np.isfinite(values).sum()]:
-        (action, keep, box), value = names[move], float(values[0, move])
-        kept, loss = None if keep is None else list(keep), best - value if rows else 0.0
-        rows.append(Row(action=action, keep=kept, box=box, value=value, loss=loss))
+    ranking = rank(rules, Positions(*np.array([[card], [subtotal], [roll], [left], [needed or 0]])))
+    names, rows = move_names(rules), list[Row]()
+    for move, value, loss in zip(*(column.tolist() for column in ranking[1:]), strict=True):
+        action, keep, box = names[move]
+        rows.append(
+            Row(
+                action=action,
+                keep=None if keep is None else list(keep),
+                box=box,
+                value=value,
+                loss=loss,
+            )
+        )
     scores = game.fill_points[legal_fills(game, card, roll)[0]].tolist()
 
     def in_words(row: Row) -> str:
@@ -71,7 +70,7 @@ def advise(
 
     heading, spec = (f"Chance of {needed:,}", ".3%") if needed else ("Points to come", ",.2f")
     spec = enough_digits(spec, [row.value for row in rows])
-    spec = chance_digits(spec, best) if needed else spec
+    spec = chance_digits(spec, rows[0].value) if needed else spec
     return Advice(
         rules=rules,
         title=f"{dice_text(faces)} with {counted(left, 'roll')} left; {_card_in_words(rules, card)}"

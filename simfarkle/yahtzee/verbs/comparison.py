@@ -9,11 +9,11 @@ from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import check_run, parse_trials, simulate
-from simfarkle.yahtzee.play.exact import NotExactError, built_in_outcome, follow
+from simfarkle.yahtzee.play.exact import outcome_of
+from simfarkle.yahtzee.play.interface import NotExactError
 from simfarkle.yahtzee.play.simulate import Match
-from simfarkle.yahtzee.policies.built_in import Policy, own_methods
-from simfarkle.yahtzee.policies.players import Player, TargetPlayer
-from simfarkle.yahtzee.policies.seating import seat_players
+from simfarkle.yahtzee.policies.built_in import seat_players
+from simfarkle.yahtzee.policies.players import OptimalPlayer, TargetPlayer
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver.points import optimum
@@ -38,9 +38,11 @@ def compare(
     arguments, players = job_arguments("compare", rules, field), seat_players(field, rules)
     means: list[float | None] = []
     notes = []
-    for name, policy, player in zip(names, field, players, strict=True):
+    for name, player in zip(names, players, strict=True):
         try:
-            means.append(_exact_mean(policy, player))
+            means.append(
+                optimum(rules) if isinstance(player, OptimalPlayer) else outcome_of(player).mean
+            )
         except NotExactError as reason:
             means.append(None)
             notes.append(f"{name} has no exact mean: it {reason}.")
@@ -50,11 +52,3 @@ def compare(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     exact_means = dict(zip(names, means, strict=True))
     return comparison_result(rules, exact_means, run, trial="game", notes=notes)
-
-
-def _exact_mean(policy: Policy, player: Player) -> float:
-    if own_methods(policy) or isinstance(player, TargetPlayer):
-        return follow(player).mean
-    if policy._kind == "optimal":
-        return optimum(player.rules)
-    return built_in_outcome(policy._kind, player.rules).mean

@@ -12,16 +12,12 @@ from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.headings import column_named, refuse_slips
 from simfarkle.core.inputs.parsing import reads_switches
-from simfarkle.core.progress import progress
 from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
 from simfarkle.yahtzee.model.scorecard import parse_need, parse_rolls_left, parse_scorecard
 from simfarkle.yahtzee.ranking import (
     Positions,
-    expected_points,
     move_names,
-    need_chances,
-    ranking,
-    table_for,
+    rank,
 )
 from simfarkle.yahtzee.rules import Rules, RulesLike
 
@@ -34,7 +30,6 @@ _COLUMNS = {
     "has_yahtzee": ("has_yatzy",),
     "need": ("needed",),
 }
-_PIECE = 512
 
 
 @reads_switches
@@ -47,28 +42,7 @@ def advise_many(
     is an argument left out, and other columns are ignored, unless one looks like a slip for these.
     """
     rules = Rules.load(rules)
-    parsed = _parse(rules, positions)
-    every, needs = Positions(*parsed[:4]), parsed[4]
-    table = (
-        table_for(rules, Positions(*parsed[:4, needs > 0]), needs[needs > 0])
-        if needs.any()
-        else None
-    )
-    found = []
-    with progress("Advising", len(needs)) as advance:
-        for piece in np.array_split(np.arange(len(needs)), len(needs) // _PIECE + 1):
-            some = Positions(*(column[piece] for column in every))
-            values = points = expected_points(rules, some)
-            if table:
-                chances = need_chances(rules, some, needs[piece], table)
-                values = np.where(needs[piece, None] > 0, chances, points)
-            order = ranking(values, points)[:, : None if every_move else 1]
-            ordered = np.take_along_axis(values, order, axis=1)
-            legal = np.isfinite(ordered)
-            losses = np.maximum(ordered[:, :1] - ordered, 0)
-            found.append((piece[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal]))
-            advance(len(piece))
-    rows, moves, values, losses = map(np.concatenate, zip(*found, strict=True))
+    rows, moves, values, losses = rank(rules, Positions(*_parse(rules, positions)), not every_move)
     names = pd.DataFrame(move_names(rules), columns=["action", "keep", "box"], dtype=object)
     return names.iloc[moves].assign(value=values, loss=losses).set_axis(positions.index[rows])
 

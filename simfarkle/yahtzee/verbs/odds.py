@@ -6,7 +6,8 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.report.results import Column, Result, Row
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.boxes import box_label, face_of
 from simfarkle.yahtzee.model.keeps import (
     KEEPS,

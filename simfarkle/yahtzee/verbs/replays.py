@@ -1,18 +1,17 @@
-"""One game in words, roll by roll, with its scorecard."""
+"""One game, told roll by roll from its record, with its scorecard."""
 
-from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.run.seeds import Bits, resolve_seed, seed_key
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
+from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.yahtzee.boxes import UPPER, box_label
-from simfarkle.yahtzee.model.keeps import KEEPS, ROLLS, STAND
-from simfarkle.yahtzee.model.tables import bonus_for, game_tables, points_for
-from simfarkle.yahtzee.play.simulate import Games, play_games
-from simfarkle.yahtzee.policies.players import Player
-from simfarkle.yahtzee.policies.seating import seat_players
+from simfarkle.yahtzee.model.record import PlayedTurn
+from simfarkle.yahtzee.model.tables import game_tables
+from simfarkle.yahtzee.play.recording import record_game
+from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.wording import fill_in_words, keep_in_words, listed
@@ -31,11 +30,8 @@ def replay(
     field, names = many_policies(policies, ["optimal"])
     if len(field) > limits.DICE_PLAYERS:
         raise SimfarkleError(f"A game seats 1 to {limits.DICE_PLAYERS} policies, not {len(field)}.")
-    turns = [
-        _turns(player, name, seed_key(seed), trial, seat)
-        for seat, (player, name) in enumerate(zip(seat_players(field, rules), names, strict=True))
-    ]
-    order = [(trial + place) % len(field) for place in range(len(field))]
+    turns, starter = record_game(seat_players(field, rules), seed, trial)
+    order = [(starter + place) % len(field) for place in range(len(field))]
     scores = [own[-1].score for own in turns]
     winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
     ending = "scores" if len(field) == 1 else "wins with" if len(winners) == 1 else "tie with"
@@ -43,7 +39,11 @@ def replay(
     return Result(
         rules=rules,
         title=f"Game {trial + 1:,} (seed {seed})",
-        rows=[turns[seat][number] for number in range(len(rules.boxes)) for seat in order],
+        rows=[
+            _told(number + 1, names[seat], turns[seat][number])
+            for number in range(len(rules.boxes))
+            for seat in order
+        ],
         columns=[
             Column("round"),
             *([Column("policy")] if len(field) > 1 else []),
@@ -62,37 +62,15 @@ def replay(
     )
 
 
-def _turns(player: Player, name: str, key: Bits, trial: int, seat: int) -> list[Row]:
-    game = player.game
-    turns: list[Row] = []
-    rolls: list[list[int]] = []
-    keeps: list[list[int]] = []
-
-    def watch(games: Games, rolls_left: int, moves: Ints) -> None:
-        dice, move = ROLLS[games.rolls[0]], int(moves[0])
-        if rolls_left:
-            if move != STAND:
-                rolls.append(list(dice))
-                keeps.append(list(KEEPS[move]))
-            return
-        box, points = player.rules.boxes[game.fill_box[move]], int(game.fill_points[move])
-        extra = int(points_for(game, games.cards[0], move)) - points
-        bonus = int(bonus_for(game, games.uppers[0], game.fill_upper[move]))
-        steps = [f"{dice_text(r)}, {keep_in_words(k)}" for r, k in zip(rolls, keeps, strict=True)]
-        steps.append(f"{dice_text(dice)}, {fill_in_words(box, points)}")
-        steps += [f"Yahtzee bonus {extra}"] * bool(extra) + [f"upper bonus {bonus}"] * bool(bonus)
-        row = Row(round=len(turns) + 1, policy=name, play="; ".join(steps))
-        row |= {"rolls": [*rolls, list(dice)], "keeps": list(keeps), "box": box, "points": points}
-        score = int(games.scores[0]) + points + bonus + extra
-        turns.append(Row(row, upper_bonus=bonus, yahtzee_bonus=extra, score=score))
-        rolls.clear()
-        keeps.clear()
-
-    play_games(player, key, trial, trial + 1, seat, watch)
-    return turns
+def _told(number: int, name: str, turn: PlayedTurn) -> Row:
+    moves = [*map(keep_in_words, turn.keeps), fill_in_words(turn.box, turn.points)]
+    steps = [f"{dice_text(roll)}, {move}" for roll, move in zip(turn.rolls, moves, strict=True)]
+    bonuses = {"Yahtzee": turn.yahtzee_bonus, "upper": turn.upper_bonus}
+    steps += [f"{kind} bonus {points}" for kind, points in bonuses.items() if points]
+    return Row(round=number, policy=name, play="; ".join(steps), **turn._asdict())
 
 
-def _scorecard(rules: Rules, turns: list[Row]) -> dict[str, int]:
+def _scorecard(rules: Rules, turns: list[PlayedTurn]) -> dict[str, int]:
     points = {turn.box: turn.points for turn in turns}
     card = {box: points[box] for box in rules.boxes if box in UPPER}
     if game_tables(rules).threshold:

@@ -13,7 +13,7 @@ from simfarkle.core.report.tournaments import tournament_result
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import check_run, parse_trials, simulate
 from simfarkle.yahtzee.play.simulate import Match
-from simfarkle.yahtzee.policies.seating import seat_players
+from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 

@@ -55,7 +55,7 @@ def test_writers_at_once_leave_one_whole_table(builds):
 
 def test_processes_that_write_and_read_at_once_all_get_the_right_table(builds):
     program = (
-        "from tests.core.test_cache import cache, fetch\n"
+        "from tests.core.run.test_cache import cache, fetch\n"
         "for _ in range(30): fetch([], 200_000); cache.clear(); fetch([], 200_000)"
     )
     processes = [subprocess.Popen([sys.executable, "-c", program]) for _ in range(2)]

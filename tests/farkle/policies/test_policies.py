@@ -140,7 +140,7 @@ def test_a_table_reads_however_it_was_saved(tmp_path, data):
     (tmp_path / "t.csv").write_bytes(data)
     table = one_policy(f"table:{tmp_path / 't.csv'}")
     assert table._bank_at == farkle.Table(BEST)._bank_at
-    assert table._press_from == (50, None, 700, 500, 350, None)
+    assert table._press_from(farkle.Rules()) == (50, None, 700, 500, 350, None)
 
 
 @pytest.mark.parametrize(

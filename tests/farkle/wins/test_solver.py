@@ -9,7 +9,7 @@ from simfarkle.core.run import cache
 from simfarkle.farkle.play.exact.match import exact_wins
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.verbs.solution import solve
-from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.wins.solver import solve_values
 from simfarkle.farkle.wins.values import best_turn, best_values
 from tests.farkle import plain_duel
@@ -62,7 +62,7 @@ def test_miami_at_5000_each():
     assert farkle.press(3, 550, scores="5000,5000").best.action == "fresh"
 
 
-def tiny_rules(seed):
+def tiny_rules(seed, final_round):
     """Few combinations and a low target, with every kind of rule about the game in turn."""
     pick = random.Random(seed).choice
     hot_dice = ["off", "optional", "off", "forced"][seed % 4]
@@ -86,28 +86,36 @@ def tiny_rules(seed):
         hot_dice_from=pick([0, 700]),
         press=seed % 3 != 2,
         press_hot_dice=pick([True, False]),
-        final_round=hot_dice == "off",
+        final_round=final_round or hot_dice == "off",
         **streaks[seed % 5],
     )
 
 
-SEEDS = [*range(4), *(pytest.param(seed, marks=slow) for seed in range(4, 12))]
+GAMES = [(seed, False) for seed in range(4)] + [(1, True)]
+GAMES += [pytest.param(seed, False, marks=slow) for seed in range(4, 12)]
+GAMES += [pytest.param(seed, True, marks=slow) for seed in range(3, 12, 2)]
 
 
 @kernels
-@pytest.mark.parametrize("seed", SEEDS)
-def test_house_rules_agree_with_plain_value_iteration(seed):
-    rules = tiny_rules(seed)
+@pytest.mark.parametrize(("seed", "final_round"), GAMES)
+def test_house_rules_agree_with_plain_value_iteration(seed, final_round):
+    rules = tiny_rules(seed, final_round)
     grid, values = best_values(rules)
 
     def solved(me, them, *farkles):
-        return values.wins[(*farkles, grid.place(me), grid.place(them))]
+        return values.wins[turn_number(grid, seat_at(grid, (me, them), farkles))]
+
+    def fresh(scores, farkles):
+        turn = best_turn(rules, scores, farkles)
+        return turn.roll[0, turn.graph.edges.unopened]
 
     # There is one fixed point, so a wrong start drifts off; a right one saves hundreds of rounds.
-    expected = plain_duel.solve(rules, 1e-8, solved if seed >= 4 else lambda *game: 0.5)
+    expected = plain_duel.solve(
+        rules, 1e-8, solved if seed >= 4 or final_round else lambda *game: 0.5
+    )
     for (me, them, *farkles), win in expected.items():
         assert solved(me, them, *farkles) == pytest.approx(win, abs=2e-7)
-        assert best_turn(rules, (me, them), farkles).roll[0, 0] == pytest.approx(win, abs=2e-7)
+        assert fresh((me, them), farkles) == pytest.approx(win, abs=2e-7)
     win = expected[0, 0, 0, 0]
     assert exact_wins(MaxWins(), MaxWins(), rules).wins == pytest.approx((win, 1 - win), abs=2e-7)
 
@@ -118,7 +126,8 @@ def test_house_rules_agree_with_plain_value_iteration(seed):
 def test_unbounded_last_turns_agree_three_ways(seed, hot_dice):
     rules = random_rules(seed, target=700, hot_dice=hot_dice, press=True, final_round=True)
     win = solve(rules).win
-    assert best_turn(rules, (0, 0), (0, 0)).roll[0, 0] == pytest.approx(win, abs=1e-7)
+    turn = best_turn(rules, (0, 0), (0, 0))
+    assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=1e-7)
     assert exact_wins(MaxWins(), MaxWins(), rules).wins[0] == pytest.approx(win, abs=1e-7)
 
 

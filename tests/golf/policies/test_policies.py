@@ -11,7 +11,8 @@ from pytest import approx
 from simfarkle import SimfarkleError, golf
 from simfarkle.core.policies import user_methods
 from simfarkle.core.run.seeds import seed_key
-from simfarkle.golf.printed.content import card_page, card_sections
+from simfarkle.golf.printed.advice import card_sentences
+from simfarkle.golf.printed.page import measure_cost
 from simfarkle.golf.verbs.comparison import holes_job
 from tests.golf import plain
 from tests.golf.house_rules import HOUSES
@@ -199,7 +200,7 @@ class Reader:
     """Plays from the printed sentences alone."""
 
     def __init__(self, rules):
-        self.text = " ".join(" ".join(part.sentences) for part in card_sections(rules))
+        self.text = " ".join(map(" ".join, card_sentences(rules).values()))
         self.opening = (0, 3) if "both cards of the first column" in self.text else (0, 1)
 
     def number(self, phrase):
@@ -268,8 +269,8 @@ def test_card_plays_exactly_what_its_page_says(name):
 
 
 def test_the_pages_cost_is_what_its_command_measures(cli):
-    page = card_page(games=60, seed=3)
-    printed = cli.json(page.command.removeprefix("simfarkle "))
-    assert page.cost.win_share == printed["rows"][0]["win_share"]
-    assert page.cost.points == approx(printed["means"][0] - np.mean(printed["means"][1:]))
-    assert 0 < page.cost.points_margin < page.cost.points
+    cost = measure_cost(golf.Rules(), games=60, seed=3)
+    printed = cli.json("golf tournament card strong strong --games 60 --seed 3")
+    assert cost.win_share == printed["rows"][0]["win_share"]
+    assert cost.points == approx(printed["means"][0] - np.mean(printed["means"][1:]))
+    assert 0 < cost.points_margin < cost.points

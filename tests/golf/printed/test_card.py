@@ -1,7 +1,7 @@
 import pytest
 
 from simfarkle import golf
-from simfarkle.golf.printed.content import card_sections
+from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.printed.page import card
 from tests.proofreading import HOSTILE_NAMES, proofread
 
@@ -15,7 +15,7 @@ def test_every_word_is_printed_and_fits(keys):
     printed = card(rules)
     assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 9
     advice = " ".join(row.advice for row in printed.rows)
-    assert all(line in advice for section in card_sections(rules) for line in section.sentences)
+    assert all(line in advice for lines in card_sentences(rules).values() for line in lines)
 
 
 @pytest.mark.slow

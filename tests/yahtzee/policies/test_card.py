@@ -11,7 +11,6 @@ from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_NUMBER, STAND
 from simfarkle.yahtzee.play.simulate import play_games
 from simfarkle.yahtzee.policies.card.fitting import CardPlayer
 from simfarkle.yahtzee.policies.card.patterns import NO_FIT, later_lines, opening_lines
-from simfarkle.yahtzee.printed.content import card_page
 from tests.yahtzee import plain
 
 NUMBERS = {"Any": 1, "Two": 2, "Three": 3, "Four": 4, "Five": 5}
@@ -83,13 +82,17 @@ def test_every_line_that_could_be_printed_says_what_it_does():
 
 
 def play_from_the_page(rules, games):
-    sections = {section.key: section for section in card_page(rules).sections}
-    prices = dict(zip(rules.boxes, sections["boxes"].table[1:], strict=True))
+    sections = dict(
+        zip(
+            ("opening", "keeps", "boxes", "bonus"), yahtzee.card(rules)._page.sections, strict=False
+        )
+    )
+    prices = dict(zip(rules.boxes, sections["boxes"].blocks[1].rows, strict=True))
 
     def keep(sheet, dice, left):
         opening = left == 2 and sheet.open == rules.boxes
-        lines = sections["opening" if opening else "keeps"].lines
-        keeps = (read_line(line.text, sheet.open, dice, left) for line in lines)
+        lines = sections["opening" if opening else "keeps"].blocks[1].steps
+        keeps = (read_line(text, sheet.open, dice, left) for text, _ in lines)
         return next((kept for kept in keeps if kept), ())
 
     def box(sheet, dice):
@@ -119,10 +122,12 @@ def play_from_the_page(rules, games):
     ids=["basic", "five boxes", "one box"],
 )
 def test_the_page_is_the_whole_policy(rules):
-    scores = play_games(CardPlayer(rules), seed_key(1), 0, 200, 0)
+    scores = play_games([CardPlayer(rules)], seed_key(1), 0, 200)[0]
     assert play_from_the_page(rules, 200) == scores.tolist()
     assert (
-        0.93 * card_page(rules).optimum < card_page(rules).mean <= card_page(rules).optimum + 1e-9
+        0.93 * yahtzee.card(rules).best_mean
+        < yahtzee.card(rules).mean
+        <= yahtzee.card(rules).best_mean + 1e-9
     )
 
 
@@ -130,7 +135,7 @@ def test_the_page_is_the_whole_policy(rules):
 @pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
 def test_the_first_zeros_are_those_of_best_play(preset):
     rules = yahtzee.Rules.load(preset)
-    sentence = card_page(rules).sections[2].notes[-1]
+    sentence = yahtzee.card(rules)._page.sections[2].blocks[-1].text
     named = sentence.split("at the start, ")[1].rstrip(".").lower().replace(" ", "-")
     order, filled = named.split(",-then-"), ["chance"]
     assert len(order) >= 2
@@ -149,4 +154,4 @@ def test_the_first_zeros_are_those_of_best_play(preset):
 
 @pytest.mark.slow
 def test_the_card_averages_235():
-    assert card_page().mean >= 235
+    assert yahtzee.card().mean >= 235

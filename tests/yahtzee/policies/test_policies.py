@@ -9,7 +9,8 @@ from pytest import approx
 from simfarkle import SimfarkleError, yahtzee
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.play.simulate import Match, play_games
-from simfarkle.yahtzee.policies.seating import built_in_player, seat_players
+from simfarkle.yahtzee.policies.built_in import seat_players
+from simfarkle.yahtzee.policies.players import TargetPlayer
 from simfarkle.yahtzee.policies.text import many_policies
 from tests.yahtzee import plain
 
@@ -54,7 +55,7 @@ def test_games_match_the_plain_game(policy):
     expected = [plain.play(RULES, keep, box, 7, trial, seat=1) for trial in range(600)]
     assert max(expected) > 200  # some earned a Yahtzee bonus
     player = seat_players([policy()], RULES)[0]
-    assert play_games(player, seed_key(7), 0, 600, 1).tolist() == expected
+    assert play_games([player] * 2, seed_key(7), 0, 600)[1].tolist() == expected
 
 
 def test_simulated_means_agree_with_exact_ones():
@@ -75,8 +76,8 @@ def test_greedy_is_best_in_a_game_of_one_round():
 
 
 def test_target_reaches_its_score_as_often_as_it_should():
-    player = built_in_player("target:110", RULES)
-    reached = (play_games(player, seed_key(1), 0, 40_000, 0) >= 110).mean()
+    player = TargetPlayer(RULES, 110)
+    reached = (play_games([player], seed_key(1), 0, 40_000) >= 110).mean()
     assert reached == approx(player.chance, abs=4 * 0.5 / 200)
     assert player.chance > sum(yahtzee.solve(RULES).distribution[110:]) + 0.005
 

@@ -1,7 +1,7 @@
 import pytest
 
 from simfarkle import yahtzee
-from simfarkle.yahtzee.printed.content import card_page
+from simfarkle.yahtzee.policies.card.fitting import card_plan
 from simfarkle.yahtzee.printed.page import card
 from tests.proofreading import HOSTILE_NAMES, proofread
 
@@ -17,12 +17,11 @@ from tests.proofreading import HOSTILE_NAMES, proofread
 def test_every_word_is_printed_and_fits(rules):
     printed = card(rules)
     assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 7
-    words, advice = card_page(rules), " ".join(row.advice for row in printed.rows)
-    for section in words.sections:
-        for sentence in (section.intro, *section.notes, *(line.text for line in section.lines)):
-            assert sentence in advice
-    assert (printed.mean, printed.best_mean) == (words.mean, words.optimum)
-    assert f"{words.mean:.1f} points" in printed.verdict
+    plan, advice = card_plan(printed.rules), " ".join(row.advice for row in printed.rows)
+    assert all(line.text() in advice for line in [*plan.opening, *plan.later])
+    mean, best = yahtzee.evaluate("card", rules).expected, yahtzee.solve(rules).expected
+    assert (printed.mean, printed.best_mean) == pytest.approx((mean, best))
+    assert f"{mean:.1f} points" in printed.verdict
 
 
 def test_the_command(cli, tmp_path):

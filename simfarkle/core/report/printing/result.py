@@ -15,8 +15,8 @@ from simfarkle.core.report import charts
 from simfarkle.core.report.commands import command_line
 from simfarkle.core.report.printing.layout import PAPERS, Layout, lay_out
 from simfarkle.core.report.printing.page import Page, Section, Table
-from simfarkle.core.report.results import Column, Result, Row
-from simfarkle.core.rules.base import GameRules, changed_keys, rules_label
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row, Rules, changed_keys, rules_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ class Content(NamedTuple):
 
 
 def make_card(
-    rules: GameRules, output: PathLike | None, paper: str, write: Callable[[], Content]
+    rules: Rules, output: PathLike | None, paper: str, write: Callable[[], Content]
 ) -> PrintedCard:
     """Checks where the page is to go before `write` does any work."""
     paper = _parse_paper(paper)
@@ -49,7 +49,7 @@ def _parse_paper(paper: object) -> str:
     return parse_choice(paper, "paper", list(PAPERS))
 
 
-def card_command(rules: GameRules, paper: str, kind: str) -> str:
+def card_command(rules: Rules, paper: str, kind: str) -> str:
     """The command that makes this page, with no need of the rule file."""
     words = ["simfarkle", rules.GAME, "card", "--rules", rules.extends]
     for setting in changed_keys(rules) + [f"name={rules.name}"] * (rules.name != rules.extends):
@@ -61,7 +61,7 @@ def card_command(rules: GameRules, paper: str, kind: str) -> str:
 class PrintedCard(Result):
     """A one-page card. `sections` has all its text, and `verdict` what following it costs."""
 
-    def __init__(self, rules: GameRules, content: Content, paper: str) -> None:
+    def __init__(self, rules: Rules, content: Content, paper: str) -> None:
         page, advice = content.page, content.page.sections
         self._page, self._paper = page, paper
         sections = [

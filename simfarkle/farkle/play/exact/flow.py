@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened
@@ -211,7 +211,7 @@ def play_pairs(match: Match, flow: Flow, mine: Walk, theirs: Walk, both: int) ->
     target = match.grid.house.target
     for score in range(max(both - target + 1, 0), min(both + 1, target)):
         me, them = Seat(score, both - score, 0, 0, 0), Seat(both - score, score, 0, 0, 0)
-        first, second = np.int64(0), np.int64(1)  # as constants, each would compile anew
+        first, second = as_int(0), as_int(1)  # as constants, each would compile anew
         my_fresh, their_fresh = (
             flow.waiting[_place(match, first, me)],
             flow.waiting[_place(match, second, them)],

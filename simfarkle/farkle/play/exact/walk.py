@@ -12,7 +12,17 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened, needed_to_win
-from simfarkle.farkle.model.graph import BANK, FARKLE, FREE, ROLL, STOP, Edges, forced_action
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FARKLE,
+    FREE,
+    NEVER,
+    ROLL,
+    STOP,
+    Edges,
+    forced_action,
+    may_bank,
+)
 from simfarkle.farkle.play.exact.panel import Players, answer
 from simfarkle.farkle.play.finish import NO_WIN, finishing_action, winning_keep
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PERFECT, RANDOM
@@ -211,6 +221,8 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
     start = 0 if is_opened(seat.score) else edges.unopened
     walk.starting[start, FRESH] = 1.0
     negligible, level, top = min(NEGLIGIBLE, _LEAST_SHARE * weight), 0, walk.highest[0]
+    step, takes_wins = match.grid.house.step, match.players.finishes[player, KEEP_WHAT]
+    winning = needed_to_win(match.grid.house, seat.score) if takes_wins else NEVER
     while level <= top:
         for twin in range(edges.stage_phases):
             _take(walk.banked, edges.stage_phases * level + twin)
@@ -224,6 +236,8 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
             banks = rolls = 0.0
             if kept[0] + kept[1] + weight * kept[2] >= negligible and level < match.levels:
                 banks, rolls = _end_or_go_on(match, player, seat, level, phase)
+            elif level * step >= winning and may_bank(edges.phases[phase], level):
+                banks = 1.0  # a win is never cut off
             if banks:
                 _add(
                     walk.banked, edges.stage_phases * level + edges.phases[phase].twin, banks, kept

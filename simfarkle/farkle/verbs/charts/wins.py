@@ -24,7 +24,7 @@ _PRESS_MARKS = (("Press from", "^", charts.INK), ("Start fresh again from", "v",
 
 
 def draw_wins(
-    scores: Ints, unit: int, wins: Floats, standing: Standing, result: Result, ax: Axes
+    scores: Ints, wins: Floats, unit: int, standing: Standing, result: Result, ax: Axes
 ) -> None:
     charts.resize(ax, 7.2, 6.2)
     percents = 100 * wins.T

@@ -14,16 +14,17 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.core.rules.base import rules_label
+from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.model.keeps import PARTIAL, ROLL_CHANCE, ROLL_COUNT, WITHIN, turn_values
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
-from simfarkle.yahtzee.play.simulate import Games, play_games
+from simfarkle.yahtzee.play.interface import Games, Player
+from simfarkle.yahtzee.play.simulate import play_games
 from simfarkle.yahtzee.policies.card.patterns import NO_FIT, KeepLine, later_lines, opening_lines
 from simfarkle.yahtzee.policies.card.plan import Plan, PlanPlayer, Prices
 from simfarkle.yahtzee.policies.card.search import fit_list, fit_prices
-from simfarkle.yahtzee.policies.players import OptimalPlayer, Player
+from simfarkle.yahtzee.policies.players import OptimalPlayer
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.solver.points import best_fills, fill_worths
 
@@ -47,6 +48,7 @@ class _Turns(NamedTuple):
 class CardPlayer(PlanPlayer):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules, card_plan(rules))
+        self.stored_as = f"card {zlib.crc32(self._plan.identity().encode()):x}"
 
 
 @functools.lru_cache(maxsize=8)
@@ -105,10 +107,10 @@ def _fit(rules: Rules) -> Arrays:
 def _sample(player: Player, seed: int) -> _Turns:
     seen = []
 
-    def watch(games: Games, rolls_left: int, moves: Ints) -> None:
+    def watch(seat: int, games: Games, rolls_left: int, moves: Ints) -> None:
         seen.append(np.array([games.cards, games.uppers, games.rolls], np.int64))
 
-    play_games(player, seed_key(seed), 0, _TURNS // player.game.boxes, 0, watch)
+    play_games([player], seed_key(seed), 0, _TURNS // player.game.boxes, watch)
     cards, uppers, _ = np.hstack(seen[::3])
     rolls = np.stack([np.hstack(seen[2 - left :: 3])[2] for left in range(3)], axis=1)
     pieces = np.array_split(np.arange(len(cards)), len(cards) // _PIECE)

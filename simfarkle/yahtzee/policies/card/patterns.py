@@ -13,9 +13,10 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import PAIRS, SETS, STRAIGHTS, UPPER, box_label
+from simfarkle.yahtzee.keys import is_scandinavian, upper_faces
 from simfarkle.yahtzee.model.keeps import COUNTS, PARTIAL, ROLL_COUNT, ROLLS, STAND, keep_numbers
-from simfarkle.yahtzee.model.tables import bits_of, box_bit, upper_faces
-from simfarkle.yahtzee.rules import Rules, is_scandinavian
+from simfarkle.yahtzee.model.tables import bits_of, box_bit
+from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.wording import listed
 
 NO_FIT = 255

@@ -8,8 +8,9 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
+from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.keeps import ROLL_COUNT
-from simfarkle.yahtzee.model.tables import game_tables, legal_fills, row_of, upper_faces
+from simfarkle.yahtzee.model.tables import game_tables, legal_fills, row_of
 from simfarkle.yahtzee.policies.card.plan import Prices, count_open
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.points import fill_worths

@@ -1,74 +1,14 @@
-"""The printed card as plain data: the policy `card` in words, and what following it costs."""
+"""The policy `card` in words."""
 
-from dataclasses import dataclass
-
-from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.report.tournaments import win_shares
-from simfarkle.core.run.deck import Record
-from simfarkle.core.run.runner import simulate
-from simfarkle.golf.play.simulate import margin_over_others
-from simfarkle.golf.policies.built_in import Card, Strong
+from simfarkle.core.arrays import Record
 from simfarkle.golf.policies.card_fitting import card_numbers
 from simfarkle.golf.policies.card_player import PATIENT_TURNS
-from simfarkle.golf.rules import Rules, RulesLike
-from simfarkle.golf.verbs.comparison import matches_job
-from simfarkle.golf.wording import counted, points_text, rules_in_words
+from simfarkle.golf.rules import Rules
+from simfarkle.golf.wording import points_text
 
 
-@dataclass(frozen=True)
-class Section:
-    heading: str
-    sentences: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Cost:
-    """One `card` at a table of `strong`. Margins are half the 95% interval."""
-
-    points: float
-    """Points a hole above the others' mean."""
-    points_margin: float
-    win_share: float
-    win_margin: float
-    par: float
-    games: int
-    seed: int
-
-
-@dataclass(frozen=True)
-class CardPage:
-    rules: Rules
-    rules_in_words: dict[str, str]
-    sections: tuple[Section, ...]
-    cost: Cost
-    cost_sentence: str
-    command: str
-    """Repeats the measurement, once the rules' own flags are added."""
-
-
-def card_page(
-    rules: RulesLike = None, *, games: Count = 2000, seed: Count = 1, workers: Count | None = None
-) -> CardPage:
-    rules = Rules.load(rules)
-    rivals = rules.players - 1
-    job = matches_job([Card(), *[Strong()] * rivals], rules, games)
-    run = simulate(job, seed=seed, workers=workers)
-    behind = margin_over_others(run, 0, rules.holes)
-    wins, par = win_shares(run.tally["outcomes"]).estimate(0), 1 / rules.players
-    return CardPage(
-        rules,
-        rules_in_words(rules),
-        card_sections(rules),
-        Cost(behind.mean, behind.margin, wins.mean, wins.margin, par, run.trials, run.seed),
-        f"Against {counted(rivals, 'player')} of our best policy, strong, this card costs "
-        f"{behind.mean:.2f} ± {behind.margin:.2f} points a hole, and wins {wins.mean:.1%} ± "
-        f"{wins.margin:.1%} of matches (par is {par:.1%}).",
-        f"simfarkle golf tournament card{' strong' * rivals} --games {run.trials} "
-        f"--seed {run.seed}",
-    )
-
-
-def card_sections(rules: Rules) -> tuple[Section, ...]:
+def card_sentences(rules: Rules) -> dict[str, list[str]]:
+    """By their heading."""
     mind: Record = card_numbers(rules)[0]
     numbers = {name: int(mind[name]) for name in mind.dtype.names}
     opening = "both cards of the first column" if numbers["one_column"] else "slots 1 and 2"
@@ -84,10 +24,10 @@ def card_sections(rules: Rules) -> tuple[Section, ...]:
             f"Take the discard if it saves {numbers['last_take']} or more; otherwise draw, "
             "and play the card if it saves anything.",
         ]
-    return tuple(
-        Section(heading, tuple(line.replace(" -", " −") for line in lines))
+    return {
+        heading: [line.replace(" -", " −") for line in lines]
         for heading, lines in sentences.items()
-    )
+    }
 
 
 def _saving(numbers: dict[str, int]) -> list[str]:

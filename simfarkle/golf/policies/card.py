@@ -1,0 +1,26 @@
+"""The policy `card`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.golf.policies.built_in import Policy
+from simfarkle.golf.rules import Rules
+
+
+class Card(Policy):
+    """Plays what the printed card says, under the rules in force."""
+
+    name = "card"
+
+    @staticmethod
+    def _kernel() -> Any:
+        from simfarkle.golf.policies.card_player import play_card
+
+        return play_card
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        from simfarkle.golf.policies.card_fitting import card_numbers
+
+        return card_numbers(rules)

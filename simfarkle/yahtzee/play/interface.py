@@ -1,0 +1,70 @@
+"""A policy under given rules, in the form that simulation and exact evaluation take."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.yahtzee.model.keeps import KEEPS
+from simfarkle.yahtzee.model.tables import Game, empty_card, game_tables, row_cards, row_of
+from simfarkle.yahtzee.play.flows import follow_pages
+from simfarkle.yahtzee.rules import Rules
+
+Decide = Callable[[int], Ints]
+"""Given the rolls left, each game's move for the roll that it now shows."""
+
+
+class NotExactError(Exception):
+    """A policy cannot be followed through every scorecard. The message completes "It ..."."""
+
+
+class Games(NamedTuple):
+    """One player's side of a batch of games."""
+
+    streams: Ints
+    cards: Ints
+    uppers: Ints
+    scores: Ints
+    rows: Ints
+    rolls: Ints
+    yahtzees: Ints
+    """1 where the Yahtzee box holds one."""
+
+
+def new_games(game: Game, count: int) -> Games:
+    # Unsigned and narrow: indices need no sign checks, and a batch stays in the processor's cache.
+    kinds: tuple[Any, ...] = np.uint64, np.uint16, np.uint8, np.int32, np.uint32, np.uint8, np.uint8
+    games = Games(*(np.zeros(count, kind) for kind in kinds))
+    games.cards[:], games.rows[:] = empty_card(game), row_of(game, empty_card(game), 0)
+    return games
+
+
+class Player:
+    stored_as = ""
+    """Names its exact results in the cache, if they are kept there."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.game = rules, game_tables(rules)
+        self.row_card = row_cards(self.game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules,)
+
+    def begin_turn(self, games: Games) -> Decide:
+        raise NotImplementedError
+
+    def pages(self, rows: Ints) -> Ints:
+        """`[row, rolls left, roll]`: the move."""
+        raise NotExactError("mixes its own moves with moves that no scorecard fixes")
+
+    def alike(self, rows: Ints) -> Ints:
+        """For each row, one that is played the same way."""
+        return rows
+
+    def fill_chances(self, rows: Ints) -> Floats:
+        """`[row, fill]`: the chance that the turn ends with it."""
+        distinct, which = np.unique(self.alike(rows), return_inverse=True)
+        chances = np.zeros((len(distinct), len(self.game.fill_box)))
+        follow_pages(self.pages(distinct), chances, np.zeros(len(KEEPS)))
+        return chances[which]

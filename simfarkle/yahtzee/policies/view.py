@@ -1,0 +1,68 @@
+"""What a policy is shown."""
+
+from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.policies.examiner import Reads
+from simfarkle.yahtzee.model.keeps import ROLLS, Faces
+from simfarkle.yahtzee.model.sheets import Sheet
+from simfarkle.yahtzee.rules import Rules
+
+CARD, HISTORY = 1, 2
+"""The parts of a turn, beyond its dice, that a policy can read, as bits of `Reads.parts`."""
+
+
+class Turn:
+    """What a player sees after a roll."""
+
+    __slots__ = ("_history", "_reads", "_roll", "_sheet", "dice", "rolls_left")
+
+    def __init__(
+        self, sheet: Sheet, roll: int, rolls_left: int, history: tuple[int, int, int]
+    ) -> None:
+        self.dice: Faces = ROLLS[roll]
+        self.rolls_left = rolls_left
+        self._sheet, self._roll, self._history, self._reads = sheet, roll, history, Reads()
+
+    @property
+    def rules(self) -> Rules:
+        return self._sheet.rules
+
+    @property
+    def open(self) -> tuple[str, ...]:
+        """The open boxes, in the card's order."""
+        self._reads.parts |= CARD
+        return self._sheet.open
+
+    @property
+    def round(self) -> int:
+        """From 1."""
+        return len(self.rules.boxes) - len(self.open) + 1
+
+    @property
+    def options(self) -> dict[str, int]:
+        """The boxes that these dice may fill, with their points, bonuses apart."""
+        self._reads.parts |= CARD
+        return self._sheet.options(self._roll)
+
+    @property
+    def upper(self) -> int:
+        """The upper subtotal."""
+        self._reads.parts |= HISTORY
+        return self._history[0]
+
+    @property
+    def score(self) -> int:
+        """The points so far, bonuses included."""
+        self._reads.parts |= HISTORY
+        return self._history[1]
+
+    @property
+    def has_yahtzee(self) -> bool:
+        """Whether the Yahtzee box holds a Yahtzee."""
+        self._reads.parts |= HISTORY
+        return bool(self._history[2])
+
+    def __repr__(self) -> str:
+        return (
+            f"dice {dice_text(self.dice)}, rolls left {self.rolls_left}, "
+            f"open {', '.join(self.open)}"
+        )
