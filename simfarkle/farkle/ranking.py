@@ -1,15 +1,19 @@
 """Every legal move of a position, best first, with what it is worth. No words."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import best_first
-from simfarkle.core.run.runner import Run
 from simfarkle.farkle.model.graph import OPENED
 from simfarkle.farkle.model.position import Move, Position, legal_moves
 from simfarkle.farkle.turn.backward import TurnValues
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.values import best_turn, best_values
+
+if TYPE_CHECKING:
+    from simfarkle.core.run.runner import Run
 
 ROLLOUTS = 100_000
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from simfarkle import golf, trash, yahtzee
 from simfarkle.core.rules.base import GameRules
-from simfarkle.core.run.runner import resolve_workers
+from simfarkle.core.run.options import resolve_workers
 
 
 @contextlib.contextmanager

@@ -40,7 +40,7 @@ SWITCH = read_with(parse_switch)
 class GameRules(BaseModel):
     """A game's keys. The fields' defaults are the first of its `PRESETS`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     GAME: ClassVar[str]
     PRESETS: ClassVar[tuple[str, ...]]

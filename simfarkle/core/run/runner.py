@@ -1,32 +1,20 @@
 """The one runner of every simulation: on threads or a cluster, with or without a checkpoint."""
 
 import contextlib
-import os
 import time
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.files import PathLike, check_output
-from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
 from simfarkle.core.run.checkpoints import Checkpoint, Progress, tally_digest
 from simfarkle.core.run.cluster import Cluster, connected
 from simfarkle.core.run.jobs import Job, Pool, Tally, Threads, chunks, merge
+from simfarkle.core.run.options import resolve_workers
 from simfarkle.core.run.seeds import resolve_seed, seed_key
-
-__all__ = [
-    "Job",
-    "Run",
-    "Tally",
-    "check_run",
-    "one_command",
-    "parse_trials",
-    "resolve_workers",
-    "simulate",
-]
 
 _SAMPLE_SECONDS = 0.1
 
@@ -52,26 +40,6 @@ class Shared:
     seed: int
     executor: Any
     checkpoint: Checkpoint | None
-
-
-def parse_trials(value: Count, what: str) -> int:
-    return parse_count(value, what, 1, limits.TRIALS)
-
-
-def resolve_workers(workers: Count | None) -> int:
-    """The number of threads: as given, or one for each core that this process may use."""
-    if workers is not None:
-        return parse_count(workers, "workers", 1, limits.WORKERS)
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-def check_run(seed: Count | None, workers: Count | None, checkpoint: object) -> None:
-    """Refuse bad options before any solving that comes ahead of a simulation."""
-    resolve_seed(seed)
-    resolve_workers(workers)
-    if isinstance(checkpoint, str | os.PathLike):
-        check_output(checkpoint)
 
 
 @contextlib.contextmanager

@@ -73,15 +73,16 @@ def end_turn(
     Any argument may be an array.
     """
     banked = ending == BANK
-    score, streak = score + banked * level * house.step, (streak + 1) * (ending == FARKLE)
+    score = score + banked * level * house.step
     if house.streak:
-        complete = streak == house.streak
-        score = pick(complete, np.maximum(score - house.penalty, house.floor), score)
-    streak *= streak < house.streak
-    reached = score >= house.target
-    to_come = pick(last_turns > 0, last_turns - 1, reached * house.last_turns)
-    over = (reached | (last_turns > 0)) & (to_come == 0)
-    return Aftermath(score, streak, to_come, over, banked & opened & is_opened(score))
+        streak = (streak + 1) * (ending == FARKLE)
+        score = pick(streak == house.streak, np.maximum(score - house.penalty, house.floor), score)
+        streak = streak * (streak < house.streak)
+    # Counted with this turn, so that one is the end of the game and none is no end in sight.
+    left = pick(last_turns > 0, last_turns, (score >= house.target) * (house.last_turns + 1))
+    return Aftermath(
+        score, streak, left - (left > 0), left == 1, banked & opened & is_opened(score)
+    )
 
 
 @part

@@ -99,7 +99,7 @@ def play_turn(track: Track, pages: Pages, moves: Moves, game: Game, log: Ints) -
     stream, number = trial_stream(game.stream, as_int(game.turns)), starting_phase(track, game)
     level = depth = 0
     if game.resumes:
-        level, number = as_int(game.level), as_int(game.start) + as_int(game.column)
+        level, number = as_int(game.level), game.stage * edges.stage_phases + as_int(game.column)
     elif game.offer_level:
         stage = edges.phases[number].stage
         offer, column = as_int(game.offer_level), as_int(game.offer_column)
@@ -158,16 +158,20 @@ def _leaders(track: Track, game: Game) -> int:
 @part
 def pass_the_dice(track: Track, game: Game) -> int:
     """Score the turn just played. If that ends the game, returns a bit for each winner."""
-    mover, pressed_in = as_int(game.mover), track.pressed_in[game.column]
+    mover, pressed_in = game.mover, track.pressed_in[game.column]
     others = game.unopened & ~(1 << mover)
-    score, streak, last_turns = as_int(game.scores[mover]), game.streaks[mover], game.last_turns
+    score, streak, last_turns = (
+        as_int(game.scores[mover]),
+        as_int(game.streaks[mover]),
+        as_int(game.last_turns),
+    )
     after = end_turn(track.house, game.action, game.level, score, streak, last_turns, others == 0)
     game.scores[mover], game.streaks[mover] = after.score, after.streak
     game.unopened = others | (not is_opened(after.score)) << mover
     game.offer_level = game.level * (after.may_press & (pressed_in != NO_OFFER))
     game.offer_column, game.resumes, game.last_turns = max(pressed_in, 0), False, after.last_turns
     game.mover, game.turns = (mover + 1) * (mover + 1 < track.house.players), game.turns + 1
-    if after.over or (game.turns >= track.most_turns and not after.last_turns):
+    if after.over | (game.turns >= track.most_turns) & (after.last_turns == 0):
         game.status = OVER
         return _leaders(track, game) if after.over else 0
     return 0

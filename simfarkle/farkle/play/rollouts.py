@@ -19,8 +19,7 @@ def play_out(position: Position, moves: Sequence[Move], trials: int, **how: Any)
     starts, phases = games_from(rules, len(moves), standing), turn_graph(rules).phases
     for game, move in zip(starts, moves, strict=True):
         game["resumes"], game["action"], game["level"] = True, move.action, move.level
-        game["column"] = phases["twin"][move.phase]
-        game["start"] = move.phase - game["column"]
+        game["stage"], game["column"] = phases[["stage", "twin"]][move.phase].item()
     verb, asked = "press", dict[str, object](dice=dice, total=total)
     if roll is not None:
         verb, asked = (

@@ -74,6 +74,8 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
     if (not policy.paged) | (policy.reads[KEEP_WHAT] != 0) | game.resumes | (game.last_turns > 0):
         return False
     stage, level, column = as_int(start > 0), 0, 0
+    if stage and not track.unopened_stays:
+        return False
     if len(track.edges.offer_phases):
         page, levels = _first_page(pages, game, PRESS_IT, stage)
         if game.offer_level >= levels:
@@ -84,7 +86,7 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
             return False
         presses = (answer == YES) & (game.offer_level > 0)
         level, column = game.offer_level * presses, game.offer_column * presses
-    game.level, game.start, game.column = level, start, column
+    game.level, game.column = level, column
     game.bank_page, limit = _first_page(pages, game, BANK_NOW, stage)
     needed, step = needed_to_win(track.house, game.scores[game.mover]), track.house.step
     if needed < limit * step:
@@ -92,26 +94,25 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
     game.turn_stream, game.limit = trial_stream(game.stream, as_int(game.turns)), limit
     if policy.reads[BANK_NOW]:
         prefetch(pages.heap, game.bank_page + (level + _USUAL_GAIN << track.column_bits))
-    game.keep_page = policy.home[KEEP_WHAT, stage] - stage * track.edges.stage_classes
+    game.keep_page = policy.home[KEEP_WHAT, stage]
     return True
 
 
 @part
 def _roll_quickly(track: Track, game: Game, depth: int) -> int:
-    phase = track.edges.phases[np.uint64(game.start + game.column)]
-    return roll_class(phase, track.edges.sampler, draw(game.turn_stream, depth))
+    return roll_class(track.dice[game.column], track.edges.sampler, draw(game.turn_stream, depth))
 
 
 @part
 def _keep_quickly(track: Track, heap: Ints, game: Game, rolled: int) -> None:
     """The keep, and what follows it."""
     at = np.uint64  # unsigned indices spare Numba's test for negative ones
-    level, bits = at(game.level), at(track.column_bits)
+    level, bits, classes = at(game.level), at(track.column_bits), len(track.most_gain)
     if game.level + track.most_gain[rolled] >= game.limit:
         game.action = FREE
         return
-    answer = heap[at(game.keep_page + game.level * track.edges.stage_classes + rolled)]
-    cell = (level << bits) + track.keeps[at(answer * len(track.most_gain) + rolled)]
+    answer = heap[at(game.keep_page + game.level * classes + rolled)]
+    cell = (level << bits) + track.keeps[at(answer * classes + rolled)]
     game.action = heap[game.bank_page + cell]
     game.level, game.column = cell >> bits, cell & (at(1) << bits) - at(1)
 

@@ -12,6 +12,7 @@ from simfarkle.farkle.model.game import House, house_of, is_opened, last_turns_a
 from simfarkle.farkle.model.graph import FARKLE, NO_OFFER, Edges, TurnGraph, turn_graph
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.sampling import dice_of
 
 MAX_PLAYERS = limits.DICE_PLAYERS
 
@@ -30,8 +31,8 @@ GAME = np.dtype(
         ("limit", np.uint32),  # a roll that could reach this level needs the full rules
         # How the turn stands, or how the last one ended.
         ("level", np.uint32),
-        ("start", np.uint16),  # the first phase of its stage
-        ("column", np.uint16),  # its phase, less `start`
+        ("column", np.uint16),
+        ("stage", np.uint8),
         ("action", np.uint8),
         ("resumes", np.bool_),  # the turn begins from these, not afresh
         # The game.
@@ -62,15 +63,18 @@ _FEWEST_ROUNDS, _MOST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 1_000_000, 40
 class Track(NamedTuple):
     """The rules, with the graph laid out again for turns of look-ups alone.
 
-    Those stay within a stage. A *column* is a phase of it, or else one of the last two, which stand
-    for a farkle and for a keep that needs the full rules. A *cell* is a level and a column,
-    as `level << column_bits | column`.
+    Those stay within a stage, so they go by the opened one's classes. A *column* is one of its
+    phases, or else one of the last two, which stand for a farkle and for a keep yet to be chosen.
+    A *cell* is `level << column_bits | column`.
     """
 
     house: House
     edges: Edges
     most_turns: int
     column_bits: int
+    unopened_stays: bool
+    """Whether no keep takes an unopened player to another stage."""
+    dice: NDArray[np.void]
     most_gain: Ints
     """By class."""
     keeps: Ints
@@ -105,28 +109,27 @@ def by_stage(graph: TurnGraph, table: Ints, width: int) -> Ints:
 
 def make_track(rules: Rules, players: int, levels: int) -> Track:
     graph = turn_graph(rules)
-    edges, counts, phases = graph.edges, graph.keep_counts, graph.phases
+    edges, opened = graph.edges, turn_graph(rules, opened=True)
+    counts, phases, keep_class = opened.keep_counts, opened.phases, opened.keep_class
     bits = (edges.stage_phases + 1).bit_length()
-    no_keep, unusual_keep = 2**bits - 2, 2**bits - 1
+    no_keep, unknown_keep = 2**bits - 2, 2**bits - 1
     forced = by_stage(graph, graph.forced(levels), 2**bits)
     forced[..., no_keep] = FARKLE
 
-    landing = phases[edges.keep_phase]
-    stays = landing["stage"] == phases["stage"][graph.class_phase[graph.keep_class]]
     keeps = np.zeros((counts.max() + 1, len(counts)), np.uint32)
-    answers = 1 + np.arange(len(landing)) - edges.keep_start[graph.keep_class]
-    keeps[answers, graph.keep_class] = np.where(
-        stays, edges.keep_gain << bits | landing["twin"], unusual_keep
-    )
-    keeps[0] = np.where(counts == 1, keeps[1], np.where(counts, unusual_keep, no_keep))
+    answers = 1 + np.arange(len(keep_class)) - edges.keep_start[keep_class]
+    keeps[answers, keep_class] = opened.edges.keep_gain << bits | opened.edges.keep_phase
+    keeps[0] = np.where(counts == 1, keeps[1], np.where(counts, unknown_keep, no_keep))
     pressed_in = np.full(2**bits, NO_OFFER)
-    pressed_in[phases["twin"]] = np.append(edges.offer_phases, NO_OFFER)[phases["offer"]]
+    pressed_in[: len(phases)] = np.append(edges.offer_phases, NO_OFFER)[phases["offer"]]
     return Track(
         house=house_of(rules, players),
         edges=edges,
         most_turns=players * most_rounds(rules),
         column_bits=bits,
-        most_gain=graph.most_gain,
+        unopened_stays=len(graph.phases) <= 2 * len(phases),
+        dice=dice_of(phases),
+        most_gain=opened.most_gain,
         keeps=keeps.reshape(-1),
         forced=forced.reshape(len(forced), -1),
         pressed_in=pressed_in,

@@ -1,6 +1,7 @@
 """From random bits to a phase's roll."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.parts import part
@@ -22,3 +23,9 @@ def roll_class(phase: Phase, sampler: Ints, bits: Bits) -> int:
     # An unsigned index spares Numba's test for a negative one.
     rolled: int = sampler[np.uint64(phase["first_roll"] + roll_number(phase, bits))]
     return rolled
+
+
+def dice_of(phases: NDArray[np.void]) -> NDArray[np.void]:
+    """All that `roll_class` reads of them, packed close for the fastest loops."""
+    fields = ["first_roll", "rolls"]
+    return phases[fields].astype([(field, phases.dtype[field]) for field in fields])

@@ -27,7 +27,7 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices
-from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, roll_class
+from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, dice_of, roll_class
 
 _BLOCK = 2048
 _FARKLED = 1  # as a row
@@ -151,9 +151,7 @@ def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
             moves[start : start + size] = _moves(choices, graph, phase_bits)
     by_chance = [choices for choices, size in zip(field, sizes, strict=True) if not size]
     stacked = Choices(*map(np.stack, zip(*by_chance or field[:1], strict=True)))
-    phases = np.concatenate(
-        [np.zeros_like(graph.phases[:1]), graph.phases], dtype=graph.phases.dtype
-    )
+    phases = np.insert(dice_of(graph.phases), 0, 0)
     onward = np.uint64(phases["rolls"].max())
     dice = _Dice(phases, graph.edges.sampler, np.uint64(phase_bits), onward)
     return functools.partial(

@@ -7,7 +7,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.results import Advice
-from simfarkle.core.run.runner import check_run, parse_trials
+from simfarkle.core.run.options import check_run, parse_trials
 from simfarkle.farkle.keys import DICE
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import OPENED

@@ -54,7 +54,8 @@ def compare(
 ) -> Result:
     """Points a turn for each policy, exact and simulated. By default, a field of common ones."""
     from simfarkle.core.run.jobs import Job
-    from simfarkle.core.run.runner import parse_trials, simulate
+    from simfarkle.core.run.options import parse_trials
+    from simfarkle.core.run.runner import simulate
     from simfarkle.farkle.turn.simulate import turn_player
 
     rules, turns = Rules.load(rules), parse_trials(turns, "turns")

@@ -17,7 +17,8 @@ from simfarkle.core.report.digits import enough_digits, too_close
 from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.runner import check_run, one_command, parse_trials
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.runner import one_command
 from simfarkle.farkle.model.graph import NO_OFFER, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.play.arena import FirstSeat

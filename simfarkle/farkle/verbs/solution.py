@@ -10,7 +10,7 @@ from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.runner import resolve_workers
+from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.game import House, is_opened
 from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, ROLL, may_bank, turn_graph
 from simfarkle.farkle.model.reachable import least_totals

@@ -23,7 +23,8 @@ from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import win_shares
-from simfarkle.core.run.runner import check_run, one_command, parse_trials
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.runner import one_command
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
 from simfarkle.farkle.policies.base import Policy

@@ -17,7 +17,8 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
 from simfarkle.core.run.jobs import Job, Tally
-from simfarkle.core.run.runner import Run, check_run, parse_trials, resolve_workers, simulate
+from simfarkle.core.run.options import check_run, parse_trials, resolve_workers
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import most_rounds, new_games

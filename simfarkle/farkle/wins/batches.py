@@ -12,7 +12,16 @@ from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, new_batch, solve_turns, store
 from simfarkle.farkle.turn.keep_tree import KeepTree
-from simfarkle.farkle.wins.grid import Grid, Seat, Values, next_numbers, offer_number, turn_number
+from simfarkle.farkle.wins.grid import (
+    Grid,
+    Seat,
+    Values,
+    next_number,
+    next_seat,
+    offer_number,
+    scoreless_chance,
+    turn_number,
+)
 
 CUT_OFF = 1e-10
 """Times the chance of getting there, the most by which a turn's top level undervalues a bank."""
@@ -31,13 +40,14 @@ class Turns(NamedTuple):
     seats: NDArray[np.void]
     batch: Batch
     scratch: Ints
-    """Two numbers for each lane."""
+    """`[level, lane]`"""
 
 
 def new_turns(duel: Duel) -> Turns:
     seats = np.zeros(LANES, [(field, np.int64) for field in Seat._fields])
-    batch = new_batch(duel.edges, duel.tree, duel.grid.size + duel.grid.tallest + 2)
-    return Turns(seats, batch, np.zeros((2, LANES), np.int64))
+    levels = duel.grid.size + duel.grid.tallest + 2
+    batch = new_batch(duel.edges, duel.tree, levels)
+    return Turns(seats, batch, np.zeros((levels, LANES), np.int64))
 
 
 def seat_last_turns(grid: Grid, turns: Turns, opened: int, first: int) -> None:
@@ -70,23 +80,30 @@ def _top_level(duel: Duel, seat: Seat) -> int:
 @kernel(_nrt=False)
 def lay_endings(duel: Duel, turns: Turns) -> int:
     """Value every ending of the seats' turns, as `values.win_endings` does. Returns their top."""
-    grid, (wins, gains), (seats, batch, scratch), top = duel.grid, duel.values, turns, 0
+    grid, (wins, gains), (seats, batch, offers), top = duel.grid, duel.values, turns, 0
     at, phases = np.uint64, duel.edges.stage_phases  # unsigned, to spare the test for negatives
     for lane in range(LANES):
         top = max(top, _top_level(duel, seats[lane]))
-        batch.farkle[0, lane] = 1 - wins[next_numbers(grid, seats[lane], FARKLE, 0)[0]]
-        batch.stop[0, lane] = 1 - wins[next_numbers(grid, seats[lane], STOP, 0)[0]]
-    offers = scratch[0]
+        batch.farkle[0, lane] = scoreless_chance(grid, wins, seats[lane], FARKLE)
+        batch.stop[0, lane] = scoreless_chance(grid, wins, seats[lane], STOP)
+    for lane in range(LANES):
+        record = seats[lane]
+        seat = Seat(record.score, record.other, record.streak, record.other_streak, record.last)
+        for level in range(top + 1):
+            follower, over, may_press = next_seat(grid, seat, BANK, level)
+            batch.bank[at(phases * level), lane] = 1 - wins[at(next_number(grid, follower, over))]
+            pressed = may_press and len(duel.edges.offer_phases) > 0
+            offers[at(level), lane] = offer_number(grid, follower, level) if pressed else 0
     for level in range(top + 1):
-        for lane in range(LANES):
-            turn, offers[lane] = next_numbers(grid, seats[lane], BANK, level)
-            batch.bank[at(phases * level), lane] = 1 - wins[at(turn)]
-        unpressed = load(batch.bank, phases * level)
-        for phase in range(phases):
+        unpressed, pressed = load(batch.bank, phases * level), 0
+        for phase in range(1, phases):
             store(batch.bank, phases * level + phase, unpressed)
-            offer = duel.edges.phases[phase].offer
+        for lane in range(LANES):
+            pressed |= offers[at(level), lane]
+        for phase in range(phases if pressed else 0):
+            row, offer = at(phases * level + phase), duel.edges.phases[phase].offer
             for lane in range(LANES if offer != NO_OFFER else 0):
-                batch.bank[at(phases * level + phase), lane] -= gains[at(offers[lane]), at(offer)]
+                batch.bank[row, lane] -= gains[at(offers[at(level), lane]), at(offer)]
     return top
 
 

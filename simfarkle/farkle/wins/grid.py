@@ -118,7 +118,7 @@ def _offers_below(size: int, total: Any) -> Any:
 
 @part
 def offer_number(grid: Grid, seat: Seat, level: Any) -> Any:
-    """Of the bank of `level` that has just been made by the other player.
+    """Of the bank of `level` that the other player has just made. Number 0 is no offer.
 
     Each total has a block of the banker's old scores by the mover's scores, skewed so that the
     pairs of one sum lie side by side. Last turns follow, by total and the banker's old lead.
@@ -146,9 +146,14 @@ def next_seat(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Seat, An
 
 
 @part
-def next_numbers(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Any, Any]:
-    """The number of the turn that follows, and of the offer to it; offer 0 is none."""
-    follower, over, may_press = next_seat(grid, seat, ending, level)
+def next_number(grid: Grid, follower: Seat, over: Any) -> Any:
+    """Of what `next_seat` found: a turn, or the game's outcome."""
     outcome = all_turns(grid) + 1 + np.sign(follower.score - follower.other)
-    turn = pick(over, outcome, turn_number(grid, follower))
-    return turn, may_press * offer_number(grid, follower, level)
+    return pick(over, outcome, turn_number(grid, follower))
+
+
+@part
+def scoreless_chance(grid: Grid, wins: Floats, seat: Seat, ending: int) -> Any:
+    """The mover's, after a `FARKLE` or a `STOP`."""
+    follower, over, _ = next_seat(grid, seat, ending, 0)
+    return 1 - wins[next_number(grid, follower, over)]

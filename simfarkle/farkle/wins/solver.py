@@ -11,7 +11,7 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
-from simfarkle.core.run.runner import resolve_workers
+from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.graph import NEVER, TurnGraph, turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES

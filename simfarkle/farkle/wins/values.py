@@ -21,7 +21,10 @@ from simfarkle.farkle.wins.grid import (
     Seat,
     Values,
     make_grid,
-    next_numbers,
+    next_number,
+    next_seat,
+    offer_number,
+    scoreless_chance,
     seat_at,
     turn_number,
 )
@@ -47,11 +50,13 @@ def best_values(rules: Rules, workers: Count | None = None) -> tuple[Grid, Value
 
 def win_endings(graph: TurnGraph, grid: Grid, values: Values, seat: Seat, levels: Any) -> Endings:
     """The mover's chance after each ending: one less the other player's."""
-    turns, offers = next_numbers(grid, seat, BANK, levels)
-    bank = np.repeat(1 - values.wins[turns][..., None], len(graph.phases), axis=-1)
+    follower, over, may_press = next_seat(grid, seat, BANK, levels)
+    unpressed = 1 - values.wins[next_number(grid, follower, over)]
+    bank = np.repeat(unpressed[..., None], len(graph.phases), axis=-1)
+    offers = may_press * offer_number(grid, follower, levels)
     offered = graph.phases["offer"] != NO_OFFER
     bank[..., offered] -= values.gains[offers][..., graph.phases["offer"][offered]]
-    farkle, stop = (1 - values.wins[next_numbers(grid, seat, how, 0)[0]] for how in (FARKLE, STOP))
+    farkle, stop = (scoreless_chance(grid, values.wins, seat, how) for how in (FARKLE, STOP))
     return Endings(bank, farkle, stop)
 
 

@@ -13,7 +13,8 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Job, Tally
-from simfarkle.core.run.runner import Run, parse_trials
+from simfarkle.core.run.options import parse_trials
+from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import Holes, deal_hole, new_holes, play_out, points_of

@@ -16,7 +16,8 @@ from simfarkle.core.report.estimates import Z95, Paired, with_margin
 from simfarkle.core.report.results import Advice, best_first
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.runner import parse_trials, simulate
+from simfarkle.core.run.options import parse_trials
+from simfarkle.core.run.runner import simulate
 from simfarkle.golf.model.hole import Holes, new_holes
 from simfarkle.golf.model.scoring import SLOTS
 from simfarkle.golf.model.table import BY_RANK, NO_SLOT, NOBODY, OPENING_CARDS, PLACE, TAKE

@@ -13,7 +13,8 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
 from simfarkle.core.report.tournaments import tournament_result
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.runner import Run, parse_trials, simulate
+from simfarkle.core.run.options import parse_trials
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.golf.play.simulate import MatchPlayer, matches_job
 from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.policies.text import PoliciesLike, seat_policies

@@ -10,7 +10,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.runner import parse_trials
+from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import deal_hole, make_move, new_holes, next_answer, points_of

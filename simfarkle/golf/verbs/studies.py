@@ -15,7 +15,8 @@ from simfarkle.core.report.estimates import Z95, Estimate
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.runner import Run, parse_trials, simulate
+from simfarkle.core.run.options import parse_trials
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.golf.play.forks import (
     BANDS_BEHIND,
     DISCARD,

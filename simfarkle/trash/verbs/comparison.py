@@ -13,6 +13,8 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import tournament_result, win_shares
 from simfarkle.core.run import runner
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.options import parse_trials
 from simfarkle.trash.play import MatchPlayer
 from simfarkle.trash.policies import PoliciesLike, two_policies
 from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
@@ -32,9 +34,9 @@ def simulate(
 ) -> Result:
     """Single hands, which the first policy starts. By default, both play `take`."""
     rules, (field, names) = Rules.load(rules), two_policies(policies)
-    sizes, trials = parse_sizes(cards, rules), runner.parse_trials(hands, "hands")
+    sizes, trials = parse_sizes(cards, rules), parse_trials(hands, "hands")
     arguments = job_arguments("simulate", rules, field, cards=list(sizes))
-    job = runner.Job(MatchPlayer(rules, Lineup(field, rules), sizes), trials, "hands", arguments)
+    job = Job(MatchPlayer(rules, Lineup(field, rules), sizes), trials, "hands", arguments)
     run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     shares = win_shares(run.tally["outcomes"])
     starter, other = shares.estimate(0), shares.estimate(1)
@@ -84,9 +86,9 @@ def tournament(
 ) -> Result:
     """Each policy's share of the wins in whole matches, the first starter rotating."""
     rules, (field, names) = Rules.load(rules), two_policies(policies)
-    trials = runner.parse_trials(games, "games")
+    trials = parse_trials(games, "games")
     arguments = job_arguments("tournament", rules, field)
-    job = runner.Job(MatchPlayer(rules, Lineup(field, rules)), trials, "games", arguments)
+    job = Job(MatchPlayer(rules, Lineup(field, rules)), trials, "games", arguments)
     run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     hands = int(run.tally["hands"][0]) / run.trials
     notes = [f"A match averaged {hands:.2f} hands."]

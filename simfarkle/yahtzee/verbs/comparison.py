@@ -8,7 +8,8 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.runner import check_run, parse_trials, simulate
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.play.exact import outcome_of
 from simfarkle.yahtzee.play.interface import NotExactError
 from simfarkle.yahtzee.play.simulate import Match

@@ -11,7 +11,8 @@ from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.tournaments import tournament_result
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.runner import check_run, parse_trials, simulate
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.play.simulate import Match
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
