@@ -39,6 +39,8 @@ def differences(released, now, path, seeded, corrected):
         for key, value in released.items():
             if key not in now:
                 yield f"{path}.{key} is gone"
+            elif key == "presets":  # later ones come after
+                yield from differences(value, now[key][: len(value)], key, seeded, corrected)
             elif key not in corrected:
                 simulated = seeded and not key.startswith(("exact", "expected"))
                 yield from differences(value, now[key], f"{path}.{key}", simulated, corrected)
