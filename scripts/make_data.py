@@ -57,7 +57,7 @@ def main() -> None:
         print(f"data/tables/{name}.csv")
     for rules, exhibits in (
         (farkle.Rules(), farkle_exhibits(farkle.Rules())),
-        (yahtzee.Rules(), yahtzee_exhibits()),
+        (yahtzee.Rules(), yahtzee_exhibits(yahtzee.Rules())),
     ):
         for exhibit in exhibits:
             if (name := f"{rules.GAME}-{exhibit.slug}") in IMAGES:

@@ -15,6 +15,8 @@ HALF_DONE = {
     "farkle-turns": "farkle compare bank:300 random --set opening=750 --turns 2000",
     "farkle-games": "farkle tournament bank:300 max-points random --games 2000",
     "yahtzee-games": "yahtzee tournament random random --set boxes=upper --games 2000",
+    "yatzy-games": "yahtzee compare random optimal --rules yatzy --set boxes=3ofk,4ofk,small,pair "
+    "--games 2000",
     "trash-matches": "trash tournament take draw --games 2000",
     "golf-holes": "golf compare expected threshold:4 random --deals 2000",
 }

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
     from simfarkle.yahtzee import Rules
 
-game = Game("Yahtzee and Yatzy.", lambda: yahtzee.Rules)
+game = Game("Yahtzee, Yatzy and Yacht.", lambda: yahtzee.Rules)
 
 _DICE = argument("DICE", "Five dice, such as 22333 or 2 2 3 3 3.")
 _POLICIES = argument("POLICY", "optimal, card, greedy, target:N, random or FILE.py:Name.")
@@ -40,7 +40,7 @@ def solve(
 def advise(
     dice: Annotated[list[str], _DICE],
     rules: "Rules",
-    rolls_left: Annotated[str, option("0-2", "Rerolls that you still have.")] = "0",
+    rolls_left: Annotated[str, option("N", "Rerolls that you still have.")] = "0",
     open: Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.")] = None,
     filled: Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")] = None,
     upper: Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")] = None,
@@ -66,7 +66,7 @@ def advise(
 def odds(
     rules: "Rules",
     dice: Annotated[list[str] | None, _DICE] = None,
-    rolls_left: Annotated[str | None, option("0-2", "Rerolls after DICE. [default: 2]")] = None,
+    rolls_left: Annotated[str | None, option("N", "Rerolls after DICE; by default, all.")] = None,
 ) -> "Result":
     """Give the chance of each box within a turn, from some dice or from scratch."""
     return yahtzee.odds(" ".join(dice) if dice else None, rules, rolls_left=rolls_left)

@@ -10,6 +10,7 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.wins.grid import make_grid
 from simfarkle.farkle.wins.values import fresh_chances
+from simfarkle.yahtzee.wording import NUMBERS
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
@@ -125,7 +126,8 @@ def _farkle_chances(result: Result) -> Numbers:
     ]
 
 
-def yahtzee_exhibits() -> list[Exhibit]:
+def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
+    rolls = f"{NUMBERS[rules.rolls].capitalize()} rolls, with every keep chosen for that one box."
     return [
         Exhibit(
             "scores",
@@ -153,7 +155,7 @@ def yahtzee_exhibits() -> list[Exhibit]:
         Exhibit(
             "odds",
             "What are my chances in one turn?",
-            "Three rolls, with every keep chosen for that one box.",
+            rolls if rules.rolls > 1 else "One roll, with no second try.",
             yahtzee.odds,
         ),
         Exhibit(

@@ -52,7 +52,7 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
     return Page(
         rules,
         "What to keep, which box to fill, and what a good score is.",
-        [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits()],
+        [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits(rules)],
         Card(rules, yahtzee.card, paper),
     )
 

@@ -1,7 +1,7 @@
 """The boxes of a scorecard, and the names that people give them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from simfarkle.core.inputs.errors import SimfarkleError, as_text, unknown
 from simfarkle.core.inputs.parsing import any_order, split_list
@@ -27,11 +27,12 @@ _OTHER_NAMES = {
     "three-of-a-kind": "3ofakind 3ofkind 3ofk 3oak 3kind 3k 3x threekind threeofkind trips",
     "four-of-a-kind": "4ofakind 4ofkind 4ofk 4oak 4kind 4k 4x fourkind fourofkind quads",
     "full-house": "fh house full",
-    "small-straight": "smstraight smstr smallstr sstraight ss small shortstraight lowstraight",
+    "small-straight": "smstraight smstr smallstr sstraight ss small shortstraight lowstraight "
+    "littlestraight",
     "large-straight": "lgstraight lgstr largestr lstraight ls large lrgstraight longstraight "
     "bigstraight highstraight",
-    "yahtzee": "yatzy yahtzees yatzee yz fiveofakind 5ofakind 5ofk 5oak 5kind 5k",
-    "chance": "ch",
+    "yahtzee": "yatzy yacht yahtzees yatzee yz fiveofakind 5ofakind 5ofk 5oak 5kind 5k",
+    "chance": "ch choice",
 }
 _BY_NAME = {
     name: box
@@ -54,12 +55,15 @@ def parse_box(name: object, card: Sequence[str]) -> str:
     return box
 
 
-def parse_boxes(names: object, what: str, card: Sequence[str]) -> tuple[str, ...]:
-    """Boxes in the card's order. `upper` and `lower` stand for whole sections."""
+def parse_boxes(
+    names: object, what: str, card: Sequence[str], usual: Callable[[], Sequence[str]] | None = None
+) -> tuple[str, ...]:
+    """Boxes in the card's order. `upper` and `lower` are whole sections of it, or of `usual()`."""
     boxes: list[str] = []
     for name in split_list(any_order(names), what):
         if _squeezed(name) in ("upper", "lower"):
-            boxes += [box for box in card if (box in UPPER) == (_squeezed(name) == "upper")]
+            whole = usual() if usual else card
+            boxes += [box for box in whole if (box in UPPER) == (_squeezed(name) == "upper")]
         elif as_text(name).strip():
             boxes.append(parse_box(name, card))
     for box in boxes:

@@ -89,7 +89,7 @@ def _move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
     boxes = np.where(legal, worths[fills, np.arange(len(cards))[:, None]], np.nan)
     keeps = np.full((len(cards), PARTIAL), np.nan)
     rolling = np.flatnonzero(rolls_left)
-    by_stage = turn_values(best_fills(game, cards[rolling], worths[:, rolling]))
+    by_stage = turn_values(best_fills(game, cards[rolling], worths[:, rolling]), game.rolls - 1)
     values = by_stage[rolls_left[rolling] - 1, :PARTIAL, np.arange(len(rolling))]
     keeps[rolling] = np.where(WITHIN[rolls[rolling]], values, np.nan)
     return np.hstack([boxes, keeps[:, ::-1]])

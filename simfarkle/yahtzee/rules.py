@@ -12,10 +12,16 @@ class Rules(Keys):
     """House rules for Yahtzee. `Rules.load("official", upper_bonus=50)` makes some."""
 
     GAME: ClassVar[str] = "yahtzee"
-    PRESETS: ClassVar[tuple[str, ...]] = ("basic", "official", "free-joker", "yatzy")
+    PRESETS: ClassVar[tuple[str, ...]] = ("basic", "official", "free-joker", "yatzy", "yacht")
 
     def _in_words(self) -> Mapping[str, str]:
         return rules_in_words(self)
+
+    def _usual_keys(self) -> dict[str, Any]:
+        # Checkpoints from before these keys name the preset alone, and so do today's.
+        preset = self.load(self.extends).to_dict()
+        later = "three_of_a_kind", "four_of_a_kind", "straights"
+        return super()._usual_keys() | {key: preset[key] for key in later}
 
 
 RulesLike = Rules | PathLike | None
@@ -24,4 +30,4 @@ RulesLike = Rules | PathLike | None
 
 def cache_key(rules: Rules, **more: object) -> dict[str, Any]:
     """All that a solved table depends on. Raise the version when a table's meaning changes."""
-    return {**rules.to_dict(), "name": None, "version": 1, **more}
+    return {**rules.to_dict(), "name": None, "extends": None, "version": 1, **more}

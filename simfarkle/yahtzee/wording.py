@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import UPPER, box_label
-from simfarkle.yahtzee.keys import Keys, is_scandinavian, upper_faces
+from simfarkle.yahtzee.keys import Keys, upper_faces
+
+NUMBERS = ("", "one", "two", "three", "four", "five")
+TIMES = ("", "once", "twice", "three times", "four times")
 
 _JOKERS = {
     "none": "None: a further Yahtzee scores like any other dice",
@@ -33,7 +36,9 @@ def fill_in_words(box: str, points: int) -> str:
 
 def rules_in_words(rules: Keys) -> dict[str, str]:
     rounds = counted(len(rules.boxes), "round")
-    words = {"A turn": f"Roll five dice, reroll any of them up to twice, and fill a box; {rounds}"}
+    rerolls = f"reroll any of them {'up to ' * (rules.rolls > 2)}{TIMES[rules.rolls - 1]}"
+    rerolls = rerolls if rules.rolls > 1 else "with no reroll"
+    words = {"A turn": f"Roll five dice, {rerolls}, and fill a box; {rounds}"}
     upper = [box for box in rules.boxes if box in UPPER]
     if upper:
         heading = "Ones to sixes" if len(upper) == 6 else listed(upper).capitalize()
@@ -57,17 +62,23 @@ def _upper_bonus(rules: Keys) -> str:
     return f"{rules.upper_bonus:,} for a subtotal of {rules.upper_threshold:,} or more{reach}"
 
 
+def _set_score(pays: int | str, size: str) -> str:
+    if isinstance(pays, int):
+        return f"{size.capitalize()} or more alike: {pays:,}"
+    return "The sum of all five" if pays == "sum" else f"The sum of those {size}"
+
+
 def _lower_scores(rules: Keys) -> dict[str, str]:
-    yatzy = is_scandinavian(rules)
+    fixed, or_five = rules.straights == "fixed", ", or five alike" * rules.five_alike_full_house
     house = "the sum of all five" if rules.full_house == "sum" else f"{rules.full_house:,}"
     return {
         "one-pair": "The sum of the pair",
         "two-pairs": "The sum of two different pairs",
-        "three-of-a-kind": "The sum of those three" if yatzy else "The sum of all five",
-        "four-of-a-kind": "The sum of those four" if yatzy else "The sum of all five",
-        "full-house": f"Three of one face and two of another: {house}",
-        "small-straight": f"{'1-5' if yatzy else 'Four in a row'}: {rules.small_straight:,}",
-        "large-straight": f"{'2-6' if yatzy else 'Five in a row'}: {rules.large_straight:,}",
+        "three-of-a-kind": _set_score(rules.three_of_a_kind, "three"),
+        "four-of-a-kind": _set_score(rules.four_of_a_kind, "four"),
+        "full-house": f"Three of one face and two of another{or_five}: {house}",
+        "small-straight": f"{'1-5' if fixed else 'Four in a row'}: {rules.small_straight:,}",
+        "large-straight": f"{'2-6' if fixed else 'Five in a row'}: {rules.large_straight:,}",
         "yahtzee": f"Five of a kind: {rules.yahtzee:,}",
         "chance": "The sum of any five",
     }

@@ -65,12 +65,33 @@ def test_rules_in_words(cli, preset):
 
 
 @pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("rolls=1", "Roll five dice, with no reroll, and"),
+        ("rolls=2", "reroll any of them once,"),
+        ("rolls=5", "up to four times"),
+        ("three_of_a_kind=matching", "The sum of those three"),
+        ("four_of_a_kind=40", "Four or more alike: 40"),
+        ("straights=fixed", "2-6: 40"),
+        ("five_alike_full_house=yes", "or five alike: 25"),
+        ("boxes=two-pairs", "two different pairs"),
+    ],
+)
+def test_house_rules_in_words(cli, setting, words):
+    assert words in " ".join(
+        row["text"] for row in cli.json(f"yahtzee rules --set {setting}")["rows"]
+    )
+
+
+@pytest.mark.parametrize(
     ("line", "message"),
     [
         ("score 1234", "Give 5 dice"),
         ("advise 12345 --open chanse", "Did you mean 'chance'"),
         ("advise 12345 --filled sixes --upper 7", "impossible"),
         ("odds --rolls-left 1", "needs dice"),
+        ("advise 12345 --rolls-left 2 --set rolls=2", "(with rolls=2) must be from 0 to 1"),
+        ("odds 12345 --rolls-left 1 --set rolls=1", "(with rolls=1)"),
         ("solve --chart pie", "Choose from"),
         ("compare optimum", "Did you mean 'optimal'"),
         ("compare target:250 --checkpoint nowhere/run", "no folder"),

@@ -70,8 +70,9 @@ def test_farkle(preset):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
 def test_yahtzee(preset):
-    chosen = [each for each in exhibits.yahtzee_exhibits() if each.slug != "points"]
-    assert faults_by_chart(chosen, yahtzee.Rules.load(preset)) == {}
+    rules = yahtzee.Rules.load(preset)
+    chosen = [each for each in exhibits.yahtzee_exhibits(rules) if each.slug != "points"]
+    assert faults_by_chart(chosen, rules) == {}
 
 
 @pytest.mark.slow

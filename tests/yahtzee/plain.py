@@ -12,24 +12,26 @@ ROLLS = list(itertools.combinations_with_replacement(range(1, 7), 5))
 
 
 def points(rules, box, dice, joker=False):
-    counts, yatzy = Counter(dice), rules.extends == "yatzy"
+    counts, fixed = Counter(dice), rules.straights == "fixed"
     run = "".join(map(str, sorted(counts)))
     if box in UPPER:
         return sum(die for die in dice if die == UPPER.index(box) + 1)
     if size := {"one-pair": 2, "three-of-a-kind": 3, "four-of-a-kind": 4}.get(box):
         face = max((face for face in counts if counts[face] >= size), default=0)
-        return face * size if yatzy else sum(dice) * (face > 0)
+        pays = {2: "matching", 3: rules.three_of_a_kind, 4: rules.four_of_a_kind}[size]
+        return {"matching": face * size, "sum": sum(dice)}.get(pays, pays) * (face > 0)
     if box == "two-pairs":
         pairs = [face for face in counts if counts[face] >= 2] * (1 + joker)
         return 2 * sum(pairs) * (len(pairs) == 2)
     if box == "full-house":
         worth = sum(dice) if rules.full_house == "sum" else rules.full_house
-        return worth * (joker or sorted(counts.values()) == [2, 3])
+        shapes = [[2, 3], [5]] if rules.five_alike_full_house else [[2, 3]]
+        return worth * (joker or sorted(counts.values()) in shapes)
     if box == "small-straight":
-        runs = ["12345"] if yatzy else ["1234", "2345", "3456"]
+        runs = ["12345"] if fixed else ["1234", "2345", "3456"]
         return rules.small_straight * (joker or any(four in run for four in runs))
     if box == "large-straight":
-        return rules.large_straight * (joker or run == "23456" or (run == "12345" and not yatzy))
+        return rules.large_straight * (joker or run == "23456" or (run == "12345" and not fixed))
     return rules.yahtzee * (len(counts) == 1) if box == "yahtzee" else sum(dice)
 
 
@@ -82,7 +84,7 @@ class Solver:
     def start(self, sheet, need):
         if need is not None and need <= 0:
             return 1.0
-        return self.keep(sheet, need, (), 3) if sheet.open else 0.0
+        return self.keep(sheet, need, (), self.rules.rolls) if sheet.open else 0.0
 
     def box(self, sheet, need, dice, box):
         scored, after = fill(self.rules, sheet, dice, box)
@@ -105,8 +107,8 @@ def play(rules, keep, box, seed, trial, seat=0):
     sheet, score = Sheet(rules.boxes), 0
     for number in range(len(rules.boxes)):
         kept = ()
-        for left in (2, 1, 0):
-            bits = plain_streams.draw(stream, 3 * number + 2 - left)
+        for thrown, left in enumerate(reversed(range(rules.rolls))):
+            bits = plain_streams.draw(stream, rules.rolls * number + thrown)
             dice = tuple(sorted((*kept, *plain_streams.faces(bits, 5 - len(kept)))))
             kept = keep(sheet, dice, left) if left else ()
         scored, sheet = fill(rules, sheet, dice, box(sheet, dice))

@@ -58,7 +58,7 @@ def job_arguments(
 ) -> dict[str, Any]:
     """A `Job`'s `arguments`: what a checkpoint must share with the run that resumes it."""
     # Keys at their defaults are left out, so that adding a key never strands a checkpoint.
-    usual = {**type(rules).load().to_dict(), "name": rules.name}
+    usual = {**rules._usual_keys(), "name": rules.name}
     keys = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
     identities = [_identity(policy) for policy in policies]
     if revised := {policy_name(each): each._revision for each in policies if each._revision > 1}:

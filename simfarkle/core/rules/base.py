@@ -148,6 +148,10 @@ class GameRules(BaseModel):
             verdict="Change a rule with --set key=value, or edit the file from --format toml.",
         )
 
+    def _usual_keys(self) -> dict[str, Any]:
+        """The values that a checkpoint leaves unsaid."""
+        return self.load().to_dict()
+
     def _in_words(self) -> Mapping[str, str]:
         """Each rule in force, by its heading."""
         raise NotImplementedError

@@ -83,7 +83,9 @@ def best_keeps(values: Floats) -> Floats:
     return best[PARTIAL:]
 
 
-def turn_values(roll_values: Floats) -> Floats:
+def turn_values(roll_values: Floats, rerolls: int) -> Floats:
     """`[rolls left - 1, keep, ...]`: each keep's value under best play, from the last roll's."""
-    last = keep_values(roll_values)
-    return np.stack([last, keep_values(best_keeps(last))])
+    values = np.empty((rerolls, len(KEEPS), *roll_values.shape[1:]))
+    for stage in range(rerolls):
+        values[stage] = keep_values(best_keeps(values[stage - 1]) if stage else roll_values)
+    return values

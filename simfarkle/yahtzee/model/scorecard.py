@@ -22,8 +22,8 @@ def open_boxes(rules: Rules, card: int) -> tuple[str, ...]:
     return tuple(box for index, box in enumerate(rules.boxes) if card >> index & 1)
 
 
-def parse_rolls_left(value: Count) -> int:
-    return parse_count(value, "rolls left", 0, 2)
+def parse_rolls_left(rules: Rules, value: Count) -> int:
+    return parse_count(value, f"rolls left (with rolls={rules.rolls})", 0, rules.rolls - 1)
 
 
 def parse_need(value: Count) -> int:

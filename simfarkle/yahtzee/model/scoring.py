@@ -6,7 +6,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.yahtzee.boxes import STRAIGHTS, face_of
-from simfarkle.yahtzee.keys import is_scandinavian
+from simfarkle.yahtzee.keys import box_pays
 from simfarkle.yahtzee.model.keeps import ROLLS, Faces
 from simfarkle.yahtzee.rules import Rules
 
@@ -27,9 +27,11 @@ def fits(rules: Rules, box: str, dice: Faces) -> bool:
         return bool(_repeated(dice, _SET_SIZES[box]))
     if box in STRAIGHTS:
         runs = _RUNS[box]
-        if is_scandinavian(rules):
+        if rules.straights == "fixed":
             runs = (_RUNS["large-straight"][STRAIGHTS.index(box)],)
         return any(run <= set(dice) for run in runs)
+    if box == "full-house" and len(set(dice)) == 1:
+        return rules.five_alike_full_house
     if box in ("two-pairs", "full-house"):
         return len(_repeated(dice, 2)) == 2 and (box == "two-pairs" or len(set(dice)) == 2)
     return box == "chance" or face_of(box) in dice
@@ -42,12 +44,10 @@ def full_points(rules: Rules, box: str, dice: Faces) -> int:
     if box == "two-pairs":
         pairs = _repeated(dice, 2)
         return 2 * (pairs[0] + pairs[-1])
-    if box in ("full-house", *STRAIGHTS, "yahtzee"):
-        points = getattr(rules, box.replace("-", "_"))
-        return sum(dice) if points == "sum" else int(points)
-    if box in _SET_SIZES and is_scandinavian(rules):
+    pays = box_pays(rules, box)
+    if pays == "matching":
         return _SET_SIZES[box] * _repeated(dice, _SET_SIZES[box])[-1]
-    return sum(dice)
+    return sum(dice) if pays == "sum" else int(pays)
 
 
 @functools.lru_cache(maxsize=64)

@@ -30,6 +30,7 @@ FIVE_OF = np.array([dice[0] if len(set(dice)) == 1 else 0 for dice in ROLLS], np
 
 class Game(NamedTuple):
     boxes: int
+    rolls: int
     yahtzee_bit: int
     upper_bits: int
     threshold: int
@@ -163,6 +164,7 @@ def game_tables(rules: Rules) -> Game:
     allowed, joker = _joker_tables(rules, cards & (yahtzee_bit - 1), upper_bits)
     return Game(
         boxes=len(rules.boxes),
+        rolls=rules.rolls,
         yahtzee_bit=yahtzee_bit,
         upper_bits=upper_bits,
         threshold=threshold,

@@ -17,7 +17,7 @@ def follow_pages(pages: Ints, fill_chances: Floats, held: Floats) -> None:
     for page in range(len(pages)):
         for roll in range(ROLL_COUNT):
             held[PARTIAL + roll] = ROLL_CHANCE[roll]
-        for rolls_left in range(2, 0, -1):
+        for rolls_left in range(pages.shape[1] - 1, 0, -1):
             for keep in range(PARTIAL):
                 held[keep] = 0.0
             for roll in range(ROLL_COUNT):

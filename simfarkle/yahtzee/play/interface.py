@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.yahtzee.model.keeps import KEEPS
+from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_COUNT
 from simfarkle.yahtzee.model.tables import Game, empty_card, game_tables, row_cards, row_of
 from simfarkle.yahtzee.play.flows import follow_pages
 from simfarkle.yahtzee.rules import Rules
@@ -57,6 +57,9 @@ class Player:
     def pages(self, rows: Ints) -> Ints:
         """`[row, rolls left, roll]`: the move."""
         raise NotExactError("mixes its own moves with moves that no scorecard fixes")
+
+    def blank_pages(self, count: int) -> Ints:
+        return np.empty((count, self.game.rolls, ROLL_COUNT), np.uint8)
 
     def alike(self, rows: Ints) -> Ints:
         """For each row, one that is played the same way."""

@@ -52,8 +52,8 @@ def play_games(
     for number, seat in itertools.product(range(game.boxes), range(len(players))):
         moves: Ints = keep_none
         games, decide = sides[seat], players[seat].begin_turn(sides[seat])
-        for rolls_left in (2, 1, 0):
-            _throw(games.streams, 3 * number + 2 - rolls_left, moves, games.rolls)
+        for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
+            _throw(games.streams, game.rolls * number + thrown, moves, games.rolls)
             moves = decide(rolls_left)
             if watch:
                 watch(seat, games, rolls_left, moves)

@@ -38,8 +38,10 @@ class OwnPlayer(Player):
         super().__init__(base.rules)
         self._policy, self._methods, self._base = policy, methods, base
         self._keeps, self._boxes = Examiner(policy, "keep", _keep), Examiner(policy, "box", _fill)
-        self._stages = [left for left in range(3) if ("keep" if left else "box") in methods]
-        shape = len(self.game.first_row) - 1, 3, ROLL_COUNT
+        rolls = self.game.rolls
+        self._stages = [left for left in range(rolls) if ("keep" if left else "box") in methods]
+        self._needs_base = len(self._stages) < rolls
+        shape = len(self.game.first_row) - 1, rolls, ROLL_COUNT
         self._known = np.full(shape, _UNKNOWN, np.uint8) if known is None else np.array(known)
         self._sheets: dict[int, Sheet] = {}
 
@@ -47,7 +49,7 @@ class OwnPlayer(Player):
         return type(self), (self._policy, self._methods, self._base, self._known)
 
     def begin_turn(self, games: Games) -> Decide:
-        base = self._base.begin_turn(games) if len(self._stages) < 3 else None
+        base = self._base.begin_turn(games) if self._needs_base else None
 
         def decide(rolls_left: int) -> Ints:
             if base and rolls_left not in self._stages:
@@ -69,14 +71,13 @@ class OwnPlayer(Player):
             yield move
 
     def alike(self, rows: Ints) -> Ints:
-        if len(self._stages) < 3:
+        if self._needs_base:
             return self._base.alike(rows)
         return self.game.first_row[self.row_card[rows]]
 
     def pages(self, rows: Ints) -> Ints:
         cards = self.row_card[rows]
-        shape = len(rows), 3, ROLL_COUNT
-        pages = self._base.pages(rows) if len(self._stages) < 3 else np.empty(shape, np.uint8)
+        pages = self._base.pages(rows) if self._needs_base else self.blank_pages(len(rows))
         for card in np.unique(cards).tolist():
             self._ask_card(card)
         pages[:, self._stages] = self._known[cards][:, self._stages]

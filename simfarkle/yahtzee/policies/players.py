@@ -22,7 +22,7 @@ from simfarkle.yahtzee.solver.points import best_values
 from simfarkle.yahtzee.solver.turn import new_scratch
 
 _NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.frombuffer(bytes(8)))
-_FIRST_WHIM = 64  # past the draws of the dice
+_FIRST_WHIM = 64  # or later, to lie past the draws of the dice
 
 
 def read_pages(pages: Ints, numbers: Ints, games: Games) -> Decide:
@@ -42,7 +42,7 @@ class BookPlayer(Player):
         self._stand_in = self.alike(np.arange(len(self.row_card)))
         self._page_of = np.full(len(self.row_card), -1, np.int32)
         # Memory is not taken until it is written, and pages are written in order.
-        self._book = np.empty((len(np.unique(self._stand_in)), 3, ROLL_COUNT), np.uint8)
+        self._book = self.blank_pages(len(np.unique(self._stand_in)))
         self._written, self._lock = 0, threading.Lock()
 
     def begin_turn(self, games: Games) -> Decide:
@@ -66,7 +66,7 @@ def _best_pages(player: Player, rows: Ints, values: Floats, needs: Any, table: N
     positions = np.empty((len(rows), 3), np.int64)
     positions[:, 0], positions[:, 1] = player.row_card[rows], player.game.row_upper[rows]
     positions[:, 2] = needs
-    pages, scratch = np.empty((len(rows), 3, ROLL_COUNT), np.uint8), new_scratch(player.game)
+    pages, scratch = player.blank_pages(len(rows)), new_scratch(player.game)
     choose_moves(player.game, positions, values, table.starts, table.chances, scratch, pages)
     return pages
 
@@ -147,10 +147,12 @@ class RandomPlayer(Player):
 
     def begin_turn(self, games: Games) -> Decide:
         boxes_open = self._box_count[games.cards & empty_card(self.game)]
+        rolls = self.game.rolls
+        first = max(_FIRST_WHIM, rolls * self.game.boxes) + rolls * boxes_open
 
         def one_of(counts: Ints, rolls_left: int) -> Ints:
             picks = np.empty_like(counts)
-            pick(games.streams, _FIRST_WHIM + 3 * boxes_open + rolls_left, counts, picks)
+            pick(games.streams, first + rolls_left, counts, picks)
             return picks
 
         def decide(rolls_left: int) -> Ints:

@@ -20,9 +20,10 @@ from simfarkle.yahtzee.policies.card.plan import Prices
 from simfarkle.yahtzee.policies.card.search import first_zeros
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver.points import optimum
-from simfarkle.yahtzee.wording import rules_in_words
+from simfarkle.yahtzee.wording import TIMES, rules_in_words
 
 _OTHERWISE = "If no line fits, roll all five again."
+_TITLES = {"yatzy": "Yatzy", "yacht": "Yacht"}
 
 
 def card(
@@ -35,19 +36,17 @@ def card(
 
 def _content(rules: Rules) -> Content:
     plan, outcome, best = card_plan(rules), outcome_of(CardPlayer(rules)), optimum(rules)
-    twice = "Follow the first line that fits. Look twice a turn, even if you kept all five."
-    later = Text(twice), _with_examples(rules, plan.later), Text(f"{_OTHERWISE} {TIE_RULE}")
-    sections = [
-        _opening(rules, plan.opening),
-        Section("Every later roll", later, "right"),
-        _boxes(rules, plan.prices),
-    ]
+    sections = [_opening(rules, plan.opening)] if rules.rolls > 1 else []
+    if rules.rolls > 2 or (rules.rolls == 2 and len(rules.boxes) > 1):
+        sections.append(_later(rules, plan.later))
+    sections.append(_boxes(rules, plan.prices))
     if game_tables(rules).threshold:
         sections.append(_bonus(rules, outcome))
     spec = enough_digits(",.1f", (outcome.mean, best))
     page = Page(
-        title=f"How to play {'Yatzy' if rules.extends == 'yatzy' else 'Yahtzee'} well",
-        aim="This advice aims for the most points. In each example, the dark dice are kept.",
+        title=f"How to play {_TITLES.get(rules.extends, 'Yahtzee')} well",
+        aim="This advice aims for the most points."
+        + " In each example, the dark dice are kept." * (rules.rolls > 1),
         rules=tuple(rules_in_words(rules).items()),
         sections=tuple(sections),
         cost=f"This card averages {outcome.mean:{spec}} points a game, where perfect play averages "
@@ -58,7 +57,7 @@ def _content(rules: Rules) -> Content:
 
 def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
     rolls = np.arange(ROLL_COUNT)
-    keeps = first_that_fits(lines, rules, empty_card(game_tables(rules)), 2, rolls)
+    keeps = first_that_fits(lines, rules, empty_card(game_tables(rules)), rules.rolls - 1, rolls)
     losses = opening_losses(rules)[rolls, keeps]
     best = int((losses < 1e-9).sum())
     record = f"This is the best keep for all {ROLL_COUNT} rolls."
@@ -73,6 +72,13 @@ def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
         (Text("Follow the first line that fits."), steps, notes),
         "left",
     )
+
+
+def _later(rules: Rules, lines: Sequence[KeepLine]) -> Section:
+    again = f" Look {TIMES[rules.rolls - 1]} a turn, even if you kept all five." * (rules.rolls > 2)
+    how, notes = Text(f"Follow the first line that fits.{again}"), Text(f"{_OTHERWISE} {TIE_RULE}")
+    heading = "Every later roll" if rules.rolls > 2 else "The first roll of every later turn"
+    return Section(heading, (how, _with_examples(rules, lines), notes), "right")
 
 
 def _with_examples(rules: Rules, lines: Sequence[KeepLine]) -> Steps:

@@ -51,7 +51,7 @@ def choose_moves(
                         worth += _POINTS_FOR_CERTAINTY * chance
                     scratch.worth[fill, lanes] = worth
             lanes += 1
-        for rolls_left in range(3):
+        for rolls_left in range(game.rolls):
             if rolls_left:
                 average_keeps(scratch.value)
                 _choose_keeps(scratch.value, scratch.move)

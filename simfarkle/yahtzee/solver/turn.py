@@ -121,7 +121,7 @@ def _take_best_keeps(value: Floats) -> None:
 def solve_turn(game: Game, card: int, worth: Floats, value: Floats) -> None:
     """From `worth`, leave the value of the whole turn in `value[0]`, the keep of no dice."""
     _take_best_fills(game, card, worth, value)
-    for _ in range(2):
+    for _ in range(game.rolls - 1):
         average_keeps(value)
         _take_best_keeps(value)
     odd = even = spread(0.0)  # two sums, so that neither waits for the other

@@ -44,7 +44,8 @@ def advise(
     """Every legal move, best first: by the points to come, or by the chance of `need` more."""
     if hasattr(dice, "columns"):
         raise SimfarkleError("advise takes one roll. For a DataFrame of positions use advise_many.")
-    rules, faces, left = Rules.load(rules), parse_dice(dice, 5, 5), parse_rolls_left(rolls_left)
+    rules, faces = Rules.load(rules), parse_dice(dice, 5, 5)
+    left = parse_rolls_left(rules, rolls_left)
     card, subtotal = parse_scorecard(rules, open, filled, upper, has_yahtzee)
     needed = None if need is None else parse_need(need)
     roll, game = ROLL_NUMBER[faces], game_tables(rules)

@@ -66,7 +66,7 @@ def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
     remember = functools.lru_cache(maxsize=None, typed=True)
     scorecard = remember(functools.partial(parse_scorecard, rules))
     roll = remember(lambda dice: ROLL_NUMBER[parse_dice(dice, 5, 5)])
-    rolls_left, needed = remember(parse_rolls_left), remember(parse_need)
+    rolls_left, needed = remember(functools.partial(parse_rolls_left, rules)), remember(parse_need)
     parsed = []
     for label, *cells in zip(positions.index, *columns, strict=True):
         dice, left, open, filled, upper, has_yahtzee, need = map(_plain_cell, cells)

@@ -16,8 +16,6 @@ from simfarkle.yahtzee.model.keeps import (
     ROLLS,
     WITHIN,
     Faces,
-    best_keeps,
-    keep_values,
     turn_values,
 )
 from simfarkle.yahtzee.model.scorecard import parse_rolls_left
@@ -30,12 +28,12 @@ from simfarkle.yahtzee.wording import counted
 def odds(
     dice: Dice | None = None, rules: RulesLike = None, *, rolls_left: Count | None = None
 ) -> Result:
-    """The best chance of each box this turn: from `dice` (with two rolls left), or from scratch."""
+    """The best chance of each box this turn: from `dice` (by default a first roll), or afresh."""
     rules = Rules.load(rules)
     if dice is None and rolls_left is not None:
         raise SimfarkleError("--rolls-left needs dice. Give the roll, or leave it out.")
     faces = None if dice is None else parse_dice(dice, 5, 5)
-    left = parse_rolls_left(2 if rolls_left is None else rolls_left)
+    left = parse_rolls_left(rules, rules.rolls - 1 if rolls_left is None else rolls_left)
     made = np.array([[_made(rules, box, roll) for box in rules.boxes] for roll in ROLLS], float)
     chances, keeps = _best(made, faces, left)
     means, mean_keeps = _best(points_table(rules)[0].astype(float), faces, left)
@@ -74,12 +72,12 @@ def _best(final: Floats, dice: Faces | None, left: int) -> tuple[Floats, list[Fa
     """By box: the best mean of `final[roll, box]`, and the keep that gives it."""
     no_keeps: list[Faces | None] = [None] * final.shape[1]
     if dice is None:
-        return keep_values(best_keeps(turn_values(final)[1]))[0], no_keeps
+        return turn_values(final, left + 1)[-1, 0], no_keeps
     roll = ROLL_NUMBER[dice]
     if not left:
         return final[roll], no_keeps
     offered = np.array([PARTIAL + roll, *np.flatnonzero(WITHIN[roll])[::-1]])
-    values = turn_values(final)[left - 1, offered]
+    values = turn_values(final, left)[-1, offered]
     return values.max(axis=0), [KEEPS[k] for k in offered[values.round(12).argmax(axis=0)]]
 
 

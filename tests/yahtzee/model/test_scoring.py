@@ -1,10 +1,12 @@
+import itertools
+
 import numpy as np
 import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
 from simfarkle.yahtzee.boxes import parse_box
-from simfarkle.yahtzee.model.tables import MOST_SCORES
+from simfarkle.yahtzee.model.tables import MOST_SCORES, game_tables
 from tests.yahtzee import plain
 
 HOUSE = yahtzee.Rules(full_house="sum", small_straight=7, large_straight=9, yahtzee=77)
@@ -34,6 +36,36 @@ def test_rolls_that_scorers_get_wrong(dice, box, points):
     assert {row.box: row.points for row in yahtzee.score(dice).rows}[box] == points
 
 
+@pytest.mark.parametrize(("pays", "points"), [("sum", 22), ("Matching", 16), (40, 40)])
+def test_what_four_of_a_kind_pays(pays, points):
+    rules = yahtzee.Rules(four_of_a_kind=pays, boxes="3ofk,4ofk")
+    assert yahtzee.score_many([[4, 4, 4, 4, 6], [4, 4, 4, 6, 6]], rules).tolist() == [
+        [22, points],
+        [24, 0],
+    ]
+
+
+def test_the_fullest_cards_fit_the_solvers_fixed_counts():
+    sets = ("sum", "matching", 40)
+    for pays, straights, five in itertools.product(sets, ("runs", "fixed"), (False, True)):
+        keys = {"three_of_a_kind": pays, "four_of_a_kind": pays, "straights": straights}
+        rules = yahtzee.Rules.load("yatzy", yahtzee_bonus=9, five_alike_full_house=five, **keys)
+        game = game_tables.__wrapped__(rules)
+        assert game.scoring_count.max() <= MOST_SCORES
+        assert len(game.fill_box) < 255
+
+
+@pytest.mark.parametrize(("preset", "count"), [("basic", 7), ("yatzy", 9), ("yacht", 6)])
+def test_lower_means_the_presets_own_lower_section(preset, count):
+    assert len(yahtzee.Rules.load(preset, boxes="lower").boxes) == count
+
+
+def test_a_released_file_that_extends_yatzy_scores_as_it_did(tmp_path):
+    (tmp_path / "ours.toml").write_text('extends = "yatzy"\nboxes = "3ofk,4ofk,small,large"')
+    points = yahtzee.score_many([[4, 4, 4, 4, 6], [2, 3, 4, 5, 6]], tmp_path / "ours.toml")
+    assert points.tolist() == [[12, 16, 0, 0], [0, 0, 0, 20]]
+
+
 def test_boxes_go_by_their_usual_names():
     names = ["Aces", "1s", "3 of a kind", "3ofk", "Sm. Straight", "full_house", "YATZY"]
     boxes = "ones ones three-of-a-kind three-of-a-kind small-straight full-house yahtzee"
@@ -53,7 +85,11 @@ def test_rules_survive_a_file(preset, tmp_path):
     [
         ({"boxes": ""}, "at least one"),
         ({"boxes": "ones,aces"}, "twice"),
-        ({"boxes": "one-pair"}, "no one-pair box"),
+        ({"rolls": 0}, "1 to 5"),
+        ({"rolls": 6}, "1 to 5"),
+        ({"straights": "fixd"}, "Did you mean 'fixed'"),
+        ({"four_of_a_kind": "all"}, '"sum" or "matching"'),
+        ({"full_house": "matching"}, "sum"),
         ({"boxes": "chanse"}, "Did you mean 'chance'"),
         ({"full_house": "lots"}, "sum"),
         ({"yahtzee": 5000}, "0 to 1,000"),

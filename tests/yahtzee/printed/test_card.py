@@ -11,6 +11,8 @@ from tests.proofreading import HOSTILE_NAMES, proofread
     [
         yahtzee.Rules.load(boxes=["ones", "twos", "threes"], upper_threshold=18),
         yahtzee.Rules.load(boxes=["chance"], name=HOSTILE_NAMES[0]),
+        yahtzee.Rules.load(boxes="pair,full-house", rolls=1, five_alike_full_house=True),
+        pytest.param(yahtzee.Rules.load("yatzy", rolls=5, joker="forced"), marks=pytest.mark.slow),
         *(pytest.param(preset, marks=pytest.mark.slow) for preset in yahtzee.Rules.PRESETS),
     ],
 )

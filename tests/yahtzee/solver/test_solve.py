@@ -7,6 +7,14 @@ from simfarkle.core.inputs import limits
 from simfarkle.yahtzee.solver.points import optimum
 from tests.yahtzee import plain
 
+CLUBHOUSE = {
+    "boxes": "upper,4ofk,full-house,small,large,yahtzee,chance",
+    "full_house": "sum",
+    "five_alike_full_house": True,
+    "small_straight": 15,
+    "large_straight": 30,
+}
+
 
 @pytest.mark.parametrize(
     ("preset", "keys", "expected"),
@@ -16,6 +24,10 @@ from tests.yahtzee import plain
         ("official", {}, 254.5877287345),
         ("free-joker", {}, 254.5896094820),
         ("yatzy", {}, 248.4399893779),
+        ("yacht", {}, 166.9550677046),
+        ("basic", {"rolls": 4}, 290.6199548534),
+        ("basic", {"three_of_a_kind": "matching", "four_of_a_kind": "matching"}, 237.0274493263),
+        ("basic", CLUBHOUSE, 191.7743691883),
     ],
 )
 def test_the_optimum(preset, keys, expected):
@@ -62,10 +74,9 @@ def test_small_games_against_plain_recursion(rules):
     assert sum(row.mean for row in result.rows) + bonuses == approx(result.expected, abs=1e-9)
 
 
-def test_the_preset_underneath_is_part_of_the_cache_key():
-    keys = {key: value for key, value in dict(SMALL[3]).items() if key != "extends"}
-    keys["boxes"] = "three-of-a-kind"
-    assert optimum(yahtzee.Rules(**keys)) > optimum(yahtzee.Rules.load("yatzy", **keys))
+def test_what_a_preset_sets_is_part_of_the_cache_key():
+    basic, yatzy = (yahtzee.Rules.load(preset, boxes="3ofk") for preset in ("basic", "yatzy"))
+    assert optimum(basic) > optimum(yatzy)
 
 
 def test_a_distribution_too_large_to_hold_leaves_the_other_figures(monkeypatch):

@@ -8,7 +8,7 @@ best play, then also those that its own first draft gets into.
 import functools
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,7 @@ _TURNS = 10_000
 _PIECE = 500
 # A line must save this many points a game to earn its place on the page.
 _OPENING_WORTH, _LATER_WORTH = 0.0002, 0.02
+_NO_LINES = np.zeros(0, np.int64)
 
 
 class _Turns(NamedTuple):
@@ -74,34 +75,45 @@ def _plan(rules: Rules, fitted: Arrays) -> Plan:
 def opening_losses(rules: Rules) -> Floats:
     """`[roll, keep or STAND]`: what it loses on the game's first roll."""
     cards = np.full(ROLL_COUNT, empty_card(game_tables(rules)))
-    rolls = np.repeat(np.arange(ROLL_COUNT)[:, None], 3, axis=1)
-    return _keep_losses(rules, cards, 0 * cards, rolls)[:, 1]
+    rolls = np.repeat(np.arange(ROLL_COUNT)[:, None], rules.rolls, axis=1)
+    return _keep_losses(rules, cards, 0 * cards, rolls)[:, -1]
 
 
 def _fit(rules: Rules) -> Arrays:
-    game, lines = game_tables(rules), later_lines(rules)
-    position: Sequence[Ints]
-    position = np.full(ROLL_COUNT, empty_card(game)), np.full(ROLL_COUNT, 2), np.arange(ROLL_COUNT)
-    losses = opening_losses(rules) * ROLL_CHANCE[:, None]
-    costs = _costs(rules, opening_lines(rules), position, losses)
-    fitted: Arrays = {"opening": fit_list(costs, losses[:, 0], MOST_OPENING_LINES, _OPENING_WORTH)}
+    fitted: Arrays = {"opening": _fit_opening(rules)}
     player: Player = OptimalPlayer(rules)
     samples = []
     with progress("Writing the card", 2) as advance:
         for draft in range(2):
             samples.append(_sample(player, draft))
             turns = _Turns(*map(np.concatenate, zip(*samples, strict=True)))
-            count = len(turns.cards)
-            position = turns.cards.repeat(2), np.tile([1, 2], count), turns.rolls[:, 1:].ravel()
-            is_later = (position[0] != empty_card(game)) | (position[1] == 1)
-            losses = turns.losses.reshape(2 * count, -1) * (is_later * game.boxes / count)[:, None]
-            costs = _costs(rules, lines, position, losses)
-            fitted["later"] = fit_list(costs, losses[:, 0], MOST_LATER_LINES, _LATER_WORTH)
+            fitted["later"] = _fit_later(rules, turns)
             prices = fit_prices(rules, turns.cards, turns.uppers, turns.rolls[:, 0])
             fitted |= {key: np.atleast_1d(value) for key, value in vars(prices).items()}
             player = PlanPlayer(rules, _plan(rules, fitted))
             advance(1)
     return fitted
+
+
+def _fit_opening(rules: Rules) -> Ints:
+    if rules.rolls == 1:
+        return _NO_LINES
+    position = empty_card(game_tables(rules)), rules.rolls - 1, np.arange(ROLL_COUNT)
+    losses = opening_losses(rules) * ROLL_CHANCE[:, None]
+    costs = _costs(rules, opening_lines(rules), position, losses)
+    return fit_list(costs, losses[:, 0], MOST_OPENING_LINES, _OPENING_WORTH)
+
+
+def _fit_later(rules: Rules, turns: _Turns) -> Ints:
+    game, count, rerolls = game_tables(rules), len(turns.cards), rules.rolls - 1
+    cards, rolls_left = turns.cards.repeat(rerolls), np.tile(np.arange(1, rules.rolls), count)
+    is_later = (cards != empty_card(game)) | (rolls_left < rerolls)
+    if not is_later.any():
+        return _NO_LINES
+    losses = turns.losses.reshape(len(cards), -1) * (is_later * game.boxes / count)[:, None]
+    position = cards, rolls_left, turns.rolls[:, 1:].ravel()
+    costs = _costs(rules, later_lines(rules), position, losses)
+    return fit_list(costs, losses[:, 0], MOST_LATER_LINES, _LATER_WORTH)
 
 
 def _sample(player: Player, seed: int) -> _Turns:
@@ -111,16 +123,17 @@ def _sample(player: Player, seed: int) -> _Turns:
         seen.append(np.array([games.cards, games.uppers, games.rolls], np.int64))
 
     play_games([player], seed_key(seed), 0, _TURNS // player.game.boxes, watch)
-    cards, uppers, _ = np.hstack(seen[::3])
-    rolls = np.stack([np.hstack(seen[2 - left :: 3])[2] for left in range(3)], axis=1)
+    by_roll = [np.hstack(seen[first :: player.game.rolls]) for first in range(player.game.rolls)]
+    cards, uppers, _ = by_roll[0]
+    rolls = np.stack([positions[2] for positions in reversed(by_roll)], axis=1)
     pieces = np.array_split(np.arange(len(cards)), len(cards) // _PIECE)
     losses = [_keep_losses(player.rules, cards[p], uppers[p], rolls[p]) for p in pieces]
     return _Turns(cards, uppers, rolls, np.concatenate(losses))
 
 
 def _keep_losses(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Floats:
-    worths = fill_worths(rules, cards, uppers)
-    values = turn_values(best_fills(game_tables(rules), cards, worths)).transpose(2, 0, 1)
+    last = best_fills(game_tables(rules), cards, fill_worths(rules, cards, uppers))
+    values = turn_values(last, rules.rolls - 1).transpose(2, 0, 1)
     standing = np.take_along_axis(values, PARTIAL + rolls[:, 1:, None], axis=2)
     offered = np.concatenate([values[:, :, :PARTIAL] * WITHIN[rolls[:, 1:]], standing], axis=2)
     losses: Floats = offered.max(axis=2, keepdims=True) - offered
@@ -128,7 +141,7 @@ def _keep_losses(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Floats
 
 
 def _costs(
-    rules: Rules, lines: Sequence[KeepLine], position: Sequence[Ints], losses: Floats
+    rules: Rules, lines: Sequence[KeepLine], position: Sequence[Any], losses: Floats
 ) -> list[tuple[Ints, Floats]]:
     """For each line: the positions where it fits, and what it loses in them."""
     costs: list[tuple[Ints, Floats]] = []

@@ -13,21 +13,29 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.yahtzee.boxes import PAIRS, SETS, STRAIGHTS, UPPER, box_label
-from simfarkle.yahtzee.keys import is_scandinavian, upper_faces
+from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.keeps import COUNTS, PARTIAL, ROLL_COUNT, ROLLS, STAND, keep_numbers
 from simfarkle.yahtzee.model.tables import bits_of, box_bit
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.wording import listed
+from simfarkle.yahtzee.wording import NUMBERS, listed
 
 NO_FIT = 255
 TIE_RULE = "If a line fits in two ways, keep the face that you have most of, then the higher dice."
 
 _HELD = COUNTS[PARTIAL:]
 _FACES = np.arange(1, 7)
-_NUMBERS = ("", "one", "two", "three", "four", "five")
 _ALIKE = ("", "Any die", "Two or more alike", "Three or more alike", "Four or more alike")
 _STRAIGHT_AIMS = (STRAIGHTS, STRAIGHTS[:1], STRAIGHTS[1:])
-_SET_AIMS = ((), ("yahtzee",), SETS, SETS[:1], (*SETS, "yahtzee"), ("full-house",))
+_SET_AIMS = (
+    (),
+    ("yahtzee",),
+    SETS,
+    SETS[:1],
+    (*SETS, "yahtzee"),
+    ("full-house",),
+    PAIRS,
+    PAIRS[:1],
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +54,21 @@ class KeepLine:
     boxes: tuple[str, ...] = ()
     """It applies only while one of these is open."""
     rolls_left: int = 0
-    """It applies only with this many rolls left; 0 for either."""
+    """It applies only with one roll left (1) or with more (2); 0 for either."""
+    when: str = ""
+    """The same, in words."""
 
     def text(self) -> str:
         boxes = listed([box_label(box) for box in self.boxes], "or")
         boxes = boxes.replace("small straight or large straight", "a straight")
         boxes = boxes.replace("three of a kind or four", "three or four")
-        roll = ("", ", after the second roll", ", after the first roll")[self.rolls_left]
         needs = f", if {boxes} is open" if boxes else ""
-        return f"{self.pattern.seen}{roll}{needs}: {self.pattern.action}."
+        return f"{self.pattern.seen}{self.when}{needs}: {self.pattern.action}."
 
     def keeps(self, rules: Rules, cards: Any, rolls_left: Any, rolls: Any) -> Ints:
         wanted = sum(box_bit(rules, box) for box in self.boxes)
         applies = (cards & wanted > 0) | (not wanted)
-        applies = applies & ((rolls_left == self.rolls_left) | (not self.rolls_left))
+        applies = applies & ((np.minimum(rolls_left, 2) == self.rolls_left) | (not self.rolls_left))
         keeps = self.pattern.keeps[cards % len(self.pattern.keeps), rolls]
         return np.where(applies, keeps, np.uint8(NO_FIT))
 
@@ -75,11 +84,15 @@ def first_that_fits(lines: Sequence[KeepLine], rules: Rules, *position: Any) -> 
 
 def later_lines(rules: Rules) -> list[KeepLine]:
     """Every line that could serve after the game's first roll."""
-    lines = []
+    lines, stages = [], {0: ""}
+    if rules.rolls == 3:
+        stages |= {2: ", after the first roll", 1: ", after the second roll"}
+    elif rules.rolls > 3:
+        stages |= {2: ", with two or more rolls left", 1: ", with one roll left"}
     for pattern in [*_sets(rules), *_shapes(rules), *_high_dice()]:
         aims = [tuple(box for box in aim if box in rules.boxes) for aim in pattern.aims]
         for boxes in dict.fromkeys(aims):
-            lines += [KeepLine(pattern, boxes, rolls_left) for rolls_left in (0, 2, 1)]
+            lines += [KeepLine(pattern, boxes, *stage) for stage in stages.items()]
     return lines
 
 
@@ -110,13 +123,12 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
     faces = upper_faces(rules)
     box_open = np.zeros((1 << len(faces), 1, 6), bool)
     box_open[:, 0, np.array(faces, int) - 1] = bits_of(np.arange(len(box_open)), len(faces))
-    aims = (*_SET_AIMS, *([PAIRS, PAIRS[:1]] if is_scandinavian(rules) else []))
-    yield _pattern("Five alike", "keep all five", _HELD.max(axis=1) == 5, _HELD, aims)
+    yield _pattern("Five alike", "keep all five", _HELD.max(axis=1) == 5, _HELD, _SET_AIMS)
     for count, lowest in itertools.product(range(4, 0, -1), range(1, 7)):
         enough = _HELD * ((count <= _HELD) & (lowest <= _FACES))
         seen, kept = _ALIKE[count] + _from_face(lowest), _commonest(enough)
         action = "keep them" if count > 1 else "keep the commonest such face"
-        yield _pattern(seen, action, kept.any(axis=-1), kept, aims)
+        yield _pattern(seen, action, kept.any(axis=-1), kept, _SET_AIMS)
         if count >= 3 and lowest == 1:
             for high, words in ((5, "5s and 6s"), (4, "4s, 5s and 6s")):
                 both = np.maximum(kept, _HELD * (high <= _FACES))
@@ -130,9 +142,11 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
 def _shapes(rules: Rules) -> Iterator[Pattern]:
     pairs, house = np.minimum(_HELD, 2) * (_HELD >= 2), (("full-house",),)
     is_house = (pairs.sum(axis=1) == 4) & ((_HELD > 0).sum(axis=1) == 2)
+    if rules.five_alike_full_house and "full-house" in rules.boxes:
+        is_house |= _HELD.max(axis=1) == 5
     yield _pattern("A full house", "keep all five", is_house, _HELD, house)
     for highest in (1, 2, 3):
-        low = is_house & (_HELD[:, :highest] == 3).any(axis=1)
+        low = is_house & (_HELD[:, :highest] >= 3).any(axis=1)
         triple = listed([f"{face}s" for face in range(1, highest + 1)], "or")
         yield _pattern(f"A full house with three {triple}", "keep all five", low, _HELD, house)
     for lowest in range(1, 5):
@@ -149,7 +163,7 @@ def _shapes(rules: Rules) -> Iterator[Pattern]:
 
     five = _runs("Five in a row", "keep all five", ["12345", "23456"])
     # Where each straight takes its own dice, one run may be useless while the other's box is open.
-    yield replace(five, aims=()) if is_scandinavian(rules) else five
+    yield replace(five, aims=()) if rules.straights == "fixed" else five
     yield _runs("Four in a row", "keep those four", ["1234", "2345", "3456"])
     yield _runs("2 3 4 5", "keep those four", ["2345"])
     yield _runs("Three in a row", "keep those three", ["123", "234", "345", "456"])
@@ -158,7 +172,7 @@ def _shapes(rules: Rules) -> Iterator[Pattern]:
     for low, high in ((2, 5), (1, 5), (2, 6), (3, 4)):
         kept = (_HELD > 0) & (low <= _FACES) & (high >= _FACES)
         for least in range(1, high - low + 2):
-            seen = f"{_NUMBERS[least].capitalize()} or more of the faces {low} to {high}"
+            seen = f"{NUMBERS[least].capitalize()} or more of the faces {low} to {high}"
             seen = seen.replace("One or more of", "Any of")
             action = "keep one of each"
             if least == high - low + 1:

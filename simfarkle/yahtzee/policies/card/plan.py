@@ -61,11 +61,12 @@ class PlanPlayer(BookPlayer):
     def pages(self, rows: Ints) -> Ints:
         game, plan, rolls = self.game, self._plan, np.arange(ROLL_COUNT)
         cards = self.row_card[rows]
-        pages = np.empty((len(rows), 3, ROLL_COUNT), np.uint8)
-        position = cards[:, None, None], np.array([[1], [2]]), rolls
+        pages, rerolls, empty = self.blank_pages(len(rows)), game.rolls - 1, empty_card(game)
+        position = cards[:, None, None], np.arange(1, game.rolls)[:, None], rolls
         pages[:, 1:] = first_that_fits(plan.later, self.rules, *position)
-        empty = empty_card(game)
-        pages[cards == empty, 2] = first_that_fits(plan.opening, self.rules, empty, 2, rolls)
+        if rerolls:
+            opening = first_that_fits(plan.opening, self.rules, empty, rerolls, rolls)
+            pages[cards == empty, rerolls] = opening
 
         fills, legal = legal_fills(game, cards[:, None], rolls)
         in_play = (rows > game.first_row[cards]).astype(int)
