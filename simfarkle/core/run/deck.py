@@ -8,12 +8,13 @@ import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline
-from simfarkle.core.inputs.cards import MAX_DECKS, RANKS, SUITS
+from simfarkle.core.inputs.cards import JOKER, MAX_DECKS, MAX_JOKERS_A_DECK, RANKS, SUITS
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw
 
 DECK_SIZE = RANKS * SUITS
 _NEW_DECKS = np.tile(np.arange(1, RANKS + 1, dtype=np.uint8), SUITS * MAX_DECKS)
+_MOST_CARDS = (DECK_SIZE + MAX_JOKERS_A_DECK) * MAX_DECKS
 
 DECK = np.dtype(
     [
@@ -21,8 +22,8 @@ DECK = np.dtype(
         ("dealt", np.int64),
         ("in_stock", np.int64),
         ("in_pile", np.int64),
-        ("stock", np.uint8, len(_NEW_DECKS)),
-        ("pile", np.uint8, len(_NEW_DECKS)),
+        ("stock", np.uint8, _MOST_CARDS),
+        ("pile", np.uint8, _MOST_CARDS),
     ],
     align=True,
 )
@@ -34,6 +35,14 @@ def new_deck(deck: Record, decks: int, stream: Bits) -> None:
     deck.in_stock, deck.in_pile = decks * DECK_SIZE, 0
     for place in range(decks * DECK_SIZE):
         deck.stock[place] = _NEW_DECKS[place]
+
+
+@inline
+def add_jokers(deck: Record, jokers: int) -> None:
+    """Put this many jokers, in all, into a new deck."""
+    for _ in range(jokers):
+        deck.stock[np.uint64(deck.in_stock)] = JOKER
+        deck.in_stock += 1
 
 
 @inline

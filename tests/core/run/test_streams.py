@@ -6,7 +6,7 @@ import pytest
 from simfarkle import farkle
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.dice import roll_numbers
-from simfarkle.core.run.deck import DECK, deal, new_deck
+from simfarkle.core.run.deck import DECK, add_jokers, deal, new_deck
 from simfarkle.core.run.seeds import STREAM_VERSION, seed_key
 from simfarkle.core.run.streams import below, draw, trial_stream
 from tests import plain_streams
@@ -112,3 +112,15 @@ def test_intervals_cover_the_exact_value_95_times_in_100(monkeypatch):
         gaps += gap.low <= second.exact_mean - first.exact_mean <= gap.high
     assert 0.92 < means / runs < 0.98
     assert 0.92 < gaps / runs < 0.98
+
+
+@kernel
+def deal_with_jokers(key, decks, jokers, records):
+    new_deck(records[0], decks, key)
+    add_jokers(records[0], jokers)
+    return [deal(records[0]) for _ in range(records[0].in_stock)]
+
+
+def test_the_largest_deck_deals_every_card_and_joker_once():
+    dealt = deal_with_jokers(seed_key(1), 8, 32, np.zeros(1, DECK))
+    assert np.bincount(dealt).tolist() == [0, *[32] * 14]
