@@ -4,9 +4,10 @@ from tests.plain_streams import below, draw
 
 
 class Deck:
-    def __init__(self, stream, decks=1):
+    def __init__(self, stream, decks=1, jokers=0):
         self.stream, self.draws, self.reshuffles = stream, 0, 0
-        self.stock, self.pile = self.shuffled(list(range(1, 14)) * 4 * decks), []
+        cards = list(range(1, 14)) * 4 * decks + [14] * jokers * decks
+        self.stock, self.pile = self.shuffled(cards), []
 
     def shuffled(self, cards):
         for last in reversed(range(len(cards))):

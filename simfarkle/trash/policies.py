@@ -23,7 +23,7 @@ class Policy(CardPolicy):
         raise NotImplementedError("a Trash policy must define take(self, view)")
 
     @staticmethod
-    def _viewer() -> tuple[np.dtype[Any], Any]:
+    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
         from simfarkle.trash.model.hand import TABLE, view_of
 
         return TABLE, view_of

@@ -23,8 +23,12 @@ class CardPolicy(GamePolicy):
                 setattr(cls, question, _compiled_whole)
         refuse_overrides(cls)
 
+    def _asked(self, rules: Any) -> list[str]:
+        """The first of `_QUESTIONS`: as many as these rules need."""
+        return list(self._QUESTIONS)
+
     @staticmethod
-    def _viewer() -> tuple[np.dtype[Any], Any]:
+    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
         """The type of the game's table, and the kernel that turns one into a user's `View`."""
         raise NotImplementedError
 

@@ -19,10 +19,10 @@ class Lineup:
     def __init__(self, policies: Sequence[CardPolicy], rules: Any) -> None:
         for policy in policies:
             refuse_overrides(policy)
-        self.policies = list(policies)
+        self.policies, self._rules = list(policies), rules
         minds = [policy._mind(rules) for policy in policies]
         self.minds = [np.zeros(1, NO_MIND) if mind is None else mind for mind in minds]
-        self.methods = UserMethods(policies)
+        self.methods = UserMethods(policies, rules)
 
     @contextlib.contextmanager
     def seated(self, seats: Record) -> Iterator[None]:
@@ -32,7 +32,7 @@ class Lineup:
             for seat, (policy, mind) in enumerate(zip(self.policies, minds, strict=True)):
                 seats["mind"][seat] = mind.ctypes.data
                 if answer := policy._kernel():
-                    table = policy._viewer()[0]
+                    table = policy._viewer(self._rules)[0]
                     seats["answer"][seat] = built_in_address(answer, table, mind.dtype)
                 else:
                     seats["answer"][seat, : len(addresses[seat])] = addresses[seat]
@@ -45,7 +45,7 @@ class Lineup:
                 raise error from error.__cause__
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"policies": self.policies, "minds": self.minds}
+        return {"policies": self.policies, "minds": self.minds, "_rules": self._rules}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, methods=UserMethods(state["policies"]))
+        vars(self).update(state, methods=UserMethods(state["policies"], state["_rules"]))

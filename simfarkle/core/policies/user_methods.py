@@ -36,15 +36,15 @@ class UserMethods:
     """Those of one table. All are compiled or none is, for compiled code holds the settings as
     constants, and a method left in Python could change them."""
 
-    def __init__(self, policies: Sequence[CardPolicy]) -> None:
+    def __init__(self, policies: Sequence[CardPolicy], rules: Any) -> None:
         self._methods = {
-            (id(policy), name): _Method(policy, name)
+            (id(policy), name): _Method(policy, name, rules)
             for policy in policies
             if not policy._kernel()
-            for name in policy._QUESTIONS
+            for name in policy._asked(rules)
         }
         self._seats = [
-            [self._methods[id(policy), name] for name in policy._QUESTIONS]
+            [self._methods[id(policy), name] for name in policy._asked(rules)]
             if not policy._kernel()
             else []
             for policy in policies
@@ -69,9 +69,9 @@ class UserMethods:
 
 
 class _Method:
-    def __init__(self, policy: CardPolicy, name: str) -> None:
+    def __init__(self, policy: CardPolicy, name: str, rules: Any) -> None:
         self._policy, self._name = policy, name
-        self._table_type, self._view_of = policy._viewer()
+        self._table_type, self._view_of = policy._viewer(rules)
         self._callback = PythonAnswer(self._called)
         self.python = self.native = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self._examiner = Examiner(

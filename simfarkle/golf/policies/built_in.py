@@ -37,7 +37,7 @@ class Policy(CardPolicy):
         return view.cards.index(0) + 1 if view.forced else 0
 
     @staticmethod
-    def _viewer() -> tuple[np.dtype[Any], Any]:
+    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
         from simfarkle.golf.model.table import TABLE, view_of
 
         return TABLE, view_of
