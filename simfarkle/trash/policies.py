@@ -10,7 +10,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.loading import Catalogue, Kind
 from simfarkle.trash.model.view import View
-from simfarkle.trash.rules import Rules
+from simfarkle.trash.rules import Rules, jokers
 
 
 class Policy(CardPolicy):
@@ -23,10 +23,10 @@ class Policy(CardPolicy):
         raise NotImplementedError("a Trash policy must define take(self, view)")
 
     @staticmethod
-    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
-        from simfarkle.trash.model.hand import TABLE, view_of
+    def _viewer(rules: Rules) -> tuple[np.dtype[Any], Any]:
+        from simfarkle.trash.model.hand import TABLE, view_of, view_with_jokers
 
-        return TABLE, view_of
+        return TABLE, view_with_jokers if jokers(rules) else view_of
 
 
 class _Always(Policy):

@@ -5,10 +5,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from simfarkle.core.inputs.cards import JACK, JOKER, NAMES, RANKS, SUITS
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.core.inputs.parsing import parse_counts
-from simfarkle.core.rules.base import GameRules, one_of, whole
+from simfarkle.core.inputs.parsing import any_order, parse_choice, parse_counts, split_list
+from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
 
 MOST_SLOTS = 10
 STARTER_RULES = ("winner", "loser", "alternate")
@@ -17,13 +18,28 @@ _STARTERS = {
     "loser": "The loser starts the next hand",
     "alternate": "The players take turns to start",
 }
+_WILDS = dict(zip(("jacks", "queens", "kings", "jokers"), range(JACK, JOKER + 1), strict=True))
+_JOKERS = 2
+
+
+def _parse_wilds(value: object, key: str) -> str | tuple[str, ...]:
+    """One name stays a word, however it was given; several are a tuple in the deck's order."""
+    items = split_list(any_order(value), key)
+    names = [parse_choice(item, f"{key} value", ["none", *_WILDS]) for item in items] or ["none"]
+    if len(names) == 1:
+        return names[0]
+    if "none" in names:
+        raise SimfarkleError(f'{key} cannot be "none" and list cards too. Remove one or the other.')
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise SimfarkleError(f"{key} names {twice[0]} twice. Remove one.")
+    return tuple(name for name in _WILDS if name in names)
 
 
 class Rules(GameRules):
     """House rules for Trash. `Rules.load(wilds="jacks")` makes some."""
 
     GAME: ClassVar[str] = "trash"
-    PRESETS: ClassVar[tuple[str, ...]] = ("standard",)
+    PRESETS: ClassVar[tuple[str, ...]] = ("standard", "classic")
 
     name: str = "standard"
     extends: str = Field("standard", exclude=True, repr=False)
@@ -31,8 +47,13 @@ class Rules(GameRules):
     goal: Annotated[int, whole(0, MOST_SLOTS - 1)] = Field(
         5, description="Being reduced to this many slots wins the match"
     )
-    wilds: Annotated[Literal["none", "jacks"], one_of("none", "jacks")] = Field(
-        "none", description='"none", or "jacks", which fill any slot until its own card comes'
+    wilds: Annotated[str | tuple[str, ...], read_with(_parse_wilds)] = Field(
+        "none",
+        description='Cards that fill any slot: "none", or any of "jacks", "queens", "kings" and '
+        '"jokers" (adds two)',
+    )
+    first_discard: Annotated[bool, SWITCH] = Field(
+        False, description="A card from the stock starts the discard pile, and may be taken"
     )
     next_starter: Annotated[Literal["winner", "loser", "alternate"], one_of(*STARTER_RULES)] = (
         Field("winner", description='Who starts the next hand: "winner", "loser" or "alternate"')
@@ -48,21 +69,46 @@ class Rules(GameRules):
         return self
 
     def _in_words(self) -> Mapping[str, str]:
+        deck = f"{RANKS * SUITS} cards" + " and two jokers" * bool(jokers(self))
+        pile = "; one more starts the discard pile" * self.first_discard
         return {
-            "Deal": f"Two players, 52 cards; {self.cards} face down each, in slots from the ace up",
+            "Deal": f"Two players, {deck}; {self.cards} face down each, "
+            f"in slots from the ace up{pile}",
             "Turn": "Take the top discard or draw; a card goes in its own slot, if that is open",
             "Chain": "Place the card that it lifts, and so on; discard the first that does not fit",
-            "Court cards": "J, Q and K are dead"
-            if self.wilds == "none"
-            else "Q and K are dead; a jack fills any slot, and moves on when that card comes",
+            "Court cards": _courts_in_words(wild_ranks(self)),
             "Hand": "The first full layout wins, and has one slot fewer in the next hand",
             "Starter": _STARTERS[self.next_starter],
-            "Winning": f"The first to be reduced to {self.goal} slots wins the match",
+            "Winning": f"The first to be reduced to {self.goal} slots wins the match"
+            if self.goal
+            else "The first to fill a layout of one slot wins the match",
         }
 
 
 RulesLike = Rules | PathLike | None
 """Rules, a preset's name, a rule file, or None for `standard`."""
+
+
+def wild_ranks(rules: Rules) -> list[int]:
+    return [rank for name, rank in _WILDS.items() if name in rules.wilds]
+
+
+def jokers(rules: Rules) -> int:
+    """How many the deck holds."""
+    return _JOKERS * (JOKER in wild_ranks(rules))
+
+
+def _courts_in_words(wilds: Sequence[int]) -> str:
+    def listed(words: Sequence[str], joiner: str) -> str:
+        return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+    clauses = []
+    if dead := [NAMES[rank] for rank in range(JACK, JOKER) if rank not in wilds]:
+        clauses.append(f"{listed(dead, 'and')} {'are' if dead[1:] else 'is'} dead")
+    if names := [name.removesuffix("s") for name, rank in _WILDS.items() if rank in wilds]:
+        wild = f"{'a' if dead else 'A'} {listed(names, 'or')}"
+        clauses.append(f"{wild} fills any slot, and moves on when that card comes")
+    return "; ".join(clauses)
 
 
 def parse_sizes(cards: object, rules: Rules) -> tuple[int, int]:

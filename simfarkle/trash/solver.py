@@ -7,7 +7,7 @@ stock never runs out. A state therefore only counts ranks:
     both       needed by both players; all four copies are unseen
     own        needed by one, since the other has placed it; three are unseen
     extra      needed by one, since the other has no such slot; four are unseen
-    jacks      wild ones in each layout; which slots they cover makes no difference
+    wilds      those in each layout; which they are, and where, makes no difference
 
 With W(s) the mover's chance of winning, and s' the state after the card is placed:
 
@@ -15,7 +15,10 @@ With W(s) the mover's chance of winning, and s' the state after the card is plac
     a card that only the other can       1 - W(s' with the players swapped), or 0
     a dead card                          1 - W(s with the players swapped)
 
-Every card seen leaves one fewer unseen, so one pass from 1 to 52 unseen cards solves every size.
+Every card seen leaves one fewer unseen, so one pass from 1 unseen card to all solves every size.
+
+A first discard is the starter's first draw if it fits. If not, the starter moves on and buries it:
+the one time that a needed card is lost, which turns an extra rank of the other's into an own one.
 """
 
 import functools
@@ -23,17 +26,17 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.inputs.cards import RANKS, SUITS
-from simfarkle.trash.rules import MOST_SLOTS, Rules
+from simfarkle.core.inputs.cards import JOKER, RANKS, SUITS
+from simfarkle.trash.rules import MOST_SLOTS, Rules, jokers, wild_ranks
 
-_BOTH, _OWN, _EXTRA, _JACKS, _THEIR_OWN, _THEIR_EXTRA, _THEIR_JACKS = range(7)
-_SWAPPED = [_BOTH, _THEIR_OWN, _THEIR_EXTRA, _THEIR_JACKS, _OWN, _EXTRA, _JACKS]
+_BOTH, _OWN, _EXTRA, _WILDS, _THEIR_OWN, _THEIR_EXTRA, _THEIR_WILDS = range(7)
+_SWAPPED = [_BOTH, _THEIR_OWN, _THEIR_EXTRA, _THEIR_WILDS, _OWN, _EXTRA, _WILDS]
 _UNIT = np.eye(7, dtype=np.int64)
 
 
 def _face_down(states: Ints) -> Ints:
     """The mover's open slots."""
-    return states[:, _BOTH] + states[:, _OWN] + states[:, _EXTRA] - states[:, _JACKS]
+    return states[:, _BOTH] + states[:, _OWN] + states[:, _EXTRA] - states[:, _WILDS]
 
 
 def _codes(states: Ints) -> Ints:
@@ -44,19 +47,24 @@ def _every_state(wilds: int) -> Ints:
     """In the order of their codes."""
     ranks = np.indices((MOST_SLOTS + 1,) * 5, np.int8).reshape(5, -1).T
     ranks = ranks[(ranks.sum(axis=1) <= MOST_SLOTS) & ((ranks[:, 2] == 0) | (ranks[:, 4] == 0))]
-    states = np.zeros((len(ranks), wilds + 1, wilds + 1, 7), np.int64)
+    counts = min(wilds + 1, MOST_SLOTS)
+    states = np.zeros((len(ranks), counts, counts, 7), np.int64)
     states[..., [_BOTH, _OWN, _EXTRA, _THEIR_OWN, _THEIR_EXTRA]] = ranks[:, None, None]
-    states[..., _JACKS], states[..., _THEIR_JACKS] = np.indices((wilds + 1, wilds + 1))
+    states[..., _WILDS], states[..., _THEIR_WILDS] = np.indices((counts, counts))
     flat = states.reshape(-1, 7)
     going = (_face_down(flat) > 0) & (_face_down(flat[:, _SWAPPED]) > 0)
-    flat = flat[going & (flat[:, _JACKS] + flat[:, _THEIR_JACKS] <= wilds)]
+    flat = flat[going & (flat[:, _WILDS] + flat[:, _THEIR_WILDS] <= wilds)]
     return flat[np.argsort(_codes(flat))]
 
 
-@functools.cache
-def solve_hands(wild_jacks: bool) -> tuple[Floats, Floats]:
+def solve_hands(rules: Rules) -> tuple[Floats, Floats]:
     """The starter's chance and the mean turns, by [starter's slots, other's slots]."""
-    wilds = SUITS * wild_jacks
+    wilds = SUITS * sum(rank != JOKER for rank in wild_ranks(rules)) + jokers(rules)
+    return _solve_hands(RANKS * SUITS + jokers(rules), wilds, rules.first_discard)
+
+
+@functools.cache
+def _solve_hands(deck: int, wilds: int, first_discard: bool) -> tuple[Floats, Floats]:
     states = _every_state(wilds)
     codes, swapped = _codes(states), states[:, _SWAPPED]
 
@@ -69,19 +77,24 @@ def solve_hands(wild_jacks: bool) -> tuple[Floats, Floats]:
         kinds = [(SUITS - 1) * before[:, _OWN], SUITS * before[:, _EXTRA]]
         changes = [-_UNIT[_OWN], -_UNIT[_EXTRA]]
         if not theirs:
-            kinds += [SUITS * before[:, _BOTH], wilds - before[:, _JACKS] - before[:, _THEIR_JACKS]]
-            changes += [_UNIT[_THEIR_OWN] - _UNIT[_BOTH], _UNIT[_JACKS]]
+            kinds += [SUITS * before[:, _BOTH], wilds - before[:, _WILDS] - before[:, _THEIR_WILDS]]
+            changes += [_UNIT[_THEIR_OWN] - _UNIT[_BOTH], _UNIT[_WILDS]]
         return [
             (copies, find(before + change), _face_down(before) == 1, theirs)
             for copies, change in zip(kinds, changes, strict=True)
         ]
 
-    kinds, passed = placings(states, False) + placings(swapped, True), find(swapped)
+    own = placings(states, False)
+    kinds, passed = own + placings(swapped, True), find(swapped)
     live = sum(copies for copies, *_ in kinds)
     win, turns = np.zeros(len(states)), np.zeros(len(states))
-    for unseen in range(1, RANKS * SUITS + 1):
+    for unseen in range(1, deck + 1):
         dead = unseen - live
         wins, later = dead * (1 - win[passed]), dead * (1 + turns[passed])
+        if first_discard and unseen == deck:
+            buried = find(states - _UNIT[_THEIR_EXTRA] + _UNIT[_THEIR_OWN])
+            kinds = [*own, (SUITS * states[:, _THEIR_EXTRA], buried, np.zeros(1, bool), False)]
+            wins, later = dead * win, dead * turns
         for copies, after, fills, theirs in kinds:
             chance = np.where(fills, 1, win[after])
             wins += copies * (1 - chance if theirs else chance)
@@ -97,7 +110,7 @@ def solve_hands(wild_jacks: bool) -> tuple[Floats, Floats]:
 
 def solve_match(rules: Rules) -> tuple[Floats, Floats]:
     """The starter's chance in the match, and the mean hands to come, indexed as `solve_hands`."""
-    hand = solve_hands(rules.wilds == "jacks")[0]
+    hand = solve_hands(rules)[0]
     win, hands = np.zeros_like(hand), np.zeros_like(hand)
     win[rules.goal] = 1
 

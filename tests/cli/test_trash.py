@@ -46,6 +46,8 @@ def test_a_policy_from_a_file(cli):
         ("solve --cards 4", "two layout sizes"),
         ("solve --set cards=5", "goal (5) must be below cards (5)"),
         ("solve --set wilds=jack", "Did you mean 'jacks'"),
+        ("solve --set wilds=none,kings", 'cannot be "none" and list cards'),
+        ("solve --set wilds=kings,kings", "kings twice"),
         ("tournament take take take", "2 players, not 3"),
         ("simulate tkae draw", "Did you mean 'take'"),
     ],

@@ -3,16 +3,18 @@
 from tests.plain_deck import Deck
 from tests.plain_streams import draw, trial_stream
 
-JACK = 11
+WILDS = {"jacks": 11, "queens": 12, "kings": 13, "jokers": 14}
 
 
-def hand(deck, sizes, starter, takes, wild=False):
+def hand(deck, sizes, starter, takes, wilds=(), first_discard=False):
     """The winner, and the turns taken."""
     hidden = {p: [deck.draw() for _ in range(sizes[p])] for p in (starter, 1 - starter)}
     shown = [[None] * size for size in sizes]
+    if first_discard:
+        deck.pile.append(deck.draw())
 
     def slot_for(card, layout):
-        if wild and card == JACK:
+        if card in wilds:
             return layout.index(None)
         return card - 1 if card <= len(layout) and layout[card - 1] != card else None
 
@@ -34,9 +36,10 @@ def hand(deck, sizes, starter, takes, wild=False):
 def match(rules, takes, seed, game):
     """Each hand's winner, turns and reshuffles."""
     sizes, starter, hands = [rules.cards] * 2, game % 2, []
+    wilds = [rank for name, rank in WILDS.items() if name in rules.wilds]
     while min(sizes) > rules.goal:
-        deck = Deck(draw(trial_stream(seed, game), len(hands)))
-        winner, turns = hand(deck, sizes, starter, takes, rules.wilds == "jacks")
+        deck = Deck(draw(trial_stream(seed, game), len(hands)), jokers=2 * (14 in wilds))
+        winner, turns = hand(deck, sizes, starter, takes, wilds, rules.first_discard)
         hands.append((winner, turns, deck.reshuffles))
         sizes[winner] -= 1
         starter = {"winner": winner, "loser": 1 - winner, "alternate": 1 - starter}[

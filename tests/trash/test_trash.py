@@ -1,3 +1,5 @@
+import functools
+import random
 from collections import Counter
 
 import numpy as np
@@ -9,7 +11,24 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, play_turn
 from tests.trash import plain
 
+EVERY_WILD = "jacks,queens,kings,jokers"
+
+
+def house(seed):
+    chooser = random.Random(seed)
+    cards = chooser.randint(3, 10)
+    return trash.Rules(
+        cards=cards,
+        goal=chooser.randrange(cards),
+        wilds=chooser.sample(list(plain.WILDS), seed % 5),
+        first_discard=seed % 2 == 0,
+        next_starter=chooser.choice(["winner", "loser", "alternate"]),
+    )
+
+
 HOUSES = {
+    "classic": trash.Rules.load("classic"),
+    **{f"seed {seed}": house(seed) for seed in range(10)},
     "standard": trash.Rules(),
     "jacks": trash.Rules(wilds="jacks", next_starter="loser"),
     "to the end": trash.Rules(cards=4, goal=0, next_starter="alternate"),
@@ -38,6 +57,91 @@ def test_one_slot_each_is_a_race_to_the_first_ace():
     assert (result.win, result.turns) == approx((win, 53 / 5))
 
 
+@pytest.mark.parametrize("first_discard", [False, True])
+@pytest.mark.parametrize(("wilds", "copies", "deck"), [("none", 0, 52), ("kings,jokers", 6, 54)])
+def test_small_hands_against_a_recursion_over_every_rank(wilds, copies, deck, first_discard):
+    """Rank 0 is any wild card, and the last rank any dead one."""
+
+    def fits(card, layout):
+        return card == 0 or card in layout[0]
+
+    def show(unseen, then):
+        less = [(*unseen[:card], n - 1, *unseen[card + 1 :]) for card, n in enumerate(unseen)]
+        return sum(n * then(card, less[card]) for card, n in enumerate(unseen) if n) / sum(unseen)
+
+    def place(card, own, other, unseen):
+        if not fits(card, own):
+            return 1 - turn(card, other, own, unseen)
+        return draw((own[0] - {card}, own[1] - 1), other, unseen) if own[1] > 1 else 1
+
+    def turn(top, own, other, unseen):
+        return place(top, own, other, unseen) if fits(top, own) else draw(own, other, unseen)
+
+    @functools.cache
+    def draw(own, other, unseen):
+        return show(unseen, lambda card, rest: place(card, own, other, rest))
+
+    rules, start = trash.Rules(wilds=wilds, first_discard=first_discard), (copies, 4, 4, 4)
+    start += (deck - sum(start),)
+    for sizes in ((1, 3), (3, 1), (2, 3), (2, 2)):
+        pair = [(frozenset(range(1, size + 1)), size) for size in sizes]
+        win = draw(*pair, start)
+        if first_discard:
+            win = show(start, lambda top, rest, pair=pair: turn(top, *pair, rest))
+        assert trash.solve(rules, cards=sizes).win == approx(win, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("typed", "wilds"),
+    [
+        ([], "none"),
+        (["Jacks"], "jacks"),
+        ("kings", "kings"),
+        ("Jokers, jacks", ("jacks", "jokers")),
+        ({"kings", "queens"}, ("queens", "kings")),
+    ],
+)
+def test_wilds_have_one_form_and_survive_a_file(typed, wilds, tmp_path):
+    rules = trash.Rules(wilds=typed)
+    (tmp_path / "ours.toml").write_text(rules.to_toml())
+    assert trash.Rules.load(tmp_path / "ours.toml").wilds == rules.wilds == wilds
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"wilds": "jacks"}, "Q and K are dead; a jack fills any slot"),
+        ({"wilds": "jacks,kings"}, "Q is dead; a jack or king fills any slot"),
+        ({"wilds": EVERY_WILD}, "A jack, queen, king or joker fills any slot"),
+        ({"wilds": "jokers"}, "52 cards and two jokers"),
+        ({"first_discard": True}, "one more starts the discard pile"),
+    ],
+)
+def test_rules_in_words(keys, words):
+    assert words in " ".join(row.text for row in trash.Rules(**keys).describe().rows)
+
+
+def test_a_replay_names_the_first_discard_and_the_wild_that_moves():
+    rows = trash.replay(None, trash.Rules(wilds=EVERY_WILD, first_discard=True), seed=1).rows
+    assert all(row.text.startswith("the pile starts with") == (row.turn == 1) for row in rows)
+    story = " ".join(row.text for row in rows)
+    assert all(f"({wild} moves to" in story for wild in ("J", "Q", "K", "joker"))
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize(("wilds", "ranks"), [("kings", 14), ("jokers", 15)])
+def test_a_policy_sees_jokers_only_where_the_deck_has_them(wilds, ranks):
+    class Counting(trash.Policy):
+        length = ranks
+
+        def take(self, view):
+            return len(view.unseen) == self.length and view.unseen[view.card] < 4
+
+    rules = trash.Rules(wilds=wilds, first_discard=True)
+    own, usual = (trash.simulate([p, "take"], rules, hands=500, seed=1) for p in (Counting, "take"))
+    assert (own.win, own.turns) == (usual.win, usual.turns)
+
+
 @pytest.mark.kernels
 @every_house
 @pytest.mark.parametrize("field", [("take", "take"), ("take", "draw"), ("draw", "draw")])
@@ -55,9 +159,10 @@ def test_kernels_play_as_the_plain_game_does(rules, field):
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize("wilds", ["none", "jacks"])
+@pytest.mark.parametrize("wilds", ["none", "jacks", "jokers"])
 def test_every_card_is_accounted_for_after_every_turn(wilds):
-    rules, reshuffled = trash.Rules(wilds=wilds), False
+    jokers = wilds == "jokers"
+    rules, reshuffled = trash.Rules(wilds=wilds, first_discard=jokers), False
     hand = new_hands(rules)[0]
     table, deck = hand["table"], hand["deck"]
     table["sizes"] = 10
@@ -71,9 +176,9 @@ def test_every_card_is_accounted_for_after_every_turn(wilds):
                 shown = table["shown"][:, 1:11]
                 unseen = [*deck["stock"][: deck["in_stock"]], *hand["hidden"][:, 1:11][shown == 0]]
                 cards = [*unseen, *shown[shown > 0], *deck["pile"][: deck["in_pile"]]]
-                assert np.bincount(cards).tolist() == [0] + [4] * 13
-                assert (np.bincount(unseen, minlength=14) == table["unseen"]).all()
-                reshuffled |= deck["dealt"] > 52
+                assert np.bincount(cards).tolist() == [0] + [4] * 13 + [2] * jokers
+                assert (np.bincount(unseen, minlength=15) == table["unseen"]).all()
+                reshuffled |= deck["dealt"] > 52 + 2 * jokers
     assert reshuffled
 
 

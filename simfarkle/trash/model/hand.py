@@ -6,19 +6,19 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.answers import to_fixed_tuple
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, JACK, RANKS, SUITS
+from simfarkle.core.inputs.cards import FACE_DOWN, JACK, JOKER, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
-from simfarkle.core.run.deck import DECK, deal, discard, draw_card, new_deck
+from simfarkle.core.run.deck import DECK, add_jokers, deal, discard, draw_card, new_deck
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
 from simfarkle.trash.model.view import View
-from simfarkle.trash.rules import MOST_SLOTS, STARTER_RULES, Rules
+from simfarkle.trash.rules import MOST_SLOTS, STARTER_RULES, Rules, jokers, wild_ranks
 
 Hands = NDArray[np.void]
 
 NOBODY = -1
 _WINNER, _LOSER, _ALTERNATE = range(3)
-_BY_RANK, _YES_OR_NO = RANKS + 1, 0b11
+_BY_RANK, _YES_OR_NO = JOKER + 1, 0b11
 
 TABLE = np.dtype(
     [
@@ -41,16 +41,18 @@ HAND = np.dtype(
         ("deck", DECK),
         ("seats", SEATS),
         ("wilds", np.int64),
+        ("jokers", np.int64),
+        ("first_discard", np.int64),
         ("next_starter", np.int64),
         ("hidden", np.uint8, (2, _BY_RANK)),
         # A bit for each rank that a player can place.
         ("fits", np.int64, 2),
         ("face_down", np.int64, 2),
         ("winner", np.int64),
-        # The last turn, for a replay: the cards in hand in order, and the slots that they lifted.
+        # The last turn, for a replay: each card in hand, the slot lifted, and any wild put there.
         ("took", np.int64),
         ("placed", np.int64),
-        ("chain", np.uint8, (MOST_SLOTS, 2)),
+        ("chain", np.uint8, (MOST_SLOTS, 3)),
     ],
     align=True,
 )
@@ -58,7 +60,8 @@ HAND = np.dtype(
 
 def new_hands(rules: Rules) -> Hands:
     hands = np.zeros(1, HAND)
-    hands["wilds"] = (rules.wilds == "jacks") << JACK
+    hands["wilds"] = sum(1 << rank for rank in wild_ranks(rules))
+    hands["jokers"], hands["first_discard"] = jokers(rules), rules.first_discard
     hands["next_starter"] = STARTER_RULES.index(rules.next_starter)
     hands["table"]["legal"] = _YES_OR_NO
     return hands
@@ -69,6 +72,7 @@ def deal_hand(hand: Record, match: Bits, number: int, starter: int) -> None:
     """Deal hand `number`, from 0, of the match with this stream, to the table's `sizes`."""
     table = hand.table
     new_deck(hand.deck, 1, draw(match, number))
+    add_jokers(hand.deck, hand.jokers)
     for player in (starter, 1 - starter):
         size = table.sizes[player]
         for slot in range(_BY_RANK):
@@ -76,26 +80,30 @@ def deal_hand(hand: Record, match: Bits, number: int, starter: int) -> None:
         for slot in range(1, size + 1):
             hand.hidden[player, slot] = deal(hand.deck)
         hand.fits[player], hand.face_down[player] = (2 << size) - 2 | hand.wilds, size
-    for rank in range(1, _BY_RANK):
+    for rank in range(1, JOKER):
         table.unseen[rank] = SUITS
+    table.unseen[JOKER] = hand.jokers
     table.player, table.turns, table.card, hand.winner = starter, 0, FACE_DOWN, NOBODY
+    if hand.first_discard:
+        table.card = deal(hand.deck)
+        table.unseen[table.card] -= 1
+        discard(hand.deck, table.card)
 
 
 @inline
 def _place(hand: Record, player: int, card: int) -> int:
     """Put a card that fits in the layout, and return the card that is lifted."""
-    table, slot = hand.table, card
-    if card != JACK:
+    table, slot, wild = hand.table, card, card
+    if card < JACK:  # it has a slot of its own, where a wild card may be lying
         hand.fits[player] ^= 1 << card
-    moves_jack = card != JACK and table.shown[player, card] == JACK
-    if card == JACK or moves_jack:
+        wild, table.shown[player, card] = table.shown[player, card], card
+    if wild != FACE_DOWN:
         slot = 1
         while table.shown[player, slot] != FACE_DOWN:
             slot += 1
-    if moves_jack:
-        table.shown[player, card] = card
-    table.shown[player, slot] = JACK if moves_jack else card
+        table.shown[player, slot] = wild
     hand.chain[hand.placed, 0], hand.chain[hand.placed, 1] = card, slot
+    hand.chain[hand.placed, 2] = wild
     hand.placed += 1
     hand.face_down[player] -= 1
     lifted: int = hand.hidden[player, slot]
@@ -141,7 +149,17 @@ def _layout(table: Record, player: int) -> NDArray[np.int64]:
     return layout
 
 
+@inline
+def _view(table: Record, unseen: tuple[int, ...]) -> View:
+    own, other = _layout(table, table.player), _layout(table, 1 - table.player)
+    return View(table.card, own, other, unseen, table.turns)
+
+
 @kernel
 def view_of(table: Record) -> View:
-    own, other = _layout(table, table.player), _layout(table, 1 - table.player)
-    return View(table.card, own, other, to_fixed_tuple(table.unseen, _BY_RANK), table.turns)
+    return _view(table, to_fixed_tuple(table.unseen, JOKER))
+
+
+@kernel
+def view_with_jokers(table: Record) -> View:
+    return _view(table, to_fixed_tuple(table.unseen, _BY_RANK))

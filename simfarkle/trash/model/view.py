@@ -7,7 +7,10 @@ from simfarkle.core.inputs.cards import NAMES, cards_text
 
 
 class View(NamedTuple):
-    """What the player to move can see. A card is its rank, 1 (ace) to 13 (king); 0 is face down."""
+    """What the player to move can see. A card is its rank, 1 (ace) to 13 (king); 0 is face down.
+
+    Where the rules have jokers they are rank 14, and `unseen` is one longer.
+    """
 
     card: int
     """The top discard, which fits your layout."""

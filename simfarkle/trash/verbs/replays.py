@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.inputs.cards import JACK, NAMES, cards_text
+from simfarkle.core.inputs.cards import JOKER, NAMES, cards_text
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.results import Result
@@ -16,6 +16,8 @@ from simfarkle.core.run.streams import trial_stream
 from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, next_starter, play_turn
 from simfarkle.trash.policies import PoliciesLike, two_policies
 from simfarkle.trash.rules import Rules, RulesLike
+
+_NAMES = (*NAMES[:JOKER], "joker")
 
 
 def replay(
@@ -37,10 +39,12 @@ def replay(
             deal_hand(hand, match, number, starter)
             while hand["winner"] == NOBODY:
                 player = int(table["player"])
+                first = rules.first_discard and not table["turns"]
+                pile = f"the pile starts with {_NAMES[table['card']]}; " if first else ""
                 play_turn(hand)
                 row = Row(hand=number + 1, turn=int(table["turns"]), policy=names[player])
                 layout = cards_text(table["shown"][player, 1 : sizes[player] + 1])
-                rows.append(Row(row, layout=layout, text=_turn_in_words(hand)))
+                rows.append(Row(row, layout=layout, text=pile + _turn_in_words(hand)))
             sizes[player] -= 1
             if sizes[player] == rules.goal:
                 break
@@ -66,16 +70,18 @@ def replay(
 
 
 def _turn_in_words(hand: Record) -> str:
-    chain, last = hand["chain"][: hand["placed"]].tolist(), NAMES[hand["table"]["card"]]
+    chain, last = hand["chain"][: hand["placed"]].tolist(), _NAMES[hand["table"]["card"]]
     if not chain:
         return f"draws {last}, discards it"
-    placed = ", ".join(_placing(card, slot) for card, slot in chain)
+    placed = ", ".join(_placing(*step) for step in chain)
     ending = f"discards {last}" if hand["winner"] == NOBODY else "wins the hand"
     source = "takes the" if hand["took"] else "draws"
-    return f"{source} {NAMES[chain[0][0]]}; places {placed}; {ending}"
+    return f"{source} {_NAMES[chain[0][0]]}; places {placed}; {ending}"
 
 
-def _placing(card: int, slot: int) -> str:
-    if card == slot:
+def _placing(card: int, slot: int, wild: int) -> str:
+    if not wild:
         return NAMES[card]
-    return f"J as {NAMES[slot]}" if card == JACK else f"{NAMES[card]} (J moves to {NAMES[slot]})"
+    if card == wild:
+        return f"{_NAMES[wild]} as {NAMES[slot]}"
+    return f"{NAMES[card]} ({_NAMES[wild]} moves to {NAMES[slot]})"

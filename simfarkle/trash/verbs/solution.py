@@ -17,7 +17,7 @@ def solve(rules: RulesLike = None, *, cards: Sequence[Count] | str | None = None
     """
     rules = Rules.load(rules)
     chosen = parse_sizes(cards, rules)
-    win, turns = solve_hands(rules.wilds == "jacks")
+    win, turns = solve_hands(rules)
     match_win, hands = solve_match(rules)
 
     def row(pair: tuple[int, int]) -> Row:
