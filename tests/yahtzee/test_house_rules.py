@@ -13,6 +13,7 @@ from simfarkle.yahtzee.play.simulate import play_games
 from simfarkle.yahtzee.policies import players
 from simfarkle.yahtzee.policies.built_in import seat_players
 from tests.yahtzee import plain
+from tests.yahtzee.policies.test_card import play_from_the_page
 from tests.yahtzee.policies.test_policies import BestBoxes, Collector, commonest
 
 pytestmark = pytest.mark.kernels
@@ -110,6 +111,14 @@ def test_simulated_means_agree_with_exact_ones(seed):
     aiming = players.TargetPlayer(rules, 25)
     reached = (play_games([aiming], seed_key(seed), 0, 10_000) >= 25).mean()
     assert reached == approx(aiming.chance, abs=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(10))
+def test_the_card_plays_as_its_words_say(seed):
+    rules = house(seed)
+    played = play_games(seat_players([yahtzee.Card()], rules), seed_key(1), 0, 100)[0]
+    assert play_from_the_page(rules, 100) == played.tolist()
 
 
 @pytest.mark.parametrize("rolls", range(1, 6))

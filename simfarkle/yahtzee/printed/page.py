@@ -133,6 +133,8 @@ def _bonus(rules: Rules, outcome: Outcome) -> Section:
     faces = upper_faces(rules)
     counts = _pace(faces, rules.upper_threshold)
     pace = [count * face for count, face in zip(counts, faces, strict=True)]
+    rate = outcome.fills[:, :, 1].sum()
+    share = "under 1%" if rate < 0.01 else "over 99%" if rate > 0.99 else f"{rate:.0%}"
     blocks = (
         Text(
             f"{rules.upper_threshold} in the upper section earns {rules.upper_bonus:,}. These "
@@ -141,7 +143,7 @@ def _bonus(rules: Rules, outcome: Outcome) -> Section:
         Table(("Box", *(f"{face}s" for face in faces)), (("Pace", *map(str, pace)),)),
         Text(
             "You are chasing the bonus until you have it, or until five of each open face would "
-            f"not be enough. This card earns it in {outcome.fills[:, :, 1].sum():.0%} of games."
+            f"not be enough. This card earns it in {share} of games."
         ),
     )
     return Section("The pace for the bonus", blocks, "right")
