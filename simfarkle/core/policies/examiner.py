@@ -41,9 +41,14 @@ def yes_or_no(answer: object, allowed: object) -> bool:
 class Examiner:
     """Asks one method of a policy, and asks some questions again, to catch a coin or a memory."""
 
-    def __init__(self, policy: GamePolicy, method: str, read: Callable[[Any, Any], int]) -> None:
-        """`read(answer, allowed)` gives the move as a number, or raises `BadAnswerError`."""
-        self._policy, self._method, self._read = policy, method, read
+    def __init__(
+        self, policy: GamePolicy, method: str, read: Callable[[Any, Any], int], revisit: bool = True
+    ) -> None:
+        """`read(answer, allowed)` gives the move as a number, or raises `BadAnswerError`.
+
+        Without `revisit`, only the question in hand is repeated, and never an earlier one.
+        """
+        self._policy, self._method, self._read, self._revisit = policy, method, read, revisit
         self._earlier: list[tuple[Any, Any, int]] = []
         self.asked = 0
 
@@ -51,9 +56,11 @@ class Examiner:
         """A list of what is `allowed` is shown to the policy too."""
         move, self.asked = self._ask_once(position, allowed), self.asked + 1
         if self.asked <= _ALWAYS_CHECKED or not self.asked % _THEN_EVERY:
-            if len(self._earlier) < _REMEMBERED:
-                self._earlier.append((position, allowed, move))
-            again = [self._earlier[self.asked // 2 % len(self._earlier)], (position, allowed, move)]
+            again = [(position, allowed, move)]
+            if self._revisit:
+                if len(self._earlier) < _REMEMBERED:
+                    self._earlier += again
+                again.insert(0, self._earlier[self.asked // 2 % len(self._earlier)])
             for position, allowed, expected in again * (
                 _REPEATS if self.asked <= _OFTEN_CHECKED else 1
             ):

@@ -74,9 +74,9 @@ class _Method:
         self._table_type, self._view_of = policy._viewer(rules)
         self._callback = PythonAnswer(self._called)
         self.python = self.native = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-        self._examiner = Examiner(
-            policy, name, yes_or_no if policy._QUESTIONS[name] is bool else _slot
-        )
+        read = yes_or_no if policy._QUESTIONS[name] is bool else _slot
+        # Questions come in the order of play, so `take` may leave a plan for `place`.
+        self._examiner = Examiner(policy, name, read, revisit=False)
         self.asked = 0
 
     def compile(self) -> bool:
