@@ -36,6 +36,8 @@ def describe(path, value):
     if inspect.isroutine(value):
         yield from (path + line for line in parameters(value))
     elif inspect.isclass(value):
+        if hasattr(value, "model_rebuild"):
+            value.model_rebuild()  # rules have no signature until they are first used
         made_by_us = issubclass(value, Result) or path == "simfarkle.yahtzee.Turn"
         if inspect.isfunction(value.__init__) and not made_by_us:
             yield from (path + line for line in parameters(value))
