@@ -7,6 +7,14 @@ from benchmarks.measure import at_least, at_most, best_seconds, rate, run_comman
 from simfarkle import golf
 
 PLAIN_HOLES = 3_000
+FURTHER_RULES = (
+    {"extends": "classic"},
+    {"jokers": 2},
+    {"turn_up": 1},
+    {"turn_up": 0},
+    {"flip_as_turn": True},
+    {"going_out_penalty": 10},
+)
 
 
 class Lowball(golf.Policy):
@@ -42,6 +50,10 @@ def figures() -> Iterator[str]:
     yield at_least("three strong", holes_per_second(["strong"] * 3, 5_000), "holes/s", 2_000)
     wins = golf.tournament(field, games=3_000, seed=1).rows[0].win_share
     yield at_least("strong wins against two expected", 100 * wins, "%", 45)
+    for keys in FURTHER_RULES:
+        wins = golf.tournament(field, golf.Rules(**keys), games=3_000, seed=1).rows[0]
+        label = " ".join(f"{key}={value}" for key, value in keys.items())
+        yield at_least(f"the same, with {label}", 100 * wins.win_share, "%", 70)
     compiled = holes_per_second([Lowball(), "threshold:4", "threshold:4"], 2_000_000, 1)
     uncompiled = holes_per_second([Uncompiled(), "threshold:4", "threshold:4"], 2_000, 1)
     yield rate("a user's class, compiled", compiled, "as plain Python", uncompiled)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 game = Game("Golf, with six cards.", lambda: golf.Rules)
 
 Layout = Annotated[
-    list[str], argument("CARDS", "Six cards, top row first: 7 K 2 7 J A. Face down is ? or x.")
+    list[str], argument("CARDS", "Six cards, top row first: 7 K 2 7 joker A. Face down is ? or x.")
 ]
 Policies = Annotated[
     list[str],

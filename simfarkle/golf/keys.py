@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from simfarkle.core.inputs.cards import MAX_DECKS, RANKS
+from simfarkle.core.inputs.cards import MAX_DECKS, MAX_JOKERS_A_DECK, RANKS
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import parse_counts
 from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
@@ -35,13 +35,31 @@ class Keys(GameRules):
         (1, -2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 10, 10), description="Points for A, 2 to 10, J, Q and K"
     )
     pair_of_twos: Annotated[int, whole(-2 * MAX_VALUE, 2 * MAX_VALUE)] = Field(
-        0, description="Points for a column of two 2s; any other pair scores 0"
+        0, description="Points for a column of two 2s, where an ordinary pair scores 0"
+    )
+    jokers: Annotated[int, whole(0, MAX_JOKERS_A_DECK)] = Field(
+        0, description="Jokers added to each deck, 0 to 4"
+    )
+    joker_value: Annotated[int, whole(-MAX_VALUE, MAX_VALUE)] = Field(
+        -2, description="Points for a joker"
+    )
+    pair_of_jokers: Annotated[int, whole(-2 * MAX_VALUE, 2 * MAX_VALUE)] = Field(
+        0, description="Points for a column of two jokers"
+    )
+    turn_up: Annotated[int, whole(0, 2)] = Field(
+        2, description="Cards that each player turns up at the start: 0, 1 or 2"
+    )
+    flip_as_turn: Annotated[bool, SWITCH] = Field(
+        False, description="A turn may be spent turning one of your own cards up"
     )
     flip_on_discard: Annotated[Literal["never", "optional", "must"], one_of(*FLIP_RULES)] = Field(
         "never", description='Turning a card up after a discard: "never", "optional" or "must"'
     )
     final_turn: Annotated[bool, SWITCH] = Field(
         True, description="When a player has six cards up, the others get one last turn"
+    )
+    going_out_penalty: Annotated[int, whole(0, 2 * MAX_VALUE)] = Field(
+        0, description="Points added to whoever went out, if another player then scores less"
     )
     max_turns: Annotated[int, whole(1, 10_000)] = Field(
         500, description="After this many turns in all, a hole is scored as it lies"

@@ -1,7 +1,9 @@
 """Golf's rules as users hold them: the keys, with presets, checks and words."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from pydantic import model_validator
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
@@ -13,7 +15,18 @@ class Rules(Keys):
     """House rules for Golf. `Rules.load(players=4, pair_of_twos=-4)` makes some."""
 
     GAME: ClassVar[str] = "golf"
-    PRESETS: ClassVar[tuple[str, ...]] = ("standard",)
+    PRESETS: ClassVar[tuple[str, ...]] = ("standard", "classic")
+
+    @model_validator(mode="after")
+    def _check_jokers(self) -> Self:
+        for key in ("joker_value", "pair_of_jokers"):
+            usual = Keys.model_fields[key].default
+            if not self.jokers and getattr(self, key) != usual:
+                raise SimfarkleError(
+                    f"{key} is {getattr(self, key)}, but the deck has no jokers. "
+                    f"Set jokers=2 to add them, or {key}={usual} to play without."
+                )
+        return self
 
     def _in_words(self) -> Mapping[str, str]:
         return rules_in_words(self)

@@ -218,7 +218,7 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
         return Exhibit(slug, question, explanation, golf.study, slug, options)
 
     players = ["strong", "card", "threshold:4", "expected", "threshold:2", "random"]
-    return [
+    exhibits = [
         study(
             "discard",
             "Should I take the discard?",
@@ -247,3 +247,4 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
             {"games": _GOLF_HOLES // rules.holes, "seed": SEED},
         ),
     ]
+    return [each for each in exhibits if each.slug != "turn-up" or rules.turn_up == 2]

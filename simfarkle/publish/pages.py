@@ -68,7 +68,7 @@ def trash_page(rules: trash.Rules) -> Page:
 def golf_page(rules: golf.Rules, paper: str) -> Page:
     return Page(
         rules,
-        "Which cards to take, which to turn up, and when to go out.",
+        f"Which cards to take{', which to turn up,' * (rules.turn_up == 2)} and when to go out.",
         [Chart(rules, exhibit) for exhibit in exhibits.golf_exhibits(rules)],
         Card(rules, golf.card, paper),
     )

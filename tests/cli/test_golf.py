@@ -41,10 +41,18 @@ def test_every_verb_in_every_format(cli, line, headline, keys):
         ("2 Q 10 2 K T --set pair_of_twos=-4", 16),
         ("J 3 4 K 5 6 --set values=1,-2,3,4,5,6,7,8,9,10,11,10,0", 29),
         ("7 7 7 7 7 A --set decks=2", 8),
+        ("K 3 4 J 3 4 --rules classic", 10),
+        ("joker 3 4 5 3 4 --set jokers=1", 3),
+        ("'*' 3 4 joker 3 4 --set jokers=1 --set decks=2 --set pair_of_jokers=-4", -4),
+        ("joker 3 4 2 3 4 --set jokers=2 --set joker_value=-5", -7),
     ],
 )
 def test_scores(cli, line, points):
     assert cli.json(f"golf score {line}")["points"] == points
+
+
+def test_a_score_names_the_penalty(cli):
+    assert "or 19 points if you went out" in cli("golf score 7K27JA --set going_out_penalty=10")
 
 
 def test_the_policies_given_set_the_players(cli):
@@ -60,6 +68,12 @@ def test_the_rule_file_reads_back(cli):
     ("line", "message"),
     [
         ("score 7 7 7 7 7 A", "5 7s"),
+        ("score joker 7 7 K 2 A", "set jokers"),
+        ("rules --set joker_value=-5", "no jokers"),
+        ("rules --set pair_of_jokers=-4", "no jokers"),
+        ("rules --set turn_up=3", "from 0 to 2"),
+        ("study turn-up --set turn_up=1", "no second card"),
+        ("advise xxxxxx --opponent 9xxxxx --discard 3 --set turn_up=1", "one card up"),
         ("score 7 K 2", "give 6 cards"),
         ("score 7 K 2 7 J ?", "Face-down"),
         ("rules --set players=7", "from 2 to 6"),

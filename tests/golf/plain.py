@@ -6,6 +6,8 @@ from fractions import Fraction
 from tests.plain_deck import Deck
 from tests.plain_streams import draw, trial_stream
 
+JOKER = 14
+
 
 def across(slot):
     return (slot + 3) % 6
@@ -21,11 +23,11 @@ class Hole:
         self.turns, self.out, self.stalled = 0, None, False
 
     def value(self, card):
-        return self.rules.values[card - 1]
+        return self.rules.joker_value if card == JOKER else self.rules.values[card - 1]
 
     def column(self, one, other):
         if one == other:
-            return self.rules.pair_of_twos if one == 2 else 0
+            return {2: self.rules.pair_of_twos, JOKER: self.rules.pair_of_jokers}.get(one, 0)
         return self.value(one) + self.value(other)
 
     def score(self, player):
@@ -43,7 +45,7 @@ class Hole:
 
     def play(self, policies):
         for _ in policies:
-            for slot in policies[self.player].opening:
+            for slot in policies[self.player].opening[: self.rules.turn_up]:
                 self.up[self.player][slot] = True
             self.player = (self.player + 1) % len(policies)
         while self.player != self.out and (self.out is None or self.rules.final_turn):
@@ -54,10 +56,16 @@ class Hole:
             if self.out is None and all(self.up[self.player]):
                 self.out = self.player
             self.player, self.turns = (self.player + 1) % len(policies), self.turns + 1
-        return [self.score(player) for player in range(len(policies))]
+        scores = [self.score(player) for player in range(len(policies))]
+        if self.out is not None and any(score < scores[self.out] for score in scores):
+            scores[self.out] += self.rules.going_out_penalty
+        return scores
 
     def turn(self, policy):
         cards, up, pile = self.cards[self.player], self.up[self.player], self.deck.pile
+        if self.rules.flip_as_turn and policy.flips_instead(self, pile[-1]):
+            up[up.index(False)] = True
+            return
         taken = policy.take(self, pile[-1])
         card = pile.pop() if taken else self.deck.draw()
         slot = policy.place(self, card, taken)
@@ -73,7 +81,7 @@ class Hole:
 def match(rules, policies, seed, game):
     """Each hole of a tournament's match, played, with its scores."""
     for number in range(rules.holes):
-        deck = Deck(draw(trial_stream(seed, game), 2 * number), rules.decks)
+        deck = Deck(draw(trial_stream(seed, game), 2 * number), rules.decks, rules.jokers)
         hole = Hole(rules, deck, (game + number) % rules.players)
         yield hole, hole.play(policies)
 
@@ -85,6 +93,9 @@ class Threshold:
         self.limit = limit
 
     def flips(self, hole):
+        return False
+
+    def flips_instead(self, hole, card):
         return False
 
     def take(self, hole, card):
@@ -112,7 +123,7 @@ class Expected(Threshold):
         count = unseen.total()
         half = {
             card: Fraction(sum(n * hole.column(card, c) for c, n in unseen.items()), count)
-            for card in range(1, 14)
+            for card in range(1, JOKER + 1)
         }
         ways = [(n * (m - (c == d)), c, d) for c, n in unseen.items() for d, m in unseen.items()]
         half[None] = Fraction(sum(n * hole.column(c, d) for n, c, d in ways), count**2 - count or 1)

@@ -6,7 +6,7 @@ import html
 
 import pytest
 
-from simfarkle import SimfarkleError, farkle
+from simfarkle import SimfarkleError, farkle, golf
 from simfarkle.core.report import charts
 from simfarkle.publish import pages, parts
 from simfarkle.publish.site import publish_pages
@@ -35,6 +35,12 @@ def site(tmp_path_factory):
 @pytest.mark.parametrize("file", ["index.html", "farkle.html"])
 def test_pages_are_sound(browser, site, file, width):
     check_page(browser, site / file, width)
+
+
+@pytest.mark.parametrize("cards", [0, 1, 2])
+def test_golfs_opening_is_studied_only_where_there_is_a_choice(cards):
+    page = pages.golf_page(golf.Rules(turn_up=cards), "a4")
+    assert ("turn-up" in [chart.exhibit.slug for chart in page.charts]) == (cards == 2)
 
 
 def test_a_name_stays_text(browser, site):

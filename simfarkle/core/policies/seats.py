@@ -13,7 +13,7 @@ from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.answers import allows, call_answer, compile_answer
 from simfarkle.core.compiled.jit import inline
 
-MAX_SEATS, _MAX_QUESTIONS = 6, 4
+MAX_SEATS, _MAX_QUESTIONS = 6, 5
 
 SEATS = np.dtype(
     [("answer", np.intp, (MAX_SEATS, _MAX_QUESTIONS)), ("mind", np.intp, MAX_SEATS)], align=True

@@ -9,22 +9,21 @@ from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, SUITS
+from simfarkle.core.inputs.cards import FACE_DOWN, JOKER, SUITS
 from simfarkle.core.policies.seats import SEATS, ask_seat
-from simfarkle.core.run.deck import DECK, deal, discard, draw_card, new_deck
+from simfarkle.core.run.deck import DECK, add_jokers, deal, discard, draw_card, new_deck
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
 from simfarkle.golf.keys import FLIP_RULES, MOST_PLAYERS
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points, rank_values
 from simfarkle.golf.model.table import (
     ANY_SLOT,
-    BY_RANK,
     BY_SLOT,
     FLIP,
+    FLIP_INSTEAD,
     NEVER,
     NO_SLOT,
     NOBODY,
-    OPENING_CARDS,
     OPTIONAL,
     OVER,
     PLACE,
@@ -55,12 +54,20 @@ def new_holes(rules: Rules, count: int = 1) -> Holes:
     """Records with the rules filled in. The spare ones are for trying moves on copies."""
     holes = np.zeros(count, HOLE)
     table = holes["table"]
-    for key in ("players", "decks", "holes", "final_turn", "max_turns"):
+    for key in Rules.model_fields.keys() & set(TABLE.names or ()) - {"values"}:
         table[key] = getattr(rules, key)
+    table["ranks"] = len(rank_values(rules))
     table["flip_rule"] = FLIP_RULES.index(rules.flip_on_discard)
-    table["values"] = (0, *rules.values)
+    table["values"] = (0, *rules.values, rules.joker_value)
     table["column_points"] = column_points(rules)
     return holes
+
+
+@inline
+def _start_turn(table: Record) -> None:
+    table.question, table.legal = TAKE, YES_OR_NO
+    if table.flip_as_turn:
+        table.question, table.legal = FLIP_INSTEAD, face_down_slots(table) | 1 << NO_SLOT
 
 
 @kernel
@@ -68,6 +75,7 @@ def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
     """Deal hole `number`, from 0, of the match with this stream."""
     table, deck = hole.table, hole.deck
     new_deck(deck, table.decks, draw(match, 2 * number))
+    add_jokers(deck, table.jokers * table.decks)
     table.luck = draw(match, 2 * number + 1)
     player = starter
     for _ in range(table.players):
@@ -76,13 +84,16 @@ def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
             table.shown[player, slot] = FACE_DOWN
         table.face_down[player] = SLOTS
         player = next_player(table, player)
-    for rank in range(1, BY_RANK):
+    for rank in range(1, JOKER):
         table.unseen[rank] = SUITS * table.decks
+    table.unseen[JOKER] = table.jokers * table.decks
     table.card = deal(deck)
     table.unseen[table.card] -= 1
     discard(deck, table.card)
     table.hole, table.starter, table.turns, table.first_out = number, starter, 0, NOBODY
     table.player, table.question, table.legal = starter, TURN_UP, ANY_SLOT
+    if not table.turn_up:
+        _start_turn(table)
     hole.stalled = False
 
 
@@ -103,7 +114,7 @@ def _end_turn(hole: Record) -> None:
         table.first_out = table.player
     table.turns += 1
     table.player = next_player(table, table.player)
-    table.question, table.legal = TAKE, YES_OR_NO
+    _start_turn(table)
     if table.player == table.first_out or (table.first_out != NOBODY and not table.final_turn):
         table.question = OVER
     elif table.turns >= table.max_turns:
@@ -123,12 +134,15 @@ def make_move(hole: Record, answer: int) -> None:
         return
     if answer != NO_SLOT:
         _turn_up(hole, answer)
+    elif question == FLIP_INSTEAD:
+        table.question, table.legal = TAKE, YES_OR_NO
+        return
     if question == TURN_UP:
-        if table.face_down[player] == SLOTS - OPENING_CARDS:
+        if table.face_down[player] == SLOTS - table.turn_up:
             table.player = next_player(table, player)
         table.legal = face_down_slots(table)
-        if table.face_down[table.player] == SLOTS - OPENING_CARDS:
-            table.question, table.legal = TAKE, YES_OR_NO
+        if table.face_down[table.player] == SLOTS - table.turn_up:
+            _start_turn(table)
         return
     if question == PLACE:
         if answer != NO_SLOT:
@@ -154,13 +168,28 @@ def play_out(hole: Record) -> None:
         make_move(hole, next_answer(hole))
 
 
-@kernel
-def points_of(hole: Record, player: int) -> int:
+@inline
+def _layout_points(hole: Record, player: int) -> int:
     points = 0
     for slot in range(1, COLUMNS + 1):
         upper, lower = hole.cards[player, slot], hole.cards[player, slot + COLUMNS]
         points += hole.table.column_points[upper, lower]
     return points
+
+
+@kernel
+def penalty_of(hole: Record, player: int) -> int:
+    table, beaten = hole.table, False
+    if player == table.first_out:
+        for other in range(table.players):
+            beaten |= _layout_points(hole, other) < _layout_points(hole, player)
+    return table.going_out_penalty if beaten else 0
+
+
+@kernel
+def points_of(hole: Record, player: int) -> int:
+    penalty = penalty_of(hole, player) if hole.table.going_out_penalty else 0
+    return _layout_points(hole, player) + penalty
 
 
 @kernel

@@ -3,15 +3,28 @@
 import numpy as np
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.inputs.cards import JOKER, SUITS
 from simfarkle.golf.rules import Rules
 
 SLOTS, COLUMNS = 6, 3
 
 
+def rank_values(rules: Rules) -> tuple[int, ...]:
+    """The points of each rank in the deck, from the ace."""
+    return (*rules.values, rules.joker_value) if rules.jokers else rules.values
+
+
+def mean_and_spread(rules: Rules) -> tuple[float, float]:
+    """Of the points of a card from a full deck."""
+    jokers = (rules.joker_value,) * rules.jokers
+    cards = rules.values * SUITS + jokers if jokers else rules.values
+    return float(np.mean(cards)), float(np.std(cards))
+
+
 def column_points(rules: Rules) -> Ints:
     """The score of a column by its two ranks. A face-down card adds nothing here."""
-    values = np.array([0, *rules.values])
+    values = np.array([0, *rules.values, rules.joker_value])
     points: Ints = values[:, None] + values
     np.fill_diagonal(points, 0)
-    points[2, 2] = rules.pair_of_twos
+    points[2, 2], points[JOKER, JOKER] = rules.pair_of_twos, rules.pair_of_jokers
     return points

@@ -8,26 +8,31 @@ import numpy as np
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.answers import to_fixed_tuple
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.inputs.cards import FACE_DOWN, JOKER, RANKS
 from simfarkle.golf.keys import MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.view import View
 
-TURN_UP, TAKE, PLACE, FLIP, OVER = range(5)
+TURN_UP, TAKE, PLACE, FLIP, FLIP_INSTEAD, OVER = range(6)
 """The questions, in the order of `Policy._QUESTIONS`."""
 NEVER, OPTIONAL, MUST = range(3)
 NO_SLOT, NOBODY = 0, -1
 YES_OR_NO, ANY_SLOT = 0b11, 0b1111110
-OPENING_CARDS = 2
 
-BY_RANK, BY_SLOT = RANKS + 1, SLOTS + 1
+BY_RANK, BY_SLOT = JOKER + 1, SLOTS + 1
+_WITHOUT_JOKERS = RANKS + 1
 
 TABLE = np.dtype(
     [
         # The rules.
         ("players", np.int64),
         ("decks", np.int64),
+        ("jokers", np.int64),
+        ("ranks", np.int64),
         ("holes", np.int64),
+        ("turn_up", np.int64),
+        ("flip_as_turn", np.int64),
+        ("going_out_penalty", np.int64),
         ("flip_rule", np.int64),
         ("final_turn", np.int64),
         ("max_turns", np.int64),
@@ -84,8 +89,8 @@ def first_legal(table: Record) -> int:
     return answer
 
 
-@kernel
-def view_of(table: Record) -> View:
+@inline
+def _view(table: Record, unseen: tuple[int, ...], values: tuple[int, ...]) -> View:
     opponents = np.empty((table.players - 1, SLOTS), np.int64)
     totals = np.empty(table.players, np.int64)
     player = table.player
@@ -100,11 +105,26 @@ def view_of(table: Record) -> View:
         table.card,
         (own[1] + 0, own[2] + 0, own[3] + 0, own[4] + 0, own[5] + 0, own[6] + 0),
         opponents,
-        to_fixed_tuple(table.unseen, BY_RANK),
-        to_fixed_tuple(table.values, BY_RANK),
+        unseen,
+        values,
         not table.legal >> NO_SLOT & 1,
         table.first_out != NOBODY,
         table.turns,
         table.hole + 1,
         totals,
     )
+
+
+# Two kernels, since a tuple's length is part of its type.
+
+
+@kernel
+def view_of(table: Record) -> View:
+    unseen = to_fixed_tuple(table.unseen, _WITHOUT_JOKERS)
+    return _view(table, unseen, to_fixed_tuple(table.values, _WITHOUT_JOKERS))
+
+
+@kernel
+def view_with_jokers(table: Record) -> View:
+    unseen = to_fixed_tuple(table.unseen, BY_RANK)
+    return _view(table, unseen, to_fixed_tuple(table.values, BY_RANK))

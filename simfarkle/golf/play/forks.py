@@ -7,7 +7,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints, Record
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
+from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.seeds import Bits
@@ -21,13 +21,22 @@ from simfarkle.golf.model.hole import (
     next_answer,
     play_out,
 )
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS
-from simfarkle.golf.model.table import BY_SLOT, NOBODY, OVER, PLACE, TAKE, TURN_UP, partner
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS, rank_values
+from simfarkle.golf.model.table import (
+    BY_SLOT,
+    FLIP_INSTEAD,
+    NO_SLOT,
+    NOBODY,
+    OVER,
+    PLACE,
+    TAKE,
+    TURN_UP,
+    partner,
+)
 from simfarkle.golf.policies.outlook import survey
 from simfarkle.golf.rules import Rules
 
 OPENING, DISCARD, GOING_OUT = range(3)
-CASES = 2 * RANKS
 LEAD_BANDS, BANDS_BEHIND = 10, 4
 _NO_FORK = -1
 
@@ -61,7 +70,7 @@ def _fork(hole: Record, mind: Record, topic: int, band: int) -> tuple[int, int, 
         pairs = False
         for slot in range(1, BY_SLOT):
             pairs |= own[slot] == table.card and own[partner(slot)] != table.card
-        return table.card - 1 + RANKS * pairs, 1, 0
+        return table.card - 1 + table.ranks * pairs, 1, 0
     if topic == GOING_OUT and table.question == PLACE and down == 1 and table.first_out == NOBODY:
         slot = 1
         while own[slot] != FACE_DOWN:
@@ -86,6 +95,8 @@ def _play_forks(
         deal_hole(hole, trial_stream(key, trial), np.int64(0), starter)  # type: ignore[arg-type]
         case = _NO_FORK
         while table.question != OVER:
+            if topic == DISCARD and table.question == FLIP_INSTEAD:
+                make_move(hole, np.int64(NO_SLOT))  # type: ignore[arg-type]
             if table.player == 0 or topic == GOING_OUT:
                 case, first, second = _fork(hole, minds[0], topic, band)
                 if case != _NO_FORK:
@@ -114,7 +125,8 @@ class ForkPlayer:
     """The width in points of each band of leads."""
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        holes, tally = new_holes(self.rules, 2), np.zeros((4, CASES), np.int64)
+        cases = 2 * len(rank_values(self.rules))
+        holes, tally = new_holes(self.rules, 2), np.zeros((4, cases), np.int64)
         with self.lineup.seated(holes[0]["seats"]):
             minds = self.lineup.minds[0].copy()
             _play_forks(holes, minds, key, start, stop, self.topic, self.band, tally)

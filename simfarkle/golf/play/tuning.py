@@ -2,11 +2,13 @@
 
 This is TD(λ) on the layouts that `strong` leaves at the end of its turns. Each round plays some
 holes, half under the default rules and half under random house rules, against itself and the
-simple policies, and then moves the network towards what followed.
+simple policies, and then moves the network towards what followed. A second stage goes on
+from those weights, under the rules that change the pace of a hole.
 """
 
 import collections
 import json
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,18 +20,40 @@ from simfarkle.core.progress import progress
 from simfarkle.core.run.seeds import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.keys import FLIP_RULES
-from simfarkle.golf.model.hole import Holes, deal_hole, make_move, new_holes, next_answer
-from simfarkle.golf.model.table import OVER
+from simfarkle.golf.model.hole import (
+    Holes,
+    deal_hole,
+    make_move,
+    new_holes,
+    next_answer,
+    penalty_of,
+)
+from simfarkle.golf.model.table import NOBODY, OVER
 from simfarkle.golf.policies.built_in import Expected, Policy, Strong, Threshold
-from simfarkle.golf.policies.outlook import INPUTS, MEAN_SCORE, TOTAL, UNITS, appraise, survey
-from simfarkle.golf.policies.strong import WEIGHTS_FILE, Weights, strong_mind
+from simfarkle.golf.policies.outlook import (
+    BASIC_INPUTS,
+    INPUTS,
+    MEAN_SCORE,
+    TOTAL,
+    UNITS,
+    appraise,
+    survey,
+)
+from simfarkle.golf.policies.strong import (
+    FURTHER_WEIGHTS_FILE,
+    WEIGHTS_FILE,
+    Weights,
+    strong_mind,
+    tuned_weights,
+    weights_file,
+)
 from simfarkle.golf.rules import Rules
 
 Samples = NDArray[np.float32]
 """A row for each turn: the network's inputs, then the output wanted."""
 
 SEED = 20_000_003
-ROUNDS = 160
+ROUNDS, FURTHER_ROUNDS = 160, 100
 _TABLES, _HOLES = 20, 120
 _MAX_TURNS = 200
 _REMEMBERED_ROUNDS, _STEPS, _BATCH = 8, 300, 512
@@ -73,6 +97,9 @@ def _watch(holes: Holes, minds: Holes, learns: Bools, key: Bits, samples: Sample
             survey(table, mind, player)
             appraise(table, mind, table.card)
             returns[player] = (mind.inputs[TOTAL] + 1 - mind.inputs[MEAN_SCORE]) * 2 * mind.spread
+            if table.first_out != NOBODY:
+                share = 1.0 if player == table.first_out else -1 / (table.players - 1)
+                returns[player] += share * penalty_of(hole, table.first_out)
         for turn in range(table.turns - 1, -1, -1):
             player = movers[turn]
             if rows[turn] >= 0:
@@ -104,8 +131,23 @@ def _some_rules(random: np.random.Generator) -> Rules:
     )
 
 
-def _play_table(weights: Weights, random: np.random.Generator) -> Samples:
-    rules, learner = _some_rules(random), _Learner(weights)
+def _further_rules(random: np.random.Generator) -> Rules:
+    while True:
+        jokers = random.choice([0, 0, 0, 2, 4])
+        rules = Rules.load(
+            _some_rules(random),
+            jokers=jokers,
+            joker_value=random.choice([-2, -5]) if jokers else -2,
+            turn_up=random.choice([0, 1, 2, 2, 2, 2]),
+            flip_as_turn=random.random() < 0.4,
+            going_out_penalty=random.choice([0, 0, 0, 0, 5, 10, 10, 20]),
+        )
+        if weights_file(rules) == FURTHER_WEIGHTS_FILE:
+            return rules
+
+
+def _play_table(weights: Weights, rules: Rules, random: np.random.Generator) -> Samples:
+    learner = _Learner(weights)
     rivals: list[Policy] = [learner, Expected(), Threshold(4)]
     others = random.choice(len(rivals), rules.players - 1, p=[0.65, 0.3, 0.05])
     lineup = Lineup([learner, *(rivals[rival] for rival in others)], rules)
@@ -117,7 +159,7 @@ def _play_table(weights: Weights, random: np.random.Generator) -> Samples:
 
 
 def _gradients(weights: Weights, batch: Samples) -> Weights:
-    inputs, wanted = batch[:, :INPUTS], batch[:, INPUTS]
+    inputs, wanted = batch[:, : len(weights["input_weights"])], batch[:, INPUTS]
     units = np.maximum(inputs @ weights["input_weights"], 0)
     errors = (units @ weights["output_weights"] - wanted) / len(batch)
     through = np.outer(errors, weights["output_weights"]) * (units > 0)
@@ -126,17 +168,30 @@ def _gradients(weights: Weights, batch: Samples) -> Weights:
 
 def tune(rounds: int = ROUNDS, seed: int = SEED) -> Weights:
     random = np.random.default_rng(seed)
-    weights: Weights = {
-        "input_weights": random.normal(0, INPUTS**-0.5, (INPUTS, UNITS)).astype(np.float32),
-        "output_weights": np.zeros(UNITS, np.float32),
-    }
+    inputs = random.normal(0, BASIC_INPUTS**-0.5, (BASIC_INPUTS, UNITS)).astype(np.float32)
+    weights = {"input_weights": inputs, "output_weights": np.zeros(UNITS, np.float32)}
+    return _learn(weights, _some_rules, rounds, random)
+
+
+def tune_further(basic: Weights, rounds: int = FURTHER_ROUNDS, seed: int = SEED + 1) -> Weights:
+    inputs = np.pad(basic["input_weights"], ((0, INPUTS - BASIC_INPUTS), (0, 0)))
+    weights = {"input_weights": inputs, "output_weights": basic["output_weights"].copy()}
+    return _learn(weights, _further_rules, rounds, np.random.default_rng(seed))
+
+
+def _learn(
+    weights: Weights,
+    draw_rules: Callable[[np.random.Generator], Rules],
+    rounds: int,
+    random: np.random.Generator,
+) -> Weights:
     # Adam (Kingma and Ba, 2015) keeps a running mean of each gradient, and of its square.
     means = {name: np.zeros_like(array) for name, array in weights.items()}
     squares = {name: np.full_like(array, 1e-3) for name, array in weights.items()}
     recent: collections.deque[Samples] = collections.deque(maxlen=_REMEMBERED_ROUNDS * _TABLES)
     with progress("Tuning strong", rounds) as advance:
         for rate in np.linspace(_FIRST_RATE, _LAST_RATE, rounds).tolist():
-            recent.extend(_play_table(weights, random) for _ in range(_TABLES))
+            recent.extend(_play_table(weights, draw_rules(random), random) for _ in range(_TABLES))
             samples = np.concatenate(recent)
             for picks in random.integers(len(samples), size=(_STEPS, _BATCH)):
                 for name, gradient in _gradients(weights, samples[picks]).items():
@@ -154,3 +209,4 @@ def as_json(weights: Weights) -> str:
 
 if __name__ == "__main__":
     WEIGHTS_FILE.write_text(as_json(tune()), "utf-8")
+    FURTHER_WEIGHTS_FILE.write_text(as_json(tune_further(tuned_weights(WEIGHTS_FILE))), "utf-8")

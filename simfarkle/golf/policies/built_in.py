@@ -13,15 +13,21 @@ from simfarkle.golf.rules import Rules
 
 
 class Policy(CardPolicy):
-    """A way to play. Define `take` and `place`; `turn_up` and `flip` have defaults.
+    """A way to play. Define `take` and `place`; the other methods have defaults.
 
     Slots are 1 2 3 over 4 5 6. Each answer must depend on the view alone.
     """
 
-    _QUESTIONS: ClassVar = {"turn_up": int, "take": bool, "place": int, "flip": int}
+    _QUESTIONS: ClassVar = {
+        "turn_up": int,
+        "take": bool,
+        "place": int,
+        "flip": int,
+        "flip_instead": int,
+    }
 
     def turn_up(self, view: View) -> int:
-        """A face-down slot to turn up, asked twice as a hole starts. By default 1, then 2."""
+        """A face-down slot to turn up, for each card of the opening. By default 1, then 2."""
         return view.cards.index(0) + 1
 
     def take(self, view: View) -> bool:
@@ -36,11 +42,18 @@ class Policy(CardPolicy):
         """A face-down slot to turn up after discarding, or 0. By default, only when forced."""
         return view.cards.index(0) + 1 if view.forced else 0
 
-    @staticmethod
-    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
-        from simfarkle.golf.model.table import TABLE, view_of
+    def flip_instead(self, view: View) -> int:
+        """Under `flip_as_turn`: a face-down slot to spend the turn on, or 0 (the default)."""
+        return 0
 
-        return TABLE, view_of
+    def _asked(self, rules: Rules) -> list[str]:
+        return list(self._QUESTIONS)[: None if rules.flip_as_turn else -1]
+
+    @staticmethod
+    def _viewer(rules: Rules) -> tuple[np.dtype[Any], Any]:
+        from simfarkle.golf.model.table import TABLE, view_of, view_with_jokers
+
+        return TABLE, view_with_jokers if rules.jokers else view_of
 
 
 class Random(Policy):
@@ -103,6 +116,6 @@ class Strong(Policy):
         return play_strong
 
     def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.policies.strong import strong_mind, tuned_weights
+        from simfarkle.golf.policies.strong import strong_mind, tuned_weights, weights_file
 
-        return strong_mind(rules, tuned_weights())
+        return strong_mind(rules, tuned_weights(weights_file(rules)))

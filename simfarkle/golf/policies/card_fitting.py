@@ -2,8 +2,12 @@
 
 `strong` plays some holes, and values every move of every turn. The card takes the whole numbers
 whose moves lose least against those values, which is far less noisy than comparing scores.
+
+With jokers, or a rule that changes a hole's pace, such numbers can suit the positions of `strong`
+and not the card's own. So they must then win a play-off against the card of the simpler rules.
 """
 
+import functools
 import hashlib
 import itertools
 
@@ -12,17 +16,19 @@ from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.core.run.seeds import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import Holes, deal_hole, make_move, new_holes, next_answer
-from simfarkle.golf.model.scoring import SLOTS
+from simfarkle.golf.model.scoring import SLOTS, mean_and_spread
 from simfarkle.golf.model.table import (
     BY_RANK,
     BY_SLOT,
     FLIP,
+    FLIP_INSTEAD,
     NO_SLOT,
     OVER,
     TABLE,
@@ -31,22 +37,31 @@ from simfarkle.golf.model.table import (
     partner,
 )
 from simfarkle.golf.policies.built_in import Strong
+from simfarkle.golf.policies.card_play_off import Numbers, play_off
 from simfarkle.golf.policies.card_player import (
     BONUSES,
     CARD_MIND,
     HABITS,
     NUMBERS,
     best_saving,
+    flip_for_draw,
     keeps,
     takes,
 )
 from simfarkle.golf.policies.outlook import survey
-from simfarkle.golf.policies.strong import WEIGHTS_FILE, weigh_moves
+from simfarkle.golf.policies.strong import (
+    FURTHER_WEIGHTS_FILE,
+    weigh_flips,
+    weigh_moves,
+    weights_file,
+)
 from simfarkle.golf.rules import Rules
 
-_VERSION = 3
+_VERSION = 5
 _SEED = 2**53  # above any seed that is drawn for a user
 _TURNS = 4_000
+_NO_FLIPS = (0, 0)
+_WORTH_A_SENTENCE = 0.0003  # spreads a turn: about a hundredth of a point a hole
 
 
 @kernel
@@ -66,11 +81,12 @@ def _watch(
                 votes[0] += 1 if answer == partner(1) else -1
             elif table.question == FLIP and down > 1:
                 votes[1] += 1 if answer != NO_SLOT else -1
-            elif table.question == TAKE:
+            elif table.question == (FLIP_INSTEAD if table.flip_as_turn else TAKE):
                 survey(table, mind, table.player)
-                weigh_moves(table, mind, np.int64(1), np.int64(BY_RANK - 1))  # type: ignore[arg-type]
+                weigh_moves(table, mind, np.int64(1), table.ranks)  # type: ignore[arg-type]
+                weigh_flips(table, mind, table.card)
                 tables[count] = table
-                for card in range(1, BY_RANK):
+                for card in range(table.ranks + 1):
                     for slot in range(BY_SLOT):
                         moves[count, card, slot] = mind.moves[card, slot]
                 count += 1
@@ -87,8 +103,12 @@ def _total_value(tables: Holes, moves: Floats, minds: Holes) -> float:
         if takes(table, mind, saving):
             total += moves[turn, table.card, slot]
             continue
+        flipped = flip_for_draw(table, mind)
+        if flipped != NO_SLOT:
+            total += moves[turn, FACE_DOWN, flipped]
+            continue
         drawing, unseen = 0.0, 0
-        for card in range(1, BY_RANK):
+        for card in range(1, table.ranks + 1):
             saving, slot = best_saving(table, mind, card)
             slot = slot if keeps(table, mind, saving) else NO_SLOT
             drawing += table.unseen[card] * moves[turn, card, slot]
@@ -100,7 +120,7 @@ def _total_value(tables: Holes, moves: Floats, minds: Holes) -> float:
 def card_numbers(rules: Rules) -> NDArray[np.void]:
     """The mind of `card`."""
     keys = {key: value for key, value in rules.to_dict().items() if key not in ("name", "holes")}
-    weights = hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()
+    weights = hashlib.sha256(weights_file(rules).read_bytes()).hexdigest()
     key = {"rules": keys, "weights": weights, "version": _VERSION}
     numbers = cached("golf-card", key, rules_label(rules), lambda: _fit(rules))["numbers"]
     return numbers.view(CARD_MIND).copy()
@@ -113,29 +133,49 @@ def _fit(rules: Rules) -> Arrays:
     with lineup.seated(holes[0]["seats"]):
         _watch(holes, lineup.minds[0].copy(), seed_key(_SEED), tables, moves, votes)
 
-    def value(numbers: tuple[int, ...]) -> float:
+    @functools.cache
+    def value(numbers: Numbers, flips: tuple[int, int] = _NO_FLIPS) -> float:
         if any(numbers[NUMBERS.index(name)] < 0 for name in BONUSES):
             return np.inf
-        if numbers not in values:
-            values[numbers] = _total_value(tables, moves, np.array([(*numbers, 0, 0)], CARD_MIND))
-        return values[numbers]
+        return _total_value(tables, moves, np.array([(*numbers, 0, 0, *flips)], CARD_MIND))
 
-    values: dict[tuple[int, ...], float] = {}
-    mean, step = round(float(np.mean(rules.values))), max(round(np.std(rules.values) / 2), 1)
+    mean, spread = mean_and_spread(rules)
+    mean, unit = round(mean), max(round(spread / 2), 1)
+    step = unit
     start = {"hidden": mean, "last_hidden": mean, "take": 2 * step, "last_take": 2 * step}
     best = tuple(start.get(name, 0) for name in NUMBERS)
     while step:
         better = min([best, *_neighbours(best, step)], key=value)
         best, step = better, step // 2 if better == best else step
-    return {"numbers": np.array([*best, *(votes > 0)], np.int64)}
+    habits, flips = tuple(votes > 0), _NO_FLIPS
+    if simpler := _simpler(rules):
+        usual = card_numbers(simpler)[0].item()[: len(NUMBERS)]
+        warier = [_moved(usual, ("behind",), -unit * steps) for steps in range(1, 5)]
+        candidates = [usual, best, *warier * bool(rules.going_out_penalty)]
+        cards = [(*numbers, *habits, *_NO_FLIPS) for numbers in candidates]
+        best = play_off(rules, cards, cards[0], seed_key(_SEED))[: len(NUMBERS)]
+    if rules.flip_as_turn:
+        leads = range(-4 * unit, 16 * unit, max(unit // 2, 1))
+        flips = min(itertools.product(range(1, SLOTS + 1), leads), key=lambda f: value(best, f))
+        if value(best) - value(best, flips) <= _WORTH_A_SENTENCE * spread * _TURNS:
+            flips = _NO_FLIPS
+    return {"numbers": np.array([*best, *habits, *flips], np.int64)}
 
 
-def _neighbours(numbers: tuple[int, ...], step: int) -> list[tuple[int, ...]]:
+def _simpler(rules: Rules) -> Rules | None:
+    """Without the rules that change a hole's pace, or else without jokers."""
+    if weights_file(rules) == FURTHER_WEIGHTS_FILE:
+        return Rules.load(rules, turn_up=2, flip_as_turn=False, going_out_penalty=0)
+    return Rules.load(rules, jokers=0, joker_value=-2, pair_of_jokers=0) if rules.jokers else None
+
+
+def _moved(numbers: Numbers, group: tuple[str, ...], change: int) -> Numbers:
+    return tuple(n + change * (name in group) for name, n in zip(NUMBERS, numbers, strict=True))
+
+
+def _neighbours(numbers: Numbers, step: int) -> list[Numbers]:
     """Each number moved alone, and a face-down card's count moved with the savings asked for."""
     groups: list[tuple[str, ...]] = [(name,) for name in NUMBERS]
     groups += [("hidden", "take"), ("hidden", "keep"), ("hidden", "take", "keep")]
     groups += [("pair_bonus", "take"), ("column_bonus", "take"), ("last_hidden", "last_take")]
-    return [
-        tuple(n + change * (name in group) for name, n in zip(NUMBERS, numbers, strict=True))
-        for group, change in itertools.product(groups, (-step, step))
-    ]
+    return [_moved(numbers, group, change) for group in groups for change in (-step, step)]

@@ -1,15 +1,17 @@
-"""The kernel of `card`: a count that a person can do at the table. `card_page` puts it in words."""
+"""The kernel of `card`: a count that a person can do at the table."""
 
 import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.table import (
     ANY_SLOT,
     BY_SLOT,
     FLIP,
+    FLIP_INSTEAD,
     MUST,
     NO_SLOT,
     NOBODY,
@@ -22,9 +24,16 @@ from simfarkle.golf.model.table import (
 
 BONUSES = ("pair_bonus", "column_bonus", "gift")
 NUMBERS = ("hidden", *BONUSES, "take", "keep", "behind", "last_hidden", "last_take")
-PATIENT_TURNS = 12
 HABITS = ("one_column", "flips")
-CARD_MIND = np.dtype([(name, np.int64) for name in (*NUMBERS, *HABITS)])
+FLIP_NUMBERS = ("flip_down", "flip_lead")
+"""A turn is spent on a flip with at most so many cards face down, and at least such a lead."""
+CARD_MIND = np.dtype([(name, np.int64) for name in (*NUMBERS, *HABITS, *FLIP_NUMBERS)])
+
+
+@part
+def patient_turns(going_out_penalty: int) -> int:
+    """After so many turns the card goes out whatever the scores, so that holes end."""
+    return 30 if going_out_penalty else 12
 
 
 @inline
@@ -51,17 +60,24 @@ def _pairs_next(table: Record, card: int) -> bool:
     return found and card != FACE_DOWN
 
 
+@kernel
+def _lowest_rival(table: Record, hidden: int) -> int:
+    other = next_player(table, table.player)
+    lowest = _layout_count(table, other, hidden)
+    for _ in range(table.players - 2):
+        other = next_player(table, other)
+        lowest = min(lowest, _layout_count(table, other, hidden))
+    return lowest
+
+
 @inline
 def _may_go_out(table: Record, mind: Record, card: int, kept: int) -> bool:
     """Whether the last face-down card, in a column with `kept`, may be swapped for `card`."""
     hidden = mind.last_hidden
     score = _layout_count(table, table.player, hidden) - _count(table, FACE_DOWN, kept, hidden)
     score += _count(table, card, kept, hidden)
-    ahead, other = True, table.player
-    for _ in range(table.players - 1):
-        other = next_player(table, other)
-        ahead &= score <= _layout_count(table, other, hidden) + mind.behind
-    return bool(ahead or table.turns >= PATIENT_TURNS * table.players)
+    ahead = score <= _lowest_rival(table, hidden) + mind.behind
+    return bool(ahead or table.turns >= patient_turns(table.going_out_penalty) * table.players)
 
 
 @kernel
@@ -86,6 +102,14 @@ def best_saving(table: Record, mind: Record, card: int) -> tuple[int, int]:
 
 
 @inline
+def _first_face_down(table: Record) -> int:
+    slot = 1
+    while table.shown[table.player, slot] != FACE_DOWN:
+        slot += 1
+    return slot
+
+
+@inline
 def takes(table: Record, mind: Record, saving: int) -> bool:
     return bool(saving >= (mind.take if table.first_out == NOBODY else mind.last_take))
 
@@ -101,16 +125,26 @@ def keeps(table: Record, mind: Record, saving: int) -> bool:
 
 
 @kernel
+def flip_for_draw(table: Record, mind: Record) -> int:
+    """The slot to turn up rather than draw, if any."""
+    if table.first_out != NOBODY or table.face_down[table.player] > mind.flip_down:
+        return NO_SLOT
+    score = _layout_count(table, table.player, mind.last_hidden)
+    if _lowest_rival(table, mind.last_hidden) - score < mind.flip_lead:
+        return NO_SLOT
+    return _first_face_down(table)
+
+
+@kernel
 def play_card(table: Record, mind: Record) -> int:
     down = table.face_down[table.player]
     if table.question == TURN_UP:
         return partner(1) if mind.one_column and down < SLOTS else first_legal(table)
     if table.question == FLIP:
-        slot = 1
-        while not table.legal >> slot & 1:
-            slot += 1
-        return slot if mind.flips and down > 1 else first_legal(table)
+        return _first_face_down(table) if mind.flips and down > 1 else first_legal(table)
     saving, slot = best_saving(table, mind, table.card)
+    if table.question == FLIP_INSTEAD:
+        return NO_SLOT if takes(table, mind, saving) else flip_for_draw(table, mind)
     if table.question == TAKE:
         return int(takes(table, mind, saving))
     return slot if table.legal == ANY_SLOT or keeps(table, mind, saving) else NO_SLOT

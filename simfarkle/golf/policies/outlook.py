@@ -2,11 +2,14 @@
 
     value = the exact expected margin if the hole ended now
           + what the turns certain to follow will gain the others, the discard's gift included
+          + the penalty for going out, once somebody has, times its chance
           + a small network's estimate of the rest of the hole
 
 The network sees no ranks, only expected scores and chances, measured in the spread of the card
-values. That is what lets one set of weights play under any house rules.
+values. That is what lets one set of weights play under any cards and values.
 """
+
+import math
 
 import numpy as np
 
@@ -36,10 +39,14 @@ OWN_INPUTS = 22
 NEXT, PREVIOUS, NEAREST_OUT = 22, 28, 34
 THEIR_SCORE, THEIR_HOPE = MOST_DOWN, MOST_DOWN + 1
 MEAN_SCORE, MEAN_HOPE, MEAN_DOWN, SHARE, MEAN_CARD, TWOS, FINAL_TURN = range(40, 47)
-MAY_FLIP, MUST_FLIP, CONSTANT, INPUTS = range(47, 51)
+MAY_FLIP, MUST_FLIP, CONSTANT, BASIC_INPUTS = range(47, 51)
+# These are zero unless the rules have a shorter opening, a flip as a turn or a penalty.
+MORE_DOWN, RISK, RISK_NOW, FLIP_AS_TURN, PENALTY, THEIR_MORE_DOWN, INPUTS = range(51, 58)
 
 _WIDE = 16  # rows by rank are padded, so that loops over them vectorise
 _PATIENT_ROUNDS = 15
+_MOST_PENALTY = 6  # in spreads: the network was tuned on none larger
+_LOGISTIC = 1.7  # makes the logistic curve nearly the normal one
 
 STRONG_MIND = np.dtype(
     [
@@ -52,6 +59,11 @@ STRONG_MIND = np.dtype(
         ("hope", np.float32, (_WIDE, _WIDE)),
         ("their_score", np.float32, MOST_PLAYERS),
         ("their_hope", np.float32, MOST_PLAYERS),
+        # Only under a penalty: the variance of a column by its face-up card, and of each score.
+        ("doubt", np.float32, _WIDE),
+        ("their_doubt", np.float32, MOST_PLAYERS),
+        ("their_end", np.float32, MOST_PLAYERS),
+        ("player", np.int32),
         ("gift", np.float32, _WIDE),
         ("gift_turns", np.float32, _WIDE),
         ("still_to_gain", np.float32),
@@ -74,22 +86,22 @@ STRONG_MIND = np.dtype(
 @inline
 def _price_columns(table: Record, mind: Record) -> None:
     count = points = 0
-    for rank in range(1, BY_RANK):
+    for rank in range(1, table.ranks + 1):
         count += table.unseen[rank]
         points += table.unseen[rank] * table.values[rank]
     mean = points / max(count, 1)
     both_hidden = 2 * mean
-    for rank in range(1, BY_RANK):
+    for rank in range(1, table.ranks + 1):
         mind.chance[rank] = chance = table.unseen[rank] / max(count, 1)
         pairing = chance * (table.column_points[rank, rank] - 2 * table.values[rank])
         both_hidden += pairing * (table.unseen[rank] - 1) / max(count - 1, 1)
         half_seen = table.values[rank] + mean + pairing
         mind.worth[rank, FACE_DOWN] = mind.worth[FACE_DOWN, rank] = half_seen
-        for other in range(1, BY_RANK):
+        for other in range(1, table.ranks + 1):
             mind.worth[rank, other] = table.column_points[rank, other]
     mind.worth[FACE_DOWN, FACE_DOWN] = both_hidden
     mind.inputs[MEAN_CARD] = mean / mind.spread - 1
-    for one in range(BY_RANK):
+    for one in range(table.ranks + 1):
         for other in range(one + 1):
             now, hope = mind.worth[one, other], np.float32(0)
             for card in range(1, BY_RANK):
@@ -105,7 +117,7 @@ def _size_up(table: Record, mind: Record, other: int) -> None:
     score = hope = 0.0
     for slot in range(1, COLUMNS + 1):
         score += mind.worth[cards[slot], cards[slot + COLUMNS]]
-    for card in range(1, BY_RANK):
+    for card in range(1, table.ranks + 1):
         best, turns_up = np.float32(0), False
         for slot in range(1, BY_SLOT):
             kept = cards[partner(slot)]
@@ -117,7 +129,7 @@ def _size_up(table: Record, mind: Record, other: int) -> None:
     mind.their_score[other], mind.their_hope[other] = score, hope
     # Lifting a face-down card discards one that is not yet known.
     mind.gift[FACE_DOWN] = mind.gift_turns[FACE_DOWN] = 0
-    for card in range(1, BY_RANK):
+    for card in range(1, table.ranks + 1):
         mind.gift[card] = max(mind.gift[card] - hope, 0.0)
         mind.gift_turns[card] *= mind.gift[card] > 0
         mind.gift[FACE_DOWN] += mind.chance[card] * mind.gift[card]
@@ -129,6 +141,57 @@ def _describe_opponent(table: Record, mind: Record, other: int, first_input: int
     mind.inputs[first_input + min(max(table.face_down[other], 1), MOST_DOWN) - 1] = 1
     mind.inputs[first_input + THEIR_SCORE] = mind.their_score[other] / mind.spread / 2 - 1
     mind.inputs[first_input + THEIR_HOPE] = mind.their_hope[other] / mind.spread * 2 - 1
+
+
+@inline
+def _doubt(mind: Record, cards: Record) -> float:
+    """The variance of a layout's score."""
+    doubt = 0.0
+    for slot in range(1, COLUMNS + 1):
+        if min(cards[slot], cards[slot + COLUMNS]) == FACE_DOWN:
+            doubt += mind.doubt[max(cards[slot], cards[slot + COLUMNS])]
+    return doubt
+
+
+@kernel
+def _foresee_scores(table: Record, mind: Record, player: int) -> None:
+    """The mean and variance of each opponent's score after any last turn that is theirs."""
+    mind.player, mind.doubt[FACE_DOWN] = player, 0
+    for rank in range(1, table.ranks + 1):
+        mind.doubt[rank] = 0
+        for card in range(1, table.ranks + 1):
+            gap = mind.worth[rank, card] - mind.worth[rank, FACE_DOWN]
+            mind.doubt[rank] += mind.chance[card] * gap * gap
+        gap = mind.worth[rank, FACE_DOWN] - mind.worth[FACE_DOWN, FACE_DOWN]
+        mind.doubt[FACE_DOWN] += mind.chance[rank] * (mind.doubt[rank] + gap * gap)
+    plays = table.final_turn != 0
+    for distance in range(1, table.players):
+        other = (player + distance) % table.players
+        plays &= other != table.first_out
+        gain = mind.their_hope[other] * plays
+        mind.their_end[other] = mind.their_score[other] - gain
+        mind.their_doubt[other] = _doubt(mind, table.shown[other]) + gain * gain / 2
+
+
+@kernel
+def _chance_beaten(table: Record, mind: Record, score: float, discarded: int) -> float:
+    """That someone scores less than whoever is out, or else than the player.
+
+    Scores are taken to be normal and independent.
+    """
+    player = mind.player
+    out, following = table.first_out if mind.last_turn else player, next_player(table, player)
+    mind.their_end[player], mind.their_doubt[player] = score, _doubt(mind, mind.layout)
+    unbeaten = 1.0
+    for other in range(table.players):
+        if other != out:
+            # Scores are whole, and a tie does not beat.
+            gap = mind.their_end[out] - mind.their_end[other] - 0.5
+            if other == following and table.final_turn:
+                gap += mind.gift[discarded]
+            deviation = math.sqrt(mind.their_doubt[out] + mind.their_doubt[other] + 0.01)
+            unbeaten /= 1 + math.exp(min(_LOGISTIC * gap / deviation, 30))
+    return 1 - unbeaten
 
 
 @inline
@@ -158,6 +221,7 @@ def survey(table: Record, mind: Record, player: int) -> None:
         inputs[MEAN_SCORE] += share * mind.their_score[other] / mind.spread / 2
         inputs[MEAN_HOPE] += share * mind.their_hope[other] / mind.spread * 2
         inputs[MEAN_DOWN] += share * min(table.face_down[other], MOST_DOWN) / 2
+        inputs[THEIR_MORE_DOWN] += share * max(table.face_down[other] - MOST_DOWN, 0)
         mind.still_to_gain += share * mind.their_hope[other]
         if other == table.first_out:
             mind.still_to_gain = 0
@@ -169,6 +233,10 @@ def survey(table: Record, mind: Record, player: int) -> None:
     inputs[SHARE], inputs[FINAL_TURN], inputs[CONSTANT] = share, table.final_turn, 1
     inputs[TWOS] = table.column_points[2, 2] / mind.spread
     inputs[MAY_FLIP], inputs[MUST_FLIP] = table.flip_rule == OPTIONAL, table.flip_rule == MUST
+    inputs[FLIP_AS_TURN] = table.flip_as_turn
+    if table.going_out_penalty:
+        inputs[PENALTY] = min(table.going_out_penalty / mind.spread, _MOST_PENALTY) / 3
+        _foresee_scores(table, mind, player)
     for unit in range(UNITS):
         mind.units[unit] = 0
     _feed_units(mind, OWN_INPUTS, INPUTS)
@@ -219,12 +287,23 @@ def appraise(table: Record, mind: Record, discarded: int) -> float:
     ends_now = not down and not table.final_turn
     if not ends_now:
         value += mind.still_to_gain + mind.gift_share * mind.gift[discarded]
+    if table.going_out_penalty:
+        beaten = _chance_beaten(table, mind, score, discarded)
+        inputs[RISK] = inputs[PENALTY] * (2 * beaten - 1)
+        inputs[RISK_NOW] = inputs[PENALTY] * beaten * (not down)
+        if mind.last_turn:
+            value -= table.going_out_penalty * beaten * inputs[SHARE]
+        elif not down:
+            value += table.going_out_penalty * beaten
     mind.certain, mind.estimated = value, not (ends_now or mind.last_turn)
     if not mind.estimated:
         return value
     for unit in range(UNITS):
         mind.units[unit] = mind.shared_units[unit]
     _feed_units(mind, 0, OWN_INPUTS)
+    inputs[MORE_DOWN] = max(down - MOST_DOWN, 0)
+    if down > MOST_DOWN or table.going_out_penalty:
+        _feed_units(mind, MORE_DOWN, FLIP_AS_TURN)
     for unit in range(UNITS):
         mind.units[unit] = max(mind.units[unit], np.float32(0)) * mind.output_weights[unit]
     rest = np.float32(0)
@@ -233,4 +312,5 @@ def appraise(table: Record, mind: Record, discarded: int) -> float:
         rest += (units[unit] + units[unit + 1]) + (units[unit + 2] + units[unit + 3])
     # Players who all would rather wait must not wait for ever.
     impatience = max(table.turns / table.players - _PATIENT_ROUNDS, 0) / 20
+    impatience *= 1 + inputs[PENALTY]
     return value + mind.spread * (rest + impatience * down)  # type: ignore[no-any-return]

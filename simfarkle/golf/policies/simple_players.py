@@ -64,12 +64,12 @@ def _count_unseen(table: Record, mind: Record) -> None:
     Scores are multiplied by the ways to deal two unseen cards, so that ties are exact.
     """
     count = points = 0
-    for rank in range(1, BY_RANK):
+    for rank in range(1, table.ranks + 1):
         count += table.unseen[rank]
         points += table.unseen[rank] * table.values[rank]
     second = max(count - 1, 1)
     both_hidden = 2 * points * second
-    for rank in range(1, BY_RANK):
+    for rank in range(1, table.ranks + 1):
         copies, value = table.unseen[rank], table.values[rank]
         pairing = table.column_points[rank, rank] - 2 * value
         mind.half_seen[rank] = (value * count + points + copies * pairing) * second
@@ -107,6 +107,6 @@ def play_expected(table: Record, mind: Record) -> int:
     if table.question == PLACE or slot == NO_SLOT:
         return slot
     ahead_of_drawing = 0
-    for rank in range(1, BY_RANK):
+    for rank in range(1, table.ranks + 1):
         ahead_of_drawing += table.unseen[rank] * (gain - _best_gain(table, mind, rank)[0])
     return int(ahead_of_drawing >= 0)

@@ -1,8 +1,9 @@
 """The policy `card` in words."""
 
 from simfarkle.core.arrays import Record
+from simfarkle.golf.model.scoring import SLOTS
 from simfarkle.golf.policies.card_fitting import card_numbers
-from simfarkle.golf.policies.card_player import PATIENT_TURNS
+from simfarkle.golf.policies.card_player import patient_turns
 from simfarkle.golf.rules import Rules
 from simfarkle.golf.wording import points_text
 
@@ -12,6 +13,7 @@ def card_sentences(rules: Rules) -> dict[str, list[str]]:
     mind: Record = card_numbers(rules)[0]
     numbers = {name: int(mind[name]) for name in mind.dtype.names}
     opening = "both cards of the first column" if numbers["one_column"] else "slots 1 and 2"
+    opening = ("nothing", "slot 1", opening)[rules.turn_up]
     sentences = {
         "To start": [f"Turn up {opening} (the slots are 1 2 3 over 4 5 6)."],
         "What a card saves": _saving(numbers),
@@ -53,6 +55,8 @@ def _turn(numbers: dict[str, int], rules: Rules) -> list[str]:
         f"card if it saves {numbers['keep']} or more.",
         "Put a card where it saves most; between equals, in the lowest slot.",
     ]
+    if rules.flip_as_turn:
+        lines.append(_flip_for_draw(numbers))
     if rules.flip_on_discard == "must":
         lines.append("After a discard, turn up your first face-down card.")
     elif rules.flip_on_discard == "optional":
@@ -61,20 +65,37 @@ def _turn(numbers: dict[str, int], rules: Rules) -> list[str]:
     return lines
 
 
+def _flip_for_draw(numbers: dict[str, int]) -> str:
+    down = numbers["flip_down"]
+    if not down:
+        return "Never spend a turn on turning a card up."
+    which = "last" if down == 1 else "first"
+    few = f"you have {down} or fewer of them and " * (1 < down < SLOTS)
+    return (
+        f"Instead of drawing, turn up your {which} face-down card if {few}your score is "
+        f"{_standing(numbers['flip_lead'])}, with every face-down card as {numbers['last_hidden']}."
+    )
+
+
+def _standing(lead: int) -> str:
+    if lead > 0:
+        return f"at least {points_text(lead)} below everyone else's"
+    if lead < 0:
+        return f"at most {points_text(-lead)} above anyone else's"
+    return "no higher than anyone else's"
+
+
 def _going_out(numbers: dict[str, int], rules: Rules) -> list[str]:
-    behind = numbers["behind"]
-    where = "no higher than anyone else's"
-    if behind:
-        gap = points_text(abs(behind))
-        where = f"at least {gap} below everyone else's"
-        where = f"at most {gap} above anyone else's" if behind > 0 else where
+    where = _standing(-numbers["behind"])
+    penalty = rules.going_out_penalty
+    allowing = f" That allows for the penalty of {penalty}." if penalty else ""
     forced_flip = (
         "A discard would turn that card up, so it needs the same score, with your own counted "
         "likewise; failing that, play whatever you draw."
     )
     return [
         f"Use the slot of your last face-down card only if your score would then be {where}, "
-        f"counting their face-down cards as {numbers['last_hidden']}.",
+        f"counting their face-down cards as {numbers['last_hidden']}.{allowing}",
         *[forced_flip] * (rules.flip_on_discard == "must"),
-        f"Once you have had {PATIENT_TURNS} turns, stop checking the scores.",
+        f"Once you have had {patient_turns(penalty)} turns, stop checking the scores.",
     ]

@@ -15,6 +15,7 @@ from simfarkle.core.report.printing.result import Content, PrintedCard, make_car
 from simfarkle.core.report.table import Row
 from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.runner import simulate
+from simfarkle.golf.model.scoring import rank_values
 from simfarkle.golf.play.simulate import margin_over_others, matches_job
 from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.policies.card import Card
@@ -37,8 +38,8 @@ def _content(rules: Rules) -> Content:
     start, saving, *later = card_sentences(rules).items()
     cost, rivals = measure_cost(rules), counted(rules.players - 1, "player")
     values = PlayingCards(
-        (tuple(NAMES[rank] for rank, _ in enumerate(rules.values, 1)),),
-        tuple(str(value).replace("-", "−") for value in rules.values),
+        (tuple(NAMES[rank] for rank, _ in enumerate(rank_values(rules), 1)),),
+        tuple(str(value).replace("-", "−") for value in rank_values(rules)),
     )
     page = Page(
         title="How to play Golf well",

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.inputs.cards import FACE_DOWN, NAMES, SUITS, Cards, check_copies, parse_cards
+from simfarkle.core.inputs.cards import (
+    FACE_DOWN,
+    JOKER,
+    RANKS,
+    SUITS,
+    Cards,
+    check_copies,
+    parse_cards,
+)
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, items_of
@@ -20,12 +28,12 @@ from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.runner import simulate
 from simfarkle.golf.model.hole import Holes, new_holes
 from simfarkle.golf.model.scoring import SLOTS
-from simfarkle.golf.model.table import BY_RANK, NO_SLOT, NOBODY, OPENING_CARDS, PLACE, TAKE
+from simfarkle.golf.model.table import BY_RANK, FLIP_INSTEAD, NO_SLOT, NOBODY, PLACE, TAKE
 from simfarkle.golf.play.rollouts import UNSCRIPTED, RolloutPlayer
 from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.rules import Rules, RulesLike, seating
 from simfarkle.golf.verbs import charts
-from simfarkle.golf.wording import layout_text, move_text, stalled_notes
+from simfarkle.golf.wording import OPENINGS, card_name, layout_text, move_text, stalled_notes
 
 Layouts = Sequence[Sequence[int]]
 
@@ -80,7 +88,7 @@ def advise(
     moves = [moves[n] for n in best_first([-move["value"] for move in moves])]
     return Advice(
         rules=rules,
-        title=f"{layout_text(layouts[0])} with {NAMES[card]} {where}, "
+        title=f"{layout_text(layouts[0])} with {card_name(card)} {where}, "
         f"over {run.trials:,} rollouts (seed {run.seed})",
         rows=[Row(move, loss=abs(move["value"] - moves[0]["value"])) for move in moves],
         columns=[
@@ -116,16 +124,21 @@ def _read_position(
         raise SimfarkleError("Give the top discard (--discard), or the card you drew (--drawn).")
     if any(card.rank == FACE_DOWN for card in pile + held):
         raise SimfarkleError("Discards and a drawn card are face up. Leave out any you forget.")
-    check_copies([card for cards in (*hands, pile, held) for card in cards], rules.decks)
+    check_copies(
+        [card for cards in (*hands, pile, held) for card in cards], rules.decks, rules.jokers
+    )
     layouts = [[card.rank for card in hand] for hand in hands]
     for name, layout in zip(names, layouts, strict=True):
-        if layout.count(FACE_DOWN) > SLOTS - OPENING_CARDS:
-            raise SimfarkleError(f"{name}: everyone turns two cards up before play. Give those.")
+        if layout.count(FACE_DOWN) > SLOTS - rules.turn_up:
+            opening = f"{OPENINGS[rules.turn_up]} card{'s' * (rules.turn_up > 1)}"
+            raise SimfarkleError(
+                f"{name}: everyone turns {opening} up before play. Give the cards, or set turn_up."
+            )
     if FACE_DOWN not in layouts[0]:
         raise SimfarkleError("With six cards up you have no turn left. Write ? for face down.")
     if not rules.final_turn and any(FACE_DOWN not in layout for layout in layouts):
         raise SimfarkleError("An opponent has six cards up, so this hole is over: no final_turn.")
-    if SLOTS * len(layouts) + len(pile + held) > rules.decks * SUITS * (BY_RANK - 1):
+    if SLOTS * len(layouts) + len(pile + held) > rules.decks * (SUITS * RANKS + rules.jokers):
         raise SimfarkleError("These discards leave too few cards to lie face down. Check the pile.")
     return layouts, [card.rank for card in pile], held[0].rank if held else 0
 
@@ -138,28 +151,34 @@ def _position(rules: Rules, layouts: Layouts, pile: Sequence[int], held: int) ->
         hole["cards"][player, 1:] = table["shown"][player, 1:] = layout
         table["face_down"][player] = layout.count(FACE_DOWN)
     seen = np.bincount([*np.ravel(layouts), *pile, held], minlength=BY_RANK)
-    table["unseen"][1:] = SUITS * rules.decks - seen[1:]
+    copies = np.where(np.arange(1, BY_RANK) == JOKER, rules.jokers, SUITS)
+    table["unseen"][1:] = copies * rules.decks - seen[1:]
     unseen = np.repeat(np.arange(BY_RANK), table["unseen"])
     deck["in_stock"], deck["stock"][: len(unseen)] = len(unseen), unseen
     deck["in_pile"], deck["pile"][: len(pile)] = len(pile), pile[::-1]
     # Anyone with six up who sits later got there on a last turn.
     out = [player for player, layout in enumerate(layouts) if FACE_DOWN not in layout]
     table["first_out"] = out[0] if out else NOBODY
-    table["question"], table["card"] = (PLACE, held) if held else (TAKE, pile[0])
+    first = FLIP_INSTEAD if rules.flip_as_turn else TAKE
+    table["question"], table["card"] = (PLACE, held) if held else (first, pile[0])
     return holes
 
 
-def _moves(rules: Rules, layout: Sequence[int], held: int) -> list[tuple[Row, tuple[int, int]]]:
+def _moves(rules: Rules, layout: Sequence[int], held: int) -> list[tuple[Row, tuple[int, ...]]]:
     """Each move's first keys, and the answers that make it."""
     slots = range(1, SLOTS + 1)
+    hidden = [slot for slot in slots if layout[slot - 1] == FACE_DOWN]
+    moves: list[tuple[Row, tuple[int, ...]]]
     if not held:
-        takes = [(Row(action="take", slot=slot), (1, slot)) for slot in slots]
-        return [(Row(action="draw", slot=None), (0, UNSCRIPTED)), *takes]
+        no_flip = NO_SLOT if rules.flip_as_turn else UNSCRIPTED
+        moves = [(Row(action="draw", slot=None), (no_flip, 0, UNSCRIPTED))]
+        moves += [(Row(action="take", slot=slot), (no_flip, 1, slot)) for slot in slots]
+        flips = [(Row(action="flip", slot=slot), (slot, UNSCRIPTED, UNSCRIPTED)) for slot in hidden]
+        return moves + flips * rules.flip_as_turn
     moves = [(Row(action="swap", slot=slot), (slot, UNSCRIPTED)) for slot in slots]
     if rules.flip_on_discard != "must":
         no_flip = UNSCRIPTED if rules.flip_on_discard == "never" else NO_SLOT
         moves.append((Row(action="discard", slot=None), (NO_SLOT, no_flip)))
     if rules.flip_on_discard != "never":
-        hidden = [slot for slot in slots if layout[slot - 1] == FACE_DOWN]
         moves += [(Row(action="discard", slot=slot), (NO_SLOT, slot)) for slot in hidden]
     return moves

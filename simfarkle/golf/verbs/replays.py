@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.inputs.cards import NAMES
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.results import Result
@@ -13,11 +12,18 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.core.run.streams import trial_stream
-from simfarkle.golf.model.hole import deal_hole, make_move, new_holes, next_answer, points_of
-from simfarkle.golf.model.table import NO_SLOT, OVER, PLACE, TAKE
+from simfarkle.golf.model.hole import (
+    deal_hole,
+    make_move,
+    new_holes,
+    next_answer,
+    penalty_of,
+    points_of,
+)
+from simfarkle.golf.model.table import FLIP_INSTEAD, NO_SLOT, OVER, PLACE, TAKE
 from simfarkle.golf.policies.text import PoliciesLike, seat_policies
 from simfarkle.golf.rules import RulesLike
-from simfarkle.golf.wording import layout_text, points_text, stalled_notes
+from simfarkle.golf.wording import card_name, layout_text, points_text, stalled_notes
 
 
 def replay(
@@ -68,12 +74,14 @@ def _told(hole: Record) -> Iterator[tuple[int, str, str]]:
         if table["first_out"] != was_out:
             words.append("goes out")
         if table["player"] != player or table["turns"] != turns:
-            yield player, ", ".join(words), layout_text(table["shown"][player, 1:])
+            yield player, ", ".join(filter(None, words)), layout_text(table["shown"][player, 1:])
             words = []
     for player in range(table["players"]):
         points = points_of(hole, player)
         table["totals"][player] += points
-        scored = f"scores {points}, for a total of {table['totals'][player]}"
+        penalty = penalty_of(hole, player)
+        scored = f"scores {points}" + f" with the penalty of {penalty}" * bool(penalty)
+        scored += f", for a total of {table['totals'][player]}"
         yield player, scored, layout_text(hole["cards"][player, 1:])
 
 
@@ -81,11 +89,11 @@ def _make_move_in_words(hole: Record) -> str:
     table = hole["table"]
     player, question, answer = int(table["player"]), table["question"], next_answer(hole)
     make_move(hole, answer)
-    card = NAMES[table["card"]]
+    card = card_name(table["card"])
     if question == TAKE:
         return f"{'takes the' if answer else 'draws'} {card}"
     if question == PLACE:
         return "discards it" if answer == NO_SLOT else f"swaps it for the {card} in slot {answer}"
     if answer == NO_SLOT:
-        return "turns nothing up"
-    return f"turns up {NAMES[table['shown'][player, answer]]} in slot {answer}"
+        return "" if question == FLIP_INSTEAD else "turns nothing up"
+    return f"turns up {card_name(table['shown'][player, answer])} in slot {answer}"

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from simfarkle.core.inputs.cards import NAMES, RANKS
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice
 from simfarkle.core.policies.base import job_arguments
@@ -17,6 +15,7 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.runner import Run, simulate
+from simfarkle.golf.model.scoring import mean_and_spread, rank_values
 from simfarkle.golf.play.forks import (
     BANDS_BEHIND,
     DISCARD,
@@ -30,7 +29,7 @@ from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.verbs import charts
 from simfarkle.golf.verbs.comparison import holes_job
-from simfarkle.golf.wording import listed, stalled_notes
+from simfarkle.golf.wording import card_name, listed, stalled_notes
 
 _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _FEWEST_DEALS = 30
@@ -57,7 +56,14 @@ def study(
 ) -> Result:
     """The points a hole at stake in `turn-up`, `discard`, `going-out` or `seats`, case by case."""
     question, rules = parse_choice(question, "question", list(_WORDS)), Rules.load(rules)
-    field, band = [Strong()] * rules.players, max(round(float(np.std(rules.values)) / 2), 1)
+    if question == "turn-up" and rules.turn_up < 2:
+        raise SimfarkleError(
+            f"With turn_up={rules.turn_up} there is no second card to choose, and all slots are "
+            "alike. Study discard, going-out or seats."
+        )
+    field, band = [Strong()] * rules.players, max(round(mean_and_spread(rules)[1] / 2), 1)
+    if rules.going_out_penalty:
+        band *= 2  # or the lead that makes going out pay could lie beyond the last band
     if question == "seats":
         job = holes_job(field, rules, deals)
     else:
@@ -93,7 +99,7 @@ def study(
             "Saves: points a hole against the others' mean, everyone otherwise playing as strong.",
             *stalled_notes(stalled, rules),
         ],
-        verdict=_verdict(question, rows, spec),
+        verdict=_verdict(question, rows, spec, len(rank_values(rules))),
         chart=lambda result, ax: charts.draw_study(result, ax, heading, measured),
     )
 
@@ -105,12 +111,13 @@ def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:
             str(seat): (run.trials, Estimate(-margin.mean, margin.sd, margin.se))
             for seat, margin in enumerate(margins, 1)
         }
-    by_value = sorted(range(RANKS), key=rules.values.__getitem__)
-    groups = {NAMES[index + 1]: [index] for index in by_value}
+    values = rank_values(rules)
+    by_value = sorted(range(len(values)), key=values.__getitem__)
+    groups = {card_name(index + 1): [index] for index in by_value}
     if question == "turn-up":
         groups["any"] = by_value
     elif question == "discard":
-        groups |= {f"{NAMES[index + 1]}, pairing": [RANKS + index] for index in by_value}
+        groups |= {f"{card_name(n + 1)}, pairing": [len(values) + n] for n in by_value}
     else:
         edges = [band * (case - BANDS_BEHIND) for case in range(1, LEAD_BANDS)]
         labels = [f"{edge} to {edge + band}" for edge in edges[:-1]]
@@ -131,7 +138,7 @@ def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
     return Row(row, answer=answers[saved.mean < 0] if clear else None)
 
 
-def _verdict(question: str, rows: Sequence[Row], spec: str) -> str:
+def _verdict(question: str, rows: Sequence[Row], spec: str, ranks: int) -> str:
     def where(answer: str) -> list[str]:
         return [row.case for row in rows if row.answer == answer]
 
@@ -139,7 +146,7 @@ def _verdict(question: str, rows: Sequence[Row], spec: str) -> str:
         gain = f"{abs(rows[-1].saves):{spec}} ± {Z95 * rows[-1].se:{spec}}"
         return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
     if question == "discard" and where("take"):
-        return _when_to_take(rows)
+        return _when_to_take(rows, ranks)
     if question == "going-out" and where("go out"):
         # A band's label starts with its lower edge and ends with its upper one.
         edge = where("go out")[0].split()[0]
@@ -155,14 +162,14 @@ def _verdict(question: str, rows: Sequence[Row], spec: str) -> str:
     return "That is too close to call on this many deals."
 
 
-def _when_to_take(rows: Sequence[Row]) -> str:
+def _when_to_take(rows: Sequence[Row], ranks: int) -> str:
     alone = [row for row in rows if "," not in row.case]
     taken = [row.case for row in alone if row.answer == "take"]
     close = [row.case for row in alone if not row.answer]
     pairing = {row.case.split(",")[0]: row.answer for row in rows if "," in row.case}
     paired = [card for card, answer in pairing.items() if answer == "take" and card not in taken]
     parts = [listed(taken)] if taken else []
-    if len({*taken, *paired}) == RANKS:
+    if len({*taken, *paired}) == ranks:
         parts += ["any card that makes a pair"] if paired else []
     elif paired:
         parts.append(f"{listed(paired)} to make a pair")

@@ -12,7 +12,7 @@ from simfarkle.golf.model.hole import deal_hole, make_move, new_holes, next_answ
 from simfarkle.golf.model.table import OVER, PLACE
 from simfarkle.golf.policies.text import one_policy
 from tests.golf import plain
-from tests.golf.house_rules import HOUSES
+from tests.golf.house_rules import HOUSES, random_rules
 
 pytestmark = pytest.mark.kernels
 every_house = pytest.mark.parametrize("rules", HOUSES.values(), ids=HOUSES)
@@ -53,6 +53,45 @@ def test_kernels_play_as_the_plain_game_does(rules):
     assert result.stalled == stalled
 
 
+class Flipper(golf.Policy):
+    """Spends a turn on its first face-down card whenever the discard's rank is odd."""
+
+    def flip_instead(self, view):
+        return view.cards.index(0) + 1 if view.card % 2 else 0
+
+    def take(self, view):
+        return view.values[view.card] <= 2
+
+    def place(self, view):
+        return view.cards.index(0) + 1 if view.values[view.card] <= 2 else 0
+
+
+class PlainFlipper(plain.Threshold):
+    def flips_instead(self, hole, card):
+        return card % 2
+
+    def place(self, hole, card, taken):
+        return hole.seen().index(None) if hole.value(card) <= self.limit else None
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_mixtures_of_rules_play_as_the_plain_game_does(seed):
+    rules = random_rules(seed)
+    field = ([Flipper(), "expected", "threshold:4"] * 2)[: rules.players]
+    twins = [TWINS.get(policy) or PlainFlipper(2) for policy in map(str, field)]
+    totals = np.sum([scores for _, scores in plain.match(rules, twins, seed, 0)], axis=0)
+    assert golf.replay(field, rules, seed=seed).scores == totals.tolist()
+    assert golf.tournament(field, rules, games=1, seed=seed).means == approx(totals / rules.holes)
+
+
+def test_a_replay_tells_of_flips_and_penalties():
+    rules = golf.Rules(turn_up=0, flip_as_turn=True, going_out_penalty=7)
+    texts = [row.text for row in golf.replay([Flipper(), "expected"], rules, seed=1).rows]
+    assert texts[0].startswith(("turns up", "takes", "draws"))
+    assert any(text.startswith("turns up") for text in texts)
+    assert any("with the penalty of 7" in text for text in texts)
+
+
 def test_reshuffles_play_as_the_plain_game_does():
     rules = golf.Rules(players=6, holes=3, values=[5, 1, *range(6, 17)])
     holes = list(plain.match(rules, [plain.Threshold(1), plain.Threshold(0)] * 3, 3, 0))
@@ -71,8 +110,8 @@ def test_every_card_is_accounted_for_after_every_move(rules):
         everything = Counter(
             map(int, [*cards.flat, *stock, *deck["pile"][: deck["in_pile"]], *held])
         )
-        assert everything == dict.fromkeys(range(1, 14), 4 * rules.decks)
-        assert (np.bincount([*stock, *cards[shown == 0]], minlength=14) == table["unseen"]).all()
+        assert everything == Counter(([*range(1, 14)] * 4 + [14] * rules.jokers) * rules.decks)
+        assert (np.bincount([*stock, *cards[shown == 0]], minlength=15) == table["unseen"]).all()
         assert (shown[shown > 0] == cards[shown > 0]).all()
         assert ((shown == 0).sum(axis=1) == table["face_down"][: rules.players]).all()
         reshuffled |= deck["dealt"] > 52 * rules.decks
@@ -80,15 +119,19 @@ def test_every_card_is_accounted_for_after_every_move(rules):
 
 
 @pytest.mark.parametrize("policy", ["random", "threshold:4", "expected", "strong", "card"])
-def test_reshuffling_the_hidden_cards_never_changes_a_move(policy):
-    rules, random = HOUSES["two, optional flip"], np.random.default_rng(1)
+@pytest.mark.parametrize(
+    "house", ["two, optional flip", pytest.param("every further rule", marks=pytest.mark.slow)]
+)
+def test_reshuffling_the_hidden_cards_never_changes_a_move(policy, house):
+    rules, random = HOUSES[house], np.random.default_rng(1)
     twin, asked = new_holes(rules), 0
     for hole in positions(rules, [policy], 10):
         if hole["table"]["question"] == OVER:
             continue
         twin[0] = hole
-        deck, cards = twin[0]["deck"], twin[0]["cards"][:2, 1:]
-        stock, hidden = deck["stock"][: deck["in_stock"]], hole["table"]["shown"][:2, 1:] == 0
+        deck, cards = twin[0]["deck"], twin[0]["cards"][: rules.players, 1:]
+        stock = deck["stock"][: deck["in_stock"]]
+        hidden = hole["table"]["shown"][: rules.players, 1:] == 0
         mixed = random.permutation([*stock, *cards[hidden]])
         stock[:], cards[hidden], deck["stream"] = mixed[: len(stock)], mixed[len(stock) :], asked
         assert next_answer(twin[0]) == next_answer(hole)

@@ -15,6 +15,7 @@ from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.printed.page import measure_cost
 from simfarkle.golf.verbs.comparison import holes_job
 from tests.golf import plain
+from tests.golf.heedless import HeedlessCard, HeedlessStrong
 from tests.golf.house_rules import HOUSES
 from tests.golf.hurried import Hurried
 
@@ -74,6 +75,38 @@ def test_the_view_shows_the_table_from_the_movers_seat():
     assert (first.opponents > 0).sum(axis=1)[0] == 2
     totals = [int(row.text.split()[-1]) for row in rows if "total" in row.text]
     assert (last.hole, last.totals.tolist()) == (2, [totals[1], totals[2], totals[0]])
+
+
+@pytest.mark.parametrize(("jokers", "ranks"), [(0, 14), (3, 15)])
+def test_the_view_has_a_place_for_jokers_only_where_there_are_some(jokers, ranks):
+    views = []
+
+    class Watcher(Lowball):
+        def turn_up(self, view):
+            views.append(view)
+            return super().turn_up(view)
+
+    golf.compare([Watcher(), "random"], golf.Rules(jokers=jokers, turn_up=1), deals=1, seed=1)
+    assert {(len(view.unseen), len(view.values), sum(view.unseen)) for view in views} == {
+        (ranks, ranks, 51 + jokers)
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.kernels
+def test_a_policy_that_knows_no_further_rule_plays_and_compiles_under_them_all():
+    def played(policy):
+        play = holes_job([policy, *[golf.Threshold()] * 2], HOUSES["every further rule"], 1).play
+        sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
+        return sums.tolist(), play.lineup.methods.compiled
+
+    assert played(Lowball()) == (played(Wordy())[0], True)
+
+
+def test_only_a_face_down_card_can_be_flipped_as_a_turn():
+    odd = type("Odd", (Lowball,), {"flip_instead": lambda self, view: 1})
+    with pytest.raises(SimfarkleError, match=r"flip_instead\(\) returned 1, not one of 0, 3"):
+        golf.compare([odd, "random"], golf.Rules(flip_as_turn=True), deals=3, seed=1)
 
 
 @pytest.mark.parametrize(
@@ -189,11 +222,50 @@ def test_strong_and_the_card_beat_expected_under_house_rules(rules):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"extends": "classic"},
+        {"jokers": 2},
+        {"turn_up": 0},
+        {"turn_up": 1},
+        {"flip_as_turn": True},
+        {"going_out_penalty": 10},
+    ],
+    ids=str,
+)
+def test_strong_wins_seven_matches_in_ten_under_each_further_rule(keys):
+    field = ["strong", "expected", "expected"]
+    row = golf.tournament(field, golf.Rules(**keys), games=500, seed=12).rows[0]
+    assert row.win_share - 2 * row.se > 0.7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("policy", "heedless", "keys", "games"),
+    [
+        ("strong", HeedlessStrong, {"going_out_penalty": 10}, 1000),
+        ("strong", HeedlessStrong, {"flip_as_turn": True, "players": 2, "turn_up": 0}, 200),
+        ("card", HeedlessCard, {"going_out_penalty": 10}, 20_000),
+        ("card", HeedlessCard, {"flip_as_turn": True, "players": 2}, 20_000),
+    ],
+)
+def test_heeding_a_rule_beats_ignoring_it(policy, heedless, keys, games):
+    rules = golf.Rules(**keys)
+    field = [policy, *[heedless()] * (rules.players - 1)]
+    row = golf.tournament(field, rules, games=games, seed=12).rows[0]
+    assert row.win_share - 2 * row.se > 1 / rules.players
+
+
+@pytest.mark.slow
 def test_tuning_learns():
     from simfarkle.golf.play import tuning
 
-    field = [tuning._Learner(tuning.tune(rounds=4, seed=1)), "expected", "expected"]
-    assert golf.tournament(field, games=300, seed=1).rows[0].win_share > 0.6
+    basic = tuning.tune(rounds=4, seed=1)
+    further = tuning.tune_further(basic, rounds=2)
+    for weights, rules in ((basic, None), (further, golf.Rules(going_out_penalty=10))):
+        field = [tuning._Learner(weights), "expected", "expected"]
+        assert golf.tournament(field, rules, games=300, seed=1).rows[0].win_share > 0.6
 
 
 class Reader:
@@ -217,12 +289,22 @@ class Reader:
             for pair in zip(cards[:3], cards[3:], strict=True)
         )
 
+    def stands(self, hole, cards, verb, hidden):
+        slack = self.number(f"{verb} at most N point") - self.number(f"{verb} at least N point")
+        others = range(1, hole.rules.players)
+        lowest = min(self.count(hole, hole.seen(other), hidden) for other in others)
+        return self.count(hole, cards, hidden) <= lowest + slack
+
     def may_go_out(self, hole, cards):
-        slack = self.number("at most N point") - self.number("at least N point")
-        hidden, players = self.number("their face-down cards as N"), hole.rules.players
-        lowest = min(self.count(hole, hole.seen(other), hidden) for other in range(1, players))
-        late = hole.turns // players >= self.number("had N turns")
-        return late or self.count(hole, cards, hidden) <= lowest + slack
+        late = hole.turns // hole.rules.players >= self.number("had N turns")
+        return late or self.stands(hole, cards, "be", self.number("their face-down cards as N"))
+
+    def flips_instead(self, hole, card):
+        if "Instead of drawing" not in self.text or hole.out is not None or self.take(hole, card):
+            return False
+        most = 1 if "turn up your last" in self.text else self.number("have N or fewer") or 6
+        seen, hidden = hole.seen(), self.number("every face-down card as N")
+        return seen.count(None) <= most and self.stands(hole, seen, "is", hidden)
 
     def savings(self, hole, card):
         seen, theirs, last, savings = hole.seen(), hole.seen(1), hole.out is not None, {}

@@ -3,13 +3,21 @@ import pytest
 from simfarkle import golf
 from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.printed.page import card
+from tests.golf.house_rules import HOUSES
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 ODD = {"values": range(-100, 100, 16), "flip_on_discard": "optional", "pair_of_twos": -200}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("keys", [{}, {**ODD, "holes": 1, "players": 2, "name": HOSTILE_NAMES[1]}])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {**ODD, "holes": 1, "players": 2, "name": HOSTILE_NAMES[1]},
+        {**HOUSES["every further rule"].to_dict(), "flip_on_discard": "must", "holes": 1},
+    ],
+)
 def test_every_word_is_printed_and_fits(keys):
     rules = golf.Rules.load(**keys)
     printed = card(rules)

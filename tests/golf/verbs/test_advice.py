@@ -48,6 +48,50 @@ def test_every_way_to_discard_is_ranked(flip, slots):
     assert len(rows) == 6 + len(slots)
 
 
+def test_the_penalty_and_jokers_count_exactly_on_a_last_turn():
+    rules = golf.Rules(players=2, jokers=2, joker_value=-5, going_out_penalty=10, flip_as_turn=True)
+    # They went out with 9, and the joker under the queen beats that.
+    position = {"opponents": ["4 3 K 5 3 K"], "discard": "joker", "rollouts": 50, "seed": 1}
+    rows = golf.advise("7 8 Q 7 8 ?", rules, **position).rows
+    values = {(row.action, row.slot): row.value for row in rows}
+    assert values["take", 6] == (10 - 5) - (9 + 10)
+    assert {action for action, _ in values} == {"draw", "take", "flip"}
+
+
+def test_whoever_goes_out_behind_pays_and_a_tie_does_not():
+    rules = golf.Rules(players=2, going_out_penalty=10, final_turn=False, values=[1] * 13)
+    position = {"opponents": ["3 4 5 3 4 ?"], "discard": "5 5 5", "rollouts": 9, "seed": 1}
+    for own, points in (("7 8 9 7 8 ?", 2), ("7 8 9 7 K ?", 4 + 10)):
+        rows = golf.advise(own, rules, **position).rows
+        assert [row.points for row in rows if row.slot == 6] == [points]
+
+
+def test_a_flip_is_ranked_and_ends_the_hole():
+    rules = golf.Rules(players=2, flip_as_turn=True, final_turn=False, turn_up=0)
+    advice = golf.advise("7 8 A 7 8 ?", rules, opponents=["K Q 9 ? ? ?"], discard="10", seed=1)
+    (flip,) = (row for row in advice.rows if row.action == "flip")
+    unseen = list(range(1, 14)) * 4
+    for card in (7, 8, 1, 7, 8, 13, 12, 9, 10):
+        unseen.remove(card)
+    exact = np.mean([golf.score([7, 8, 1, 7, 8, card]).points for card in unseen])
+    assert (flip.slot, flip.points) == (6, approx(exact, abs=0.3))
+
+
+def test_studies_know_the_further_rules():
+    rules = golf.Rules(jokers=4, joker_value=-9, turn_up=0, flip_as_turn=True)
+    rows = golf.study("discard", rules, deals=600, seed=1).rows
+    assert (rows[0].case, rows[0].answer) == ("joker", "take")
+    assert (len(rows), sum(row.deals for row in rows)) == (14, 600)
+
+
+@pytest.mark.slow
+def test_a_penalty_raises_the_lead_for_going_out():
+    rules = golf.Rules(going_out_penalty=10)
+    rows = golf.study("going-out", rules, deals=4000, seed=1).rows
+    answers = {row.case: row.answer for row in rows}
+    assert (answers["4 to 8"], answers["20 or more"]) == ("wait", "go out")
+
+
 def test_rollouts_do_not_depend_on_the_workers():
     one, two = (
         golf.advise("7?2?K?", opponents=OTHERS, discard=3, rollouts=40, seed=4, workers=workers)
