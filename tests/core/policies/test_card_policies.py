@@ -85,6 +85,6 @@ def test_the_example_policies_compile(game, example, monkeypatch):
         return outcomes[-1]
 
     monkeypatch.setattr(user_methods._Method, "compile", noted)
-    policy = str(Path(__file__).parents[2] / "data/policies" / example)
+    policy = str(Path(__file__).parents[3] / "data/policies" / example)
     game.tournament([policy, policy], games=2000, seed=1)
     assert set(outcomes) == {True}
