@@ -1,4 +1,3 @@
-from .model.scoring import Keep as Keep
 from .policies.base import Policy as Policy
 from .policies.built_in import BankAt as BankAt
 from .policies.built_in import MaxPoints as MaxPoints
@@ -9,6 +8,7 @@ from .policies.max_wins import MaxWins as MaxWins
 from .policies.view import Turn as Turn
 from .printed.page import card as card
 from .rules import Rules as Rules
+from .scoring import Keep as Keep
 from .verbs.advice import advise as advise
 from .verbs.advice import press as press
 from .verbs.comparison import compare as compare

@@ -9,8 +9,8 @@ import numpy as np
 from simfarkle.core.inputs import limits
 from simfarkle.farkle.keys import DICE, FACES, has_streak_penalty
 from simfarkle.farkle.model.graph import FREE, ROLL, turn_graph
-from simfarkle.farkle.model.scoring import keeps_of
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.turn.points import BestPoints, solve_turn
 
 _HIGHEST_TOTAL = 50_000

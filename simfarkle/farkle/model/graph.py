@@ -20,8 +20,8 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.dice import distinct_rolls
 from simfarkle.farkle.keys import DICE, Faces
-from simfarkle.farkle.model.scoring import Keep, keeps_of
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import Keep, keeps_of
 
 OPENED, UNOPENED, QUALIFIED = range(3)
 """The stages. A player has qualified once a keep has reached an opening that counts by the roll."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from simfarkle.farkle.keys import Faces
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, forced_action, turn_graph
-from simfarkle.farkle.model.scoring import Keep, keeps_of
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import Keep, keeps_of
 
 
 class Position(NamedTuple):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simfarkle.farkle.keys import Faces
-from simfarkle.farkle.model.scoring import Keep
+from simfarkle.farkle.scoring import Keep
 
 
 class Roll(NamedTuple):

@@ -7,11 +7,11 @@ from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import TurnGraph, roll_faces, turn_graph
 from simfarkle.farkle.model.record import Offer, PlayedTurn, Record, Roll
-from simfarkle.farkle.model.scoring import keeps_of
 from simfarkle.farkle.play.arena import Arena, new_batch
 from simfarkle.farkle.play.state import OVER, Game, new_games
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import keeps_of
 
 _LONGEST_TURN = 4096
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from simfarkle.core.policies.base import GamePolicy
 from simfarkle.farkle.model.graph import UNOPENED, may_bank, turn_graph
-from simfarkle.farkle.model.scoring import Keep
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn, unchecked_turn
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.points import TIE, BestPoints, solve_turn
 
 KEEP_RULES = ("most", "best", "simple")

@@ -9,7 +9,6 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count, plain_name
 from simfarkle.farkle.keys import DICE
-from simfarkle.farkle.model.scoring import Keep
 from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, reached
 from simfarkle.farkle.policies.threshold_tables import (
     Thresholds,
@@ -20,6 +19,7 @@ from simfarkle.farkle.policies.threshold_tables import (
 )
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.points import TIE
 
 _PRESS_RULES: dict[str, Thresholds] = {"points": (), "never": (None,) * DICE, "always": (0,) * DICE}

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.scoring import Keep
 from simfarkle.farkle.model.standing import parse_standing
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.wins.grid import seat_at
 from simfarkle.farkle.wins.moves import Moves, best_moves, move_row
 

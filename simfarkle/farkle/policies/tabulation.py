@@ -9,12 +9,12 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.policies.base import built_in_method
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
 from simfarkle.farkle.model.graph import TurnGraph
-from simfarkle.farkle.model.scoring import Keep
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Situation, Turn, unchecked_turn
+from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices, chosen
 from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
 from simfarkle.farkle.turn.points import TIE, solve_turn

@@ -23,7 +23,6 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import FACES, Faces, has_streak_penalty
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.reachable import least_totals
-from simfarkle.farkle.model.scoring import Keep, keeps_of
 from simfarkle.farkle.policies.card import (
     NEAR_TIE_IN_WINS,
     CardPlan,
@@ -35,6 +34,7 @@ from simfarkle.farkle.policies.card_fitting import sampled_scores
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.printed.cost import card_cost, cost_in_words
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.scoring import Keep, keeps_of
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.rolls import odds
 from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words, threshold_text

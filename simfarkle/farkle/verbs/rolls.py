@@ -13,8 +13,8 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import DICE
 from simfarkle.farkle.model.graph import TurnGraph, turn_graph
-from simfarkle.farkle.model.scoring import keeps_of
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.verbs.charts import turns as charts
 
 
