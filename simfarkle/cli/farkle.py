@@ -23,6 +23,9 @@ Farkles = Annotated[str | None, option("ME[,THEM...]", "Farkles in a row so far.
 Scores = Annotated[
     str | None, option("ME,THEM...", "Banked scores in turn order; the aim is then to win.")
 ]
+Seat = Annotated[
+    str | None, option("N", "Under equal_turns, where you sit; 1 started the game. [default: 1]")
+]
 Rollouts = Annotated[
     str | None, option("N", "Games for each move, with three or more scores. [default: 100k]")
 ]
@@ -73,6 +76,7 @@ def advise(
     qualified: Qualified = False,
     scores: Scores = None,
     farkles: Farkles = None,
+    seat: Seat = None,
     rollouts: Rollouts = None,
     **run: Any,
 ) -> "Result":
@@ -85,6 +89,7 @@ def advise(
         qualified=qualified,
         scores=scores,
         farkles=farkles,
+        seat=seat,
         rollouts=rollouts,
         **run,
     )
@@ -95,14 +100,24 @@ def press(
     rules: "Rules",
     dice: Annotated[str, option("N", "The dice that the bank left.", "--dice")],
     turn_total: Annotated[str, option("POINTS", "The total that was banked.")],
+    unopened: Unopened = False,
     scores: Scores = None,
     farkles: Farkles = None,
+    seat: Seat = None,
     rollouts: Rollouts = None,
     **run: Any,
 ) -> "Result":
     """Say whether to press the last bank or start fresh."""
     return farkle.press(
-        dice, turn_total, rules, scores=scores, farkles=farkles, rollouts=rollouts, **run
+        dice,
+        turn_total,
+        rules,
+        unopened=unopened,
+        scores=scores,
+        farkles=farkles,
+        seat=seat,
+        rollouts=rollouts,
+        **run,
     )
 
 
@@ -111,13 +126,16 @@ def solve(
     rules: "Rules",
     scores: Annotated[str | None, option("ME,THEM", "Banked scores, the mover's first.")] = None,
     farkles: Farkles = None,
+    seat: Seat = None,
     by_lead: Annotated[
         bool, typer.Option("--by-lead", help="Show how the thresholds move with your lead.")
     ] = False,
     workers: Annotated[str | None, option("N", "Threads. [default: one for each core]")] = None,
 ) -> "Result":
     """Solve the game for two perfect players."""
-    return farkle.solve(rules, scores=scores, farkles=farkles, by_lead=by_lead, workers=workers)
+    return farkle.solve(
+        rules, scores=scores, farkles=farkles, seat=seat, by_lead=by_lead, workers=workers
+    )
 
 
 @game.verb(chart=True)

@@ -1,8 +1,7 @@
 """The keys of Farkle and 10,000, and what they say when read together."""
 
-import itertools
 import re
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -13,7 +12,7 @@ from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whol
 
 Faces = tuple[int, ...]
 FACES = (1, 2, 3, 4, 5, 6)
-DICE = 6
+FEWEST_DICE, MOST_DICE = 3, 8
 MAX_STREAK = 20
 
 
@@ -43,6 +42,12 @@ def _penalty(value: object, key: str) -> int | str:
     return parse_count(value, f'{key} (the points lost, or "all")', 0, limits.POINTS)
 
 
+def _faces(value: object, key: str) -> Faces:
+    if isinstance(value, str) and plain_name(value) in ("", "none"):
+        return ()
+    return tuple(sorted({*parse_counts(value, f"{key} (a list of faces)", 1, 6)}))
+
+
 Points = Annotated[int, whole(0, limits.POINTS)]
 Switch = Annotated[bool, SWITCH]
 LargeSet = Annotated[int | tuple[int, ...] | str, read_with(_by_face_or_multiple)]
@@ -50,8 +55,18 @@ _LARGE_SET = 'Six numbers by face, one for all, or a multiple of the triple ("x2
 
 
 class Keys(GameRules):
+    _HEADINGS: ClassVar[dict[str, str]] = {
+        "dice": "Scoring",
+        "opening": "Banking",
+        "press": "The press",
+        "target": "The end of the game",
+    }
+
     name: str = "miami"
     extends: str = Field("miami", exclude=True, repr=False)
+    dice: Annotated[int, whole(FEWEST_DICE, MOST_DICE)] = Field(
+        6, description="With how many dice a turn starts"
+    )
     one: Points = Field(100, description="A single 1")
     five: Points = Field(50, description="A single 5")
     three_of_a_kind: Annotated[int | tuple[int, ...], read_with(_by_face)] = Field(
@@ -67,23 +82,43 @@ class Keys(GameRules):
     four_and_pair: Points = Field(0, description="Four of one face and two of another")
     two_triplets: Points = Field(0, description="Three each of two faces")
     full_house: Points = Field(0, description="Three of one face and two of another")
-    nothing: Points = Field(0, description="Six dice with no score count as this, with hot dice")
+    nothing: Points = Field(0, description="A full throw with no score counts this, as hot dice")
+    combinations: Annotated[Literal["any-roll", "full-throw"], one_of("any-roll", "full-throw")] = (
+        Field("any-roll", description='They count in "any-roll", or in a "full-throw" of all dice')
+    )
+    last_die_tries: Annotated[int, whole(1, 5)] = Field(
+        1, description="A lone die is thrown until it scores, at most this often"
+    )
     opening: Points = Field(500, description="Least bank while a score is not above zero")
     opening_counts: Annotated[Literal["turn", "roll"], one_of("turn", "roll")] = Field(
         "turn", description='What must reach the opening: the "turn" total, or the keep of a "roll"'
     )
     min_bank: Points = Field(0, description="Least bank on every turn, a winning one too")
+    bank_step: Points = Field(0, description="Only a multiple of this may be banked; 0 = any total")
+    bank_needs_single: Switch = Field(
+        False, description="A bank must follow a keep with a single 1 or 5 in it"
+    )
     keep: Annotated[Literal["any", "all"], one_of("any", "all")] = Field(
         "any", description='Keep "any" of the scoring dice, or "all" of them'
     )
     hot_dice: Annotated[
         Literal["optional", "forced", "off"], one_of("optional", "forced", "off")
-    ] = Field("optional", description='Rolling on with all six kept: "optional", "forced" or "off"')
+    ] = Field(
+        "optional", description='Rolling on with all dice kept: "optional", "forced" or "off"'
+    )
     hot_dice_from: Points = Field(0, description="Below this turn total, hot dice end the turn")
     press: Switch = Field(True, description="The next player may roll on from a bank's spare dice")
-    press_hot_dice: Switch = Field(False, description="A bank on hot dice may be pressed with six")
+    press_hot_dice: Switch = Field(False, description="A bank on hot dice may be pressed")
+    press_unopened: Switch = Field(False, description="Anyone may press, opened or not")
     target: Annotated[int, whole(1, limits.TARGET)] = Field(10000, description="The winning score")
+    exact_target: Switch = Field(False, description="No keep may take a player past the target")
     final_round: Switch = Field(True, description="Reaching the target gives the rest a last turn")
+    equal_turns: Switch = Field(
+        False, description="The final round only completes the round that is under way"
+    )
+    instant_win: Annotated[Faces, read_with(_faces)] = Field(
+        (), description="Faces that win at once when all the dice show one of them"
+    )
     farkle_streak: Annotated[int, whole(0, MAX_STREAK)] = Field(
         0, description="This many farkles in a row cost the penalty; 0 = none"
     )
@@ -106,28 +141,3 @@ def set_points(rules: Keys, count: int) -> tuple[int, ...]:
 
 def has_streak_penalty(rules: Keys) -> bool:
     return bool(rules.farkle_streak and rules.streak_penalty)
-
-
-def combinations(rules: Keys) -> dict[Faces, int]:
-    """Every scoring combination, with its points."""
-    found: dict[Faces, int] = {
-        (1,): rules.one,
-        (5,): rules.five,
-        FACES: rules.straight,
-        FACES[:5]: rules.low_straight,
-        FACES[1:]: rules.high_straight,
-    }
-    for count in range(3, 7):
-        for face, points in zip(FACES, set_points(rules, count), strict=True):
-            found[(face,) * count] = points
-    shapes = {
-        (2, 2, 2): rules.three_pairs,
-        (4, 2): rules.four_and_pair,
-        (3, 3): rules.two_triplets,
-        (3, 2): rules.full_house,
-    }
-    for counts, points in shapes.items():
-        for faces in itertools.permutations(FACES, len(counts)):
-            dice = [face for face, count in zip(faces, counts, strict=True) for _ in range(count)]
-            found[tuple(sorted(dice))] = points
-    return {dice: points for dice, points in found.items() if points}

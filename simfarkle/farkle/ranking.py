@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import best_first
-from simfarkle.farkle.model.graph import OPENED
+from simfarkle.farkle.model.graph import OPENED, WIN
 from simfarkle.farkle.model.position import Move, Position, legal_moves
 from simfarkle.farkle.turn.backward import TurnValues
 from simfarkle.farkle.turn.points import solve_turn
@@ -31,12 +31,10 @@ class Ranking(NamedTuple):
 
 def rank(position: Position, rollouts: int | None = None, **how: Any) -> Ranking:
     """Exact for points and for two players. For more, `how` says how to run the rollouts."""
-    rules, total, standing, moves = (
-        position.rules,
-        position.total,
-        position.standing,
-        legal_moves(position),
-    )
+    rules, total, standing = position.rules, position.total, position.standing
+    moves = legal_moves(position)
+    if moves and moves[0].action == WIN:
+        return Ranking(moves, [1.0])
     turns: list[TurnValues]
     if standing is None:
         turns = [solve_turn(rules, position.stage == OPENED, position.farkle_cost, total)] * len(
@@ -45,10 +43,10 @@ def rank(position: Position, rollouts: int | None = None, **how: Any) -> Ranking
         farkle = -position.farkle_cost
     elif len(standing.scores) == 2:
         best_values(rules, how.get("workers"))
-        turn = best_turn(rules, *standing, total, total)
+        turn = best_turn(rules, standing, total, total)
         turns, farkle = [turn] * len(moves), float(turn.farkle)
         if position.roll is None:  # a tie goes to the fresh start, as with `max-wins`
-            moves, turns = moves[::-1], [best_turn(rules, *standing), turn]
+            moves, turns = moves[::-1], [best_turn(rules, standing), turn]
     else:
         return _by_rollouts(position, moves, rollouts or ROLLOUTS, how)
     values = [turn.edge(*move[1:]) for turn, move in zip(turns, moves, strict=True)]

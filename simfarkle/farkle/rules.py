@@ -5,9 +5,9 @@ from typing import ClassVar, Self
 
 from pydantic import model_validator
 
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.farkle.keys import Keys, combinations
+from simfarkle.farkle.keys import Keys
+from simfarkle.farkle.sense import check_together
 from simfarkle.farkle.wording import rules_in_words
 
 
@@ -23,12 +23,12 @@ class Rules(Keys):
         "zilch",
         "kingdom-come",
         "busche-neller",
+        "greed",
     )
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
-        if not combinations(self):
-            raise SimfarkleError("No dice score under these rules. Give some combination points.")
+        check_together(self)
         return self
 
     def _in_words(self) -> Mapping[str, str]:

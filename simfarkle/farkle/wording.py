@@ -10,10 +10,12 @@ from simfarkle.farkle.keys import Keys, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
 _HOT_DICE = {
-    "optional": "With all six kept, bank or roll all six again",
-    "forced": "With all six kept, you must roll all six again",
-    "off": "With all six kept, the turn ends, and is banked if it may be",
+    "optional": "With all {0} kept, bank or roll all {0} again",
+    "forced": "With all {0} kept, you must roll all {0} again",
+    "off": "With all {0} kept, the turn ends, and is banked if it may be",
 }
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 _KEEP_RULES = {
     "most": "Keep the dice that score most.",
@@ -29,6 +31,22 @@ def points_caution(rules: Keys, remedy: str) -> list[str]:
     """For advice by points, where a bank also hands dice to the next player."""
     caution = f"This plays for points, which with the press loses games: {remedy}."
     return [caution] * rules.press
+
+
+def far_from_the_end(rules: Keys) -> list[str]:
+    """For answers by points, which no rule about winning can enter."""
+    notes = ["The exact target is taken as too far off to pass."] * rules.exact_target
+    return notes + ["A throw that wins at once counts for its points alone."] * bool(
+        rules.instant_win
+    )
+
+
+def number_word(count: int) -> str:
+    return _NUMBERS[count]
+
+
+def tries_in_words(rules: Keys) -> str:
+    return f"A lone die is thrown until it scores, up to {number_word(rules.last_die_tries)} times"
 
 
 def threshold_text(points: int | None, least: float) -> str:
@@ -90,17 +108,17 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
 def scoring_in_words(rules: Keys) -> dict[str, str]:
     singles = {"A single 1": rules.one, "A single 5": rules.five}
     others = {
-        "Straight, 1-6": rules.straight,
-        "Low straight, 1-5": rules.low_straight,
-        "High straight, 2-6": rules.high_straight,
-        "Three different pairs": rules.three_pairs,
-        "Four and a pair": rules.four_and_pair,
-        "Two triplets": rules.two_triplets,
-        "Full house": rules.full_house,
-        "Six dice with no score": rules.nothing,
+        "Straight, 1-6": rules.straight * (rules.dice >= 6),
+        "Low straight, 1-5": rules.low_straight * (rules.dice >= 5),
+        "High straight, 2-6": rules.high_straight * (rules.dice >= 5),
+        "Three different pairs": rules.three_pairs * (rules.dice >= 6),
+        "Four and a pair": rules.four_and_pair * (rules.dice >= 6),
+        "Two triplets": rules.two_triplets * (rules.dice >= 6),
+        "Full house": rules.full_house * (rules.dice >= 5),
+        f"{number_word(rules.dice).capitalize()} dice with no score": rules.nothing,
     }
     words = {name: f"{points:,}" for name, points in singles.items() if points}
-    for count, name in _SETS.items():
+    for count, name in list(_SETS.items())[: rules.dice - 2]:
         by_face = set_points(rules, count)
         if len(set(by_face)) > 1:
             words[name] = "; ".join(f"{face}s {n:,}" for face, n in enumerate(by_face, 1) if n)
@@ -110,28 +128,70 @@ def scoring_in_words(rules: Keys) -> dict[str, str]:
 
 
 def play_in_words(rules: Keys) -> dict[str, str]:
-    words = {"Keeping": f"Keep {rules.keep} of the scoring dice, then bank or roll the rest"}
+    return _turn_in_words(rules) | _press_in_words(rules) | _end_in_words(rules)
+
+
+def _turn_in_words(rules: Keys) -> dict[str, str]:
+    dice, words = number_word(rules.dice), {}
+    if rules.dice != 6:
+        words["Dice"] = dice.capitalize()
+    if rules.combinations == "full-throw":
+        words["Combinations"] = f"Only in a throw of all {dice}; fewer dice score singles alone"
+    if rules.last_die_tries > 1:
+        words["Last die"] = tries_in_words(rules)
+    words["Keeping"] = f"Keep {rules.keep} of the scoring dice, then bank or roll the rest"
     if rules.opening:
         where = "the turn" if rules.opening_counts == "turn" else "one roll's keep"
         words["Opening"] = f"With no score yet, you need {rules.opening:,} in {where} to bank"
     if rules.min_bank:
         words["Least bank"] = f"{rules.min_bank:,} on every turn"
-    words["Hot dice"] = _HOT_DICE[rules.hot_dice]
+    if limits := bank_limits(rules):
+        words["Banking"] = f"Only {limits}"
+    words["Hot dice"] = _HOT_DICE[rules.hot_dice].format(dice)
     if rules.hot_dice_from and rules.hot_dice != "off":
         words["Hot dice"] += f"; below {rules.hot_dice_from:,} the turn ends there"
-    words["Press"] = "None"
-    if rules.press:
-        words["Press"] = "Once all have opened, you may roll on from the last bank's dice and total"
-        words["Press"] += " (hot dice too)" if rules.press_hot_dice else ""
+    return words
+
+
+def bank_limits(rules: Keys) -> str:
+    """What "only" goes before; empty where any total may be banked after any keep."""
+    faces = " or ".join(face for face, points in (("1", rules.one), ("5", rules.five)) if points)
+    limits = [f"a multiple of {rules.bank_step:,}"] * bool(rules.bank_step)
+    limits += [f"after a keep with a single {faces}"] * rules.bank_needs_single
+    return ", and only ".join(limits)
+
+
+def _press_in_words(rules: Keys) -> dict[str, str]:
+    if not rules.press:
+        return {"Press": "None"}
+    when = "Opened or not" if rules.press_unopened else "Once all have opened"
+    text = f"{when}, you may roll on from the last bank's dice and total"
+    text += " (hot dice too)" * rules.press_hot_dice
+    if rules.press_unopened and rules.opening:
+        by_roll = rules.opening_counts == "roll"
+        text += "; opening still takes one keep" if by_roll else "; it counts towards opening"
+    return {"Press": text + "; not a total that reaches the target" * rules.exact_target}
+
+
+def _end_in_words(rules: Keys) -> dict[str, str]:
+    words, target = {}, f"{'exactly ' * rules.exact_target}{rules.target:,}"
     if has_streak_penalty(rules):
         penalty = rules.streak_penalty
         cost = "your whole score" if penalty == "all" else f"{penalty:,}"
         streak = rules.farkle_streak
         words["Farkles"] = f"{streak} in a row cost" if streak > 1 else "Each one costs"
         words["Farkles"] += f" {cost}; no score falls below {rules.score_floor:,}"
-    words["Winning"] = (
-        f"At {rules.target:,}, the others get one last turn; the highest score wins"
-        if rules.final_round
-        else f"The first to bank {rules.target:,} wins"
-    )
+    last = "the round is played out" if rules.equal_turns else "the others get one last turn"
+    words["Winning"] = f"The first to bank {target} wins"
+    if rules.final_round:
+        words["Winning"] = f"At {target}, {last}; the highest score wins"
+    if rules.exact_target:
+        words["Exact target"] = (
+            "No keep may take you past it, and a roll with no other is a farkle; "
+            "a total that lands on it is always banked"
+        )
+    if rules.instant_win:
+        faces = " or ".join(f"{face}s" for face in rules.instant_win)
+        faces = "of a kind" if len(rules.instant_win) == 6 else faces
+        words["Instant win"] = f"{number_word(rules.dice).capitalize()} {faces} in one throw"
     return words

@@ -73,7 +73,7 @@ def farkle_exhibits(rules: farkle.Rules) -> list[Exhibit]:
             "points",
             "What does a rule of thumb cost?",
             "Every strategy meets the same dice. bank:300 banks from 300; roll-with=4 always "
-            "rolls four dice or more; a table has a threshold for each of one to six dice; "
+            "rolls four dice or more; a table has a threshold for each number of dice; "
             "max-points also chooses the best dice to keep.",
             farkle.compare,
             options={"turns": 10_000_000, "seed": SEED},
@@ -93,7 +93,7 @@ def farkle_exhibits(rules: farkle.Rules) -> list[Exhibit]:
             "chances",
             "Who is winning?",
             "Find your score along the bottom and your opponent's up the side, just before your "
-            "turn in a game for two.",
+            "turn in a game for two." + " This is for the player who started." * rules.equal_turns,
             farkle.solve,
             numbers=_farkle_chances,
         ),

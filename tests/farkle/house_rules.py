@@ -1,8 +1,10 @@
 """Seeded random house rules."""
 
+import contextlib
 import random
 
 from simfarkle import farkle
+from simfarkle.core.inputs.errors import SimfarkleError
 
 
 def random_rules(seed, **fixed):
@@ -32,3 +34,23 @@ def random_rules(seed, **fixed):
         "press_hot_dice": pick([True, False]),
     }
     return farkle.Rules.load("miami", **{**keys, **fixed})
+
+
+def with_further_keys(rules, seed, **fixed):
+    """A mixture of the further keys on top: the first that this seed draws and that loads."""
+    pick = random.Random(f"further {seed}").choice
+    for _ in range(100):
+        keys = {
+            "dice": pick([3, 4, 5, 5, 6, 7]),
+            "combinations": pick(["any-roll", "any-roll", "full-throw"]),
+            "last_die_tries": pick([1, 1, 2, 3]),
+            "bank_needs_single": pick([False, True]),
+            "bank_step": pick([0, 0, 100, 150, 200]),
+            "instant_win": pick([(), (1,), (2, 3, 4, 6)]),
+            "exact_target": pick([False, True]),
+            "equal_turns": rules.final_round and pick([False, True]),
+            "press_unopened": rules.press and pick([False, True, True]),
+        }
+        with contextlib.suppress(SimfarkleError):
+            return farkle.Rules.load(rules, **keys | fixed)
+    raise AssertionError("no mixture loads")

@@ -3,7 +3,9 @@
 Policies are asked directly, at every decision; no table of answers is involved.
 """
 
+import functools
 import itertools
+import math
 
 from simfarkle import farkle
 from tests import plain_streams
@@ -19,12 +21,13 @@ def inherits(policy, bases, *methods):
 
 
 class PlainGame:
-    def __init__(self, rules, policies, seed, number, scores=None, farkles=None):
+    def __init__(self, rules, policies, seed, number, scores=None, farkles=None, seat=1):
         self.rules, self.policies = rules, policies
         self.stream = plain_streams.draw(plain_streams.trial_stream(seed, number), 0)
         self.scores = list(scores or [0] * len(policies))
         self.farkles = list(farkles or [0] * len(policies))
         self.mover = 0 if scores else number % len(policies)
+        self.starter = (self.mover - seat + 1) % len(policies)
         self.turns, self.offer, self.rolls = 0, None, []
         reached = [seat for seat, score in enumerate(self.scores) if score >= rules.target]
         self.finisher = reached[0] if reached else None
@@ -32,13 +35,16 @@ class PlainGame:
     def play(self, first_turn=None, most_rounds=1000):
         """The winning seats. `first_turn` stands in for `turn` once."""
         while self.finisher is not None or self.turns < most_rounds * len(self.policies):
-            self.settle(*(first_turn if first_turn and not self.turns else self.turn)())
+            ending = (first_turn if first_turn and not self.turns else self.turn)()
+            if ending[0] == "win":
+                self.turns += 1
+                return [self.mover]
+            self.settle(*ending)
             if self.finisher is None and self.scores[self.mover] >= self.rules.target:
                 self.finisher = self.mover
             self.mover, self.turns = (self.mover + 1) % len(self.policies), self.turns + 1
-            if self.finisher is not None and (
-                not self.rules.final_round or self.mover == self.finisher
-            ):
+            stops_at = self.starter if self.rules.equal_turns else self.finisher
+            if self.finisher is not None and (not self.rules.final_round or self.mover == stops_at):
                 return [seat for seat, n in enumerate(self.scores) if n == max(self.scores)]
         return []
 
@@ -53,8 +59,13 @@ class PlainGame:
             self.scores[me], self.farkles[me] = max(self.scores[me] - lost, rules.score_floor), 0
         if ending == "bank":
             self.scores[me] += total
-            if rules.press and min(self.scores) > 0 and (left or rules.press_hot_dice):
-                self.offer = total, left or 6
+            allowed = rules.press and (min(self.scores) > 0 or rules.press_unopened)
+            fits = not rules.exact_target or self.others(self.scores)[0] + total < rules.target
+            if allowed and fits and (left or rules.press_hot_dice):
+                self.offer = total, left or rules.dice
+
+    def seat(self):
+        return (self.mover - self.starter) % len(self.policies) + 1
 
     def others(self, values):
         return values[self.mover + 1 :] + values[: self.mover]
@@ -70,6 +81,7 @@ class PlainGame:
             opponents=self.others(self.scores),
             opened=self.opened(),
             qualified=qualified,
+            seat=self.seat(),
             last_turn=self.finisher is not None,
             farkles=self.farkles[self.mover],
             opponent_farkles=self.others(self.farkles),
@@ -80,23 +92,31 @@ class PlainGame:
         by_roll = self.rules.opening_counts == "roll" and not self.opened()
         return by_roll and keep.points >= self.rules.opening
 
-    def legal(self, total, left, qualified):
+    def legal(self, total, keep, qualified):
         """Whether one may bank, and may roll."""
-        rules = self.rules
+        rules, left = self.rules, keep.dice_left
+        if rules.exact_target and self.scores[self.mover] + total == rules.target:
+            return True, False
         opens = qualified if rules.opening_counts == "roll" else total >= rules.opening
-        may_bank = total >= rules.min_bank and (self.opened() or opens)
+        may_bank = plain.may_bank_after(rules, total, keep.dice, len(keep.dice) + left)
+        may_bank = may_bank and (self.opened() or opens)
         if left:
             return may_bank, True
         if rules.hot_dice == "off" or total < rules.hot_dice_from:
             return may_bank, False
         return may_bank and rules.hot_dice != "forced", True
 
-    def turn(self, total=0, dice=6, qualified=False):
+    def turn(self, total=0, dice=None, qualified=False):
         """How the turn ends, its total, and the dice left."""
         rules, policy, score = self.rules, self.policies[self.mover], self.scores[self.mover]
         stream = self.stream + self.turns * (2**24 + 43) * plain_streams.GOLDEN
         random = {name: inherits(policy, farkle.Random, name) for name in ("keep", "bank", "press")}
-        takes_a_win = inherits(policy, BUILT_IN, "keep", "bank") and not rules.final_round
+        last_seat = rules.equal_turns and self.seat() == len(self.policies)
+        outright = self.finisher is None and (last_seat or not rules.final_round)
+        takes_a_win = inherits(policy, BUILT_IN, "keep", "bank") and (
+            outright or rules.exact_target
+        )
+        dice = dice or rules.dice
 
         def chance(depth, question, count):
             bits = plain_streams.draw(stream, 2**23 + 3 * depth + question)
@@ -107,34 +127,41 @@ class PlainGame:
         ):
             total, dice = self.offer
         for depth in itertools.count():
-            roll = plain_streams.faces(plain_streams.draw(stream, depth), dice)
+            faces = functools.partial(plain_streams.faces, plain_streams.draw(stream, depth))
+            roll = plain.throw(rules, faces, dice)
             self.rolls.append(list(roll))
-            options = [
+            if plain.wins_at_once(rules, roll):
+                return "win", total, 0
+            every = [
                 farkle.Keep(kept, points, dice - len(kept))
                 for kept, points in plain.keeps(rules, roll).items()
             ]
-            if not options:
+            every.sort(key=lambda keep: (-keep.points, -(keep.dice_left or 9), keep.dice))
+            spare = rules.target - score - total if rules.exact_target else math.inf
+            if not (options := [keep for keep in every if keep.points <= spare]):
                 return "farkle", 0, 0
-            options.sort(key=lambda keep: (-keep.points, -(keep.dice_left or 6), keep.dice))
             for keep in options if takes_a_win else ():
                 after = total + keep.points
-                may_bank, _ = self.legal(after, keep.dice_left, qualified or self.qualifies(keep))
+                may_bank, _ = self.legal(after, keep, qualified or self.qualifies(keep))
                 if may_bank and score + after >= rules.target:
                     return "bank", after, keep.dice_left
             if random["keep"]:
                 keep = options[chance(depth, 0, len(options))]
+            elif inherits(policy, BUILT_IN, "keep"):
+                keep = policy.keep(self.view(total, dice, qualified), every)
+                keep = keep if keep in options else options[0]
             else:
                 keep = policy.keep(self.view(total, dice, qualified), options)
-            total, dice = total + keep.points, keep.dice_left or 6
+            total, dice = total + keep.points, keep.dice_left or rules.dice
             qualified = qualified or self.qualifies(keep)
-            banks, may_roll = self.legal(total, keep.dice_left, qualified)
+            banks, may_roll = self.legal(total, keep, qualified)
             if banks and may_roll:
                 built_in = inherits(policy, BUILT_IN, "bank")
                 if random["bank"]:
                     banks = chance(depth, 1, 2)
                 elif built_in and self.finisher is not None:
                     banks = score + total > max(self.others(self.scores))
-                elif built_in and not rules.final_round and score + total >= rules.target:
+                elif built_in and outright and score + total >= rules.target:
                     banks = True
                 else:
                     banks = policy.bank(self.view(total, dice, qualified))

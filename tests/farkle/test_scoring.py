@@ -4,18 +4,23 @@ import numpy as np
 import pytest
 
 from simfarkle import SimfarkleError, farkle
+from simfarkle.farkle.scoring import holds_single, keeps_of
 from tests.farkle import plain
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 
 ROLLS = [r for n in range(1, 7) for r in itertools.combinations_with_replacement(range(1, 7), n)]
 
 
-@pytest.mark.parametrize("source", [*farkle.Rules.PRESETS, *range(5)])
+@pytest.mark.parametrize("source", [*farkle.Rules.PRESETS, *range(9)])
 def test_every_roll_agrees_with_the_plain_scorer(source):
     rules = random_rules(source) if isinstance(source, int) else farkle.Rules.load(source)
-    assert len(ROLLS) == 923
-    for roll in ROLLS:
+    if source in range(5, 9):
+        rules = with_further_keys(rules, source, dice=[3, 4, 5, 7][source - 5])
+    sizes = range(1, rules.dice + 1)
+    for roll in (r for n in sizes for r in itertools.combinations_with_replacement(range(1, 7), n)):
         expected, result = plain.keeps(rules, roll), farkle.score(roll, rules)
+        for keep in keeps_of(rules, roll):
+            assert holds_single(rules, keep) == plain.has_single(rules, keep.dice, len(roll))
         assert {tuple(row.keep): row.points for row in result.rows} == expected
         assert all(row.dice_left == len(roll) - len(row.keep) for row in result.rows)
         assert result.points == max(expected.values(), default=0)

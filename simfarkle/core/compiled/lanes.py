@@ -147,3 +147,15 @@ def prefetch(typing: Any, array: Any, item: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(array, types.intp), emit
+
+
+@_intrinsic
+def high_word(typing: Any, first: Any, second: Any) -> Any:
+    """The upper half of the product of two unsigned words."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(value, wide) for value in values))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.uint64(types.uint64, types.uint64), emit

@@ -1,6 +1,7 @@
 """Dice as people type them, and arrays of rolls."""
 
 import functools
+import itertools
 import numbers
 import re
 from collections.abc import Iterable
@@ -93,6 +94,10 @@ def every_roll(dice: int) -> Ints:
 @functools.cache
 def distinct_rolls(dice: int) -> tuple[list[tuple[int, ...]], Ints]:
     """The rolls of n dice when order is ignored, and which of them each of the 6ⁿ is."""
-    rolls = np.sort(every_roll(dice), axis=1)
-    _, first, which = np.unique(roll_numbers(rolls), return_index=True, return_inverse=True)
-    return [tuple(roll) for roll in rolls[first].tolist()], which
+    if not dice:
+        return [()], np.zeros(1, np.int16)
+    fewer, which = distinct_rolls(dice - 1)
+    rolls = list(itertools.combinations_with_replacement(range(1, 7), dice))
+    places = {roll: place for place, roll in enumerate(rolls)}
+    grown = [[places[tuple(sorted((*roll, face)))] for face in range(1, 7)] for roll in fewer]
+    return rolls, np.array(grown, np.int16)[which].reshape(-1)

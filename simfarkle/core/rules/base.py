@@ -44,6 +44,8 @@ class GameRules(BaseModel):
 
     GAME: ClassVar[str]
     PRESETS: ClassVar[tuple[str, ...]]
+    _HEADINGS: ClassVar[dict[str, str]] = {}
+    """For rule files, by the key with which each group of keys starts."""
 
     name: str
     extends: str = Field(exclude=True, repr=False)
@@ -129,6 +131,8 @@ class GameRules(BaseModel):
         values.pop("extends", None)
         for key, value in values.items():
             meaning = type(self).model_fields[key].description
+            if key in self._HEADINGS:
+                lines += ["", "", f"## {self._HEADINGS[key]}"]
             lines += ["", f"# {meaning}", f"{key} = {_toml(value)}"]
         return "\n".join(lines) + "\n"
 

@@ -9,9 +9,11 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.lanes import high_word
 from simfarkle.core.run.seeds import Bits
 
 _DRAWS_PER_TRIAL = 2**24 + 43
+_FRACTION = np.uint64(2**64 - 2**16)
 _DRAW_STEP = np.uint64(0x9E3779B97F4A7C15)
 _TRIAL_STEP = np.uint64(int(_DRAW_STEP) * _DRAWS_PER_TRIAL % 2**64)
 
@@ -40,8 +42,14 @@ def below(bits: Bits, count: int) -> int:
     return np.int64(scaled >> np.uint64(48))  # type: ignore[return-value]
 
 
+@inline
+def below_many(bits: Bits, count: int) -> int:
+    """The same outcome as `below`, for any count. Loops of it do not vectorise."""
+    return np.int64(high_word(np.uint64(bits) & _FRACTION, np.uint64(count)))  # type: ignore[return-value]
+
+
 @kernel
 def first_outcomes(key: Bits, count: int, first: int, outcomes: Ints) -> None:
     """Fill `outcomes` with the first draw of each trial from `first` on, as one of `count`."""
     for index in range(len(outcomes)):
-        outcomes[index] = below(draw(trial_stream(key, first + index), 0), count)
+        outcomes[index] = below_many(draw(trial_stream(key, first + index), 0), count)

@@ -4,13 +4,14 @@ Scores are counted in *units*: the points of which every score is a multiple.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.compiled.parts import part, pick
 from simfarkle.farkle.keys import has_streak_penalty
-from simfarkle.farkle.model.graph import BANK, FARKLE, NEVER, turn_graph
+from simfarkle.farkle.model.graph import BANK, FARKLE, NEVER, WIN, turn_graph
 from simfarkle.farkle.rules import Rules
 
 
@@ -23,7 +24,12 @@ class House(NamedTuple):
     """The units in a level of the turn graph."""
     target: int
     last_turns: int
-    """How many follow the bank that reaches the target."""
+    """The most that follow the bank that reaches the target."""
+    equal_turns: int
+    """1 if only the later places in the round get one."""
+    exact: int
+    """1 if no keep may pass the target. A level is then one unit."""
+    press_unopened: int
     streak: int
     """The farkles in a row that cost the penalty; 0 where none do."""
     penalty: int
@@ -43,9 +49,22 @@ def house_of(rules: Rules, players: int) -> House:
         unit = math.gcd(step, rules.streak_penalty, rules.score_floor)
         penalty, floor = rules.streak_penalty // unit, rules.score_floor // unit
     target, last_turns = -(-rules.target // unit), (players - 1) * rules.final_round
-    return House(
-        players, unit, step // unit, target, last_turns, streak, penalty, floor, rules.target
-    )
+    switches = map(int, (rules.equal_turns, rules.exact_target, rules.press_unopened))
+    sizes = players, unit, step // unit, target, last_turns
+    return House(*(*sizes, *switches, streak, penalty, floor, rules.target))
+
+
+class Mover(NamedTuple):
+    """The game as far as it bears on the end of one player's turn."""
+
+    score: Any
+    streak: Any
+    place: Any
+    """In the round; 0 started the game."""
+    last_turns: Any
+    """Still to be played, this one included; 0 before the final round."""
+    others_opened: Any
+    next_score: Any
 
 
 class Aftermath(NamedTuple):
@@ -54,7 +73,7 @@ class Aftermath(NamedTuple):
     last_turns: Any
     """Still to be played; 0 before the final round."""
     over: Any
-    """If so, the highest scores share the win."""
+    """If so, the highest scores share the win, unless the turn ended in `WIN`."""
     may_press: Any
     """Whether the next player may take up whatever offer the turn's last phase makes."""
 
@@ -65,13 +84,15 @@ def is_opened(score: Any) -> Any:
 
 
 @part
-def end_turn(
-    house: House, ending: Any, level: Any, score: Any, streak: Any, last_turns: Any, opened: Any
-) -> Aftermath:
-    """The mover's turn ends in `BANK`, `STOP` or `FARKLE`. `opened`: whether all the others have.
+def last_turns_after(house: House, place: Any) -> Any:
+    """How many follow if the player in this place is the first to reach the target."""
+    return house.last_turns - place * house.equal_turns
 
-    Any argument may be an array.
-    """
+
+@part
+def end_turn(house: House, mover: Mover, ending: Any, level: Any) -> Aftermath:
+    """The turn ends in `BANK`, `STOP`, `FARKLE` or `WIN`. Any number here may be an array."""
+    score, streak, last_turns = mover.score, mover.streak, mover.last_turns
     banked = ending == BANK
     score = score + banked * level * house.step
     if house.streak:
@@ -79,18 +100,28 @@ def end_turn(
         score = pick(streak == house.streak, np.maximum(score - house.penalty, house.floor), score)
         streak = streak * (streak < house.streak)
     # Counted with this turn, so that one is the end of the game and none is no end in sight.
-    left = pick(last_turns > 0, last_turns, (score >= house.target) * (house.last_turns + 1))
-    return Aftermath(
-        score, streak, left - (left > 0), left == 1, banked & opened & is_opened(score)
-    )
+    begins = (score >= house.target) * (last_turns_after(house, mover.place) + 1)
+    left = pick(last_turns > 0, last_turns, begins)
+    opened = mover.others_opened & is_opened(score) | (house.press_unopened > 0)
+    fits = (house.exact == 0) | (mover.next_score + level < house.target)
+    over = (left == 1) | (ending == WIN)
+    return Aftermath(score, streak, left - (left > 0), over, banked & opened & fits)
 
 
 @part
-def needed_to_win(house: House, score: Any) -> Any:
-    """The least bank that would end the game there and then."""
-    return pick(house.last_turns > 0, NEVER, house.target - score)
+def room_at(house: House, score: Any) -> Any:
+    """The highest level that a keep may reach."""
+    return pick(house.exact, house.target - score, NEVER)
 
 
-def last_turns_at(house: House, scores: list[int]) -> int:
+@part
+def needed_to_finish(house: House, score: Any, place: Any, last_turns: Any) -> Any:
+    """The least bank that would win there and then, or that lands on an exact target."""
+    outright = (last_turns_after(house, place) == 0) & (last_turns == 0)
+    return pick(outright | (house.exact > 0), house.target - score, NEVER)
+
+
+def last_turns_at(house: House, scores: Sequence[int], place: int) -> int:
     """Those left, the mover's included. The first in turn order on the target began the round."""
-    return next((seat for seat, score in enumerate(scores) if score >= house.target), 0)
+    finisher = next((seat for seat, score in enumerate(scores) if score >= house.target), 0)
+    return house.players - place if finisher and house.equal_turns else finisher

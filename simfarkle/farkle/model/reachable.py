@@ -54,5 +54,6 @@ def can_offer(rules: Rules, total: int, dice: int) -> bool:
 def least_totals(rules: Rules) -> list[float]:
     """By the dice to roll, from one: the least turn total at which they can be left."""
     graph = turn_graph(rules, opened=True)
-    kept = _can_arise(rules, graph.dice * graph.longest)[:, graph.by_dice()]
+    kept = _can_arise(rules, graph.dice * graph.longest)
+    kept = kept @ (graph.phases["dice"][:, None] == np.arange(1, graph.dice + 1))
     return [int(left.argmax()) * graph.step if left.any() else math.inf for left in kept.T]

@@ -10,7 +10,9 @@ class Roll(NamedTuple):
     faces: Faces
     """In the order rolled."""
     keep: Keep | None
-    """None for a farkle."""
+    """None for a farkle, or a roll that wins at once."""
+    misses: tuple[int, ...] = ()
+    """The earlier tries of a lone die."""
 
 
 class Offer(NamedTuple):
@@ -24,7 +26,7 @@ class PlayedTurn(NamedTuple):
     pressed: bool
     rolls: tuple[Roll, ...]
     ending: int
-    """`BANK`, `STOP` or `FARKLE`."""
+    """`BANK`, `STOP`, `FARKLE` or `WIN`."""
     score_before: int
     score: int
     begins_final_round: bool

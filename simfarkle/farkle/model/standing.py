@@ -6,7 +6,7 @@ from typing import NamedTuple
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
-from simfarkle.farkle.keys import DICE, has_streak_penalty
+from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.rules import Rules
 
@@ -18,10 +18,16 @@ class Standing(NamedTuple):
 
     scores: tuple[int, ...]
     farkles: tuple[int, ...]
+    place: int = 0
+    """The mover's in the round, where 0 started the game. It is 0 unless turns are equal."""
 
 
 def parse_standing(
-    rules: Rules, scores: Counts, farkles: Counts | None, minding_opening: bool = True
+    rules: Rules,
+    scores: Counts,
+    farkles: Counts | None,
+    seat: Count | None = None,
+    minding_opening: bool = True,
 ) -> Standing:
     """Streaks that are not given are zero."""
     points = parse_counts(scores, "scores", -limits.TARGET, 2 * limits.TARGET)
@@ -44,7 +50,19 @@ def parse_standing(
             f"{who} reached the target of {rules.target:,}, so you have no turn left to play. "
             "Give the banked scores, yours first."
         )
-    return Standing(points, streaks)
+    return Standing(points, streaks, _parse_place(rules, points, seat))
+
+
+def _parse_place(rules: Rules, scores: tuple[int, ...], seat: Count | None) -> int:
+    place = 0 if seat is None else parse_count(seat, "seat", 1, len(scores)) - 1
+    if not rules.equal_turns:
+        return 0
+    if max(scores[: len(scores) - place]) >= rules.target:
+        raise SimfarkleError(
+            f"Under equal_turns, seat {place + 1} gets no turn once a later seat has reached the "
+            "target. Say where you sit with --seat N; seat 1 started the game."
+        )
+    return place
 
 
 def parse_streak(rules: Rules, farkles: Count) -> int:
@@ -64,11 +82,25 @@ def _check_score(rules: Rules, score: int, minding_opening: bool) -> None:
         reason = f"scores move in steps of {unit:,}"
     elif score < floor:
         reason = f"no score falls below {floor:,}"
+    elif rules.exact_target and score > rules.target:
+        reason = f"nobody passes {rules.target:,}"
+    elif minding_opening and not _loses_points(rules) and _is_off_step(rules, score, score):
+        reason = f"every bank is a multiple of {rules.bank_step:,}"
+    elif _lands(rules, score):
+        return
     elif minding_opening and 0 < score < least and not _loses_points(rules):
         reason = f"a first bank is at least {least:,}"
     else:
         return
     raise SimfarkleError(f"A score of {score:,} is impossible: under these rules {reason}.")
+
+
+def _lands(rules: Rules, score: int) -> bool:
+    return rules.exact_target and score == rules.target
+
+
+def _is_off_step(rules: Rules, total: int, score: int) -> bool:
+    return bool(rules.bank_step and total % rules.bank_step) and not _lands(rules, score)
 
 
 def _loses_points(rules: Rules) -> bool:
@@ -77,11 +109,16 @@ def _loses_points(rules: Rules) -> bool:
 
 def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None:
     """Refuses a press of `total` that the player before cannot have left on offer."""
-    if min(standing.scores) <= 0:
+    if min(standing.scores) <= 0 and not rules.press_unopened:
         raise SimfarkleError("Nobody may press until every player has a score above zero.")
     if standing.farkles[-1]:
         raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
-    if dice == DICE and rules.hot_dice == "forced" and total >= rules.hot_dice_from:
+    if rules.exact_target and standing.scores[0] + total >= rules.target:
+        raise SimfarkleError(
+            f"Under exact_target, nobody presses a total that reaches {rules.target:,}."
+        )
+    must_roll = dice == rules.dice and rules.hot_dice == "forced" and total >= rules.hot_dice_from
+    if must_roll and not _lands(rules, standing.scores[-1]):
         raise SimfarkleError("Hot dice must be rolled under these rules, so were not banked.")
     if reason := why_not_banked(rules, standing.scores[-1], total):
         raise SimfarkleError(
@@ -97,6 +134,12 @@ def why_not_banked(rules: Rules, score: int, total: int) -> str:
         return ". Give the scores with that bank included"
     if before >= rules.target:
         return ": they would have reached the target a turn ago"
+    if _lands(rules, score):
+        return ""
+    if total < rules.min_bank:
+        return f": a bank is at least {rules.min_bank:,}"
+    if _is_off_step(rules, total, score):
+        return f": every bank is a multiple of {rules.bank_step:,}"
     if before <= 0 and total < rules.opening:
         return f": a first bank is at least {rules.opening:,}"
     return ""

@@ -60,7 +60,7 @@ class AnswerBook:
         self.pages.used[0] = self._largest_page
         self._fill_home_pages(policies)
         self._home_end = int(self.pages.used[0])
-        self._interviews = [Interview(policy, graph) for policy in policies]
+        self._interviews = [Interview(policy, graph, self.track.house) for policy in policies]
         self._turnstile, self._readers, self._quiet = threading.Lock(), 0, threading.Condition()
 
     def _fill_home_pages(self, policies: Sequence[Policy]) -> None:
@@ -123,13 +123,13 @@ class AnswerBook:
             keeping, graph.class_phase[classes], stages * edges.stage_phases + columns
         )
         points = np.take_along_axis(games["scores"], seats, 1) * np.int64(house.unit)
-        fields = (games[field] for field in ("question", "question_level", "last_turns"))
+        fields = (games[field] for field in ("question", "question_level", "last_turns", "order"))
         described = movers, points, np.take_along_axis(games["streaks"], seats, 1), phases, classes
         answers, turns = [], []
-        for mover, scores, streaks, phase, rolled, question, level, last_turns in zip(
+        for mover, scores, streaks, phase, rolled, question, level, last_turns, order in zip(
             *(column.tolist() for column in (*described, *fields)), strict=True
         ):
-            game = scores[0], scores[1:], last_turns > 0, streaks[0], streaks[1:]
+            game = scores[0], scores[1:], last_turns > 0, streaks[0], streaks[1:], order
             interview = self._interviews[mover]
             turns.append(turn := interview.turn(game, level, phase))
             answers.append(interview.answer(question, turn, rolled) + 1)

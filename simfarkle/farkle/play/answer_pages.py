@@ -23,6 +23,7 @@ from simfarkle.farkle.policies.view import (
     OPPONENT_FARKLES,
     OPPONENTS,
     SCORE,
+    SEAT,
     WHOLE_GAME,
 )
 
@@ -82,7 +83,8 @@ def _key(pages: Pages, game: Game, question: int, stage: int, page: int) -> _Key
     policy = as_int(game.policies[game.mover])
     reads = as_int(pages.policies[policy].reads[question])
     last_turn = (reads & LAST_TURN != 0) & (game.last_turns > 0)
-    subject = ((page << 16 | policy) << 8 | reads) << 4 | as_int(game.mover)
+    order = as_int(game.order) * (reads & SEAT != 0)
+    subject = ((page << 16 | policy) << 8 | reads) << 8 | order << 4 | as_int(game.mover)
     streaks = 0
     for seat in range(MAX_PLAYERS):
         streaks |= as_int(game.streaks[seat]) << 8 * seat

@@ -8,8 +8,17 @@ from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
-from simfarkle.farkle.model.game import end_turn, is_opened
-from simfarkle.farkle.model.graph import BANK, FARKLE, FREE, NO_OFFER, ROLL, forced_action
+from simfarkle.farkle.model.game import Mover, end_turn, is_opened, needed_to_finish, room_at
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FARKLE,
+    FREE,
+    NO_OFFER,
+    ROLL,
+    WIN,
+    action_within,
+    too_large,
+)
 from simfarkle.farkle.play.answer_pages import Pages, answer_to
 from simfarkle.farkle.play.finish import finishing_action, winning_keep
 from simfarkle.farkle.play.state import ASKING, OVER, Game, Track
@@ -25,6 +34,12 @@ NO, YES = ROLL, BANK
 @part
 def starting_phase(track: Track, game: Game) -> int:
     return as_int(track.edges.unopened * (game.unopened >> game.mover & 1))
+
+
+@part
+def needed_now(track: Track, game: Game) -> int:
+    score, place, last_turns = game.scores[game.mover], game.order, game.last_turns
+    return as_int(needed_to_finish(track.house, as_int(score), as_int(place), last_turns))
 
 
 @part
@@ -52,6 +67,7 @@ def _perfect_answer(
         as_int(streaks[me]),
         as_int(streaks[other]),
         as_int(game.last_turns),
+        game.order * moves.grid.house.equal_turns,
     )
     row = move_row(moves, seat, stage, level)
     if question == KEEP_WHAT:
@@ -72,20 +88,25 @@ def _decide(
     column: int,
     stream: Bits,
     depth: int,
+    illegal: int,
 ) -> int:
-    """The mover's answer. If the policy has yet to be asked, the game waits, and this is 0."""
+    """The mover's answer. If the policy has yet to be asked, the game waits, and this is 0.
+
+    The first `illegal` keeps pass the target. A table that names one gets the next best.
+    """
     source = pages.policies[game.policies[game.mover]].sources[question]
     if source == RANDOM:
         first = track.edges.keep_start
-        options = first[column + 1] - first[column] if question == KEEP_WHAT else 2
-        return 1 + below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
+        options = first[column + 1] - first[column] - illegal if question == KEEP_WHAT else 2
+        return 1 + illegal + below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
     if source == PERFECT:
         return _perfect_answer(moves, game, question, stage, level, column)
     answer = answer_to(track, pages, game, question, stage, level, column)
     if not answer:
         game.status, game.question, game.question_column = ASKING, question, column
         game.question_stage, game.question_level = stage, level
-    return answer
+        return 0
+    return max(answer, 1 + illegal)
 
 
 @part
@@ -97,13 +118,13 @@ def play_turn(track: Track, pages: Pages, moves: Moves, game: Game, log: Ints) -
     house, edges, score = track.house, track.edges, as_int(game.scores[game.mover])
     finishes = pages.policies[game.policies[game.mover]].finishes
     stream, number = trial_stream(game.stream, as_int(game.turns)), starting_phase(track, game)
-    level = depth = 0
+    needed, room, level, depth = needed_now(track, game), room_at(house, score), 0, 0
     if game.resumes:
         level, number = as_int(game.level), game.stage * edges.stage_phases + as_int(game.column)
     elif game.offer_level:
         stage = edges.phases[number].stage
         offer, column = as_int(game.offer_level), as_int(game.offer_column)
-        answer = _decide(track, pages, moves, game, PRESS_IT, stage, offer, column, stream, 0)
+        answer = _decide(track, pages, moves, game, PRESS_IT, stage, offer, column, stream, 0, 0)
         if not answer:
             return
         if answer == YES:
@@ -114,32 +135,35 @@ def play_turn(track: Track, pages: Pages, moves: Moves, game: Game, log: Ints) -
         phase, bits = edges.phases[number], draw(stream, depth)
         rolled = as_int(roll_class(phase, edges.sampler, bits))
         offered = edges.keep_start[rolled + 1] - edges.keep_start[rolled]
-        answer = 1 + winning_keep(house, edges, score, level, rolled) if finishes[KEEP_WHAT] else 0
-        if offered <= 1:
+        illegal = too_large(edges, rolled, room - level) if house.exact else 0
+        answer = 1 + winning_keep(house, edges, needed, level, rolled) if finishes[KEEP_WHAT] else 0
+        if edges.class_wins[rolled] or offered == illegal:
+            answer = 0
+        elif offered == illegal + 1:
             answer = offered
         elif not answer:
             stage, column = phase.stage, rolled - phase.stage * edges.stage_classes
             answer = _decide(
-                track, pages, moves, game, KEEP_WHAT, stage, level, column, stream, depth
+                track, pages, moves, game, KEEP_WHAT, stage, level, column, stream, depth, illegal
             )
             if not answer:
                 return
         if depth < len(log):
             log[depth, 0], log[depth, 1], log[depth, 2] = number, roll_number(phase, bits), answer
         if not answer:
-            action = FARKLE
+            action = WIN if edges.class_wins[rolled] else FARKLE
             break
         keep = edges.keep_start[rolled] + answer - 1
         level, number = level + edges.keep_gain[keep], edges.keep_phase[keep]
         phase = edges.phases[number]
-        action = forced_action(phase, level)
+        action = action_within(phase, level, room)
         if action == FREE and finishes[BANK_NOW]:
-            leader = _best_rival(track, game) if game.last_turns else 0
-            action = finishing_action(house, score, level, game.last_turns, leader)
+            behind = _best_rival(track, game) - score if game.last_turns else 0
+            action = finishing_action(house, needed, level, game.last_turns, behind)
         if action == FREE:
             stage, column = phase.stage, phase.twin
             action = _decide(
-                track, pages, moves, game, BANK_NOW, stage, level, column, stream, depth
+                track, pages, moves, game, BANK_NOW, stage, level, column, stream, depth, 0
             )
             if not action:
                 return
@@ -159,19 +183,26 @@ def _leaders(track: Track, game: Game) -> int:
 def pass_the_dice(track: Track, game: Game) -> int:
     """Score the turn just played. If that ends the game, returns a bit for each winner."""
     mover, pressed_in = game.mover, track.pressed_in[game.column]
-    others = game.unopened & ~(1 << mover)
-    score, streak, last_turns = (
+    others, players = game.unopened & ~(1 << mover), track.house.players
+    follower = (mover + 1) * (mover + 1 < players)
+    before = Mover(
         as_int(game.scores[mover]),
         as_int(game.streaks[mover]),
+        as_int(game.order),
         as_int(game.last_turns),
+        others == 0,
+        as_int(game.scores[follower]),
     )
-    after = end_turn(track.house, game.action, game.level, score, streak, last_turns, others == 0)
+    after = end_turn(track.house, before, game.action, game.level)
     game.scores[mover], game.streaks[mover] = after.score, after.streak
     game.unopened = others | (not is_opened(after.score)) << mover
     game.offer_level = game.level * (after.may_press & (pressed_in != NO_OFFER))
     game.offer_column, game.resumes, game.last_turns = max(pressed_in, 0), False, after.last_turns
-    game.mover, game.turns = (mover + 1) * (mover + 1 < track.house.players), game.turns + 1
+    game.mover, game.turns = follower, game.turns + 1
+    game.order = (game.order + 1) * (game.order + 1 < players)
     if after.over | (game.turns >= track.most_turns) & (after.last_turns == 0):
         game.status = OVER
+        if game.action == WIN:
+            return 1 << as_int(mover)
         return _leaders(track, game) if after.over else 0
     return 0

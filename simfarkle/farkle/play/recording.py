@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simfarkle.core.arrays import Ints
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.model.game import house_of
-from simfarkle.farkle.model.graph import TurnGraph, roll_faces, turn_graph
+from simfarkle.farkle.model.graph import TurnGraph, throws, turn_graph
 from simfarkle.farkle.model.record import Offer, PlayedTurn, Record, Roll
 from simfarkle.farkle.play.arena import Arena, new_batch
 from simfarkle.farkle.play.state import OVER, Game, new_games
@@ -36,15 +36,15 @@ def record_game(rules: Rules, field: Sequence[Policy], seed: int, trial: int) ->
 def _turn(graph: TurnGraph, unit: int, before: Game, after: Game, log: Ints) -> PlayedTurn:
     seat, rolls, offer = int(before["mover"]), [], None
     for phase, number, answer in log.tolist():
-        faces = roll_faces(graph.phases[phase], number)
+        *misses, faces = throws(graph.rules, graph.phases[phase], number)
         keep = keeps_of(graph.rules, tuple(sorted(faces)))[answer - 1] if answer else None
-        rolls.append(Roll(faces, keep))
+        rolls.append(Roll(faces, keep, tuple(face for (face,) in misses)))
     if level := int(before["offer_level"]):
         offer = Offer(level * graph.step, int(graph.phases["dice"][before["offer_column"]]))
     return PlayedTurn(
         seat=seat,
         offer=offer,
-        pressed=int(after["level"]) * graph.step > sum(keep.points for _, keep in rolls if keep),
+        pressed=int(after["level"]) * graph.step > sum(keep.points for _, keep, _ in rolls if keep),
         rolls=tuple(rolls),
         ending=int(after["action"]),
         score_before=unit * int(before["scores"][seat]),

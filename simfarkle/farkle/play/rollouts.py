@@ -26,7 +26,9 @@ def play_out(position: Position, moves: Sequence[Move], trials: int, **how: Any)
             "advise",
             {"dice": list(roll), "total": total, "qualified": stage == QUALIFIED},
         )
-    field, (scores, farkles) = [MaxPoints()], map(list, standing)
+    if standing.place:
+        asked["seat"] = standing.place + 1
+    field, scores, farkles = [MaxPoints()], list(standing.scores), list(standing.farkles)
     play = FirstSeat(Arena(rules, field, len(scores)), starts, rotates=False)
     arguments = job_arguments(verb, rules, field, scores=scores, farkles=farkles, **asked)
     return simulate(Job(play, trials, "rollouts", arguments), **how)

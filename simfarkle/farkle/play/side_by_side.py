@@ -15,10 +15,9 @@ from simfarkle.core.compiled.lanes import prefetch
 from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
-from simfarkle.farkle.model.game import needed_to_win
 from simfarkle.farkle.model.graph import FREE, ROLL
 from simfarkle.farkle.play.answer_pages import Pages, expect_lookup, hashed_page
-from simfarkle.farkle.play.one_turn import YES, pass_the_dice, play_turn, starting_phase
+from simfarkle.farkle.play.one_turn import YES, needed_now, pass_the_dice, play_turn, starting_phase
 from simfarkle.farkle.play.state import ASKING, OVER, PLAYING, Game, Games, Track
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PRESS_IT
 from simfarkle.farkle.turn.sampling import roll_class
@@ -88,7 +87,7 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
         level, column = game.offer_level * presses, game.offer_column * presses
     game.level, game.column = level, column
     game.bank_page, limit = _first_page(pages, game, BANK_NOW, stage)
-    needed, step = needed_to_win(track.house, game.scores[game.mover]), track.house.step
+    needed, step = needed_now(track, game), track.house.step
     if needed < limit * step:
         limit = (needed + step - 1) // step
     game.turn_stream, game.limit = trial_stream(game.stream, as_int(game.turns)), limit

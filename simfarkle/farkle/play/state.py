@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.farkle.model.game import House, house_of, is_opened, last_turns_at
-from simfarkle.farkle.model.graph import FARKLE, NO_OFFER, Edges, TurnGraph, turn_graph
+from simfarkle.farkle.model.graph import FARKLE, NEVER, NO_OFFER, Edges, TurnGraph, turn_graph
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.sampling import dice_of
@@ -38,6 +38,7 @@ GAME = np.dtype(
         # The game.
         ("mover", np.uint8),
         ("unopened", np.uint8),  # a bit for each seat
+        ("order", np.uint8),  # the mover's place in the round
         ("stream", np.uint64),
         ("turns", np.uint32),  # completed so far
         ("offer_level", np.uint32),  # 0 unless the last turn left something to press
@@ -76,7 +77,7 @@ class Track(NamedTuple):
     """Whether no keep takes an unopened player to another stage."""
     dice: NDArray[np.void]
     most_gain: Ints
-    """By class."""
+    """By class. It is `NEVER` for a roll that wins at once, which so goes to the full rules."""
     keeps: Ints
     """At `answer × classes + class`: the cell that the keep leads to from level 0. An answer is the
     keep's place plus one; 0 is no answer, which will do where there is no choice."""
@@ -129,7 +130,7 @@ def make_track(rules: Rules, players: int, levels: int) -> Track:
         column_bits=bits,
         unopened_stays=len(graph.phases) <= 2 * len(phases),
         dice=dice_of(phases),
-        most_gain=opened.most_gain,
+        most_gain=np.where(opened.edges.class_wins, NEVER, opened.most_gain),
         keeps=keeps.reshape(-1),
         forced=forced.reshape(len(forced), -1),
         pressed_in=pressed_in,
@@ -153,5 +154,8 @@ def games_from(rules: Rules, count: int, standing: Standing) -> Games:
     games["scores"][:, : house.players] = scores
     games["streaks"][:, : house.players] = standing.farkles
     games["unopened"] = sum(1 << seat for seat, score in enumerate(scores) if not is_opened(score))
-    games["last_turns"] = last_turns_at(house, scores)
+    games["last_turns"], games["order"] = (
+        last_turns_at(house, scores, standing.place),
+        standing.place,
+    )
     return games

@@ -47,10 +47,10 @@ class Policy(GamePolicy):
 
     def press(self, turn: Turn) -> bool:
         """Whether to take over this total and these dice. By default, when that scores more."""
-        return reached(turn, self._press_from(turn.rules))
+        return reached(turn, self._press_from(turn.rules, turn.opened))
 
-    def _press_from(self, rules: Rules) -> Thresholds:
-        return press_by_points(rules)
+    def _press_from(self, rules: Rules, opened: bool = True) -> Thresholds:
+        return press_by_points(rules, opened)
 
     def _would_bank(self, turn: Turn, keep: Keep) -> bool:
         graph, total = turn_graph(turn.rules), turn.total + keep.points
@@ -67,8 +67,9 @@ def reached(turn: Turn, thresholds: Thresholds) -> bool:
 
 
 @functools.lru_cache(maxsize=64)
-def press_by_points(rules: Rules) -> Thresholds:
-    return tuple(solve_turn(rules).press_from())
+def press_by_points(rules: Rules, opened: bool) -> Thresholds:
+    solution = solve_turn(rules, opened or not rules.press_unopened)
+    return tuple(solution.press_from(solution.graph.stage(opened)))
 
 
 def best_points(turn: Turn) -> tuple[BestPoints, int]:

@@ -8,7 +8,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count, plain_name
-from simfarkle.farkle.keys import DICE
+from simfarkle.farkle.keys import FEWEST_DICE, MOST_DICE
 from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, reached
 from simfarkle.farkle.policies.threshold_tables import (
     Thresholds,
@@ -16,21 +16,30 @@ from simfarkle.farkle.policies.threshold_tables import (
     parse_thresholds,
     read_thresholds,
     thresholds_text,
+    wrong_length,
 )
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.points import TIE
 
-_PRESS_RULES: dict[str, Thresholds] = {"points": (), "never": (None,) * DICE, "always": (0,) * DICE}
+_PRESS_RULES: dict[str, Thresholds] = {
+    "points": (),
+    "never": (None,) * MOST_DICE,
+    "always": (0,) * MOST_DICE,
+}
 
 
 class _WithOptions(Policy):
     _minds_the_finish = True
     _presses: Thresholds = ()
+    _presses_listed = 0
+    """For how many dice, where the user listed them."""
 
-    def _press_from(self, rules: Rules) -> Thresholds:
-        return self._presses or super()._press_from(rules)
+    def _press_from(self, rules: Rules, opened: bool = True) -> Thresholds:
+        if rules.press and self._presses_listed not in (0, rules.dice - 1, rules.dice):
+            raise wrong_length("press", self._presses[: self._presses_listed], rules.dice - 1)
+        return self._presses[: rules.dice] or super()._press_from(rules, opened)
 
     def _set_options(self, text: str, keep: str, usual_keep: str, press: ThresholdsLike) -> None:
         """Take the options that these policies share, and the name that spells them out."""
@@ -40,14 +49,15 @@ class _WithOptions(Policy):
             press = parse_choice(press, "press rule", [*_PRESS_RULES, "1250/900/700/500/350"])
             self._presses = _PRESS_RULES[press]
         else:
-            given = parse_thresholds(press, "press", (DICE - 1, DICE))
+            given = parse_thresholds(press, "press", FEWEST_DICE - 1)
             # All the dice and any total beat all the dice and none.
-            self._presses, press = (*given, 0)[:DICE], thresholds_text(given)
+            self._presses, press = (*given, 0), thresholds_text(given)
+            self._presses_listed = len(given)
         self._name_by_text(text if press == "points" else f"{text},press={press}")
 
 
 class Table(_WithOptions):
-    """Banks from a threshold for each of 1 to 6 dice (None = never), or from a CSV of them."""
+    """Banks from a threshold for each number of dice (None = never), or from a CSV of them."""
 
     def __init__(
         self,
@@ -61,13 +71,18 @@ class Table(_WithOptions):
             self._bank_at, own_press = read_thresholds(thresholds)
             text = os.fspath(thresholds)
         else:
-            self._bank_at = parse_thresholds(thresholds, "table", (DICE,))
+            self._bank_at = parse_thresholds(thresholds, "table", FEWEST_DICE)
             text = thresholds_text(self._bank_at)
         self._set_options(f"table:{text}", keep, "best", "points" if press is None else press)
         self._presses = self._presses or own_press or ()
 
     def bank(self, turn: Turn) -> bool:
-        return reached(turn, self._bank_at)
+        return reached(turn, self._bank_from(turn.rules))
+
+    def _bank_from(self, rules: Rules) -> Thresholds:
+        if len(self._bank_at) != rules.dice:
+            raise wrong_length("table", self._bank_at, rules.dice)
+        return self._bank_at
 
 
 def _is_file(source: PathLike) -> bool:
@@ -90,10 +105,18 @@ class BankAt(Table):
         if plain_name(points) == "":
             raise SimfarkleError("Say from what total to bank, as in bank:300.")
         points = parse_count(points, "bank", 0, limits.TARGET)
-        rolls = DICE + 1 if roll_with is None else parse_count(roll_with, "roll-with", 1, DICE)
-        self._bank_at = tuple(points if dice < rolls else None for dice in range(1, DICE + 1))
+        rolls = MOST_DICE + 1
+        if roll_with is not None:
+            rolls = parse_count(roll_with, "roll-with", 1, MOST_DICE)
+        self._bank_at = tuple(points if dice < rolls else None for dice in range(1, MOST_DICE + 1))
         text = f"bank:{points}" if roll_with is None else f"bank:{points},roll-with={rolls}"
         self._set_options(text, keep, "most", press)
+
+    def _bank_from(self, rules: Rules) -> Thresholds:
+        # Up to six is taken with any dice, so that one policy serves a sweep over their number.
+        if self._bank_at[-1] is None and self._bank_at[max(rules.dice, 6) - 1] is not None:
+            raise SimfarkleError(f"roll-with must be 1 to {rules.dice}, the dice in this game.")
+        return self._bank_at[: rules.dice]
 
 
 class MaxPoints(_WithOptions):

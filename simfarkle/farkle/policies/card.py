@@ -9,7 +9,7 @@ import numpy as np
 from simfarkle.core.arrays import Bools, Floats
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.run.cache import Arrays
-from simfarkle.farkle.model.game import house_of, needed_to_win
+from simfarkle.farkle.model.game import house_of, needed_to_finish
 from simfarkle.farkle.model.graph import NO_OFFER, may_bank, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.policies.base import Policy
@@ -24,7 +24,7 @@ from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules, without_penalty
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wins.grid import make_grid, usual_turns
 from simfarkle.farkle.wins.values import solved_table
 
 CARD_VERSION = 1
@@ -87,7 +87,7 @@ def solving_work(rules: Rules) -> float:
         grid = make_grid(rules)
     except SimfarkleError:
         return math.inf
-    sweep = (grid.size * grid.streaks) ** 2 * (grid.size + grid.gate) + grid.tallest**2
+    sweep = usual_turns(grid) * (grid.size + grid.gate) + grid.tallest**2
     return sweep * (_SWEEPS if grid.house.streak else 1)
 
 
@@ -120,14 +120,13 @@ def _by_points(rules: Rules) -> Arrays:
 
 def _plan(rules: Rules, stored: Arrays, near: float, by_wins: bool) -> CardPlan:
     margins, graph, house = Margins(**stored), turn_graph(rules), house_of(rules, 2)
-    phases, levels, step = (
-        graph.phases[graph.by_dice()],
-        np.arange(len(margins.bank))[:, None],
-        graph.step,
-    )
+    phases, step, period = graph.phases[graph.by_dice()], graph.step, graph.period
+    levels = np.arange(len(margins.bank))[:, None]
     # A threshold is never reached where there is no choice, or where such a total wins outright.
-    least = np.maximum(margins.bank_at, phases["bank_from"])
-    reached = (margins.bank_at < len(levels)) & (least * house.step < needed_to_win(house, 0))
+    least = -(-np.maximum(margins.bank_at, phases["bank_from"]) // period) * period
+    reached = (margins.bank_at < len(levels)) & (
+        least * house.step < needed_to_finish(house, 0, 0, 0)
+    )
     reached &= phases["roll_from"] < phases["bank_below"]
     bank_at = [
         int(level) * step if used else None for level, used in zip(least, reached, strict=True)
@@ -137,8 +136,8 @@ def _plan(rules: Rules, stored: Arrays, near: float, by_wins: bool) -> CardPlan:
     possible = (levels * step >= least_totals(rules)) & (levels >= phases["bank_from"])
 
     def ties(thresholds: list[int | None], by_level: Floats) -> tuple[Span, ...]:
-        close = possible & (np.abs(by_level) < near)
-        return tuple(_span(close[:, dice], n, step) for dice, n in enumerate(thresholds))
+        close = (possible & (np.abs(by_level) < near))[::period]
+        return tuple(_span(close[:, dice], n, graph.bank_step) for dice, n in enumerate(thresholds))
 
     spans = ties(bank_at, margins.bank), ties(press_from, margins.press)
     return CardPlan(tuple(bank_at), tuple(press_from), *spans, by_wins)

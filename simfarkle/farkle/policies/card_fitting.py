@@ -12,13 +12,13 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.farkle.model.game import house_of, needed_to_win
+from simfarkle.farkle.model.game import house_of, needed_to_finish
 from simfarkle.farkle.model.graph import BANK, FREE, TurnGraph, may_bank, turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Choices, Endings, backward, chosen
-from simfarkle.farkle.turn.keep_rules import most_lands, simple_keeps
+from simfarkle.farkle.turn.keep_rules import first_legal_keeps, most_lands, simple_keeps
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.grid import Seat
+from simfarkle.farkle.wins.grid import Seat, places
 from simfarkle.farkle.wins.values import best_values, win_endings
 
 _STAGES, _MOST_APART = 10, 3
@@ -61,15 +61,21 @@ class _Judge:
         self.top = graph.levels(grid.house.points + graph.gate)
         self.top += graph.levels(round(4 * solve_turn(rules).expected))
         self._levels = np.arange(self.top + graph.longest)
-        seat = Seat(*np.transpose(sampled_scores(rules))[..., None] // grid.house.unit)
-        bank, farkle, stop = win_endings(graph, grid, values, seat, self._levels)
-        self.endings, self.forced = (
-            Endings(bank, farkle[:, 0], stop[:, 0]),
-            graph.forced(len(self._levels)),
-        )
-        wins = self._levels * grid.house.step >= needed_to_win(grid.house, seat.score)
+        scores = np.transpose(sampled_scores(rules)) // grid.house.unit
+        place = np.repeat(np.arange(places(grid)), scores.shape[1])[:, None]
+        score, other = np.tile(scores, places(grid))[..., None]
+        seat = Seat(score, other, place=place)
+        bank, farkle, stop, win, room = win_endings(graph, grid, values, seat, self._levels)
+        self.endings = Endings(bank, farkle[:, 0], stop[:, 0], win, room[:, 0])
+        self.forced = graph.forced(len(self._levels))
+        wins = self._levels * grid.house.step >= needed_to_finish(grid.house, score, place, 0)
         self._wins = wins[..., None] & may_bank(graph.phases, self._levels[:, None])
         self._most_wins = self._wins.reshape(len(bank), -1)[:, most_lands(graph, self.top)]
+        self._first_legal: Ints = np.zeros_like(self._most_wins, np.uint8)
+        if grid.house.exact:
+            self._first_legal, self._most_wins = first_legal_keeps(
+                graph, room - self._levels[: self.top]
+            )
 
     def rolling(self, bank_at: Ints) -> Floats:
         """The chance of winning when about to roll, if the rest of the turn follows the table."""
@@ -78,7 +84,8 @@ class _Judge:
         )
         choices = Choices(simple_keeps(self.graph, actions), actions)
         if self._wins.any():
-            choices = Choices(choices.keeps * ~self._most_wins, np.where(self._wins, BANK, actions))
+            keeps = np.maximum(choices.keeps * ~self._most_wins, self._first_legal)
+            choices = Choices(keeps, np.where(self._wins, BANK, actions))
         return backward(self.graph, self.endings, 0, choices).roll[:, : self.top]
 
     def worth(self, bank_at: Ints) -> float:

@@ -24,10 +24,15 @@ class MaxWins(Policy):
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         moves, row, _ = _look_up(turn)
-        rolled = turn_graph(turn.rules, opened=True).class_by_keeps.get(tuple(options))
+        graph, given = turn_graph(turn.rules, opened=True), tuple(options)
+        rolled = graph.class_by_keeps.get(given)
+        if rolled is None and moves.grid.house.exact:
+            spare = moves.grid.house.points - turn.score - turn.total
+            legal = (tuple(each for each in keeps if each.points <= spare) for keeps in graph.keeps)
+            rolled = next((number for number, keeps in enumerate(legal) if keeps == given), None)
         if rolled is None:
             raise SimfarkleError("max-wins must be given all of a roll's keeps, in their order.")
-        return options[int(moves.keeps[row, rolled])]
+        return graph.keeps[rolled][int(moves.keeps[row, rolled])]
 
     def bank(self, turn: Turn) -> bool:
         moves, row, phase = _look_up(turn)
@@ -47,7 +52,7 @@ def _look_up(turn: Turn) -> tuple[Moves, int, int]:
     if turn.total < 0:
         raise SimfarkleError(f"A turn total cannot be {turn.total:,}.")
     scores, streaks = (turn.score, *turn.opponents), (turn.farkles, *turn.opponent_farkles)
-    standing = _checked(turn.rules, scores, streaks, False)
+    standing = _checked(turn.rules, scores, streaks, turn.seat, False)
     moves, graph = _recent_moves(turn.rules), turn_graph(turn.rules)
     stage, level = graph.stage(is_opened(turn.score), turn.qualified), turn.total // graph.step
     return (

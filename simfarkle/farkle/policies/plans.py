@@ -37,7 +37,7 @@ class Plan(NamedTuple):
 def stand_in_score(rules: Rules) -> int:
     """Each player's score when a turn is played outside a game: the least that has opened."""
     graph = turn_graph(rules)
-    return graph.levels(max(rules.opening, rules.min_bank, 1)) * graph.step
+    return -(-max(rules.opening, rules.min_bank, 1) // graph.bank_step) * graph.bank_step
 
 
 def make_plan(policy: Policy, rules: Rules) -> Plan:
@@ -45,7 +45,7 @@ def make_plan(policy: Policy, rules: Rules) -> Plan:
     graph, score = turn_graph(rules, opened=True), stand_in_score(rules)
     keeps, actions = choices = tabulate(policy, graph, reach(rules))
     actions[len(keeps) :] = STOP
-    game = score, (score,), False, 0, ()
+    game = score, (score,), False, 0, (), 0
     interview, turns = Interview(policy, graph), list[Turn]()
 
     def fill_keeps(level: int, phase: int) -> None:

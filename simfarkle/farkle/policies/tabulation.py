@@ -1,6 +1,5 @@
 """Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,8 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.policies.base import built_in_method
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
-from simfarkle.farkle.model.graph import TurnGraph
+from simfarkle.farkle.model.game import House
+from simfarkle.farkle.model.graph import OPENED, TurnGraph
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
 from simfarkle.farkle.policies.max_wins import MaxWins
@@ -53,7 +53,7 @@ def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
         least = solve_turn(graph.rules, opened, total=size * graph.step).roll[:size] - TIE
         actions = chosen(actions, np.arange(size)[:, None] * graph.step >= least)
     elif source[BANK_NOW] == TABLED and isinstance(policy, Table):
-        actions = chosen(actions, _reached(graph, size, policy._bank_at))
+        actions = chosen(actions, _reached(graph, size, policy._bank_from(graph.rules)))
     if source[KEEP_WHAT] == RANDOM:
         keeps[:] = ANY_KEEP
     elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "best":
@@ -65,13 +65,15 @@ def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
 
 def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
     """`[level on offer, phase]`: whether it presses, if that is `TABLED`."""
-    offered = len(graph.edges.offer_phases) and sources(policy)[PRESS_IT] == TABLED
-    return _reached(
-        graph, levels, policy._press_from(graph.rules) if offered else [None] * graph.dice
+    if not len(graph.edges.offer_phases) or sources(policy)[PRESS_IT] != TABLED:
+        return np.zeros((levels, len(graph.phases)), bool)
+    opened, unopened = (
+        _reached(graph, levels, policy._press_from(graph.rules, has)) for has in (True, False)
     )
+    return np.where(graph.phases["stage"] == OPENED, opened, unopened)
 
 
-def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds | Sequence[None]) -> Any:
+def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds) -> Any:
     least = np.array([np.inf if points is None else points for points in thresholds])
     return np.arange(levels)[:, None] * graph.step >= least[graph.phases["dice"] - 1]
 
@@ -79,10 +81,12 @@ def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds | Sequence[No
 class Interview:
     """Puts the graph's positions to one policy."""
 
-    def __init__(self, policy: Policy, graph: TurnGraph) -> None:
+    def __init__(self, policy: Policy, graph: TurnGraph, house: House | None = None) -> None:
+        """With no `house`, turns are played outside a game, and so far from any target."""
+        self._exact_target = house.points if house and house.exact else 0
         readers = _place_among, yes_or_no, yes_or_no
         self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, readers, strict=True)]
-        self._graph = graph
+        self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
 
     def turn(self, game: Situation, level: int, phase: int) -> Turn:
@@ -96,8 +100,13 @@ class Interview:
         """Yes or no; or, for the class rolled, the place of the keep."""
         if question != KEEP_WHAT:
             return self.examiners[question].ask(turn)
-        options = list(self._graph.keeps[rolled])
-        return self.examiners[question].ask(turn, options) if len(options) > 1 else 0
+        options = every = list(self._graph.keeps[rolled])
+        if self._exact_target:  # reading the score notes that the answer depends on it
+            spare = self._exact_target - turn.score - turn.total
+            options = [keep for keep in every if keep.points <= spare]
+        if len(options) > 1 and not (self._in_game and self._graph.edges.class_wins[rolled]):
+            return len(every) - len(options) + self.examiners[question].ask(turn, options)
+        return 0
 
     def fill_keeps(self, turn: Turn, phase: int, keeps: Ints) -> None:
         """For every class of the phase."""

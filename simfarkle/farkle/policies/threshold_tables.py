@@ -1,13 +1,13 @@
 """A threshold for each number of dice: as text such as `350/250/never`, or in a CSV."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike, read_csv
 from simfarkle.core.inputs.parsing import Count, parse_count, plain_name, split_list
-from simfarkle.farkle.keys import DICE
+from simfarkle.farkle.keys import FEWEST_DICE, MOST_DICE
 
 Thresholds = tuple[int | None, ...]
 """By the number of dice, from one. None is never."""
@@ -26,15 +26,24 @@ def _threshold(value: object, what: str) -> int | None:
     return parse_count(value, what, 0, limits.TARGET)
 
 
-def parse_thresholds(value: object, what: str, lengths: Sequence[int]) -> Thresholds:
+def parse_thresholds(value: object, what: str, fewest: int) -> Thresholds:
+    """Whether there is one for each number of dice is known only once they meet some rules."""
     items = value.split("/") if isinstance(value, str) else split_list(value, what)
-    if len(items) not in lengths or any(isinstance(n, str) and not n.strip() for n in items):
-        example = "/".join(["350", "250", "450", "1050", "3100", "never"][: lengths[0]])
+    blank = any(isinstance(item, str) and not item.strip() for item in items)
+    if blank or not fewest <= len(items) <= MOST_DICE:
+        example = "350/250/450/1050/3100" + "/never" * (fewest == FEWEST_DICE)
         raise SimfarkleError(
-            f"{what} needs {lengths[0]} thresholds, for 1 to {lengths[0]} dice, as in {example}; "
+            f"{what} needs a threshold for each number of dice, from one up, as in {example}; "
             f"not {quoted(value)}."
         )
     return tuple(_threshold(item, f"A {what} threshold") for item in items)
+
+
+def wrong_length(what: str, given: Thresholds, needed: int) -> SimfarkleError:
+    return SimfarkleError(
+        f"{what} needs {needed} thresholds under these rules, for 1 to {needed} dice; "
+        f"{thresholds_text(given)} has {len(given)}."
+    )
 
 
 def thresholds_text(thresholds: Thresholds) -> str:
@@ -51,17 +60,20 @@ def read_thresholds(path: PathLike) -> tuple[Thresholds, Thresholds | None]:
     for line, cells in rows:
         where = f"{path}, line {line}"
         filled = [cell for cell in cells.values() if cell]
-        if len(bank_at) == DICE and len(filled) == 1 and not filled[0][0].isdigit():
+        if len(bank_at) >= FEWEST_DICE and len(filled) == 1 and not filled[0][0].isdigit():
             continue  # a footnote
         dice = _threshold(cells["dice"], f"{where}: dice")
-        if dice is None or not 1 <= dice <= DICE:
-            raise SimfarkleError(f"{where}: dice must be 1 to 6, not {quoted(cells['dice'])}.")
+        if dice is None or not 1 <= dice <= MOST_DICE:
+            given = quoted(cells["dice"])
+            raise SimfarkleError(f"{where}: dice must be 1 to {MOST_DICE}, not {given}.")
         if dice in bank_at:
             raise SimfarkleError(f"{where}: a second row for {dice} dice. Remove one.")
         bank_at[dice] = _threshold(cells["bank_at"], f"{where}: bank_at")
         if "press_from" in cells:
             press_from[dice] = _threshold(cells["press_from"], f"{where}: press_from")
-    if missing := [str(dice) for dice in range(1, DICE + 1) if dice not in bank_at]:
-        raise SimfarkleError(f"{path} has no row for {', '.join(missing)} dice. It needs 1 to 6.")
-    order = range(1, DICE + 1)
+    order = range(1, max([FEWEST_DICE, *bank_at]) + 1)
+    if missing := [str(dice) for dice in order if dice not in bank_at]:
+        raise SimfarkleError(
+            f"{path} has no row for {', '.join(missing)} dice. It needs one for each number."
+        )
     return tuple(map(bank_at.get, order)), tuple(map(press_from.get, order)) if press_from else None

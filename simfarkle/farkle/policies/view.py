@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import parse_count, parse_counts, parse_switch
 from simfarkle.core.policies.examiner import Reads
 from simfarkle.farkle.model.graph import OPENED, QUALIFIED
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.wording import dice_count
 
-SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES = 1, 2, 4, 8, 16
+SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES, SEAT = 1, 2, 4, 8, 16, 32
 """The parts of the game that a policy can read, as bits of `Reads.parts`."""
-WHOLE_GAME = 31
+WHOLE_GAME = 63
 _MOST = 10**15
 
-Situation = tuple[int, Sequence[int], bool, int, Sequence[int]]
-"""The game around a turn, with its parts in that order."""
+Situation = tuple[int, Sequence[int], bool, int, Sequence[int], int]
+"""The game around a turn, with its parts in that order. The last is a place, from 0."""
 
 
 class Turn:
@@ -34,6 +35,7 @@ class Turn:
         farkles: int = 0,
         opponent_farkles: Sequence[int] = (),
         qualified: bool = False,
+        seat: int = 1,
         rules: RulesLike = None,
     ) -> None:
         self._total, self._dice = _points(total, "total"), _points(dice, "dice")
@@ -45,6 +47,7 @@ class Turn:
             parse_switch(last_turn, "last_turn"),
             _points(farkles, "farkles"),
             parse_counts(opponent_farkles, "opponent_farkles", 0, _MOST),
+            parse_count(seat, "seat", 1, limits.DICE_PLAYERS) - 1,
         )
         self._rules, self._reads = Rules.load(rules), Reads()
 
@@ -102,11 +105,20 @@ class Turn:
         self._reads.parts |= OPPONENT_FARKLES
         return tuple(self._game[4]) or (0,) * len(self._game[1])
 
+    @property
+    def seat(self) -> int | None:
+        """Under `equal_turns`, where this player sits: 1 started the game. Otherwise None."""
+        if not self._rules.equal_turns:
+            return None
+        self._reads.parts |= SEAT
+        return self._game[5] + 1
+
     def __repr__(self) -> str:
         words = f"a turn total of {self._total:,} with {dice_count(self._dice)}"
         if self._reads.parts:
             words += f", score {self.score:,} against {list(self.opponents)}"
             words += f", {self.farkles} farkles in a row" if self.farkles else ""
+            words += f", in seat {self.seat}" if self.seat else ""
             words += ", on the last turn" if self.last_turn else ""
         return words if self._opened else f"{words}, unopened"
 

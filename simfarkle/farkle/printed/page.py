@@ -20,7 +20,7 @@ from simfarkle.core.report.printing.page import (
 )
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.keys import FACES, Faces, has_streak_penalty
+from simfarkle.farkle.keys import Faces, has_streak_penalty
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.policies.card import (
@@ -34,13 +34,20 @@ from simfarkle.farkle.policies.card_fitting import sampled_scores
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.printed.cost import card_cost, cost_in_words
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.scoring import Keep, keeps_of
+from simfarkle.farkle.scoring import Keep, full_rolls, keeps_of, wins_at_once
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.rolls import odds
-from simfarkle.farkle.wording import dice_count, play_in_words, scoring_in_words, threshold_text
+from simfarkle.farkle.wording import (
+    bank_limits,
+    dice_count,
+    number_word,
+    play_in_words,
+    scoring_in_words,
+    threshold_text,
+)
 
-_A_TURN = "A turn", "Roll six dice. Any roll with no score is a farkle, and loses the turn total"
-_ANY_FACES = (4, 2, 6, 3, 5, 1)
+_A_TURN = "Roll {} dice. Any roll with no score is a farkle, and loses the turn total"
+_ANY_FACES = (4, 2, 6, 3, 5, 1, 2, 4)
 _TELLING_ROLLS = ((1, 1, 2, 3, 5, 6), (1, 2, 4, 4, 4, 5))
 
 
@@ -55,10 +62,12 @@ def card(
 def _content(rules: Rules) -> Content:
     plan, cost = card_plan(rules), card_cost(rules)
     sections = [_banking(rules, plan), _keeping(rules, plan), *_opening(rules), _finish(rules)]
+    play = {"A turn": _A_TURN.format(number_word(rules.dice)), **play_in_words(rules)}
+    play.pop("Dice", None)
     page = Page(
         title=f"How to play {'10,000' if rules.extends == 'ten-thousand' else 'Farkle'} well",
         aim=_aim(rules, plan),
-        rules=(*scoring_in_words(rules).items(), _A_TURN, *play_in_words(rules).items()),
+        rules=(*scoring_in_words(rules).items(), *play.items()),
         sections=(*sections, _limits(rules, plan), *_reasons(rules, plan)),
         cost=cost_in_words(rules, cost),
     )
@@ -66,7 +75,7 @@ def _content(rules: Rules) -> Content:
     rows = [
         Row(dice=dice, bank_at=bank_at, press_from=press_from, farkle=farkle)
         for dice, bank_at, press_from, farkle in zip(
-            FACES, plan.bank_at, plan.press_from, farkles, strict=True
+            range(1, rules.dice + 1), plan.bank_at, plan.press_from, farkles, strict=True
         )
     ]
     columns = [
@@ -96,13 +105,14 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
     farkles = [row.farkle for row in odds(rules).rows]
     header = ("Dice to roll", "Chance of a farkle", "Bank from", "Press from")[: 3 + rules.press]
     rows = []
-    for dice in FACES:
+    for dice in range(1, rules.dice + 1):
         cells = _bank_cell(rules, plan, dice), _press_cell(rules, plan, dice)
         row: tuple[Cell, ...] = (Dice(_ANY_FACES[:dice]), Chance(farkles[dice - 1]), *cells)
         rows.append(row[: len(header)])
     how = (
-        "After each keep, count the dice left to roll; hot dice are six. Bank if your turn total "
-        "has reached the number beside them, and otherwise roll."
+        f"After each keep, count the dice left to roll; hot dice are {number_word(rules.dice)}. "
+        "Bank if your turn total has reached the number beside them"
+        f"{' and the rules let you' * bool(bank_limits(rules))}, and otherwise roll."
     )
     if rules.press:
         how += " Decide on a press alike, by the dice on offer."
@@ -120,13 +130,13 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
 
 
 def _bank_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
-    if dice == 6 and rules.hot_dice != "optional":
+    if dice == rules.dice and rules.hot_dice != "optional":
         return Number("turn ends" if rules.hot_dice == "off" else "must roll")
     return _threshold(rules, dice, plan.bank_at[dice - 1], plan.bank_ties[dice - 1])
 
 
 def _press_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
-    if dice == 6 and not rules.press_hot_dice:
+    if dice == rules.dice and not rules.press_hot_dice:
         return Number("–", "not allowed")
     return _threshold(rules, dice, plan.press_from[dice - 1], plan.press_ties[dice - 1])
 
@@ -155,11 +165,12 @@ def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
     """A first roll on which the card passes up points and rolls, and one on which it banks."""
     policy = plan.table
     found: dict[bool, Example] = {}
-    for roll in itertools.chain(_TELLING_ROLLS, itertools.combinations_with_replacement(FACES, 6)):
+    telling = (roll for roll in _TELLING_ROLLS if len(roll) == rules.dice)
+    for roll in itertools.chain(telling, full_rolls(rules)):
         options = keeps_of(rules, roll)
-        if len(options) < 2 or not options[0].dice_left:
+        if len(options) < 2 or not options[0].dice_left or wins_at_once(rules, roll):
             continue
-        turn = Turn(0, 6, rules=rules)
+        turn = Turn(0, rules.dice, rules=rules)
         keep = policy.keep(turn, options)
         banks = policy._would_bank(turn, keep)
         if banks == (keep == options[0]):
@@ -189,17 +200,22 @@ def _opening(rules: Rules) -> Iterator[Section]:
 
 
 def _finish(rules: Rules) -> Section:
-    if not rules.final_round:
+    target, press = f"{rules.target:,}", "press and " * rules.press
+    take_it = f"some keep lets you bank enough to reach {target}, take it and bank"
+    advice = f"Whenever {take_it}, whatever the table says."
+    if rules.exact_target:
         advice = (
-            f"Whenever some keep lets you bank enough to reach {rules.target:,}, take it and bank, "
-            "whatever the table says."
+            f"Take any keep that lands on {target}. If your usual keep would pass it, take the "
+            "best-scoring one that does not."
         )
-        return Section("The last turn", (Text(advice),), "right")
-    advice = (
-        f"Reaching {rules.target:,} does not end the game. If another player gets there first, "
-        f"{'press and ' * rules.press}choose dice as usual, roll until you are ahead of everyone, "
-        "and then bank."
-    )
+        advice += " Once another player is there, roll until you land too." * rules.final_round
+    elif rules.final_round:
+        advice = (
+            f"Reaching {target} does not end the game. If another player gets there first, "
+            f"{press}choose dice as usual, roll until you are ahead of everyone, and then bank."
+        )
+        if rules.equal_turns:
+            advice = f"If you play last in the round and {take_it}. In another seat, r{advice[1:]}"
     return Section("The last turn", (Text(advice),), "right")
 
 
@@ -207,28 +223,33 @@ def _limits(rules: Rules, plan: CardPlan) -> Section:
     """Where the two-player solution departs furthest from any one table."""
     late = f"It can bank too soon when an opponent is close to {rules.target:,}."
     early = " While an opponent has no score, and so cannot press, it banks hot dice too soon."
-    text = f"The table ignores the scores. {late}{early * _banks_hot_dice_soon(rules, plan)}"
+    early *= _banks_hot_dice_soon(rules, plan) and not rules.press_unopened
+    close = " Near the target it rolls on too long, where few keeps are legal." * rules.exact_target
+    text = f"The table ignores the scores. {late}{early}{close}"
     return Section("Where the table errs", (Text(text),), "left")
 
 
 def _banks_hot_dice_soon(rules: Rules, plan: CardPlan) -> bool:
-    five, six = (float("inf") if n is None else n for n in plan.bank_at[4:])
-    return plan.by_wins and not rules.press_hot_dice and six < five
+    most, hot = (float("inf") if n is None else n for n in plan.bank_at[-2:])
+    return plan.by_wins and not rules.press_hot_dice and hot < most
 
 
 def _reasons(rules: Rules, plan: CardPlan) -> Iterator[Section]:
     """Why the table is not in the order that a reader expects, where it is not."""
     one, two, *_ = (float("inf") if n is None else n for n in plan.bank_at)
-    hot = [row.hot_dice for row in odds(rules).rows]
+    chances, fresh = odds(rules).rows, f"{number_word(rules.dice)} fresh dice"
+    hot = [row.hot_dice for row in chances]
     safe_bank = plan.by_wins and not rules.press_hot_dice
     if (
         one > max(two, least_totals(rules)[0])
         and hot[0] > hot[1]
         and (rules.hot_dice != "off" or safe_bank)
     ):
-        prize = "leave nothing to press" if rules.hot_dice == "off" else "give you six fresh dice"
+        prize = "leave nothing to press" if rules.hot_dice == "off" else f"give you {fresh}"
+        riskier = chances[0].farkle > chances[1].farkle
         why = (
-            f"One die farkles more often. But if it scores you have hot dice, which {prize}. "
+            f"{'One die farkles more often. But if it' if riskier else 'If one die'} scores you "
+            f"have hot dice, which {prize}. "
             f"That happens in {hot[0]:.0%} of rolls with one die, but {hot[1]:.0%} with two."
         )
         yield Section("Why one die needs more than two", (Text(why),), "right")
@@ -237,12 +258,13 @@ def _reasons(rules: Rules, plan: CardPlan) -> Iterator[Section]:
         if one_die and two_dice and one_die > two_dice:
             why = (
                 f"For points alone, one die needs more than two ({one_die:,} against "
-                f"{two_dice:,}): if it scores, you get six fresh dice."
+                f"{two_dice:,}): if it scores, you get {fresh}."
             )
             yield Section("One die or two", (Text(why),), "right")
     if _banks_hot_dice_soon(rules, plan):
+        many = f"{number_word(rules.dice - 2)} or {number_word(rules.dice - 1)}"
         why = (
-            "A bank with four or five dice left is a gift to the next player, who can press it at "
+            f"A bank with {many} dice left is a gift to the next player, who can press it at "
             "little risk. A bank on hot dice leaves nothing to press."
         )
         yield Section("Why bank hot dice so soon", (Text(why),), "right")

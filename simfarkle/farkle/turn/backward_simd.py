@@ -1,17 +1,18 @@
 """The recurrence of `backward` for `LANES` turns at once, whose values are chances.
 
-From some level `top` up, a bank must be worth the same at every level. One row stands for them all.
+From some level up, a bank must be worth the same wherever it is legal. The last `graph.period`
+levels up to `top` then stand for all above them.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, larger, of_width
+from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, if_above, larger, of_width
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, forced_action
+from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, Edges, forced_action
 from simfarkle.farkle.turn.keep_tree import KeepTree
 
 LANES = 16
@@ -19,6 +20,7 @@ load, store, spread = of_width(LANES)
 
 _SETTLED = 1e-14
 _MAX_ROUNDS = 100_000
+_ILLEGAL = -1.0
 
 
 class Batch(NamedTuple):
@@ -26,6 +28,7 @@ class Batch(NamedTuple):
 
     farkle: Floats
     stop: Floats
+    room: Floats
     bank: Floats
     """Rows by `[level, opened phase]`, since a bank is worth the same from any stage."""
     roll: Floats
@@ -37,60 +40,79 @@ class Batch(NamedTuple):
 
 def new_batch(edges: Edges, tree: KeepTree, levels: int) -> Batch:
     rows = len(edges.phases) * (levels + tree.longest)
-    sizes = 1, 1, edges.stage_phases * levels, rows, rows, int(tree.slot.max()) + 1
+    sizes = 1, 1, 1, edges.stage_phases * levels, rows, rows, int(tree.slot.max()) + 1
     batch = Batch(*(aligned_rows(size, LANES) for size in sizes))
-    batch.best[0] = -np.inf
+    batch.best[0], batch.room[0] = -np.inf, NEVER
     return batch
+
+
+@part
+def _roll_value(
+    edges: Edges, tree: KeepTree, batch: Batch, number: int, here: int, lands: Ints, capped: bool
+) -> Any:
+    after, best, parent, chance = batch.after, batch.best, tree.parent, tree.chance
+    phase, farkle = edges.phases[number], load(batch.farkle, 0)
+    roll = add_scaled(spread(phase.instant), phase.game_farkle, farkle)
+    # Unsigned, so that Numba does not test each index for counting from the end.
+    for node in range(np.uint64(tree.start[number]), np.uint64(tree.start[number + 1])):
+        better = larger(load(after, here + lands[node]), load(best, parent[node]))
+        store(best, tree.slot[node], better)
+        if capped:
+            better = if_above(better, spread(_ILLEGAL), better, farkle)
+        roll = add_scaled(roll, chance[node], better)
+    return roll
 
 
 @part
 def _solve_level(
     edges: Edges, tree: KeepTree, batch: Batch, phases: int, level: int, lands: Ints
 ) -> None:
-    after, best, parent, chance = batch.after, batch.best, tree.parent, tree.chance
-    here = len(edges.phases) * level
+    here, capped = len(edges.phases) * level, batch.room[0, 0] < NEVER
     for number in range(phases):
         phase = edges.phases[number]
         if phase.twin != number and level >= phase.twin_from:
             roll = load(batch.roll, here + phase.twin)
+        elif capped:  # constants, so that the usual loop is compiled without the test
+            roll = _roll_value(edges, tree, batch, number, here, lands, True)
         else:
-            roll = add_scaled(spread(0.0), phase.farkle, load(batch.farkle, 0))
-            # Unsigned, so that Numba does not test each index for counting from the end.
-            for node in range(np.uint64(tree.start[number]), np.uint64(tree.start[number + 1])):
-                better = larger(load(after, here + lands[node]), load(best, parent[node]))
-                store(best, tree.slot[node], better)
-                roll = add_scaled(roll, chance[node], better)
+            roll = _roll_value(edges, tree, batch, number, here, lands, False)
         action = forced_action(phase, level)
+        bank = load(batch.bank, edges.stage_phases * level + phase.twin)
         if action == ROLL:
             value = roll
         elif action in (FREE, BANK):
-            value = load(batch.bank, edges.stage_phases * level + phase.twin)
-            value = larger(value, roll) if action == FREE else value
+            value = larger(bank, roll) if action == FREE else bank
         else:
             value = load(batch.stop, 0)
+        if capped:
+            room, now = load(batch.room, 0), spread(level)
+            value = if_above(now, room, spread(_ILLEGAL), if_above(room, now, value, bank))
         store(batch.roll, here + number, roll)
-        store(after, here + number, value)
+        store(batch.after, here + number, value)
 
 
 @kernel(_nrt=False)
 def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened: bool) -> None:
-    after, first = batch.after, len(edges.phases) * top
-    phases = edges.stage_phases if all_opened else len(edges.phases)
-    for phase in range(phases):
-        store(after, first + phase, spread(0.0))
-    # The top level leads to itself, so its values rise from zero until they settle.
+    """Either every lane has a room, or none has."""
+    after, width, period = batch.after, len(edges.phases), len(tree.lands_at_top)
+    phases = edges.stage_phases if all_opened else width
+    for level in range(top + 1 - period, top + 1):
+        for phase in range(phases):
+            store(after, width * level + phase, spread(0.0))
+    # The top levels lead to themselves, so their values rise from zero until they settle.
     before = -1.0
     for _ in range(_MAX_ROUNDS):
-        _solve_level(edges, tree, batch, phases, top, tree.lands_at_top)
         now = 0.0
-        for phase in range(phases):
-            for lane in range(LANES):
-                now += after[first + phase, lane]
+        for below in range(period):
+            _solve_level(edges, tree, batch, phases, top - below, tree.lands_at_top[below])
+            for phase in range(phases):
+                for lane in range(LANES):
+                    now += after[width * (top - below) + phase, lane]
         if now - before < _SETTLED:
             break
         before = now
-    for above in range(1, tree.longest):
+    for level in range(top + 1, top + tree.longest):
         for phase in range(phases):
-            store(after, first + len(edges.phases) * above + phase, load(after, first + phase))
-    for level in range(top - 1, -1, -1):
+            store(after, width * level + phase, load(after, width * (level - period) + phase))
+    for level in range(top - period, -1, -1):
         _solve_level(edges, tree, batch, phases, level, tree.lands)

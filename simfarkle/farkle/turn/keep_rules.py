@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints
+from simfarkle.core.arrays import Bools, Ints
 from simfarkle.farkle.model.graph import BANK, TurnGraph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import TIE, solve_turn
@@ -53,3 +53,15 @@ def simple_keeps(graph: TurnGraph, actions: Ints) -> Ints:
     """The most points if a player with these `[level, phase]` would bank them; else few dice."""
     banks = actions.take(most_lands(graph, len(actions) - graph.longest)) == BANK
     return np.asarray(_fewest_dice(graph) * ~banks)
+
+
+def first_legal_keeps(graph: TurnGraph, spare: Ints) -> tuple[Ints, Bools]:
+    """`[..., class]`, with so many levels to spare: the place of the first keep that fits, or of
+    the last if none does; and whether that keep lands."""
+    gains, starts = graph.edges.keep_gain, graph.edges.keep_start[:-1]
+    room = np.arange(graph.longest + 2)[:, None]
+    places = np.zeros((len(room), len(starts)), np.int64)
+    places[:, graph.scoring] = np.add.reduceat(gains > room, starts[graph.scoring], 1, np.int64)
+    places = np.minimum(places, np.maximum(graph.keep_counts - 1, 0))
+    lands, rows = gains.take(starts + places, mode="clip") == room, np.clip(spare, 0, len(room) - 1)
+    return places.astype(np.uint8)[rows], lands[rows]

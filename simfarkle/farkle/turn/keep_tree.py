@@ -16,6 +16,8 @@ _Keeps = frozenset[int]
 
 
 class KeepTree(NamedTuple):
+    """For whole games: rolls that win at once are left out."""
+
     start: Ints
     """A phase's nodes run from `start[phase]` up to `start[phase + 1]`."""
     parent: Ints
@@ -26,7 +28,7 @@ class KeepTree(NamedTuple):
     lands: Ints
     """Where the node's keep leads, as in `graph.lands`."""
     lands_at_top: Ints
-    """The same with no gain, for a level that stands for all above it."""
+    """`[levels below the top, node]`: the same within the levels that stand for all above them."""
     longest: int
 
 
@@ -40,7 +42,7 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
             keeps = graph.lands[edges.keep_start[rolled] : edges.keep_start[rolled + 1]].tolist()
             if only_most:
                 keeps = list({lands % phases: lands for lands in sorted(keeps)}.values())
-            if keeps:
+            if keeps and not edges.class_wins[rolled]:
                 offered[frozenset(keeps)] += edges.class_chance[rolled]
         links = _link(list(offered))
         # Short paths first, so that a node seldom waits for the one just before it. It also lets
@@ -56,14 +58,15 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
         added += [links[node] for node in nodes]
         chances += [offered[node] for node in nodes]
         start.append(len(parents))
-    lands = np.array(added)
+    lands, below = np.array(added), np.arange(graph.period)[:, None]
+    gains = below - (below - lands // phases) % graph.period
     return KeepTree(
         np.array(start),
         np.array(parents),
         np.array(slots),
         np.array(chances),
         lands,
-        lands % phases,
+        gains * phases + lands % phases,
         graph.longest,
     )
 

@@ -35,19 +35,22 @@ class BestPoints(TurnValues):
         banks = self.banks()
         return [self._always_from(banks[:, phase]) for phase in self.graph.by_dice(stage)]
 
-    def press_from(self) -> list[int | None]:
+    def press_from(self, stage: int = OPENED) -> list[int | None]:
         """From one die up: the least total from which pressing is as good as a fresh turn."""
-        offered = np.isin(self.forced[: self.levels], (FREE, BANK))
-        offered &= self.graph.phases["offer"] != NO_OFFER
-        pays = offered & (self.roll[: self.levels] >= self.roll[0, 0] - TIE)
+        banked, own = self.graph.by_dice(), self.graph.by_dice(stage)
+        offered = np.isin(self.forced[: self.levels, banked], (FREE, BANK))
+        offered &= self.graph.phases["offer"][banked] != NO_OFFER
+        pays = offered & (self.roll[: self.levels, own] >= self.roll[0, own[-1]] - TIE)
         pays |= np.logical_or.accumulate(pays) & ~offered  # such a total cannot end the run
-        return [self._always_from(pays[:, phase]) for phase in self.graph.by_dice()]
+        return [self._always_from(by_level) for by_level in pays.T]
 
     def _always_from(self, holds: Bools) -> int | None:
+        """Among the totals that may be banked."""
+        holds = holds[:: self.graph.period]
         if not holds[-1]:
             return None
         failures = np.flatnonzero(~holds)
-        return int(failures[-1] + 1 if len(failures) else 1) * self.graph.step
+        return int(failures[-1] + 1 if len(failures) else 1) * self.graph.bank_step
 
 
 def solve_turn(
@@ -66,15 +69,15 @@ def solve_turn(
 def _solve_past_thresholds(rules: Rules, opened: bool, farkle_cost: float) -> BestPoints:
     graph = turn_graph(rules, opened)
     phases = graph.phases[: graph.edges.stage_phases]
-    levels = graph.levels(graph.gate) + reach(rules) + graph.longest + 1
+    levels = graph.levels(graph.gate) + reach(rules) + graph.longest + graph.period
     while True:
         solution = _solve(rules, opened, farkle_cost, levels)
         # Dice that can farkle are worth banking from some total on; go high enough to see it.
-        last, fresh = solution.roll[levels - 1, : len(phases)], solution.roll[0, 0]
-        rolling_pays = (last > (levels - 1) * graph.step + TIE) & (phases["farkle"] > 0)
-        pressing_waits = (
-            (phases["offer"] != NO_OFFER) & (last < fresh) & (phases["farkle"] < 1 - TIE)
-        )
+        top = levels - 1 - (levels - 1) % graph.period
+        last, fresh = solution.roll[top, : len(phases)], solution.roll[0, 0]
+        rolling_pays = (last > top * graph.step + TIE) & (phases["farkle"] > 0)
+        rising = last > solution.roll[top - graph.period, : len(phases)] + TIE
+        pressing_waits = (phases["offer"] != NO_OFFER) & (last < fresh) & rising
         if not (rolling_pays | pressing_waits).any() or levels > 4 * MAX_REACH:
             return solution
         levels *= 2

@@ -21,7 +21,7 @@ def reach(rules: Rules) -> int:
     # With no limit that depends on the total, the chance of a gain is the same from any level.
     phases, longest = graph.phases.copy(), graph.longest
     unbounded = (phases["roll_from"] < NEVER).all()
-    phases["bank_from"], phases["bank_below"] = 0, NEVER
+    phases["bank_from"], phases["bank_below"], phases["bank_every"] = 0, NEVER, 1
     phases["roll_from"] *= phases["roll_from"] == NEVER
     free = dataclasses.replace(graph, edges=graph.edges._replace(phases=phases))
     # Three of the largest keep in a row are still likelier than the cut-off.

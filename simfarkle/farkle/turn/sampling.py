@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.run.seeds import Bits
-from simfarkle.core.run.streams import below
+from simfarkle.core.run.streams import below_many
 from simfarkle.farkle.model.graph import Phase
 
 CHOICE_DRAWS = 1 << 23
@@ -15,7 +15,7 @@ CHOICE_DRAWS = 1 << 23
 
 @part
 def roll_number(phase: Phase, bits: Bits) -> int:
-    return below(bits, phase["rolls"])
+    return below_many(bits, phase["rolls"])
 
 
 @part

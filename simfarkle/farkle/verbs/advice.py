@@ -8,12 +8,10 @@ from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.results import Advice
 from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.farkle.keys import DICE
 from simfarkle.farkle.model.game import is_opened
-from simfarkle.farkle.model.graph import OPENED
 from simfarkle.farkle.model.position import Position
 from simfarkle.farkle.model.reachable import can_offer, can_roll
-from simfarkle.farkle.model.standing import Counts, check_offer, parse_standing
+from simfarkle.farkle.model.standing import Counts, Standing, check_offer, parse_standing
 from simfarkle.farkle.ranking import rank
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.advice_words import advice_in_words
@@ -35,6 +33,7 @@ def advise(
     qualified: bool = False,
     scores: Counts | None = None,
     farkles: Counts | None = None,
+    seat: Count | None = None,
     rollouts: Count | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
@@ -44,23 +43,24 @@ def advise(
     """Every legal move after a roll, best first. `turn_total` is the total before this roll.
 
     Moves are ranked by expected points. With `scores` (yours first, in turn order) they are ranked
-    by the chance of winning: exactly for two players, and by `rollouts` for more.
+    by the chance of winning: exactly for two players, and by `rollouts` for more. Under
+    `equal_turns`, `seat` says where you sit; 1 started the game.
     """
-    rules, faces = Rules.load(rules), parse_dice(dice, 1, DICE)
-    total = parse_total(rules, turn_total)
+    rules = Rules.load(rules)
+    faces, total = parse_dice(dice, 1, rules.dice), parse_total(rules, turn_total)
     if qualified and total < rules.opening:
         raise SimfarkleError(
             f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
             "Give --turn-total, or leave out --qualified."
         )
-    if unopened and scores is not None:
-        raise SimfarkleError("The scores say who has opened, so leave out --unopened.")
-    standing = None if scores is None else parse_standing(rules, scores, farkles)
-    stage = parse_stage(
-        rules, not is_opened(standing.scores[0]) if standing else unopened, qualified
-    )
+    standing, stage = _parse_game(rules, scores, farkles, seat, unopened, qualified)
+    if standing and rules.exact_target and standing.scores[0] + total >= rules.target:
+        raise SimfarkleError(
+            f"With {standing.scores[0]:,} banked, a turn total of {total:,} reaches the exact "
+            f"target of {rules.target:,}, so there is no roll. Give the total before this roll."
+        )
     notes = []
-    if len(faces) < DICE and not total:
+    if len(faces) < rules.dice and not total:
         notes.append("The turn total is taken as 0; give the points already kept as --turn-total.")
     elif not can_roll(rules, total, len(faces)):
         roll = f"nobody rolls {dice_count(len(faces))} on a turn total of {total:,}"
@@ -70,13 +70,16 @@ def advise(
     return _advice(position, farkles, unopened, notes, rollouts, how)
 
 
+@reads_switches
 def press(
     dice: Count,
     turn_total: Count,
     rules: RulesLike = None,
     *,
+    unopened: bool = False,
     scores: Counts | None = None,
     farkles: Counts | None = None,
+    seat: Count | None = None,
     rollouts: Count | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
@@ -88,20 +91,47 @@ def press(
     `scores` are as for `advise`; the last is the banker's, with that bank included.
     """
     rules = Rules.load(rules)
-    count, total = parse_count(dice, "dice", 1, DICE), parse_total(rules, turn_total)
+    count, total = parse_count(dice, "dice", 1, rules.dice), parse_total(rules, turn_total)
     if not rules.press:
         raise SimfarkleError(f"The rules {rules.name!r} have no press. Add it: --set press=true.")
-    if count == DICE and not rules.press_hot_dice:
-        raise SimfarkleError("Hot dice cannot be pressed. Give 1 to 5 dice, or set press_hot_dice.")
-    if total < max(rules.min_bank, 1):
+    if unopened and not rules.press_unopened:
+        raise SimfarkleError("Nobody presses before opening, unless you set press_unopened.")
+    if count == rules.dice and not rules.press_hot_dice:
+        raise SimfarkleError(
+            f"Hot dice cannot be pressed. Give 1 to {count - 1} dice, or set press_hot_dice."
+        )
+    standing, stage = _parse_game(rules, scores, farkles, seat, unopened, False)
+    landed = standing and rules.exact_target and standing.scores[-1] == rules.target
+    if not (total and landed) and (
+        total < max(rules.min_bank, 1) or total % (rules.bank_step or 1)
+    ):
         raise SimfarkleError(f"A turn total of {total:,} cannot have been banked, so not pressed.")
-    if standing := None if scores is None else parse_standing(rules, scores, farkles):
+    if standing:
         check_offer(rules, standing, count, total)
     impossible = f"{_CANNOT_ARISE}: no bank of {total:,} leaves {dice_count(count)}."
-    notes = [] if can_offer(rules, total, count) else [impossible]
-    position = Position(rules, total, count, None, OPENED, standing)
+    notes = [] if landed or can_offer(rules, total, count) else [impossible]
+    position = Position(rules, total, count, None, stage, standing)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    return _advice(position, farkles, False, notes, rollouts, how)
+    return _advice(position, farkles, unopened, notes, rollouts, how)
+
+
+def _parse_game(
+    rules: Rules,
+    scores: Counts | None,
+    farkles: Counts | None,
+    seat: Count | None,
+    unopened: bool,
+    qualified: bool,
+) -> tuple[Standing | None, int]:
+    """The standing, if the aim is to win, and the mover's stage."""
+    if scores is None:
+        if seat is not None:
+            raise SimfarkleError("Where you sit matters only for the win. Give --scores too.")
+        return None, parse_stage(rules, unopened, qualified)
+    if unopened:
+        raise SimfarkleError("The scores say who has opened, so leave out --unopened.")
+    standing = parse_standing(rules, scores, farkles, seat)
+    return standing, parse_stage(rules, not is_opened(standing.scores[0]), qualified)
 
 
 def _advice(

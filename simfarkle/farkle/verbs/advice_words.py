@@ -7,14 +7,16 @@ from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too
 from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.model.graph import BANK, ROLL, turn_graph
+from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.ranking import Ranking
+from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
 from simfarkle.farkle.wins.grid import TIE
-from simfarkle.farkle.wording import dice_count, points_caution
+from simfarkle.farkle.wording import dice_count, far_from_the_end, number_word, points_caution
 
-_FARKLE = "Farkle: nothing scores, and the turn is over."
+_STOPPED = ", since hot dice stop it before you may bank"
+_WINS = "This throw wins the game at once."
 
 
 def advice_in_words(
@@ -29,10 +31,14 @@ def advice_in_words(
     if standing is None:
         title, verdict, spec, more = _by_points(position, ranking, unopened)
     elif len(standing.scores) == 2:
-        title, verdict, spec = _by_exact_chances(position, ranking, standing_text(standing))
+        title, verdict, spec = _by_exact_chances(
+            position, ranking, standing_text(position.rules, standing)
+        )
         more = notes_on_game(position.rules, standing)
     else:
         return _by_rollouts(position, ranking, standing.scores, rows, notes)
+    if position.roll and wins_at_once(position.rules, position.roll):
+        verdict = _WINS
     heading = "Chance of winning" if standing else "Expected points"
     return Advice(
         rules=position.rules,
@@ -52,7 +58,18 @@ def advice_in_words(
 def _named(move: Move) -> Row:
     if move.keep is None:
         return Row(action="press" if move.level else "fresh")
-    return Row(keep=list(move.keep.dice), action="roll" if move.action == ROLL else "bank")
+    return Row(
+        keep=list(move.keep.dice), action={ROLL: "roll", WIN: "win"}.get(move.action, "bank")
+    )
+
+
+def _no_keep(position: Position, then: str = "the turn is over") -> str:
+    if position.roll and keeps_of(position.rules, position.roll):
+        return f"Farkle: every keep would pass the exact target, and {then}."
+    if position.dice == 1 and position.rules.last_die_tries > 1:
+        tries = number_word(position.rules.last_die_tries)
+        return f"Nothing scores: throw it again. After {tries} misses it is a farkle, and {then}."
+    return f"Farkle: nothing scores, and {then}."
 
 
 def _move_columns(position: Position) -> list[Column]:
@@ -82,17 +99,23 @@ def _by_points(
 ) -> tuple[str, str, str, list[str]]:
     moves, values, spec = ranking.moves, ranking.values, enough_digits(",.2f", ranking.values)
     caution = points_caution(position.rules, "to win, give --scores") * (
-        len(moves) > 1 and not unopened
+        len(moves) > 1 and (not unopened or position.rules.press_unopened)
     )
+    caution += far_from_the_end(position.rules)
     if not moves:
-        return _question(position) + ", unopened" * unopened, _FARKLE, spec, caution
-    best = _phrase(position, moves[0], ": hot dice stop it, short of the least bank").capitalize()
+        return _question(position) + ", unopened" * unopened, _no_keep(position), spec, caution
+    best = _phrase(position, moves[0], _STOPPED).capitalize()
     if position.roll is not None:
         return _question(position) + ", unopened" * unopened, f"{best}.", spec, caution
     verdict = f"{best}: it is worth {lead(values):{spec}} points more."
     if too_close(values):
         verdict = f"Too close to call: either is worth {values[0]:,.2f} points."
-    return f"Press {_question(position)}, or start fresh?", verdict, spec, caution
+    return (
+        f"Press {_question(position)}{', unopened' * unopened}, or start fresh?",
+        verdict,
+        spec,
+        caution,
+    )
 
 
 def _by_exact_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:
@@ -104,10 +127,8 @@ def _by_exact_chances(position: Position, ranking: Ranking, game: str) -> tuple[
     )
     if not values:
         now = f"your chance of winning is now {ranking.farkle:{spec}}"
-        return title, f"Farkle: nothing scores, and {now}.", spec
-    best = _phrase(
-        position, ranking.moves[0], ", since hot dice stop it before you may bank"
-    ).capitalize()
+        return title, _no_keep(position, now), spec
+    best = _phrase(position, ranking.moves[0], _STOPPED).capitalize()
     wins = f"you win {values[0]:{spec}} of the time"
     if position.roll is not None:
         return title, f"{best}: {wins}.", spec
@@ -130,8 +151,10 @@ def _by_rollouts(
     columns, headline, verdict = (
         _move_columns(position),
         dict[str, object](objective="win"),
-        _FARKLE,
+        _WINS if rows else _no_keep(position),
     )
+    if rows and not ranking.run:
+        rows[0].update(se=0.0, low=1.0, high=1.0, loss_se=0.0)
     if (run := ranking.run) and (shares := ranking.shares):
         for place, row in enumerate(rows):
             share = shares.estimate(place)

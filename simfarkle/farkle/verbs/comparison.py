@@ -16,6 +16,7 @@ from simfarkle.farkle.policies.threshold_tables import thresholds_text
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.charts import turns as charts
+from simfarkle.farkle.wording import far_from_the_end
 
 
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
@@ -36,7 +37,7 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
             "sd": plan.outcome.sd,
             "farkle_rate": plan.outcome.farkle_chance,
         },
-        notes=[_stand_in_note(name, rules)] if plan.read_game else [],
+        notes=[_stand_in_note(name, rules)] * plan.read_game + far_from_the_end(rules),
         verdict=f"{name} averages {plan.outcome.mean:,.2f} points a turn.",
         chart=charts.draw_distribution,
     )
@@ -67,6 +68,7 @@ def compare(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
     notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
+    notes += far_from_the_end(rules)
     if rules.press:
         notes.append("With the press, more points a turn need not win more games: see tournament.")
     means = {name: plan.outcome.mean for name, plan in zip(names, plans, strict=True)}
@@ -79,7 +81,12 @@ def compare(
 
 def _usual_field(rules: Rules) -> list[str]:
     best = thresholds_text(tuple(solve_turn(rules).bank_at()))
-    rules_of_thumb = ["bank:350,roll-with=4", "bank:300", "bank:500", "bank:1000"]
+    rules_of_thumb = [
+        "bank:350,roll-with=4",
+        "bank:300",
+        "bank:500",
+        "bank:1000",
+    ]
     return ["max-points", f"table:{best},keep=most", *rules_of_thumb]
 
 

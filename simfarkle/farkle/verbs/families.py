@@ -38,12 +38,16 @@ class Ladder:
     by wins they are round numbers, further apart as they rise."""
 
     def __init__(self, rules: Rules, by_wins: bool) -> None:
-        step = turn_graph(rules).step
+        step = turn_graph(rules).bank_step
         wanted = mean_first_roll(rules) / 9
         power = 10 ** max(int(math.log10(wanted)), 0)
         nice = min((power * n for n in (1, 2, 5, 10)), key=lambda n: abs(math.log(n / wanted)))
         self.round = [max(nice, step) * multiple for multiple in _ROUND_MULTIPLES]
-        self._rungs = self.round if by_wins else range(step, (reach(rules) + 1) * step, step)
+        self._rungs = (
+            self.round
+            if by_wins
+            else range(step, reach(rules) * turn_graph(rules).step + step, step)
+        )
 
     def nearest(self, points: int | None) -> int | None:
         return None if points is None else self._rungs[self._place(points)]

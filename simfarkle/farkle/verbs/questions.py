@@ -36,15 +36,16 @@ def parse_farkle_cost(rules: Rules, farkles: Counts | None) -> tuple[float, list
     )
 
 
-def standing_text(standing: Standing) -> str:
+def standing_text(rules: Rules, standing: Standing) -> str:
     text = "{:,} against {:,}".format(*standing.scores)
     if any(standing.farkles):
         text += ", with {} and {} farkles in a row".format(*standing.farkles)
-    return text
+    return text + f", in seat {standing.place + 1}" * rules.equal_turns
 
 
 def notes_on_game(rules: Rules, standing: Standing) -> list[str]:
     mine, theirs = standing.scores
     if theirs >= rules.target:
-        return [f"This is your last turn: {theirs - mine:,} points tie, and more win."]
+        more = "nothing beats that" if rules.exact_target else "more win"
+        return [f"This is your last turn: {theirs - mine:,} points tie, and {more}."]
     return ["The chances are exact, if both players play perfectly from here on."]

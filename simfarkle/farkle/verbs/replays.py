@@ -8,11 +8,12 @@ from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.seeds import resolve_seed
-from simfarkle.farkle.model.graph import BANK
+from simfarkle.farkle.model.graph import BANK, WIN
 from simfarkle.farkle.model.record import PlayedTurn
 from simfarkle.farkle.play.recording import record_game
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.wording import dice_count
 
 
@@ -27,7 +28,8 @@ def replay(
     verdict = f"The game was stopped unfinished after {len(turns):,} turns."
     if winners:
         outcome = "wins" if len(winners) == 1 else "tie"
-        verdict = f"{' and '.join(winners)} {outcome} with {max(scores):,}."
+        how = "at once, by the throw" if turns[-1].ending == WIN else f"with {max(scores):,}"
+        verdict = f"{' and '.join(winners)} {outcome} {how}."
     final = "; ".join(f"{name} {score:,}" for name, score in zip(names, scores, strict=True))
     return Result(
         rules=rules,
@@ -35,7 +37,7 @@ def replay(
         rows=[
             Row(turn=place, policy=names[turn.seat], **row)
             for place, turn in enumerate(turns, 1)
-            for row in _told(turn)
+            for row in _told(rules, turn)
         ],
         columns=[Column("turn", format=","), Column("policy"), Column("text", "What happens")],
         headline={
@@ -50,7 +52,7 @@ def replay(
     )
 
 
-def _told(turn: PlayedTurn) -> Iterator[Row]:
+def _told(rules: Rules, turn: PlayedTurn) -> Iterator[Row]:
     total, score = turn.offer.total if turn.offer and turn.pressed else 0, turn.score_before
 
     def row(action: str, text: str, roll: Sequence[int] = (), keep: Sequence[int] = ()) -> Row:
@@ -61,9 +63,15 @@ def _told(turn: PlayedTurn) -> Iterator[Row]:
     if turn.offer:
         offer = f"{turn.offer.total:,} with {dice_count(turn.offer.dice)}"
         yield row("press", f"Presses {offer}.") if total else row("fresh", f"Declines {offer}.")
-    for place, (faces, keep) in enumerate(turn.rolls, 1):
-        text = f"Rolls {dice_text(faces)}"
+    for place, (faces, keep, misses) in enumerate(turn.rolls, 1):
+        text = "Rolls " + ", then ".join([*map(str, misses), dice_text(faces)])
+        if keep is None and turn.ending == WIN:
+            yield row("win", f"{text}, which wins at once.", faces)
+            return
         if keep is None:
+            text += ", where every keep passes the target" * bool(
+                keeps_of(rules, tuple(sorted(faces)))
+            )
             text += f": a farkle, which loses {total:,}." if total else ": a farkle."
             if turn.score < score:
                 text += f" The streak costs {score - turn.score:,}, leaving {turn.score:,}."

@@ -40,6 +40,7 @@ from simfarkle.farkle.verbs.families import (
 )
 from simfarkle.farkle.wins.grid import make_grid
 from simfarkle.farkle.wording import (
+    far_from_the_end,
     names_in_words,
     points_caution,
     policy_in_words,
@@ -177,6 +178,7 @@ def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
         notes=[
             f"{tried:,} candidates were evaluated, each exactly.",
             *_in_words(rules, best),
+            *far_from_the_end(rules),
             *points_caution(rules, "to win, search --by wins"),
         ],
         verdict=(
@@ -229,12 +231,16 @@ def _exact_shares(
 
 
 def _legal(rules: Rules, policy: Table) -> tuple[list[int | None], list[int | None]]:
-    """Its thresholds to bank and to press, naming no total below the least bank."""
+    """Its thresholds to bank and to press, naming only totals that may be banked."""
     graph = turn_graph(rules)
     phases, least = graph.phases[graph.by_dice()], int(graph.phases["bank_from"][0]) * graph.step
+    step = graph.bank_step if graph.period > 1 else 1
     bank_at, press_from = (
-        [points if points is None else max(points, least) for points in thresholds]
-        for thresholds in (policy._bank_at, policy._press_from(rules))
+        [
+            points if points is None else -(-max(points, least) // step) * step
+            for points in thresholds
+        ]
+        for thresholds in (policy._bank_from(rules), policy._press_from(rules))
     )
     return bank_at, [*press_from[:-1], press_from[-1] if phases["offer"][-1] != NO_OFFER else None]
 

@@ -36,7 +36,7 @@ from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.charts.games import draw_policy_sweep, draw_rule_sweep
 from simfarkle.farkle.verbs.searching import by_wins
 from simfarkle.farkle.verbs.tournaments import game_length, play_table
-from simfarkle.farkle.wording import names_in_words, points_caution
+from simfarkle.farkle.wording import far_from_the_end, names_in_words, points_caution
 
 MOST_VALUES = 200
 _PLACEHOLDER = re.compile(r"(?<=[:/=])\s*[Xx]\s*(?=$|[,/])")
@@ -146,6 +146,7 @@ def _sweep_policy(
     leaders = " or ".join(tied) if len(tied) < 4 else f"{tied[0]}, like {len(tied) - 1} others,"
     verdict = f"X = {leaders} scores most: {top.exact_mean:{spec}} points a turn."
     title, notes = f"{pattern} as X changes", points_caution(rules, "to win, sweep --by wins")
+    notes += far_from_the_end(rules)
     headline: dict[str, Any] = {"objective": "points", "parameter": pattern}
     if others:
         run = Trials(rules, field, others).play(range(len(field)), 0, games, **how)
@@ -184,11 +185,15 @@ def _sweep_rule(
     how: dict[str, Any],
 ) -> Result:
     variants = [Rules.load(rules, **{key: value}) for value in values]
-    rows = [_one_turn(variant, key) for variant in variants]
+    most_dice = max(variant.dice for variant in variants)
+    rows = [_one_turn(variant, key, most_dice) for variant in variants]
     first, last = rows[0], rows[-1]
 
     def digits(field: str, spec: str) -> str:
         return enough_digits(spec, (first[field], last[field]))
+
+    def listed(row: Row, name: str) -> str:
+        return _listed(row, name, row.value if key == "dice" else rules.dice)
 
     points = digits("expected", ",.2f")
     columns = [
@@ -198,6 +203,7 @@ def _sweep_rule(
     ]
     headline: dict[str, Any] = {"objective": "points", "parameter": key}
     notes, measures = ["Points and thresholds are exact, for the most points a turn."], []
+    notes += dict.fromkeys(note for variant in variants for note in far_from_the_end(variant))
     if others:
         field = [one_policy("max-points"), *others]
         headline |= _add_games(rules, key, variants, rows, field, games, how)
@@ -211,9 +217,9 @@ def _sweep_rule(
             f"value, with everybody's turns counted (seed {headline['seed']})."
         )
         measures = [("game length", "turns", turns), ("the starter's share", "first_seat", share)]
-    columns.append(Column("value", "Bank from", lambda row: _listed(row, "bank_at")))
+    columns.append(Column("value", "Bank from", lambda row: listed(row, "bank_at")))
     if any(variant.press for variant in variants):
-        columns.append(Column("value", "Press from", lambda row: _listed(row, "press_from")))
+        columns.append(Column("value", "Press from", lambda row: listed(row, "press_from")))
     changes = [
         _change(name, first, last, field, spec)
         for name, field, spec in [("points a turn", "expected", points), *measures]
@@ -238,7 +244,7 @@ def _change(name: str, first: Row, last: Row, field: str, spec: str) -> str:
     return f"{name} {first[field]:{spec}} to {last[field]:{spec}}{close}"
 
 
-def _one_turn(rules: Rules, key: str) -> Row:
+def _one_turn(rules: Rules, key: str, most_dice: int) -> Row:
     solution = solve_turn(rules)
     row = Row(value=rules.to_dict()[key], expected=solution.expected)
     row["expected_unopened"] = solve_turn(rules, opened=False).expected
@@ -246,14 +252,15 @@ def _one_turn(rules: Rules, key: str) -> Row:
         ("bank_at", solution.bank_at()),
         ("press_from", solution.press_from()),
     ):
-        row.update({f"{name}_{dice}": points for dice, points in enumerate(thresholds, 1)})
+        padded = thresholds + [None] * (most_dice - rules.dice)
+        row.update({f"{name}_{dice}": points for dice, points in enumerate(padded, 1)})
     return row
 
 
-def _listed(row: Row, name: str) -> str:
-    thresholds = tuple(row[f"{name}_{dice}"] for dice in range(1, 7))
-    short = name == "press_from" and thresholds[5] is None
-    return thresholds_text(thresholds[: 6 - short]) if any(thresholds) else "never"
+def _listed(row: Row, name: str, dice: int) -> str:
+    thresholds = tuple(row[f"{name}_{count}"] for count in range(1, dice + 1))
+    short = name == "press_from" and thresholds[-1] is None
+    return thresholds_text(thresholds[: dice - short]) if any(thresholds) else "never"
 
 
 def _add_games(

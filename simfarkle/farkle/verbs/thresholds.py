@@ -16,7 +16,10 @@ from simfarkle.farkle.turn.streaks import long_run
 from simfarkle.farkle.verbs.charts.turns import draw_thresholds
 from simfarkle.farkle.verbs.questions import parse_farkle_cost, parse_stage
 from simfarkle.farkle.wording import (
+    bank_limits,
     dice_count,
+    far_from_the_end,
+    number_word,
     points_caution,
     ranges_text,
     switches,
@@ -40,13 +43,16 @@ def thresholds(
     )
     solution = solve_turn(rules, not unopened, cost)
     bank_at = solution.bank_at(stage)
-    press_from = [None] * len(bank_at) if unopened else solution.press_from()
+    presses = not unopened or (rules.press_unopened and not qualified)
+    press_from = solution.press_from(stage) if presses else [None] * len(bank_at)
+    if limits := bank_limits(rules):
+        notes.append(f"You may bank only {limits}.")
     if stage == UNOPENED and rules.opening_counts == "roll":
         notes.append(
             f"Banking needs a keep of {rules.opening:,} first; after one, use --qualified."
         )
     if rules.hot_dice == "off":
-        notes.append("Hot dice end the turn, so six dice leave no choice.")
+        notes.append(f"Hot dice end the turn, so {number_word(rules.dice)} dice leave no choice.")
     elif rules.hot_dice_from:
         notes.append(f"Below {rules.hot_dice_from:,}, hot dice end the turn.")
     least = [max(total, rules.opening * qualified) for total in least_totals(rules)]
@@ -76,7 +82,7 @@ def thresholds(
             "expected": solution.expected,
             "long_run": streaks[0] if streaks else None,
         },
-        notes=notes + remarks,
+        notes=notes + far_from_the_end(rules) + remarks,
         verdict=f"Best play averages {solution.expected:,.2f} points a turn.",
         chart=functools.partial(draw_thresholds, least, " ".join(remarks)),
     )
@@ -84,10 +90,11 @@ def thresholds(
 
 def _lower_ranges(solution: BestPoints, stage: int, least: list[float]) -> list[str]:
     """Where banking is the better choice below its threshold, and then stops being so."""
-    step, notes = solution.graph.step, []
+    step, notes = solution.graph.bank_step, []
     chosen = solution.banks() & (solution.forced[: solution.levels] == FREE)
+    chosen = chosen[:: solution.graph.period]
     for dice, phase in enumerate(solution.graph.by_dice(stage), 1):
-        turns = switches(np.arange(solution.levels) * step, chosen[:, phase])
+        turns = switches(np.arange(len(chosen)) * step, chosen[:, phase])
         if (text := ranges_text(turns[: len(turns) // 2 * 2], step, least[dice - 1])) != "never":
             notes.append(f"With {dice_count(dice)}, also bank at these totals: {text}.")
     return notes

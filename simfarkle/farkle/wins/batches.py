@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.game import is_opened, last_turns_after
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, new_batch, solve_turns, store
 from simfarkle.farkle.turn.keep_tree import KeepTree
@@ -19,7 +19,9 @@ from simfarkle.farkle.wins.grid import (
     next_number,
     next_seat,
     offer_number,
+    room_in,
     scoreless_chance,
+    standing_in,
     turn_number,
 )
 
@@ -45,36 +47,43 @@ class Turns(NamedTuple):
 
 def new_turns(duel: Duel) -> Turns:
     seats = np.zeros(LANES, [(field, np.int64) for field in Seat._fields])
-    levels = duel.grid.size + duel.grid.tallest + 2
+    levels = duel.grid.size + duel.grid.tallest + 2 * duel.grid.period + 2
     batch = new_batch(duel.edges, duel.tree, levels)
     return Turns(seats, batch, np.zeros((levels, LANES), np.int64))
 
 
 def seat_last_turns(grid: Grid, turns: Turns, opened: int, first: int) -> None:
     """Any score will do, since only the deficit and having opened matter. Spare lanes repeat."""
-    turns.seats[:] = opened, opened, 0, 0, 1
+    turns.seats[:] = opened, opened, 0, 0, 1, grid.house.equal_turns
     turns.seats["other"] += np.minimum(first + 1 + np.arange(LANES), grid.deficits)
 
 
 @part
 def _chance_of_gaining(duel: Duel, units: int) -> float:
-    return float(duel.values.wins[turn_number(duel.grid, Seat(1, 1 + max(units, 1), 0, 0, 1))])
+    """Less what even a hopeless last turn has, from rolls that win at once."""
+    wins, grid = duel.values.wins, duel.grid
+    hopeless = wins[turn_number(grid, Seat(1, 1 + grid.deficits, 0, 0, 1, 0))]
+    return float(wins[turn_number(grid, Seat(1, 1 + max(units, 1), 0, 0, 1, 0))] - hopeless)
 
 
 @part
 def _top_level(duel: Duel, seat: Seat) -> int:
-    """The level from which more points no longer matter."""
-    grid = duel.grid
-    top = max((seat.other + 1 if seat.last else grid.house.target) - seat.score, grid.gate)
-    if grid.house.last_turns and not seat.last:
-        pressed = len(duel.edges.offer_phases) > 0 and is_opened(min(seat.score, seat.other))
-        start, least = (seat.other - grid.house.floor) * pressed, _chance_of_gaining(duel, 1) ** 2
+    """A level that may be banked, and a period past the one from which points no longer matter."""
+    grid, house = duel.grid, duel.grid.house
+    top = max((seat.other + 1 if seat.last else house.target) - seat.score, grid.gate)
+    if house.exact:
+        top = room_in(grid, seat) + 1
+    elif last_turns_after(house, seat.place) and not seat.last:
+        opened = is_opened(min(seat.score, seat.other)) or house.press_unopened > 0
+        pressed = len(duel.edges.offer_phases) > 0 and opened
+        start, least = (seat.other - house.floor) * pressed, _chance_of_gaining(duel, 1) ** 2
         while top < grid.tallest:
             caught = _chance_of_gaining(duel, seat.score + top - seat.other)
             if caught * _chance_of_gaining(duel, top - start) < CUT_OFF * least:
                 break
             top += 1
-    return int(-(-top // grid.house.step))
+    level = -(-top // house.step) + grid.period - 1
+    return int(level + -level % grid.period)
 
 
 @kernel(_nrt=False)
@@ -86,9 +95,10 @@ def lay_endings(duel: Duel, turns: Turns) -> int:
         top = max(top, _top_level(duel, seats[lane]))
         batch.farkle[0, lane] = scoreless_chance(grid, wins, seats[lane], FARKLE)
         batch.stop[0, lane] = scoreless_chance(grid, wins, seats[lane], STOP)
+        batch.room[0, lane] = room_in(grid, seats[lane])
     for lane in range(LANES):
-        record = seats[lane]
-        seat = Seat(record.score, record.other, record.streak, record.other_streak, record.last)
+        own = seats[lane]
+        seat = Seat(own.score, own.other, own.streak, own.other_streak, own.last, own.place)
         for level in range(top + 1):
             follower, over, may_press = next_seat(grid, seat, BANK, level)
             batch.bank[at(phases * level), lane] = 1 - wins[at(next_number(grid, follower, over))]
@@ -114,15 +124,20 @@ def solve_laid(duel: Duel, turns: Turns, top: int) -> None:
 
 
 @part
+def _start(duel: Duel, turns: Turns, lane: int) -> int:
+    return 0 if is_opened(turns.seats[lane].score) else duel.edges.unopened
+
+
+@part
 def fresh_value(duel: Duel, turns: Turns, lane: int) -> float:
-    start = 0 if is_opened(turns.seats[lane].score) else duel.edges.unopened
-    return float(turns.batch.roll[start, lane])
+    return float(turns.batch.roll[_start(duel, turns, lane), lane])
 
 
 @part
 def _offered_levels(grid: Grid, seat: Seat) -> tuple[int, int]:
     """The banks that have a place in the table of gains for this seat, as a range of levels."""
-    if seat.other_streak or not is_opened(seat.score):  # whoever has just banked has no streak
+    # Whoever has just banked has no streak.
+    if seat.other_streak or not (is_opened(seat.score) or grid.house.press_unopened):
         return 1, 1
     lowest, highest = 1, seat.other - grid.house.floor
     if seat.last:
@@ -140,13 +155,14 @@ def save_values(duel: Duel, turns: Turns, top: int) -> None:
         lowest[lane], beyond[lane] = _offered_levels(grid, seats[lane])
         first, stop = min(first, lowest[lane]), max(stop, beyond[lane])
     for level in range(first, stop if len(edges.offer_phases) else 0):
-        row = len(edges.phases) * min(level, top)
+        row = len(edges.phases) * standing_in(grid.period, level, top)
         for lane in range(LANES):
             if lowest[lane] <= level < beyond[lane]:
                 gain = gains[np.uint64(offer_number(grid, seats[lane], level))]
+                start = np.uint64(_start(duel, turns, lane))
                 for offer in range(len(gain)):
-                    pressing = batch.roll[np.uint64(row + edges.offer_phases[offer]), lane]
-                    gain[offer] = max(pressing - batch.roll[0, lane], 0.0)
+                    pressing = batch.roll[start + np.uint64(row + edges.offer_phases[offer]), lane]
+                    gain[offer] = max(pressing - batch.roll[start, lane], 0.0)
 
 
 @kernel(_nrt=False)

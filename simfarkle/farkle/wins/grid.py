@@ -9,7 +9,7 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.compiled.parts import part, pick
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.game import House, end_turn, house_of, is_opened
+from simfarkle.farkle.model.game import House, Mover, end_turn, house_of, is_opened, room_at
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
@@ -29,6 +29,8 @@ class Seat(NamedTuple):
     other_streak: Any = 0
     last: Any = 0
     """1 on a last turn."""
+    place: Any = 0
+    """1 for the second player, where turns are equal."""
 
 
 class Grid(NamedTuple):
@@ -45,6 +47,8 @@ class Grid(NamedTuple):
     """So high a turn total that nobody catches a player who banks it, whatever the scores were."""
     deficits: int
     """How many are told apart on a last turn. Larger ones are as hopeless as the largest."""
+    period: int
+    """The graph's."""
 
 
 class Values(NamedTuple):
@@ -60,9 +64,9 @@ def make_grid(rules: Rules) -> Grid:
     """Refuses rules that are too large to solve."""
     graph, house = turn_graph(rules), house_of(rules, 2)
     size, gate = house.target - house.floor, max(-(-graph.gate // house.unit), 1)
-    grid = Grid(house, size, max(house.streak, 1), gate, size, 1)
+    grid = Grid(house, size, max(house.streak, 1), gate, size, 1, graph.period)
     _check_size(grid, len(graph.edges.offer_phases))  # before `reach`, which takes time
-    tallest = size + gate + house.last_turns * reach(rules) * house.step
+    tallest = size + gate + house.last_turns * (not house.exact) * reach(rules) * house.step
     grid = grid._replace(tallest=tallest, deficits=house.last_turns * (size + tallest) or 1)
     _check_size(grid, len(graph.edges.offer_phases))
     return grid
@@ -72,7 +76,7 @@ def _check_size(grid: Grid, offers: int) -> None:
     size, beyond = grid.size, grid.tallest - grid.size
     totals = usual_turns(grid) * (size // 2 + beyond // 3)
     totals += grid.house.last_turns * (2 * size + beyond) ** 2
-    offer_bytes = 4 * offers * grid.streaks * size**3 // 2
+    offer_bytes = 4 * offers * grid.streaks * places(grid) * size**3 // 2
     if totals > MAX_TOTALS or offer_bytes > limits.TABLE_BYTES:
         cost = f"{totals:,} turn totals in all (the limit is {MAX_TOTALS:,})"
         if totals <= MAX_TOTALS:
@@ -85,17 +89,28 @@ def _check_size(grid: Grid, offers: int) -> None:
         )
 
 
-def seat_at(grid: Grid, scores: tuple[int, ...], farkles: tuple[int, ...]) -> Seat:
+def seat_at(grid: Grid, scores: tuple[int, ...], farkles: tuple[int, ...], place: int = 0) -> Seat:
     """From the two players' points and streaks."""
     score, other = (points // grid.house.unit for points in scores)
-    return Seat(score, other, farkles[0], farkles[1], int(other >= grid.house.target))
+    return Seat(score, other, farkles[0], farkles[1], int(other >= grid.house.target), place)
+
+
+@part
+def places(grid: Grid) -> int:
+    return 1 + grid.house.equal_turns
+
+
+@part
+def room_in(grid: Grid, seat: Seat) -> Any:
+    """By the deficit on a last turn, so that any scores can stand for those with that deficit."""
+    return room_at(grid.house, seat.score + seat.last * (grid.house.target - seat.other))
 
 
 @part
 def usual_turns(grid: Grid) -> int:
-    """Turns are numbered by `[streak, other's streak, score, other's score]`. Then come the last
-    turns, by `[deficit - 1, opened]`; and then a game that is lost, tied and won."""
-    return (grid.streaks * grid.size) ** 2
+    """Turns are numbered by `[place, streak, other's streak, score, other's score]`. Then come the
+    last turns, by `[deficit - 1, opened]`; and then a game that is lost, tied and won."""
+    return places(grid) * (grid.streaks * grid.size) ** 2
 
 
 @part
@@ -105,7 +120,8 @@ def all_turns(grid: Grid) -> int:
 
 @part
 def turn_number(grid: Grid, seat: Seat) -> Any:
-    floor, streaks = grid.house.floor, seat.streak * grid.streaks + seat.other_streak
+    floor, own = grid.house.floor, seat.place * grid.streaks + seat.streak
+    streaks = own * grid.streaks + seat.other_streak
     usual = (streaks * grid.size + seat.score - floor) * grid.size + seat.other - floor
     deficit = np.minimum(seat.other - seat.score, grid.deficits) - 1
     return pick(seat.last > 0, usual_turns(grid) + 2 * deficit + is_opened(seat.score), usual)
@@ -121,27 +137,32 @@ def offer_number(grid: Grid, seat: Seat, level: Any) -> Any:
     """Of the bank of `level` that the other player has just made. Number 0 is no offer.
 
     Each total has a block of the banker's old scores by the mover's scores, skewed so that the
-    pairs of one sum lie side by side. Last turns follow, by total and the banker's old lead.
+    pairs of one sum lie side by side. Last turns follow, by total and the banker's old lead;
+    and then the same for a mover who has not opened, if such a one may press.
     """
     size, total = grid.size, level * grid.house.step
     before, own = seat.other - total - grid.house.floor, seat.score - grid.house.floor
     skew, block = before + own - size * (before + own >= size), _offers_below(size, size)
-    usual = seat.streak * block + _offers_below(size, total) + skew * (size - total) + before
-    last = grid.streaks * block + 2 * size * np.minimum(total, grid.tallest) + size + before - own
+    usual = (seat.place * grid.streaks + seat.streak) * block + _offers_below(size, total)
+    usual = usual + skew * (size - total) + before
+    totals = np.minimum(total, grid.tallest) + (seat.score <= 0) * (grid.tallest + 1)
+    last = places(grid) * grid.streaks * block + 2 * size * totals + size + before - own
     return pick(seat.last > 0, last, usual)
 
 
 def all_offers(grid: Grid) -> int:
-    last = 2 * grid.size * (grid.tallest + 1) * grid.house.last_turns
-    return int(grid.streaks * _offers_below(grid.size, grid.size) + last)
+    house = grid.house
+    last = 2 * grid.size * (grid.tallest + 1) * house.last_turns * (1 + house.press_unopened)
+    return int(places(grid) * grid.streaks * _offers_below(grid.size, grid.size) + last)
 
 
 @part
 def next_seat(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Seat, Any, Any]:
     """After this turn: the other player's seat, whether the game is over, and if they may press."""
-    opened = is_opened(seat.other)
-    after = end_turn(grid.house, ending, level, seat.score, seat.streak, seat.last, opened)
-    follower = Seat(seat.other, after.score, seat.other_streak, after.streak, after.last_turns)
+    score, other, place = seat.score, seat.other, seat.place
+    mover = Mover(score, seat.streak, place, seat.last, is_opened(other), other)
+    after, theirs = end_turn(grid.house, mover, ending, level), grid.house.equal_turns - place
+    follower = Seat(other, after.score, seat.other_streak, after.streak, after.last_turns, theirs)
     return follower, after.over, after.may_press & (after.over == 0)
 
 
@@ -157,3 +178,9 @@ def scoreless_chance(grid: Grid, wins: Floats, seat: Seat, ending: int) -> Any:
     """The mover's, after a `FARKLE` or a `STOP`."""
     follower, over, _ = next_seat(grid, seat, ending, 0)
     return 1 - wins[next_number(grid, follower, over)]
+
+
+@part
+def standing_in(period: int, level: int, top: int) -> int:
+    """The level, up to a turn's top, that has the same values and choices as this one."""
+    return level if level <= top else top - (top - level) % period

@@ -22,7 +22,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, solve_turns, spread, store
 from simfarkle.farkle.turn.keep_tree import keep_tree
 from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
-from simfarkle.farkle.wins.grid import TIE, Grid, Seat, Values, all_turns, turn_number
+from simfarkle.farkle.wins.grid import TIE, Grid, Seat, Values, all_turns, places, turn_number
 
 _SPARE_SLOTS = 4
 
@@ -109,8 +109,8 @@ def _seatings(grid: Grid, turns: Turns) -> Iterator[int]:
         for first in range(both - highest, highest + 1, LANES):
             seats["score"] = np.minimum(first + np.arange(LANES), highest)
             seats["other"] = both - seats["score"]
-            for seats["streak"], seats["other_streak"] in itertools.product(
-                range(grid.streaks), repeat=2
+            for seats["place"], seats["streak"], seats["other_streak"] in itertools.product(
+                range(places(grid)), range(grid.streaks), range(grid.streaks)
             ):
                 yield min(LANES, highest + 1 - first)
     for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):

@@ -11,7 +11,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, turn_number
+from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, standing_in, turn_number
 from simfarkle.farkle.wins.values import best_values, solved_table
 
 
@@ -34,7 +34,7 @@ def _empty(kind: type, dimensions: int) -> Any:
 
 
 NO_MOVES = Moves(
-    Grid(House(*[0] * len(House._fields)), 0, 0, 0, 0, 0),
+    Grid(House(*[0] * len(House._fields)), 0, 0, 0, 0, 0, 0),
     *map(_empty, (np.int64, np.uint32, np.uint8, np.bool_, np.bool_), (3, 1, 2, 2, 2)),
 )
 """Stands in where nobody plays `max-wins`."""
@@ -55,6 +55,8 @@ def move_row(moves: Moves, seat: Seat, stage: int, level: int) -> int:
     # Past the largest deficit in the table, only the points still needed matter.
     excess = seat.other - seat.score - grid.deficits
     if seat.last and excess > 0:
-        level = max(level - excess // grid.house.step, 0)
+        level = max(
+            level - excess // grid.house.step // grid.period * grid.period, level % grid.period
+        )
     span = moves.spans[turn_number(grid, seat), stage]
-    return int(moves.rows[span[0] + min(level, span[1])])
+    return int(moves.rows[span[0] + standing_in(grid.period, level, span[1])])

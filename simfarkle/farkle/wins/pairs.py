@@ -6,6 +6,8 @@ With one, a farkle leads to a longer streak, already solved, or to a lower sum, 
 value from the sweep before.
 """
 
+from typing import Any
+
 from simfarkle.core.arrays import Floats
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
@@ -19,7 +21,7 @@ from simfarkle.farkle.wins.batches import (
     solve_and_save,
     solve_laid,
 )
-from simfarkle.farkle.wins.grid import Seat, turn_number
+from simfarkle.farkle.wins.grid import Seat, places, turn_number
 
 TOLERANCE = 1e-9
 SEARCH_ROWS = 5
@@ -29,39 +31,50 @@ _LOW, _HIGH, _GUESS, _GAP, _SLOPE = range(SEARCH_ROWS)
 
 
 @part
-def _seat(behind: Turns, ahead: Turns, both: int, first: int, streak: int, theirs: int) -> None:
+def _seat(
+    duel: Duel, behind: Turns, ahead: Turns, both: int, first: int, place: int, streaks: Any
+) -> None:
     """The pairs from the lower score `first` up, seen from each side. Spare lanes repeat one."""
     for lane in range(LANES):
         low, high = behind.seats[lane], ahead.seats[lane]
         low.score = high.other = min(first + lane, both // 2)
         low.other = high.score = both - low.score
-        low.streak = high.streak = streak
-        low.other_streak = high.other_streak = theirs
+        low.streak = high.streak = streaks[0]
+        low.other_streak = high.other_streak = streaks[1]
+        low.place, high.place = place, duel.grid.house.equal_turns - place
 
 
 @part
-def _solved(duel: Duel, score: int, other: int) -> float:
-    return float(duel.values.wins[turn_number(duel.grid, Seat(score, other, 0, 0, 0))])
+def _solved(duel: Duel, score: int, other: int, place: int) -> float:
+    return float(duel.values.wins[turn_number(duel.grid, Seat(score, other, 0, 0, 0, place))])
 
 
 @kernel(_nrt=False)
 def solve_pairs(
-    duel: Duel, behind: Turns, ahead: Turns, search: Floats, slopes: Floats, both: int, first: int
+    duel: Duel,
+    behind: Turns,
+    ahead: Turns,
+    search: Floats,
+    slopes: Floats,
+    both: int,
+    first: int,
+    place: int,
 ) -> None:
     """With no streak penalty: find what a farkle is worth to the player behind.
 
     A guess gives that player's chance, which gives the other's, which gives the farkle's value
     again. The gap between the two falls as the guess rises.
     """
-    _seat(behind, ahead, both, first, 0, 0)
+    _seat(duel, behind, ahead, both, first, place, (0, 0))
     behind_top, ahead_top = lay_endings(duel, behind), lay_endings(duel, ahead)
     guess = behind.batch.farkle[0]
     for lane in range(LANES):
         low, high = behind.seats[lane].score, behind.seats[lane].other
         chance, slope = 0.5, -0.9
         if high + 1 < duel.grid.house.target:
-            chance = _solved(duel, high + 1, low) + _solved(duel, high, low + 1)
-            chance, slope = chance - _solved(duel, high + 1, low + 1), slopes[low, high + 1]
+            theirs, slope = ahead.seats[lane].place, slopes[low, high + 1]
+            chance = _solved(duel, high + 1, low, theirs) + _solved(duel, high, low + 1, theirs)
+            chance -= _solved(duel, high + 1, low + 1, theirs)
         guess[lane] = min(max(1 - chance, 0.0), 1.0)
         search[_LOW, lane], search[_HIGH, lane], search[_SLOPE, lane] = 0.0, 1.0, slope
 
@@ -111,6 +124,7 @@ def sweep_pairs(duel: Duel, behind: Turns, ahead: Turns, both: int, first: int) 
     streaks = duel.grid.streaks
     for farkles in range(2 * streaks - 2, -1, -1):
         for streak in range(max(farkles - streaks + 1, 0), min(farkles + 1, streaks)):
-            _seat(behind, ahead, both, first, streak, farkles - streak)
-            solve_and_save(duel, behind)
-            solve_and_save(duel, ahead)
+            for place in range(places(duel.grid)):
+                _seat(duel, behind, ahead, both, first, place, (streak, farkles - streak))
+                solve_and_save(duel, behind)
+                solve_and_save(duel, ahead)

@@ -17,7 +17,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.keep_tree import keep_tree
 from simfarkle.farkle.wins.batches import Duel, new_turns, seat_last_turns, solve_and_save
-from simfarkle.farkle.wins.grid import Grid, Values, all_offers, usual_turns
+from simfarkle.farkle.wins.grid import Grid, Values, all_offers, places, usual_turns
 from simfarkle.farkle.wins.pairs import SEARCH_ROWS, TOLERANCE, solve_pairs, sweep_pairs
 
 LEAST_OPENING_CHANCE = 1e-5
@@ -52,9 +52,10 @@ def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
 
 
 def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
-    """Whether extra points never hurt. They can tempt a press, start the final round, or turn a
-    turn that would have ended into one that must go on."""
+    """Whether extra points never hurt. They can tempt a press, start the final round, pass an
+    exact target, or turn a turn that would have ended into one that must go on."""
     steady = np.isin(graph.phases["roll_from"], (0, NEVER)).all()
+    steady &= graph.period == 1 and not grid.house.exact
     return bool(steady and not len(graph.edges.offer_phases) and not grid.house.last_turns)
 
 
@@ -62,7 +63,7 @@ def _blank_values(graph: TurnGraph, grid: Grid) -> Values:
     scores = np.arange(grid.size)
     rough = 0.5 + 0.5 * np.tanh(3 * (scores[:, None] - scores) / grid.size)
     wins: list[Any] = [
-        np.tile(rough.reshape(-1), grid.streaks**2),
+        np.tile(rough.reshape(-1), places(grid) * grid.streaks**2),
         np.zeros(2 * grid.deficits),
         [0, 0.5, 1],
     ]
@@ -103,7 +104,8 @@ class _Sweep:
             if self.duel.grid.house.streak:
                 sweep_pairs(self.duel, behind, ahead, both, first)
             else:
-                solve_pairs(self.duel, behind, ahead, search, self.slopes, both, first)
+                for place in range(places(self.duel.grid)):
+                    solve_pairs(self.duel, behind, ahead, search, self.slopes, both, first, place)
 
 
 def _sweep_until_settled(sweep: _Sweep, wins: Floats) -> None:

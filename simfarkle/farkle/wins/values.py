@@ -13,6 +13,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, remembered
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, TurnGraph, turn_graph
+from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
 from simfarkle.farkle.turn.reach import reach
@@ -24,12 +25,13 @@ from simfarkle.farkle.wins.grid import (
     next_number,
     next_seat,
     offer_number,
+    room_in,
     scoreless_chance,
     seat_at,
     turn_number,
 )
 
-SOLVER_VERSION = 3
+SOLVER_VERSION = 4
 
 
 def solved_table(kind: str, rules: Rules, build: Callable[[], Arrays], **more: object) -> Arrays:
@@ -57,28 +59,24 @@ def win_endings(graph: TurnGraph, grid: Grid, values: Values, seat: Seat, levels
     offered = graph.phases["offer"] != NO_OFFER
     bank[..., offered] -= values.gains[offers][..., graph.phases["offer"][offered]]
     farkle, stop = (scoreless_chance(grid, values.wins, seat, how) for how in (FARKLE, STOP))
-    return Endings(bank, farkle, stop)
+    return Endings(bank, farkle, stop, 1.0, room_in(grid, seat))
 
 
-def best_turn(
-    rules: Rules,
-    scores: tuple[int, ...],
-    farkles: tuple[int, ...],
-    lowest: int = 0,
-    highest: int = 0,
-) -> TurnValues:
+def best_turn(rules: Rules, standing: Standing, lowest: int = 0, highest: int = 0) -> TurnValues:
     """The mover's turn, good from a total of `lowest` to one keep past `highest`."""
     grid, values = best_values(rules)
-    graph = turn_graph(rules, is_opened(scores[0]))
+    graph = turn_graph(rules, is_opened(standing.scores[0]))
     size = max(highest - lowest, 0) // graph.step + 2 * graph.longest + reach(rules)
-    seat, first = seat_at(grid, scores, farkles), lowest // graph.step
+    seat, first = seat_at(grid, *standing), lowest // graph.step
     return backward(graph, win_endings(graph, grid, values, seat, first + np.arange(size)), first)
 
 
-def fresh_chances(rules: Rules, farkles: tuple[int, ...] = (0, 0)) -> tuple[Ints, Floats]:
+def fresh_chances(
+    rules: Rules, farkles: tuple[int, ...] = (0, 0), place: int = 0
+) -> tuple[Ints, Floats]:
     """The scores short of the target, and by `[score, other's score]` the mover's chance."""
     grid, values = best_values(rules)
     every = np.arange(grid.house.floor, grid.house.target)
     return every * grid.house.unit, values.wins[
-        turn_number(grid, Seat(every[:, None], every, *farkles))
+        turn_number(grid, Seat(every[:, None], every, farkles[0], farkles[1], 0, place))
     ]

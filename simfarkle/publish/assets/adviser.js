@@ -2,7 +2,6 @@
 "use strict";
 
 (() => {
-  const MOST_DICE = 6;
   const byId = (id) => document.getElementById(id);
   const total = byId("turn-total");
   const situation = byId("situation");
@@ -10,10 +9,10 @@
 
   function rankedMoves(sortedRoll, turnTotal, before) {
     const moves = [];
-    for (const [keep, points, dice] of ADVISER.keeps[sortedRoll]) {
+    for (const [keep, points, dice, phase] of ADVISER.keeps[sortedRoll]) {
       const after = points >= before.changesFrom ? ADVISER.situations[before.changesTo] : before;
       for (const action of ["bank", "roll"]) {
-        const value = after[action][(turnTotal + points) / ADVISER.step][dice - 1];
+        const value = after[action][(turnTotal + points) / ADVISER.step][phase];
         if (value !== null) moves.push({ keep, action, dice, value });
       }
     }
@@ -82,10 +81,12 @@
     let verdict = problem || "Tap the dice that you rolled.";
     let moves = [];
     if (!problem && roll.length) {
-      moves = rankedMoves([...roll].sort().join(""), turnTotal, ADVISER.situations[situation.value]);
+      const sorted = [...roll].sort().join("");
+      moves = rankedMoves(sorted, turnTotal, ADVISER.situations[situation.value]);
       verdict = moves.length
         ? `Keep ${[...moves[0].keep].join(" ")} and ${inWords(moves[0])}.`
         : "Farkle: nothing scores, and the turn is over.";
+      verdict = ADVISER.verdicts[sorted] ?? verdict;
     }
     total.setAttribute("aria-invalid", Boolean(problem));
     byId("roll").replaceChildren(...roll.map(rolledDie));
@@ -102,7 +103,7 @@
 
   for (const button of byId("faces").children) {
     button.addEventListener("click", () => {
-      if (roll.length < MOST_DICE) roll.push(button.value);
+      if (roll.length < ADVISER.dice) roll.push(button.value);
       show();
     });
   }

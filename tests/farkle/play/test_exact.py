@@ -7,7 +7,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.play.exact.match import exact_wins
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.text import one_policy
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 
 slow = pytest.mark.slow
 load = farkle.Rules.load
@@ -28,7 +28,7 @@ class Chaser(farkle.Policy):
         return turn.total >= 300 + (turn.opponents[0] - turn.score) // 4
 
     def press(self, turn):
-        return turn.score <= turn.opponents[0] and turn.dice > 2
+        return (turn.score <= turn.opponents[0] or turn.seat == 2) and turn.dice > 2
 
 
 def test_max_points_against_perfect_play():
@@ -59,6 +59,25 @@ def test_simulated_games_agree(seed):
 
 
 @pytest.mark.kernels
+@pytest.mark.parametrize("seed", range(16))
+def test_simulated_games_agree_under_the_further_keys(seed):
+    streaks = {"farkle_streak": 2, "streak_penalty": [0, 0, 100, 0, 0, "all"][seed % 6]}
+    rules = random_rules(
+        seed,
+        target=400,
+        opening=200,
+        min_bank=0,
+        final_round=seed % 4 > 0,
+        hot_dice="optional" if seed % 3 == 1 else "off",
+        **streaks,
+    )
+    rules = with_further_keys(rules, seed, dice=3 + seed % 3)
+    pair = [(Chaser(), "bank:300"), ("max-points", MaxWins()), ("random", Chaser())][seed % 3]
+    row = farkle.tournament(pair, rules, games=40_000, seed=seed).rows[0]
+    assert row.win_share == pytest.approx(sum(wins(*pair, rules).wins) / 2, abs=4 * row.se)
+
+
+@pytest.mark.kernels
 @pytest.mark.parametrize("policy", ["bank:300", "max-points", "random", Chaser()])
 def test_nothing_beats_max_wins_and_the_shares_add_up(policy):
     best, ours = wins(MaxWins(), MaxWins(), SMALL).wins, wins(policy, MaxWins(), SMALL).wins
@@ -68,12 +87,18 @@ def test_nothing_beats_max_wins_and_the_shares_add_up(policy):
     assert (ours[0] + theirs[1], ours[1] + theirs[0]) == pytest.approx((1, 1), abs=1e-7)
 
 
-def test_max_wins_answers_in_python_as_in_its_tables():
+@pytest.mark.parametrize(
+    "keys", [{}, {"dice": 4, "exact_target": True, "final_round": True, "equal_turns": True}]
+)
+def test_max_wins_answers_in_python_as_in_its_tables(keys):
     class Relayed(MaxWins):
+        def keep(self, turn, options):
+            return super().keep(turn, options)
+
         def bank(self, turn):
             return super().bank(turn)
 
-    rules = load("ten-thousand", target=300, opening=0, press=True)
+    rules = load("ten-thousand", target=300, opening=0, press=True, **keys)
     expected = wins(MaxWins(), "bank:100", rules).wins
     assert wins(Relayed(), "bank:100", rules).wins == pytest.approx(expected, abs=1e-9)
     with pytest.raises(SimfarkleError, match="one opponent"):

@@ -12,7 +12,7 @@ from simfarkle.farkle.play import answer_book
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import new_games
 from simfarkle.farkle.policies.text import one_policy
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
 
 pytestmark = pytest.mark.kernels
@@ -23,7 +23,7 @@ class Nosy(farkle.Policy):
 
     def mood(self, turn):
         seen = (turn.score, *turn.opponents, turn.farkles, *turn.opponent_farkles, turn.last_turn)
-        return hash((*seen, turn.total, turn.dice, turn.opened, turn.qualified))
+        return hash((*seen, turn.total, turn.dice, turn.opened, turn.qualified, turn.seat or 0))
 
     def keep(self, turn, options):
         return options[self.mood(turn) % len(options)]
@@ -100,9 +100,28 @@ def test_random_house_rules(seed):
     assert_same_games(random_game_rules(seed), field, seed, 60 // players)
 
 
+def further_game_rules(seed):
+    """Kinder than those above, since few dice would make the games endless."""
+    pick, rules = random.Random(seed).choice, random_game_rules(seed)
+    kinder = {key: min(getattr(rules, key), 300) for key in ("opening", "min_bank")}
+    streak = {"farkle_streak": pick([0, 3, 4]), "streak_penalty": pick([100, "all"])}
+    return with_further_keys(
+        farkle.Rules.load(rules, target=pick([600, 1200]), **kinder, **streak), seed
+    )
+
+
+@pytest.mark.parametrize("seed", range(28))
+def test_random_mixtures_of_the_further_keys(seed):
+    rules, players = further_game_rules(seed), 2 + seed % 4
+    table = farkle.Table([300, 200, 500, 900, 2000, None, 400][: rules.dice], keep="simple")
+    field = random.Random(seed).sample([*FIELD[:4], table, *FIELD[6:]], players)
+    assert_same_games(rules, field, seed, 40 // players)
+
+
 @pytest.mark.parametrize("preset", farkle.Rules.PRESETS)
 def test_presets(preset):
-    assert_same_games(farkle.Rules.load(preset), [FIELD[1], FIELD[4]], 1, 40)
+    rules = farkle.Rules.load(preset)
+    assert_same_games(rules, [FIELD[1], FIELD[4 if rules.dice == 6 else 3]], 1, 40)
 
 
 def test_a_users_policies_over_many_games():
@@ -124,9 +143,9 @@ def test_a_full_table_of_answers_is_forgotten_and_play_goes_on(monkeypatch, limi
     assert_same_games(farkle.Rules(target=2000), [Nosy, Chaser] * 4, 5, 12)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 4, 9])
+@pytest.mark.parametrize("seed", [0, 1, 4, 9, *range(10, 16)])
 def test_a_replay_tells_the_plain_game(seed):
-    rules = random_game_rules(seed)
+    rules = random_game_rules(seed) if seed < 10 else further_game_rules(seed)
     field = [one_policy(policy) for policy in (FIELD[1], FIELD[2], Nosy)]
     for number in range(3):
         told, game = (
@@ -140,10 +159,12 @@ def test_a_replay_tells_the_plain_game(seed):
         assert all(game.scores[n] == last_scores.get(repr(p), 0) for n, p in enumerate(field))
 
 
-def plain_share(rules, scores, farkles, rollouts, first_turn):
+def plain_share(rules, scores, farkles, rollouts, first_turn, seat=1):
     shares = []
     for number in range(rollouts):
-        game = PlainGame(rules, [farkle.MaxPoints()] * len(scores), 7, number, scores, farkles)
+        game = PlainGame(
+            rules, [farkle.MaxPoints()] * len(scores), 7, number, scores, farkles, seat
+        )
         winners = game.play(lambda game=game: first_turn(game))
         shares.append((0 in winners) / max(len(winners), 1))
     return np.mean(shares), np.std(shares, ddof=1) / rollouts**0.5
@@ -180,3 +201,15 @@ def test_rollouts_play_the_plain_game_from_each_move(keys, scores, farkles):
             start = (600, 3) if row.action == "press" else (0, 6)
             share, _ = plain_share(rules, scores, farkles, 40, lambda g, s=start: g.turn(*s))
             assert row.value == approx(share)
+
+
+@pytest.mark.parametrize(
+    ("scores", "seat"),
+    [([1500, 1800, 900], 1), ([1500, 1800, 900], 3), ([0, 1800, 2000], 2), ([1500, 2000, 900], 3)],
+)
+def test_rollouts_know_the_seat_and_an_unopened_press(scores, seat):
+    rules = farkle.Rules(target=2000, equal_turns=True, press_unopened=True)
+    for row in farkle.press(3, 600, rules, scores=scores, seat=seat, rollouts=60, seed=7).rows:
+        start = (600, 3) if row.action == "press" else (0, 6)
+        share, _ = plain_share(rules, scores, None, 60, lambda g, s=start: g.turn(*s), seat)
+        assert row.value == approx(share)

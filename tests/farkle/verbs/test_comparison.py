@@ -7,7 +7,7 @@ from pytest import approx
 from simfarkle import farkle
 from tests import plain_streams
 from tests.farkle import plain
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 
 pytestmark = pytest.mark.kernels
 
@@ -30,10 +30,11 @@ def test_reference_means(policy, mean):
     assert sum(row.points * row.probability for row in exact.rows) == approx(mean, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_random_house_rules(seed):
     rules, pick = random_rules(seed), np.random.default_rng(seed)
-    field = ["max-points", "random", "bank:400", farkle.Table(pick.integers(0, 3000, 6))]
+    rules = rules if seed < 12 else with_further_keys(rules, seed)
+    field = ["max-points", "random", "bank:400", farkle.Table(pick.integers(0, 3000, rules.dice))]
     turns = 200_000
     result = farkle.compare(field, rules, turns=turns, seed=seed)
     best = farkle.thresholds(rules).expected
@@ -51,16 +52,17 @@ def plain_turn(rules, seed, trial, wants_to_bank):
 
     def next_roll(dice):
         index, second = divmod(next(depth), 2)
-        return plain_streams.faces(
-            plain_streams.draw(stream, index) * 6 ** (6 * second) % 2**64, dice
-        )
+        used = max(rules.dice, rules.last_die_tries) * second
+        return plain_streams.faces(plain_streams.draw(stream, index) * 6**used % 2**64, dice)
 
     return plain.play_turn(rules, next_roll, wants_to_bank)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(11))
 def test_the_kernel_plays_the_same_turns_as_the_plain_game(seed):
     rules, turns = random_rules(seed), 1500
+    if seed >= 5:
+        rules, turns = with_further_keys(rules, seed, dice=seed - 2), 400
     result = farkle.compare(["bank:300", "bank:600,roll-with=4"], rules, turns=turns, seed=seed)
     points = []
     for row, wants_to_bank in zip(

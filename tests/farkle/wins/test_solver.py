@@ -6,6 +6,7 @@ from simfarkle import farkle
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report import charts
 from simfarkle.core.run import cache
+from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play.exact.match import exact_wins
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.verbs.solution import solve
@@ -13,7 +14,7 @@ from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.wins.solver import solve_values
 from simfarkle.farkle.wins.values import best_turn, best_values
 from tests.farkle import plain_duel
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 
 slow, kernels = pytest.mark.slow, pytest.mark.kernels
 load = farkle.Rules.load
@@ -96,28 +97,35 @@ GAMES += [pytest.param(seed, False, marks=slow) for seed in range(4, 12)]
 GAMES += [pytest.param(seed, True, marks=slow) for seed in range(3, 12, 2)]
 
 
+def assert_agrees_with_plain_value_iteration(rules, from_scratch):
+    grid, values = best_values(rules)
+
+    def solved(me, them, mine, theirs, place):
+        return values.wins[turn_number(grid, seat_at(grid, (me, them), (mine, theirs), place))]
+
+    # There is one fixed point, so a wrong start drifts off; a right one saves hundreds of rounds.
+    expected = plain_duel.solve(rules, 1e-8, (lambda *game: 0.5) if from_scratch else solved)
+    for (me, them, *farkles, place), win in expected.items():
+        assert solved(me, them, *farkles, place) == pytest.approx(win, abs=2e-7)
+        turn = best_turn(rules, Standing((me, them), farkles, place))
+        assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=2e-7)
+    win = expected[0, 0, 0, 0, 0]
+    assert exact_wins(MaxWins(), MaxWins(), rules).wins == pytest.approx((win, 1 - win), abs=2e-7)
+
+
 @kernels
 @pytest.mark.parametrize(("seed", "final_round"), GAMES)
 def test_house_rules_agree_with_plain_value_iteration(seed, final_round):
     rules = tiny_rules(seed, final_round)
-    grid, values = best_values(rules)
+    assert_agrees_with_plain_value_iteration(rules, seed < 4 and not final_round)
 
-    def solved(me, them, *farkles):
-        return values.wins[turn_number(grid, seat_at(grid, (me, them), farkles))]
 
-    def fresh(scores, farkles):
-        turn = best_turn(rules, scores, farkles)
-        return turn.roll[0, turn.graph.edges.unopened]
-
-    # There is one fixed point, so a wrong start drifts off; a right one saves hundreds of rounds.
-    expected = plain_duel.solve(
-        rules, 1e-8, solved if seed >= 4 or final_round else lambda *game: 0.5
-    )
-    for (me, them, *farkles), win in expected.items():
-        assert solved(me, them, *farkles) == pytest.approx(win, abs=2e-7)
-        assert fresh((me, them), farkles) == pytest.approx(win, abs=2e-7)
-    win = expected[0, 0, 0, 0]
-    assert exact_wins(MaxWins(), MaxWins(), rules).wins == pytest.approx((win, 1 - win), abs=2e-7)
+@kernels
+@pytest.mark.parametrize("seed", range(24))
+def test_further_keys_agree_with_plain_value_iteration(seed):
+    rules = load(tiny_rules(seed, seed % 3 > 0), target=400 + 100 * (seed % 2))
+    rules = with_further_keys(rules, seed, dice=3 + seed % 2)
+    assert_agrees_with_plain_value_iteration(rules, False)
 
 
 @slow
@@ -126,7 +134,7 @@ def test_house_rules_agree_with_plain_value_iteration(seed, final_round):
 def test_unbounded_last_turns_agree_three_ways(seed, hot_dice):
     rules = random_rules(seed, target=700, hot_dice=hot_dice, press=True, final_round=True)
     win = solve(rules).win
-    turn = best_turn(rules, (0, 0), (0, 0))
+    turn = best_turn(rules, Standing((0, 0), (0, 0)))
     assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=1e-7)
     assert exact_wins(MaxWins(), MaxWins(), rules).wins[0] == pytest.approx(win, abs=1e-7)
 

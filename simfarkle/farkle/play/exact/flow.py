@@ -13,7 +13,7 @@ from simfarkle.core.arrays import Bools, Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened
-from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, WIN
 from simfarkle.farkle.play.exact.panel import take_seat
 from simfarkle.farkle.play.exact.walk import FRESH, NEGLIGIBLE, Match, Walk, walk_turn, yes_share
 from simfarkle.farkle.policies.tabulation import PRESS_IT
@@ -44,7 +44,7 @@ class Flow(NamedTuple):
     last_waiting: Floats
     """`[player, opened, deficit, starter]`."""
     last_offers: Floats
-    """`[player, size + the banker's lead before the bank, level, offer, starter]`."""
+    """`[player, opened, size + the banker's lead before the bank, level, offer, starter]`."""
     outcome: Floats
 
 
@@ -53,6 +53,12 @@ def _place(match: Match, player: int, seat: Seat) -> tuple[int, int, int, int, i
     """In `Flow.waiting`."""
     floor = match.grid.house.floor
     return player, seat.streak, seat.other_streak, seat.score - floor, seat.other - floor
+
+
+@part
+def _order(match: Match, player: int) -> int:
+    """The `place` of this player's seats."""
+    return match.grid.house.equal_turns * (player ^ match.starter)
 
 
 @part
@@ -67,8 +73,9 @@ def _consider(
     match: Match, player: int, seat: Seat, walk: Walk, fresh: Floats, level: int, offers: Floats
 ) -> None:
     """Move the chances of the presses taken from `fresh` into the walk, and clear the offers."""
+    start = 0 if is_opened(seat.score) else match.edges.unopened
     for offer in range(len(offers)):
-        chances, phase = _claim(offers[offer]), match.edges.offer_phases[offer]
+        chances, phase = _claim(offers[offer]), start + match.edges.offer_phases[offer]
         if chances[0] + chances[1] >= NEGLIGIBLE:
             share = yes_share(match, player, seat, PRESS_IT, level, phase)
             for starter in range(2):
@@ -158,7 +165,9 @@ def _note_offers(match: Match, walk: Walk, fresh: _Pair, level: int, offers: Flo
 def _hand_on_banks(
     match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, fresh: _Pair
 ) -> None:
+    """And the wins at once."""
     phases, follower = match.edges.stage_phases, 1 - player
+    _pour(flow.outcome[player], 1.0, _both(walk.ended, WIN, fresh))
     for level in range(1, walk.highest[0] + 1):
         first = second = 0.0
         for phase in range(phases):
@@ -171,7 +180,8 @@ def _hand_on_banks(
         if not (may_press and len(match.edges.offer_phases) and first + second >= NEGLIGIBLE):
             continue
         if theirs.last and flow.by_deficit[follower]:
-            merged = flow.last_offers[follower, match.grid.size + seat.score - seat.other, level]
+            lead, opened = match.grid.size + seat.score - seat.other, int(is_opened(seat.other))
+            merged = flow.last_offers[follower, opened, lead, level]
             _note_offers(match, walk, fresh, level, merged)
         else:
             entry = _new_entry(flow, _head(match, follower, theirs), level)
@@ -193,7 +203,10 @@ def _circulate(
     flow: Flow, mine: Walk, theirs: Walk, my_fresh: Floats, their_fresh: Floats, starter: int
 ) -> None:
     """With no streaks, scoreless turns pass to and fro: count every fresh turn that they cause."""
-    i_score, they_score = mine.ended[BANK, FRESH], theirs.ended[BANK, FRESH]
+    i_score, they_score = (
+        mine.ended[BANK, FRESH] + mine.ended[WIN, FRESH],
+        theirs.ended[BANK, FRESH] + theirs.ended[WIN, FRESH],
+    )
     to_me = my_fresh[starter] + theirs.ended[FARKLE, starter] + theirs.ended[STOP, starter]
     to_them = their_fresh[starter] + mine.ended[FARKLE, starter] + mine.ended[STOP, starter]
     either = i_score + they_score - i_score * they_score
@@ -210,8 +223,9 @@ def play_pairs(match: Match, flow: Flow, mine: Walk, theirs: Walk, both: int) ->
     """With no streak penalty: play out the turns whose scores have this sum, last turns aside."""
     target = match.grid.house.target
     for score in range(max(both - target + 1, 0), min(both + 1, target)):
-        me, them = Seat(score, both - score, 0, 0, 0), Seat(both - score, score, 0, 0, 0)
         first, second = as_int(0), as_int(1)  # as constants, each would compile anew
+        me = Seat(score, both - score, 0, 0, 0, _order(match, first))
+        them = Seat(both - score, score, 0, 0, 0, _order(match, second))
         my_fresh, their_fresh = (
             flow.waiting[_place(match, first, me)],
             flow.waiting[_place(match, second, them)],
@@ -233,8 +247,9 @@ def play_once(
     """Play each turn that waits with these streaks and this sum of scores."""
     house, highest = match.grid.house, flow.waiting.shape[4] + match.grid.house.floor - 1
     for score in range(max(both - highest, house.floor), min(both - house.floor + 1, house.target)):
-        seat = Seat(score, both - score, streak, other_streak, int(both - score >= house.target))
+        other, last = both - score, int(both - score >= house.target)
         for player in range(2):
+            seat = Seat(score, other, streak, other_streak, last, _order(match, player))
             chances = flow.waiting[_place(match, player, seat)]
             weight = chances[0] + chances[1]
             if weight < NEGLIGIBLE / 1000:
@@ -253,10 +268,13 @@ def play_last_turns(match: Match, flow: Flow, walk: Walk, deficit: int) -> None:
             weight = chances[0] + chances[1]
             if weight <= 0:
                 continue
-            seat, walk.highest[0] = Seat(opened, opened + deficit, 0, 0, 1), 0  # any score will do
-            for level in range(1, flow.last_offers.shape[2] * opened):
+            seat = Seat(
+                opened, opened + deficit, 0, 0, 1, _order(match, player)
+            )  # any score will do
+            walk.highest[0], may_press = 0, opened | match.grid.house.press_unopened
+            for level in range(1, flow.last_offers.shape[3] * may_press):
                 if 0 <= size + deficit - level * step < 2 * size:
-                    offers = flow.last_offers[player, size + deficit - level * step, level]
+                    offers = flow.last_offers[player, opened, size + deficit - level * step, level]
                     _consider(match, player, seat, walk, chances, level, offers)
             walk_turn(match, player, seat, walk, weight)
             _hand_on_all(match, flow, player, seat, walk, _claim(chances))

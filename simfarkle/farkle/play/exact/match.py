@@ -47,17 +47,19 @@ def exact_wins(
 ) -> ExactWins:
     """`workers` is for solving the rules, should either policy be `max-wins`."""
     game = _Game([first, second], rules, workers)
-    with progress("Playing out every game", 1) as advance:
-        outcome = _drain(game, advance)
+    matches = [(0,), (1,)] if game.grid.house.equal_turns else [(0, 1)]
+    with progress("Playing out every game", len(matches)) as advance:
+        outcome = np.hstack([_drain(game, starters, advance) for starters in matches])
     wins, unfinished = np.clip(outcome[[0, UNFINISHED]], 0, 1)
     unfinished[unfinished < TOLERANCE] = 0  # left over from the cut-offs
     return ExactWins((float(wins[0]), float(wins[1])), (float(unfinished[0]), float(unfinished[1])))
 
 
-def _drain(game: "_Game", advance: Callable[[float], None]) -> Floats:
+def _drain(game: "_Game", starters: tuple[int, ...], advance: Callable[[float], None]) -> Floats:
     """`[player or UNFINISHED, starter]`. Penalties send games back, so they take many sweeps. Once
     each sweep ends the same share of them in the same way, the rest are known to follow suit."""
-    outcome, left, to_show = game.flow.outcome, np.ones(2), 1.0
+    game.begin(starters)
+    outcome, left, to_show = game.flow.outcome[:, : len(starters)], np.ones(len(starters)), 1.0
     paces: list[Floats] = []
     idle = 0
     for _ in range(MAX_SWEEPS):
@@ -65,7 +67,7 @@ def _drain(game: "_Game", advance: Callable[[float], None]) -> Floats:
         game.sweep(advance, share)
         to_show -= share
         paces.append((outcome - before) / np.maximum(left, NEGLIGIBLE))
-        left = game.flow.waiting.reshape(-1, 2).sum(axis=0)
+        left = game.flow.waiting.reshape(-1, 2).sum(axis=0)[: len(starters)]
         ending = paces[-1].sum(axis=0)
         idle = idle + 1 if (ending * left).max() < NEGLIGIBLE * left.max() else 0
         # A game that can still end has had time to, from the highest score to the floor and back.
@@ -91,9 +93,15 @@ class _Game:
         players, largest = self.panel.players, np.zeros(len(graph.phases), np.int64)
         np.maximum.at(largest, graph.class_phase[graph.keep_class], graph.edges.keep_gain)
         moves = best_moves(rules, workers) if PERFECT in players.sources else NO_MOVES
-        self.match = Match(self.grid, graph.edges, players, moves, largest, levels)
-        self.flow, self.walks = _new_flow(self.match), (new_walk(self.match), new_walk(self.match))
+        self.match = Match(self.grid, graph.edges, players, moves, largest, levels, 0)
+        self.walks = new_walk(self.match), new_walk(self.match)
         self.offers_a_sum = 2 * self.grid.size * levels * bool(len(graph.edges.offer_phases))
+
+    def begin(self, starters: tuple[int, ...]) -> None:
+        """With one game for each of these players to start."""
+        self.match = self.match._replace(starter=starters[0])
+        self.flow, zero = _new_flow(self.match), -self.grid.house.floor
+        self.flow.waiting[starters, 0, 0, zero, zero, range(len(starters))] = 1
 
     def sweep(self, advance: Callable[[float], None], share: float) -> None:
         grid, house, walk = self.grid, self.grid.house, self.walks[0]
@@ -135,16 +143,14 @@ def _new_flow(match: Match) -> Flow:
     size, streaks, beyond = grid.size, grid.streaks, match.levels * house.last_turns
     by_deficit = (match.players.sources != ASKED).all(axis=1)
     others = size + beyond * house.step * (not by_deficit.all())
-    waiting = np.zeros((2, streaks, streaks, size, others, 2))
-    waiting[:, 0, 0, -house.floor, -house.floor] = np.eye(2)
     return Flow(
-        waiting=waiting,
+        waiting=np.zeros((2, streaks, streaks, size, others, 2)),
         first_offer=np.zeros((2, streaks, size, others), np.int32),
         links=np.zeros((1, 2), np.int32),
         offers=np.zeros((1, offers, 2), np.float32),
         pool=np.array([0, 1]),
         by_deficit=by_deficit,
         last_waiting=np.zeros((2, 2, size + beyond * house.step, 2)),
-        last_offers=np.zeros((2, 2 * size, beyond * bool(offers), offers, 2)),
+        last_offers=np.zeros((2, 2, 2 * size, beyond * bool(offers), offers, 2)),
         outcome=np.zeros((3, 2)),
     )

@@ -31,8 +31,8 @@ from simfarkle.farkle.policies.tabulation import (
 from simfarkle.farkle.wins.grid import Seat
 
 # A *situation* is a seat packed into one integer, with each field from its bit here up to the next.
-_SCORE, _OTHER, _STREAK, _OTHER_STREAK, _LAST, _END = _STARTS = 0, 20, 44, 49, 54, 55
-_PARTS = view.SCORE, view.OPPONENTS, view.FARKLES, view.OPPONENT_FARKLES, view.LAST_TURN
+_SCORE, _OTHER, _STREAK, _OTHER_STREAK, _LAST, _PLACE, _END = _STARTS = 0, 20, 44, 49, 54, 55, 56
+_PARTS = view.SCORE, view.OPPONENTS, view.FARKLES, view.OPPONENT_FARKLES, view.LAST_TURN, view.SEAT
 _FIELDS = list(zip(_PARTS, _STARTS, _STARTS[1:], strict=False))
 _BITS_READ = [
     sum(2**high - 2**low for part, low, high in _FIELDS if read & part)
@@ -65,7 +65,7 @@ class Players(NamedTuple):
 def take_seat(players: Players, house: House, seat: Seat) -> None:
     scores = seat.score - house.floor << _SCORE | seat.other - house.floor << _OTHER
     streaks = seat.streak << _STREAK | seat.other_streak << _OTHER_STREAK
-    players.situation[0] = scores | streaks | seat.last << _LAST
+    players.situation[0] = scores | streaks | seat.last << _LAST | seat.place << _PLACE
 
 
 @part
@@ -89,7 +89,7 @@ class Panel:
         self, policies: Sequence[Policy], graph: TurnGraph, house: House, levels: int
     ) -> None:
         self._graph, self._house, self._levels = graph, house, levels
-        self._interviews = [Interview(policy, graph) for policy in policies]
+        self._interviews = [Interview(policy, graph, house) for policy in policies]
         self._situation, self._game = 0, self._game_at(0)
         self.callback = Callback(self._reply)
         tables = [tabulate(policy, graph, levels) for policy in policies]
@@ -126,4 +126,4 @@ class Panel:
     def _game_at(self, situation: int) -> view.Situation:
         seat = Seat(*(situation >> low & 2 ** (high - low) - 1 for _, low, high in _FIELDS))
         score, other = ((n + self._house.floor) * self._house.unit for n in seat[:2])
-        return score, (other,), bool(seat.last), seat.streak, (seat.other_streak,)
+        return score, (other,), bool(seat.last), seat.streak, (seat.other_streak,), seat.place

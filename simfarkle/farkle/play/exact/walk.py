@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import is_opened, needed_to_win
+from simfarkle.farkle.model.game import is_opened, needed_to_finish
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
@@ -19,15 +19,17 @@ from simfarkle.farkle.model.graph import (
     NEVER,
     ROLL,
     STOP,
+    WIN,
     Edges,
-    forced_action,
+    action_within,
     may_bank,
+    too_large,
 )
 from simfarkle.farkle.play.exact.panel import Players, answer
 from simfarkle.farkle.play.finish import NO_WIN, finishing_action, winning_keep
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PERFECT, RANDOM
 from simfarkle.farkle.turn.backward import ANY_KEEP
-from simfarkle.farkle.wins.grid import Grid, Seat
+from simfarkle.farkle.wins.grid import Grid, Seat, room_in
 from simfarkle.farkle.wins.moves import Moves, move_row
 
 FRESH = 2
@@ -50,6 +52,8 @@ class Match(NamedTuple):
     """By phase: the most that a keep gains."""
     levels: int
     """A turn that gets this far ends with nothing."""
+    starter: int
+    """Where turns are equal, play depends on who started, so each starter is played apart."""
 
 
 class Spread(NamedTuple):
@@ -58,6 +62,9 @@ class Spread(NamedTuple):
 
     places: Ints
     """By class: the keep made."""
+    spare: Ints
+    """The most levels that a keep may gain."""
+    farkle: Floats
     entries: Ints
     lands: Ints
     """`[phase, entry]`: rows, from level 0."""
@@ -86,13 +93,15 @@ def new_walk(match: Match) -> Walk:
     phases, keeps = len(edges.phases), len(edges.keep_gain)
     spread = Spread(
         places=np.full(len(edges.class_chance), _UNLISTED, np.uint8),
+        spare=np.full(phases, NEVER),
+        farkle=np.zeros(phases),
         entries=np.zeros(phases, np.int64),
         lands=np.zeros((phases, keeps), np.uint32),
         chance=np.zeros((phases, keeps)),
         entry=np.zeros(phases * longest, np.int64),
     )
     kept, starting, banked = np.zeros((3, phases * (match.levels + longest), 3))
-    return Walk(kept, starting, banked, np.zeros((FARKLE + 1, 3)), np.zeros(1, np.int64), spread)
+    return Walk(kept, starting, banked, np.zeros((WIN + 1, 3)), np.zeros(1, np.int64), spread)
 
 
 @part
@@ -135,15 +144,21 @@ def _take(chances: Floats, row: int) -> _Three:
 @kernel(_nrt=False)
 def _list_landings(edges: Edges, spread: Spread, phase: int) -> None:
     """Add up the rolls whose keeps, as in `spread.places`, land on the same row."""
-    count = 0
+    count, spread.farkle[phase] = 0, edges.phases[phase].game_farkle
     for rolled in range(edges.phases[phase].first_class, edges.phases[phase].stop_class):
-        first, stop, place = (
+        start, stop, place = (
             edges.keep_start[rolled],
             edges.keep_start[rolled + 1],
             spread.places[rolled],
         )
-        if first < stop and place != ANY_KEEP:
-            first, stop = first + place, first + place + 1
+        if start == stop or edges.class_wins[rolled]:
+            continue
+        first = start + too_large(edges, rolled, spread.spare[phase])
+        if first == stop:
+            spread.farkle[phase] += edges.class_chance[rolled]
+        elif place != ANY_KEEP:
+            first = max(first, start + place)
+            stop = first + 1
         for keep in range(first, stop):
             lands = len(edges.phases) * edges.keep_gain[keep] + edges.keep_phase[keep]
             entry = spread.entry[lands]
@@ -153,6 +168,13 @@ def _list_landings(edges: Edges, spread: Spread, phase: int) -> None:
                 count += 1
             spread.chance[phase, entry] += edges.class_chance[rolled] / (stop - first)
     spread.entries[phase] = count
+
+
+@part
+def _needed(match: Match, seat: Seat) -> int:
+    house = match.grid.house
+    needed = needed_to_finish(house, seat.score, seat.place, seat.last)
+    return as_int(room_in(match.grid, seat) if house.exact else needed)
 
 
 @part
@@ -175,11 +197,12 @@ def _choose_keeps(
         return _copy(match.moves.keeps[row, first - skipped : stop - skipped], places[first:stop])
     answer(players, player, KEEP_WHAT, level, phase)
     usual = players.keeps[player, level]
-    near = (level + match.largest[phase]) * house.step >= needed_to_win(house, seat.score)
+    needed = _needed(match, seat)
+    near = (level + match.largest[phase]) * house.step >= needed
     if not (near and players.finishes[player, KEEP_WHAT]):
         return _copy(usual[first:stop], places[first:stop])
     for rolled in range(first, stop):
-        winning = winning_keep(house, edges, seat.score, level, rolled)
+        winning = winning_keep(house, edges, needed, level, rolled)
         place = usual[rolled] if winning == NO_WIN else np.uint8(winning)
         changes, places[rolled] = np.uint8(changes | place ^ places[rolled]), place
     return bool(changes)
@@ -202,9 +225,10 @@ def _end_or_go_on(
     match: Match, player: int, seat: Seat, level: int, phase: int
 ) -> tuple[float, float]:
     """The shares that bank and that roll, after a keep."""
-    action = forced_action(match.edges.phases[phase], level)
+    action = action_within(match.edges.phases[phase], level, room_in(match.grid, seat))
     if action == FREE and match.players.finishes[player, BANK_NOW]:
-        action = finishing_action(match.grid.house, seat.score, level, seat.last, seat.other)
+        needed, behind = _needed(match, seat), seat.other - seat.score
+        action = finishing_action(match.grid.house, needed, level, seat.last, behind)
     if action == FREE:
         banks = yes_share(match, player, seat, BANK_NOW, level, phase)
         return banks, 1 - banks
@@ -222,7 +246,7 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
     walk.starting[start, FRESH] = 1.0
     negligible, level, top = min(NEGLIGIBLE, _LEAST_SHARE * weight), 0, walk.highest[0]
     step, takes_wins = match.grid.house.step, match.players.finishes[player, KEEP_WHAT]
-    winning = needed_to_win(match.grid.house, seat.score) if takes_wins else NEVER
+    winning, room = (_needed(match, seat) if takes_wins else NEVER), room_in(match.grid, seat)
     while level <= top:
         for twin in range(edges.stage_phases):
             _take(walk.banked, edges.stage_phases * level + twin)
@@ -236,7 +260,9 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
             banks = rolls = 0.0
             if kept[0] + kept[1] + weight * kept[2] >= negligible and level < match.levels:
                 banks, rolls = _end_or_go_on(match, player, seat, level, phase)
-            elif level * step >= winning and may_bank(edges.phases[phase], level):
+            elif level == room or (
+                level * step >= winning and may_bank(edges.phases[phase], level)
+            ):
                 banks = 1.0  # a win is never cut off
             if banks:
                 _add(
@@ -252,9 +278,13 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
                 first[2] + rolls * kept[2],
             )
             if moving[0] + moving[1] + moving[2] > 0:
-                if _choose_keeps(match, player, seat, spread.places, level, phase):
+                changed = _choose_keeps(match, player, seat, spread.places, level, phase)
+                spare = min(room - level, match.largest[phase])
+                if changed or spare != spread.spare[phase]:
+                    spread.spare[phase] = spare
                     _list_landings(edges, spread, phase)
-                _add(ended, FARKLE, edges.phases[phase].farkle, moving)
+                _add(ended, FARKLE, spread.farkle[phase], moving)
+                _add(ended, WIN, edges.phases[phase].instant, moving)
                 later, lands, chance = (
                     walk.kept[width * level :],
                     spread.lands[phase],
@@ -262,5 +292,5 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
                 )
                 for entry in range(spread.entries[phase]):
                     _add(later, lands[entry], chance[entry], moving)
-                top = max(top, level + match.largest[phase])
+                top = max(top, level + spare)
         level += 1

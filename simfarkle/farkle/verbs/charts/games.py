@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -69,9 +70,7 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
 def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
     rows = [
         {"dice": dice, "bank_at": bank_at, "press_from": press_from}
-        for dice, bank_at, press_from in zip(
-            range(1, 7), result.bank_at, result.press_from, strict=True
-        )
+        for dice, bank_at, press_from in zip(itertools.count(1), result.bank_at, result.press_from)
     ]
     threshold_bars(ax, rows, least)
     finding = f"The best {result.family} policy with keep={result.keep}"
@@ -131,9 +130,8 @@ def draw_rule_sweep(result: Result, ax: Axes) -> None:
         (3, charts.ORANGE, "s"),
         (2, charts.GREY, "^"),
     ):
-        _line(
-            panels[1], result, f"bank_at_{dice}", color=colour, marker=marker, label=f"{dice} dice"
-        )
+        if (key := f"bank_at_{dice}") in result.rows[0]:
+            _line(panels[1], result, key, color=colour, marker=marker, label=f"{dice} dice")
     labels = ["Best mean (points a turn)", "Bank from (points)"]
     for panel in panels[:2]:
         low, high = panel.get_ylim()

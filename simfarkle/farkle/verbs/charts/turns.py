@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simfarkle.core.report import charts
-from simfarkle.farkle.wording import threshold_text
+from simfarkle.farkle.wording import number_word, threshold_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,14 +21,14 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
     if any(row["press_from"] for row in rows):
         series["Press from"] = ("press_from", charts.ORANGE)
     totals = sorted(row[key] for key, _ in series.values() for row in rows if row[key])
-    # The six-dice threshold dwarfs the rest, so its bar is cut and labelled.
+    # The threshold for hot dice dwarfs the rest, so its bar is cut and labelled.
     tallest = totals[-1] if totals else 1
     if len(totals) > 1 and tallest > 2 * totals[-2]:
         tallest = int(1.3 * totals[-2])
     width = 0.8 / len(series)
     for index, (label, (key, colour)) in enumerate(series.items()):
         points = [row[key] for row in rows]
-        places = np.arange(1, 7) + (index - (len(series) - 1) / 2) * width
+        places = np.arange(1, len(rows) + 1) + (index - (len(series) - 1) / 2) * width
         heights = [min(total or 0, tallest) for total in points]
         bars = ax.bar(places, heights, width * 0.94, color=colour, label=label)
         labels = [text.replace(" ", "\n") for text in map(threshold_text, points, least)]
@@ -37,7 +37,8 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
             if (total or 0) > tallest:
                 across = [place - width / 2, place + width / 2]
                 ax.plot(across, [0.88 * tallest, 0.92 * tallest], color="white", linewidth=5)
-    ax.set_xticks(range(1, 7), [*"12345", "6 (hot dice)"])
+    counts = range(1, len(rows) + 1)
+    ax.set_xticks(counts, [*map(str, counts[:-1]), f"{len(rows)} (hot dice)"])
     ax.set(xlabel="Dice to roll", ylabel="Turn total (points)", ylim=(0, 1.2 * tallest))
     ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
@@ -46,10 +47,12 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
 
 def draw_thresholds(least: Sequence[float], remarks: str, result: Result, ax: Axes) -> None:
     threshold_bars(ax, result.rows, least)
-    three, four = (threshold_text(result.rows[n].bank_at, least[n]) for n in (2, 3))
+    more = min(4, len(result.rows))
+    low, high = (threshold_text(result.rows[n].bank_at, least[n]) for n in (more - 2, more - 1))
     finding, detail = result.verdict.rstrip("."), remarks
-    if "never" not in (three, four):
-        finding = f"Bank from {three} with three dice to roll, and from {four} with four"
+    if "never" not in (low, high):
+        finding = f"Bank from {low} with {number_word(more - 1)} dice to roll, "
+        finding += f"and from {high} with {number_word(more)}"
         detail = f"{result.verdict} {remarks}"
     charts.headline(ax, finding, result, detail)
 
@@ -71,9 +74,11 @@ def draw_odds(result: Result, ax: Axes) -> None:
     series = (("farkle", "Farkle", charts.BLUE, -0.2), ("hot_dice", "Hot dice", charts.ORANGE, 0.2))
     for key, label, colour, shift in series:
         percents = [100 * row[key] for row in result.rows]
-        bars = ax.bar(np.arange(1, 7) + shift, percents, 0.38, color=colour, label=label)
+        bars = ax.bar(
+            np.arange(1, len(percents) + 1) + shift, percents, 0.38, color=colour, label=label
+        )
         ax.bar_label(bars, fmt="{:.1f}", padding=3, fontsize=9)
-    ax.set(xlabel="Dice rolled", ylabel="Chance (%)")
+    ax.set(xlabel="Dice rolled", ylabel="Chance (%)", xticks=range(1, len(result.rows) + 1))
     ax.margins(y=0.2)
     ax.grid(axis="y")
     ax.legend(loc="upper right", ncols=2)

@@ -52,7 +52,9 @@ def draw_wins(
     mine, theirs = standing.scores
     win = format(result.win, chance_digits(".1%", result.win))
     finding = f"Moving at {mine:,} against {theirs:,} wins {win} of games"
-    if not mine and not theirs:
+    if standing.place:
+        finding += ", in seat 2"
+    elif not mine and not theirs:
         finding = f"The first player wins {win} of games"
     charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
 
@@ -70,11 +72,12 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
     top = max(top, 4 * bottom)
     ticks = [size * 10**power for power in range(8) for size in (1, 2, 5)]
     ticks = [tick for tick in ticks if bottom <= tick <= top]
-    marks = {}
-    for dice in range(1, 7):
-        tier, place = divmod(dice - 1, 3)
-        panel = ax.inset_axes((0.02 + place / 3, 0.53 - 0.51 * tier, 0.3, 0.38))
-        rows = result.rows[dice - 1 :: 6]
+    marks, all_dice = {}, len(least)
+    across = (all_dice + 1) // 2
+    for dice in range(1, all_dice + 1):
+        tier, place = divmod(dice - 1, across)
+        panel = ax.inset_axes((0.02 + place / across, 0.53 - 0.51 * tier, 0.9 / across, 0.38))
+        rows = result.rows[dice - 1 :: all_dice]
         for row in rows:
             turns = row.bank_switches
             for low, stop in itertools.zip_longest(turns[::2], turns[1::2], fillvalue=top):
@@ -86,12 +89,14 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
                 marks[label] = panel.scatter(xs, ys, s=16, c=colour, marker=marker)
         panel.set(yscale="log", ylim=(bottom, top))
         panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
-        panel.set_title("Hot dice" if dice == 6 else f"{dice_count(dice)} to roll", fontsize=11)
+        panel.set_title(
+            "Hot dice" if dice == all_dice else f"{dice_count(dice)} to roll", fontsize=11
+        )
         panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
         panel.minorticks_off()
         panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
         panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
-        panel.locator_params(axis="x", nbins=4)
+        panel.locator_params(axis="x", nbins=4 if across < 4 else 2)
         panel.grid(axis="y")
     keys = {"Bank": Patch(color=charts.SKY), **marks}
     ax.legend(keys.values(), keys, loc="upper right", ncols=3, borderpad=0, borderaxespad=0)
