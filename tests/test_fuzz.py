@@ -120,7 +120,7 @@ def mutated(text):
 def test_threshold_tables(tmp_path, data):
     (tmp_path / "t.csv").write_bytes(data)
     with refused_or():
-        assert len(farkle.Table(tmp_path / "t.csv")._bank_at) == 6
+        assert len(farkle.Table(tmp_path / "t.csv")._bank_from(farkle.Rules())) == 6
 
 
 @settings(max_examples=200)

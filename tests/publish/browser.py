@@ -76,8 +76,9 @@ def check_adviser(page, rules, rolls):
     """Seeded rolls get the moves that `advise` gives, in its order and with its values."""
     chance = random.Random(7)
     step, highest = page.evaluate("[ADVISER.step, ADVISER.highest]")
+    counts = [*range(1, rules.dice), *[rules.dice] * 3]
     for _ in range(rolls):
-        dice = [chance.randint(1, 6) for _ in range(chance.choice([1, 2, 3, 4, 5, 6, 6, 6]))]
+        dice = [chance.randint(1, 6) for _ in range(chance.choice(counts))]
         total = chance.choice(
             [0, highest, *(chance.randrange(0, n, step) for n in (600, 4000) * 3)]
         )

@@ -67,6 +67,8 @@ def test_adviser_agrees_with_advise(browser, site):
         {"extends": "zilch"},
         {"opening_counts": "roll", "min_bank": 600, "hot_dice": "forced"},
         {"keep": "all", "five": 30, "hot_dice_from": 1500},
+        {"dice": 3, "instant_win": "1,2,3", "last_die_tries": 3, "bank_step": 100},
+        {"dice": 7, "bank_needs_single": True, "combinations": "full-throw", "exact_target": True},
     ],
     ids=str,
 )

@@ -115,7 +115,9 @@ class BankAt(Table):
     def _bank_from(self, rules: Rules) -> Thresholds:
         # Up to six is taken with any dice, so that one policy serves a sweep over their number.
         if self._bank_at[-1] is None and self._bank_at[max(rules.dice, 6) - 1] is not None:
-            raise SimfarkleError(f"roll-with must be 1 to {rules.dice}, the dice in this game.")
+            raise SimfarkleError(
+                f"roll-with must be from 1 to {rules.dice}, the dice in this game."
+            )
         return self._bank_at[: rules.dice]
 
 

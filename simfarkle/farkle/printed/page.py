@@ -166,7 +166,8 @@ def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
     policy = plan.table
     found: dict[bool, Example] = {}
     telling = (roll for roll in _TELLING_ROLLS if len(roll) == rules.dice)
-    for roll in itertools.chain(telling, full_rolls(rules)):
+    likeliest = sorted(full_rolls(rules), key=lambda roll: -len(set(roll)))
+    for roll in itertools.chain(telling, likeliest):
         options = keeps_of(rules, roll)
         if len(options) < 2 or not options[0].dice_left or wins_at_once(rules, roll):
             continue

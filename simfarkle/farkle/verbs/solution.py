@@ -67,6 +67,7 @@ def solve(
         against = house.target // 2 * house.unit if scores is None else standing.scores[1]
         rows = _by_lead(rules, house, against, standing)
         title = f"Perfect play against a score of {against:,}"
+        title += f", in seat {standing.place + 1}" * rules.equal_turns
         columns = [Column("score", format=","), Column("lead", format="+,")]
         chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
     else:

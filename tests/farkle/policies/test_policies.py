@@ -119,7 +119,7 @@ def test_objects_are_named_by_text_that_makes_them():
 )
 def test_bad_policy_text(text, cause):
     with pytest.raises(SimfarkleError, match=cause):
-        one_policy(text)
+        farkle.tournament([text, "random"], games=1)
 
 
 CSV = "dice,bank_at,press_from\n1,350,50\n2,250,\n3,450,700\n4,1050,500\n5,3100,350\n6,17750,\n"

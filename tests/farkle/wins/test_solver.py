@@ -123,7 +123,8 @@ def test_house_rules_agree_with_plain_value_iteration(seed, final_round):
 @kernels
 @pytest.mark.parametrize("seed", range(24))
 def test_further_keys_agree_with_plain_value_iteration(seed):
-    rules = load(tiny_rules(seed, seed % 3 > 0), target=400 + 100 * (seed % 2))
+    rules = tiny_rules(seed, seed % 3 > 0)
+    rules = load(rules, target=400 + 100 * (seed % 2), opening=min(rules.opening, 200))
     rules = with_further_keys(rules, seed, dice=3 + seed % 2)
     assert_agrees_with_plain_value_iteration(rules, False)
 

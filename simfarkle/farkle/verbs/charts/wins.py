@@ -111,8 +111,7 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
             for text, row in zip(texts, shown, strict=True)
         ]
         finding = f"With three dice, bank {'; '.join(cases)}"
-    against = result.rows[0].score - result.rows[0].lead
-    detail = f"The other player has {against:,}. Outside the shading, roll on."
+    detail = f"{result._title}. Outside the shading, roll on."
     charts.headline(ax, finding, result, detail)
 
 
