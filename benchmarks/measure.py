@@ -1,5 +1,6 @@
 """Timing, and the lines that benchmarks print."""
 
+import shlex
 import subprocess
 import sys
 import time
@@ -26,7 +27,15 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def run_command(line: str, repeats: int = 1) -> tuple[float, float]:
     """The least seconds and the peak megabytes of `simfarkle LINE` in a new process."""
-    command = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "simfarkle", *line.split()]
+    command = [
+        sys.executable,
+        "-c",
+        _LAUNCHER,
+        sys.executable,
+        "-m",
+        "simfarkle",
+        *shlex.split(line),
+    ]
     runs = [subprocess.check_output(command, text=True).split() for _ in range(repeats)]
     per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return min(float(run[0]) for run in runs), max(int(run[1]) for run in runs) / per_megabyte

@@ -14,6 +14,8 @@ from simfarkle.farkle.policies.text import one_policy
 from simfarkle.golf.policies.text import one_policy as golf_policy
 from simfarkle.trash.policies import two_policies
 from simfarkle.yahtzee.boxes import parse_boxes
+from simfarkle.yahtzee.model.scorecard import parse_scorecard
+from simfarkle.yahtzee.model.standings import parse_table
 from simfarkle.yahtzee.policies.text import one_policy as yahtzee_policy
 
 AWKWARD = [*"0123456789,.;:/-+=_ []()'\"\t\n\0#", "e", "k", "²", "⚀", "\ud800", "9" * 5000, "nan"]
@@ -100,6 +102,14 @@ def test_boxes(value):
     card = yahtzee.Rules().boxes
     with refused_or():
         assert set(parse_boxes(value, "open", card)) <= set(card)
+
+
+@given(ANYTHING | texts("score=", "open=", "upper=", "has-yahtzee", ";", "chance", "200"))
+def test_rivals(value):
+    with refused_or():
+        rules = yahtzee.Rules()
+        own = parse_scorecard(rules, "chance", None, None, False)
+        assert parse_table(rules, own, 200, value)[0].score == 200
 
 
 def mutated(text):

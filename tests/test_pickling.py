@@ -50,6 +50,7 @@ SLOW = [
     "yahtzee.score('22333', rules=R)",
     "yahtzee.odds(rules=R)",
     "yahtzee.solve(rules=R)",
+    "yahtzee.solve(rules=R, rivals='open=upper')",
     "yahtzee.evaluate('greedy', rules=R)",
     "yahtzee.compare(['optimal', 'greedy'], games=50, rules=R, seed=1)",
     "yahtzee.tournament(['optimal', 'greedy'], games=50, rules=R, seed=1)",

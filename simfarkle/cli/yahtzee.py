@@ -15,8 +15,27 @@ if TYPE_CHECKING:
 game = Game("Yahtzee, Yatzy and Yacht.", lambda: yahtzee.Rules)
 
 _DICE = argument("DICE", "Five dice, such as 22333 or 2 2 3 3 3.")
-_POLICIES = argument("POLICY", "optimal, card, greedy, target:N, random or FILE.py:Name.")
+_POLICIES = argument("POLICY", "optimal, to-win, card, greedy, target:N, random or FILE.py:Name.")
 Games = Annotated[str, option("N", "Games to play.")]
+Open = Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.")]
+Filled = Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")]
+Upper = Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")]
+HasYahtzee = Annotated[bool, typer.Option("--has-yahtzee", help="The Yahtzee box holds a Yahtzee.")]
+Score = Annotated[str | None, option("POINTS", "Your score, with bonuses earned, against rivals.")]
+_RIVAL = (
+    'Play to win against "score=210; open=chance,full-house; upper=55; has-yahtzee". Once for '
+    "each, the next to move first. One with no open boxes has finished."
+)
+Rivals = Annotated[list[str] | None, option("CARD", _RIVAL, "--rival")]
+
+
+def _card(open: Open, filled: Filled, upper: Upper, has_yahtzee: bool) -> dict[str, Any]:
+    return {
+        "open": ",".join(open) if open else None,
+        "filled": ",".join(filled) if filled else None,
+        "upper": upper,
+        "has_yahtzee": has_yahtzee,
+    }
 
 
 @game.verb()
@@ -31,9 +50,16 @@ def solve(
     chart: Annotated[
         str, option("distribution|boxes|zeros", "What --plot draws.")
     ] = "distribution",
+    open: Open = None,
+    filled: Filled = None,
+    upper: Upper = None,
+    has_yahtzee: HasYahtzee = False,
+    score: Score = None,
+    rivals: Rivals = None,
 ) -> "Result":
-    """Give the exact results of best play."""
-    return yahtzee.solve(rules, chart=chart)
+    """Give the results of best play, or the chances against rivals."""
+    card = _card(open, filled, upper, has_yahtzee)
+    return yahtzee.solve(rules, chart=chart, score=score, rivals=rivals, **card)
 
 
 @game.verb(chart=True)
@@ -41,24 +67,23 @@ def advise(
     dice: Annotated[list[str], _DICE],
     rules: "Rules",
     rolls_left: Annotated[str, option("N", "Rerolls that you still have.")] = "0",
-    open: Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.")] = None,
-    filled: Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")] = None,
-    upper: Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")] = None,
-    has_yahtzee: Annotated[
-        bool, typer.Option("--has-yahtzee", help="The Yahtzee box holds a Yahtzee.")
-    ] = False,
+    open: Open = None,
+    filled: Filled = None,
+    upper: Upper = None,
+    has_yahtzee: HasYahtzee = False,
     need: Annotated[str | None, option("POINTS", "Play for at least this many more.")] = None,
+    score: Score = None,
+    rivals: Rivals = None,
 ) -> "Result":
     """Rank every keep and box."""
     return yahtzee.advise(
         " ".join(dice),
         rules,
         rolls_left=rolls_left,
-        open=",".join(open) if open else None,
-        filled=",".join(filled) if filled else None,
-        upper=upper,
-        has_yahtzee=has_yahtzee,
         need=need,
+        score=score,
+        rivals=rivals,
+        **_card(open, filled, upper, has_yahtzee),
     )
 
 

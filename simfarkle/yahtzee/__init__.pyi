@@ -4,6 +4,7 @@ from .policies.built_in import Optimal as Optimal
 from .policies.built_in import Policy as Policy
 from .policies.built_in import Random as Random
 from .policies.built_in import Target as Target
+from .policies.built_in import ToWin as ToWin
 from .policies.view import Turn as Turn
 from .printed.page import card as card
 from .rules import Rules as Rules

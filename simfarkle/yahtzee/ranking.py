@@ -58,14 +58,28 @@ def rank(rules: Rules, positions: Positions, best_only: bool = False) -> Ranking
                 )
                 values = np.where(some.needs[:, None] > 0, np.minimum(chances, 1.0), points)
             scale = np.maximum(np.nanmax(values, axis=1, keepdims=True), 1e-300)
-            order = np.lexsort((-points.round(10), -(values / scale).round(12)))[
-                :, : 1 if best_only else None
-            ]
-            ordered = np.take_along_axis(values, order, axis=1)
-            legal, losses = np.isfinite(ordered), np.maximum(ordered[:, :1] - ordered, 0)
-            found.append((piece[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal]))
+            found.append(_in_order(piece, values, scale, points, best_only))
             advance(len(piece))
     return Ranking(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def rank_to_win(rules: Rules, position: Positions, chances: Floats) -> Ranking:
+    """One position, by `chances[fill]` of winning. Points decide between equal chances."""
+    game = game_tables(rules)
+    points = _move_values(game, position, fill_worths(rules, position.cards, position.uppers))
+    values = np.minimum(_move_values(game, position, chances[:, None]), 1.0)
+    # A chance is one less the rival's, so its rounding does not shrink with it.
+    return _in_order(np.arange(1), values, np.ones(1), points, best_only=False)
+
+
+def _in_order(
+    positions: Ints, values: Floats, scale: Floats, points: Floats, best_only: bool
+) -> Ranking:
+    order = np.lexsort((-points.round(10), -(values / scale).round(12)))
+    order = order[:, : 1 if best_only else None]
+    ordered = np.take_along_axis(values, order, axis=1)
+    legal, losses = np.isfinite(ordered), np.maximum(ordered[:, :1] - ordered, 0)
+    return Ranking(positions[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal])
 
 
 def _need_table(rules: Rules, positions: Positions) -> tuple[NeedTable | None, Bools]:

@@ -7,6 +7,7 @@ import pytest
 from simfarkle import yahtzee
 
 SMALL = "--set boxes=fives,sixes,yahtzee,chance --set upper_threshold=30"
+RIVAL = "--filled 5s --upper 15 --score 15 --rival 'score=70; open=5s,6s; has-yahtzee'"
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,13 @@ SMALL = "--set boxes=fives,sixes,yahtzee,chance --set upper_threshold=30"
             "advise 22333 --filled 5s --upper 15 --need 60",
             "objective",
             "action keep box value loss",
+        ),
+        (f"advise 22333 {RIVAL}", "objective method se", "action keep box value loss"),
+        ("solve --open chance,sixes --upper 15", "expected method", "box mean zero_rate"),
+        (
+            f"solve {RIVAL} --rival score=90",
+            "expected win wins method se",
+            "player score open expected win",
         ),
         ("odds 22333", "", "box probability mean_points keep"),
         ("compare --games 1k", "differences seed seconds", "policy exact_mean mean se sd"),
@@ -48,6 +56,11 @@ def test_every_verb_in_every_format(cli, line, headline, keys):
         ("solve --chart boxes", "Mean points a game"),
         ("solve --chart zeros", "Round"),
         ("advise 22333", "Expected points lost"),
+        (f"advise 22333 {RIVAL}", "Chance to win (%)"),
+        (f"solve {RIVAL} --rival score=90", "Chance to win (%), estimated"),
+        ("solve --open chance,yahtzee", "Score still to come"),
+        ("solve --open chance,yahtzee --chart boxes", "Mean points to come"),
+        ("solve --open chance,yahtzee --chart zeros", "Round"),
         ("odds", "Chance when played for"),
         ("compare optimal greedy --games 100", "95% intervals"),
     ],
@@ -92,6 +105,8 @@ def test_house_rules_in_words(cli, setting, words):
         ("odds --rolls-left 1", "needs dice"),
         ("advise 12345 --rolls-left 2 --set rolls=2", "(with rolls=2) must be from 0 to 1"),
         ("odds 12345 --rolls-left 1 --set rolls=1", "(with rolls=1)"),
+        ("solve --open chance --score 200 --rival score=200 --chart zeros", "Leave out --chart"),
+        ("solve --open chance --score 200 --rival score=2000", "Rival 1: A score of 2,000"),
         ("solve --chart pie", "Choose from"),
         ("compare optimum", "Did you mean 'optimal'"),
         ("compare target:250 --checkpoint nowhere/run", "no folder"),

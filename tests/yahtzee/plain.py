@@ -101,16 +101,28 @@ class Solver:
         return max(self.box(sheet, need, dice, box) for box in options(self.rules, sheet, dice))
 
 
+def play_turn(rules, keep, box, stream, sheet):
+    """The points and the next sheet, on the simulator's dice."""
+    number, kept = len(rules.boxes) - len(sheet.open), ()
+    for thrown, left in enumerate(reversed(range(rules.rolls))):
+        bits = plain_streams.draw(stream, rules.rolls * number + thrown)
+        dice = tuple(sorted((*kept, *plain_streams.faces(bits, 5 - len(kept)))))
+        kept = keep(sheet, dice, left) if left else ()
+    return fill(rules, sheet, dice, box(sheet, dice))
+
+
+def play_table(rules, keep, box, seed, trial, seats):
+    """Each seat's score. `keep` also gets the `rivals`: a sheet and a score for each."""
+    players = [(Sheet(rules.boxes), 0)] * seats
+    for turn in range(trial, trial + seats * len(rules.boxes)):
+        seat = turn % seats
+        stream = plain_streams.draw(plain_streams.trial_stream(seed, trial), seat)
+        watching = functools.partial(keep, rivals=players[seat + 1 :] + players[:seat])
+        scored, sheet = play_turn(rules, watching, box, stream, players[seat][0])
+        players[seat] = sheet, players[seat][1] + scored
+    return [score for _, score in players]
+
+
 def play(rules, keep, box, seed, trial, seat=0):
-    """A game's score, on the simulator's dice."""
-    stream = plain_streams.draw(plain_streams.trial_stream(seed, trial), seat)
-    sheet, score = Sheet(rules.boxes), 0
-    for number in range(len(rules.boxes)):
-        kept = ()
-        for thrown, left in enumerate(reversed(range(rules.rolls))):
-            bits = plain_streams.draw(stream, rules.rolls * number + thrown)
-            dice = tuple(sorted((*kept, *plain_streams.faces(bits, 5 - len(kept)))))
-            kept = keep(sheet, dice, left) if left else ()
-        scored, sheet = fill(rules, sheet, dice, box(sheet, dice))
-        score += scored
-    return score
+    """A game's score, for a player who looks at no rival."""
+    return play_table(rules, lambda *seen, rivals: keep(*seen), box, seed, trial, seat + 1)[seat]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
@@ -16,6 +17,9 @@ from simfarkle.yahtzee.wording import listed
 class Scorecard(NamedTuple):
     card: int
     upper: int
+    """0 if it was left out, as it may be where it cannot decide the bonus."""
+    upper_known: bool
+    has_yahtzee: bool
 
 
 def open_boxes(rules: Rules, card: int) -> tuple[str, ...]:
@@ -36,10 +40,13 @@ def parse_scorecard(
     filled: Boxes | None,
     upper: Count | None,
     has_yahtzee: object,
+    may_be_full: bool = False,
 ) -> Scorecard:
     boxes = _parse_open(rules, open, filled)
+    if not boxes and not may_be_full:
+        raise SimfarkleError("The card is full, so the game is over. Leave at least one box open.")
     card, game = sum(box_bit(rules, box) for box in boxes), game_tables(rules)
-    if parse_switch(has_yahtzee, "has_yahtzee"):
+    if holds := parse_switch(has_yahtzee, "has_yahtzee"):
         if "yahtzee" not in rules.boxes:
             raise SimfarkleError("These rules have no Yahtzee box. Leave out --has-yahtzee.")
         if "yahtzee" in boxes:
@@ -48,7 +55,7 @@ def parse_scorecard(
                 "List it as filled, or leave out --has-yahtzee."
             )
         card |= game.yahtzee_bit if rules.yahtzee_bonus else 0
-    return Scorecard(card, _parse_upper(rules, card, upper))
+    return Scorecard(card, _parse_upper(rules, card, upper), upper is not None, holds)
 
 
 def _parse_open(rules: Rules, open: Boxes | None, filled: Boxes | None) -> tuple[str, ...]:
@@ -64,8 +71,6 @@ def _parse_open(rules: Rules, open: Boxes | None, filled: Boxes | None) -> tuple
         raise SimfarkleError(
             f"Give --open or --filled, not both: {missing} would be neither open nor filled."
         )
-    if not boxes:
-        raise SimfarkleError("The card is full, so the game is over. Leave at least one box open.")
     return boxes
 
 
@@ -76,7 +81,7 @@ def _parse_upper(rules: Rules, card: int, upper: Count | None) -> int:
     if upper is None:
         if filled and game.row_offset[card & game.upper_bits].any():
             raise SimfarkleError(
-                "The bonus depends on your upper subtotal. "
+                "The bonus depends on the upper subtotal. "
                 f"Give the points in {listed(filled)} as --upper."
             )
         return 0
@@ -88,8 +93,13 @@ def _parse_upper(rules: Rules, card: int, upper: Count | None) -> int:
             f"No upper box is filled, so the upper subtotal cannot be {subtotal}. "
             "List the filled boxes with --filled, or leave out --upper."
         )
-    near = [*possible[possible < subtotal][-1:], *possible[possible > subtotal][:1]]
     raise SimfarkleError(
         f"An upper subtotal of {subtotal} is impossible with only {listed(filled)} filled. "
-        f"Check the sum, without the bonus: the nearest is {listed(list(map(str, near)), 'or')}."
+        f"Check the sum, without the bonus: the nearest is {nearest(possible, subtotal)}."
     )
+
+
+def nearest(possible: Ints, points: int) -> str:
+    """The sorted values on either side of an impossible one, in words."""
+    near = [*possible[possible < points][-1:], *possible[possible > points][:1]]
+    return listed([f"{value:,}" for value in near], "or")

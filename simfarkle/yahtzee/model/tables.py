@@ -119,6 +119,18 @@ def box_bit(rules: Rules, box: str) -> int:
     return 1 << rules.boxes.index(box) if box in rules.boxes else 0
 
 
+def boxes_left(game: Game, card: int) -> int:
+    return (card & empty_card(game)).bit_count()
+
+
+def rows_from(rules: Rules, root: int) -> Bools:
+    """By row: whether its card is this one, or can follow it."""
+    game = game_tables(rules)
+    may_gain = game.yahtzee_bit if root & box_bit(rules, "yahtzee") else 0
+    follows: Bools = row_cards(game) & ~(root | may_gain) == 0
+    return follows
+
+
 @functools.lru_cache(maxsize=64)
 def possible_subtotals(rules: Rules) -> Bools:
     """`[open upper boxes, subtotal]`: whether the filled ones can make it."""

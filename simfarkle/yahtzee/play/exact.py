@@ -33,7 +33,8 @@ def outcome_of(player: Player, *, distribution: bool = False) -> Outcome:
     )
 
 
-def follow(player: Player, *, distribution: bool = False) -> Outcome:
+def follow(player: Player, *, distribution: bool = False, start: int | None = None) -> Outcome:
+    """From the row `start`, the points still to come; by default, those of a whole game."""
     game = game_tables(player.rules)
     cards = row_cards(game)
     rounds = (game.boxes - bits_of(np.arange(cards[-1] + 1), game.boxes).sum(axis=1))[cards]
@@ -47,11 +48,12 @@ def follow(player: Player, *, distribution: bool = False) -> Outcome:
     for rows in by_round:
         flow.starts[rows] = np.cumsum(widths[rows]) - widths[rows]
 
-    start, scores = row_of(game, empty_card(game), 0), np.zeros(sizes[0] + 1)
+    start = row_of(game, empty_card(game), 0) if start is None else start
+    scores = np.zeros(sizes[rounds[start]] + 1)
     chance[start] = scores[flow.starts[start]] = 1
     fills = np.zeros((game.boxes, len(game.fill_box), 3))
-    with progress("Following every scorecard", len(cards)) as advance:
-        for number, rows in enumerate(by_round[:-1]):
+    with progress("Following every scorecard", int((rounds >= rounds[start]).sum())) as advance:
+        for number, rows in list(enumerate(by_round))[rounds[start] : -1]:
             later = np.zeros(sizes[number + 1] + 1)
             for piece in np.array_split(rows, len(rows) // _PIECE + 1):
                 reached = piece[chance[piece] > 0]

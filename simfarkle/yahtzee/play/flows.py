@@ -1,37 +1,12 @@
-"""The kernels that carry probability forward through a turn and on to the next round."""
+"""The kernel that carries probability forward from one round to the next."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.yahtzee.model.keeps import ONE_MORE, PARTIAL, ROLL_CHANCE, ROLL_COUNT, STAND
 from simfarkle.yahtzee.model.tables import Game, bonus_for, card_after, points_for, row_of
 from simfarkle.yahtzee.solver.turn import lean_kernel
-
-
-@kernel
-def follow_pages(pages: Ints, fill_chances: Floats, held: Floats) -> None:
-    """Add to `fill_chances[page, fill]` the chance that a turn played by that page ends so."""
-    for page in range(len(pages)):
-        for roll in range(ROLL_COUNT):
-            held[PARTIAL + roll] = ROLL_CHANCE[roll]
-        for rolls_left in range(pages.shape[1] - 1, 0, -1):
-            for keep in range(PARTIAL):
-                held[keep] = 0.0
-            for roll in range(ROLL_COUNT):
-                keep = pages[page, rolls_left, roll]
-                if keep != STAND:
-                    held[keep] += held[PARTIAL + roll]
-                    held[PARTIAL + roll] = 0.0
-            for keep in range(PARTIAL):
-                share = held[keep] * (1 / 6)
-                if share:
-                    for face in range(6):
-                        held[ONE_MORE[keep, face]] += share
-        for roll in range(ROLL_COUNT):
-            fill_chances[page, pages[page, 0, roll]] += held[PARTIAL + roll]
 
 
 class Flow(NamedTuple):

@@ -1,15 +1,14 @@
 """A policy under given rules, in the form that simulation and exact evaluation take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_COUNT
 from simfarkle.yahtzee.model.tables import Game, empty_card, game_tables, row_cards, row_of
-from simfarkle.yahtzee.play.flows import follow_pages
 from simfarkle.yahtzee.rules import Rules
+from simfarkle.yahtzee.solver.pages import endings
 
 Decide = Callable[[int], Ints]
 """Given the rolls left, each game's move for the roll that it now shows."""
@@ -30,13 +29,20 @@ class Games(NamedTuple):
     rolls: Ints
     yahtzees: Ints
     """1 where the Yahtzee box holds one."""
+    draws: Ints
+    """How many its earlier turns took."""
 
 
 def new_games(game: Game, count: int) -> Games:
     # Unsigned and narrow: indices need no sign checks, and a batch stays in the processor's cache.
-    kinds: tuple[Any, ...] = np.uint64, np.uint16, np.uint8, np.int32, np.uint32, np.uint8, np.uint8
-    games = Games(*(np.zeros(count, kind) for kind in kinds))
-    games.cards[:], games.rows[:] = empty_card(game), row_of(game, empty_card(game), 0)
+    kinds: list[Any] = [np.uint64, np.uint16, np.uint8, np.int32, np.uint32, *[np.uint8] * 3]
+    return place(game, Games(*(np.zeros(count, kind) for kind in kinds)), empty_card(game), 0, 0)
+
+
+def place(game: Game, games: Games, card: int, upper: int, score: int) -> Games:
+    """Give every game this card."""
+    games.cards[:], games.uppers[:], games.scores[:] = card, upper, score
+    games.rows[:] = row_of(game, card, upper)
     return games
 
 
@@ -51,15 +57,16 @@ class Player:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.rules,)
 
-    def begin_turn(self, games: Games) -> Decide:
+    def prepare_for_rivals(self) -> None:
+        """Solve what it needs in company, before the games go to threads that Ctrl-C waits for."""
+
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+        """`rivals` are the other sides of the same games, starting with the next to move."""
         raise NotImplementedError
 
     def pages(self, rows: Ints) -> Ints:
         """`[row, rolls left, roll]`: the move."""
         raise NotExactError("mixes its own moves with moves that no scorecard fixes")
-
-    def blank_pages(self, count: int) -> Ints:
-        return np.empty((count, self.game.rolls, ROLL_COUNT), np.uint8)
 
     def alike(self, rows: Ints) -> Ints:
         """For each row, one that is played the same way."""
@@ -68,6 +75,4 @@ class Player:
     def fill_chances(self, rows: Ints) -> Floats:
         """`[row, fill]`: the chance that the turn ends with it."""
         distinct, which = np.unique(self.alike(rows), return_inverse=True)
-        chances = np.zeros((len(distinct), len(self.game.fill_box)))
-        follow_pages(self.pages(distinct), chances, np.zeros(len(KEEPS)))
-        return chances[which]
+        return endings(self.game, self.pages(distinct))[which]

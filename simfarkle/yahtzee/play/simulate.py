@@ -41,37 +41,57 @@ Watcher = Callable[[int, Games, int, Ints], None]
 def play_games(
     players: Sequence[Player], key: Bits, start: int, stop: int, watch: Watcher | None = None
 ) -> Ints:
-    """`[seat, game]`: the final scores. Each seat has its own dice, and each roll its own draw."""
-    game, yahtzee_box = players[0].game, box_bit(players[0].rules, "yahtzee")
-    sides, keep_none = (
-        [new_games(game, stop - start) for _ in players],
-        np.zeros(stop - start, np.uint8),
-    )
-    for seat, games in enumerate(sides):
-        _deal(key, start, seat, games.streams)
-    for number, seat in itertools.product(range(game.boxes), range(len(players))):
-        moves: Ints = keep_none
-        games, decide = sides[seat], players[seat].begin_turn(sides[seat])
-        for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
-            _throw(games.streams, game.rolls * number + thrown, moves, games.rolls)
-            moves = decide(rolls_left)
-            if watch:
-                watch(seat, games, rolls_left, moves)
-        _fill_boxes(game, yahtzee_box, moves, games)
-    return np.array([games.scores for games in sides])
+    """`[seat, game]`: the final scores. Seat `trial % players` starts; each has its own dice."""
+    game, count = players[0].game, len(players)
+    by_starter = [np.arange(start + (seat - start) % count, stop, count) for seat in range(count)]
+    trials, ends = np.concatenate(by_starter), np.cumsum([len(each) for each in by_starter])
+    sides = [deal_side(game, key, trials, seat) for seat in range(count)]
+    # The turn goes round the seats once more than there are rounds. A game joins the first lap at
+    # its starter, and leaves the last one there, so that all its turns come in their true order.
+    for lap, seat in itertools.product(range(game.boxes + 1), range(count)):
+        playing = range(ends[seat] * (lap == game.boxes), len(trials) if lap else ends[seat])
+        if len(playing) == len(trials):
+            play_turn(players[seat], sides, seat, watch)
+        elif playing:
+            some = [Games(*(each[playing.start : playing.stop] for each in side)) for side in sides]
+            play_turn(players[seat], some, seat, watch)
+    scores = np.empty((count, len(trials)), np.int32)
+    scores[:, trials - start] = [games.scores for games in sides]
+    return scores
+
+
+def deal_side(game: Game, key: Bits, trials: Ints, seat: int) -> Games:
+    games = new_games(game, len(trials))
+    _deal(key, trials, seat, games.streams)
+    return games
+
+
+def play_turn(
+    player: Player, sides: Sequence[Games], seat: int, watch: Watcher | None = None
+) -> None:
+    """That seat's next turn in every game. Each roll has its own draw."""
+    game, games = player.game, sides[seat]
+    decide = player.begin_turn(games, [*sides[seat + 1 :], *sides[:seat]])
+    moves: Ints = np.zeros(len(games.rolls), np.uint8)  # the keep of no dice
+    for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
+        _throw(games.streams, games.draws, thrown, moves, games.rolls)
+        moves = decide(rolls_left)
+        if watch:
+            watch(seat, games, rolls_left, moves)
+    _fill_boxes(game, box_bit(player.rules, "yahtzee"), moves, games)
 
 
 @kernel
-def _deal(key: Bits, start: int, seat: int, streams: Ints) -> None:
+def _deal(key: Bits, trials: Ints, seat: int, streams: Ints) -> None:
     for index in range(len(streams)):
-        streams[index] = draw(trial_stream(key, start + index), seat)
+        streams[index] = draw(trial_stream(key, trials[index]), seat)
 
 
 @kernel
-def _throw(streams: Ints, number: int, keeps: Ints, rolls: Ints) -> None:
+def _throw(streams: Ints, draws: Ints, number: int, keeps: Ints, rolls: Ints) -> None:
     for index in range(len(streams)):
-        keep = keeps[index]
-        thrown = below(draw(streams[index], number), _THROWS[keep]) + rolls[index] * (keep == STAND)
+        keep, bits = keeps[index], draw(streams[index], draws[index] + number)
+        thrown = below(bits, _THROWS[keep]) + rolls[index] * (keep == STAND)
         rolls[index] = _LANDINGS[np.uint64(_FIRST_LANDING[keep] + thrown)]
 
 
@@ -106,6 +126,7 @@ def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None
         games.scores[index] += points_for(game, card, fill) + bonus_for(game, upper, gain)
         games.cards[index], games.uppers[index] = after, upper + gain
         games.rows[index] = row_of(game, np.uint32(after), np.uint8(upper + gain))
+        games.draws[index] += game.rolls
         if FIVE_OF[games.rolls[index]] and (card ^ after) & yahtzee_box:
             games.yahtzees[index] = 1
 

@@ -9,8 +9,8 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.policies.base import GamePolicy, built_in_method, is_ours
 from simfarkle.yahtzee.model.keeps import KEEPS, STAND
-from simfarkle.yahtzee.model.tables import game_tables, row_of
-from simfarkle.yahtzee.play.interface import Player, new_games
+from simfarkle.yahtzee.model.tables import game_tables
+from simfarkle.yahtzee.play.interface import Player, new_games, place
 from simfarkle.yahtzee.policies.card.fitting import CardPlayer
 from simfarkle.yahtzee.policies.own_players import OwnPlayer
 from simfarkle.yahtzee.policies.players import (
@@ -18,6 +18,7 @@ from simfarkle.yahtzee.policies.players import (
     OptimalPlayer,
     RandomPlayer,
     TargetPlayer,
+    ToWinPlayer,
 )
 from simfarkle.yahtzee.policies.view import Turn
 from simfarkle.yahtzee.rules import Rules
@@ -64,6 +65,12 @@ class Optimal(_BuiltIn):
     _WORD = "optimal"
 
 
+class ToWin(_BuiltIn):
+    """The best estimated chance of winning, given its rivals' cards. Alone, the most points."""
+
+    _WORD, _player = "to-win", ToWinPlayer
+
+
 class Greedy(_BuiltIn):
     """The most expected points this turn, any bonus that it earns included."""
 
@@ -101,7 +108,7 @@ def own_methods(policy: Policy) -> list[str]:
     return [name for name in ("keep", "box") if not built_in_method(policy, name)]
 
 
-def seat_players(policies: Sequence[Policy], rules: Rules) -> list[Player]:
+def seat_players(policies: Sequence[Policy], rules: Rules, together: bool = False) -> list[Player]:
     """A player for each policy. Built-in ones of a kind share their tables."""
     shared = functools.cache(lambda make: make(rules))
     players: list[Player] = []
@@ -109,6 +116,8 @@ def seat_players(policies: Sequence[Policy], rules: Rules) -> list[Player]:
         methods = own_methods(policy)
         base = Player(rules) if len(methods) == 2 else shared(policy._player)
         players.append(OwnPlayer(policy, methods, base) if methods else base)
+        if together:
+            base.prepare_for_rivals()
     return players
 
 
@@ -119,8 +128,10 @@ def _adviser(make: _Maker, rules: Rules) -> Player:
 
 def _move(make: _Maker, turn: Turn, rolls_left: int) -> int:
     player, card = _adviser(make, turn.rules), turn._sheet.card
-    games = new_games(player.game, 1)
-    games.cards[0], games.uppers[0], games.scores[0] = card, turn.upper, turn.score
-    games.rows[0], games.rolls[0] = row_of(player.game, card, turn.upper), turn._roll
-    games.streams[0] = hash((card, turn.score, turn._roll)) % 2**64
-    return int(player.begin_turn(games)(rolls_left)[0])
+    # Reading the upper subtotal and the score keeps the answer out of every table.
+    standings = [[card, turn.upper, turn.score]]
+    if isinstance(player, ToWinPlayer):
+        standings += turn._rivals[:, :3].tolist()
+    games, *rivals = (place(player.game, new_games(player.game, 1), *each) for each in standings)
+    games.streams[0], games.rolls[0] = hash((card, turn.score, turn._roll)) % 2**64, turn._roll
+    return int(player.begin_turn(games, rivals)(rolls_left)[0])

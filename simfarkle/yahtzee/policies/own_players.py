@@ -1,12 +1,13 @@
 """A user's policy, asked as positions are reached.
 
 An answer is stored for every position that agrees in what the policy looked at: for all cards if it
-read only the dice, for this card if it read the boxes, and not at all if it read the score.
+read only the dice, for this card if it read the boxes, and not at all if it read a score or
+its rivals.
 """
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,14 @@ from simfarkle.yahtzee.boxes import parse_box
 from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
 from simfarkle.yahtzee.model.sheets import Sheet
 from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
-from simfarkle.yahtzee.policies.view import HISTORY, Turn
+from simfarkle.yahtzee.policies.view import HISTORY, RIVALS, Turn
+from simfarkle.yahtzee.solver.pages import blank_pages
 
 MOST_QUESTIONS = 10_000_000
 """An exact mean is not attempted if it would ask the policy more often than this."""
 
 _UNKNOWN = 255
+_ALONE = np.zeros((0, 4), np.int64)
 _OFFERED = WITHIN.tolist()
 _ONE_AT_A_TIME = threading.RLock()  # users' code need not be thread-safe
 
@@ -48,8 +51,8 @@ class OwnPlayer(Player):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._policy, self._methods, self._base, self._known)
 
-    def begin_turn(self, games: Games) -> Decide:
-        base = self._base.begin_turn(games) if self._needs_base else None
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+        base = self._base.begin_turn(games, rivals) if self._needs_base else None
 
         def decide(rolls_left: int) -> Ints:
             if base and rolls_left not in self._stages:
@@ -57,17 +60,24 @@ class OwnPlayer(Player):
             with _ONE_AT_A_TIME:
                 moves: Ints = self._known[games.cards, rolls_left, games.rolls]
                 missing = np.flatnonzero(moves == _UNKNOWN)
-                moves[missing] = list(self._ask_games(games, missing, rolls_left))
+                moves[missing] = list(self._ask_games(games, rivals, missing, rolls_left))
             return moves
 
         return decide
 
-    def _ask_games(self, games: Games, which: Ints, rolls_left: int) -> Iterator[int]:
-        columns = games.cards, games.rolls, games.uppers, games.scores, games.yahtzees
-        for card, roll, upper, score, yahtzee in np.array(columns).T[which].tolist():
+    def _ask_games(
+        self, games: Games, rivals: Sequence[Games], which: Ints, rolls_left: int
+    ) -> Iterator[int]:
+        if not len(which):
+            return
+        sides = np.array([(s.cards, s.uppers, s.scores, s.yahtzees) for s in (games, *rivals)])
+        own, others = np.vstack([games.rolls, sides[0]]).T[which], sides[1:].transpose(2, 0, 1)
+        for (roll, card, upper, score, yahtzee), seen in zip(
+            own.tolist(), others[which], strict=True
+        ):
             move = self._known.item(card, rolls_left, roll)
             if move == _UNKNOWN:
-                move = self._ask(card, roll, rolls_left, (upper, score, yahtzee))[0]
+                move = self._ask(card, roll, rolls_left, (upper, score, yahtzee), seen)[0]
             yield move
 
     def alike(self, rows: Ints) -> Ints:
@@ -77,7 +87,7 @@ class OwnPlayer(Player):
 
     def pages(self, rows: Ints) -> Ints:
         cards = self.row_card[rows]
-        pages = self._base.pages(rows) if self._needs_base else self.blank_pages(len(rows))
+        pages = self._base.pages(rows) if self._needs_base else blank_pages(self.game, len(rows))
         for card in np.unique(cards).tolist():
             self._ask_card(card)
         pages[:, self._stages] = self._known[cards][:, self._stages]
@@ -89,22 +99,30 @@ class OwnPlayer(Player):
         history = 0, self.rules.yahtzee * yahtzee, yahtzee
         for rolls_left in self._stages:
             for roll in np.flatnonzero(self._known[card, rolls_left] == _UNKNOWN).tolist():
-                if self._ask(card, roll, rolls_left, history)[1] & HISTORY:
+                read = self._ask(card, roll, rolls_left, history, _ALONE)[1]
+                if read & HISTORY:
                     raise NotExactError("reads upper, score or has_yahtzee")
+                if read & RIVALS:
+                    raise NotExactError("reads rivals")
         cards = np.count_nonzero(np.diff(self.game.first_row)) if len(self._sheets) == 100 else 0
         if cards * (self._keeps.asked + self._boxes.asked) / 100 > MOST_QUESTIONS:
             raise NotExactError(f"would have to be asked over {MOST_QUESTIONS:,} times")
 
     def _ask(
-        self, card: int, roll: int, rolls_left: int, history: tuple[int, int, int]
+        self,
+        card: int,
+        roll: int,
+        rolls_left: int,
+        history: tuple[int, int, int],
+        rivals: Ints,
     ) -> tuple[int, int]:
         """The move, and the parts of the turn that it rests on."""
         sheet = self._sheets.get(card) or self._sheets.setdefault(card, Sheet(self.rules, card))
-        turn = Turn(sheet, roll, rolls_left, history)
+        turn = Turn(sheet, roll, rolls_left, history, rivals)
         move = (self._keeps if rolls_left else self._boxes).ask(turn, turn)
         if not (read := turn._reads.parts) and rolls_left:
             self._known[:, rolls_left, roll] = move
-        elif not read & HISTORY:
+        elif not read & (HISTORY | RIVALS):
             self._known[card, rolls_left, roll] = move
         return move, read
 

@@ -1,6 +1,7 @@
 """The players of the built-in policies."""
 
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,12 @@ from simfarkle.yahtzee.model.tables import (
 from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
 from simfarkle.yahtzee.play.simulate import find_pages, look_up, pick
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.solver.choosing import choose_moves
-from simfarkle.yahtzee.solver.needs import NeedTable, most_to_come, need_table
+from simfarkle.yahtzee.solver.needs import most_to_come, need_table
+from simfarkle.yahtzee.solver.pages import best_pages, blank_pages
 from simfarkle.yahtzee.solver.points import best_values
-from simfarkle.yahtzee.solver.turn import new_scratch
+from simfarkle.yahtzee.solver.wins.estimate import winning_pages
+from simfarkle.yahtzee.solver.wins.prospects import Prospects, whole_prospects
 
-_NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.frombuffer(bytes(8)))
 _FIRST_WHIM = 64  # or later, to lie past the draws of the dice
 
 
@@ -42,10 +43,10 @@ class BookPlayer(Player):
         self._stand_in = self.alike(np.arange(len(self.row_card)))
         self._page_of = np.full(len(self.row_card), -1, np.int32)
         # Memory is not taken until it is written, and pages are written in order.
-        self._book = self.blank_pages(len(np.unique(self._stand_in)))
+        self._book = blank_pages(self.game, len(np.unique(self._stand_in)))
         self._written, self._lock = 0, threading.Lock()
 
-    def begin_turn(self, games: Games) -> Decide:
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
         numbers = np.empty(len(games.rows), np.int32)
         with self._lock:
             if find_pages(self._page_of, games.rows, numbers):
@@ -62,15 +63,6 @@ class BookPlayer(Player):
         self._page_of[rows], self._written = np.arange(first, end), end
 
 
-def _best_pages(player: Player, rows: Ints, values: Floats, needs: Any, table: NeedTable) -> Ints:
-    positions = np.empty((len(rows), 3), np.int64)
-    positions[:, 0], positions[:, 1] = player.row_card[rows], player.game.row_upper[rows]
-    positions[:, 2] = needs
-    pages, scratch = player.blank_pages(len(rows)), new_scratch(player.game)
-    choose_moves(player.game, positions, values, table.starts, table.chances, scratch, pages)
-    return pages
-
-
 class OptimalPlayer(BookPlayer):
     stored_as = "optimal"
 
@@ -79,7 +71,26 @@ class OptimalPlayer(BookPlayer):
         self.values = best_values(rules)
 
     def pages(self, rows: Ints) -> Ints:
-        return _best_pages(self, rows, self.values, 0, _NO_NEEDS)
+        return best_pages(self.game, self.row_card[rows], rows, self.values)
+
+
+class ToWinPlayer(OptimalPlayer):
+    """Among rivals, each turn is solved as it comes, against what every card has still to come."""
+
+    _prospects: Prospects | None = None
+
+    def prepare_for_rivals(self) -> None:
+        self._prospects = self._prospects or whole_prospects(self.rules)
+
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+        if not rivals:
+            return super().begin_turn(games, rivals)
+        order, sides = np.argsort(games.cards), (games, *rivals)
+        rows = np.array([side.rows for side in sides], np.int64).T[order]
+        scores = np.array([side.scores for side in sides], np.int64).T[order]
+        prospects = self._prospects = self._prospects or whole_prospects(self.rules)
+        pages = winning_pages(self.rules, prospects, self.row_card[rows[:, 0]], rows, scores)
+        return read_pages(pages, np.argsort(order).astype(np.int32), games)
 
 
 class GreedyPlayer(BookPlayer):
@@ -96,7 +107,7 @@ class GreedyPlayer(BookPlayer):
         return np.where(out_of_reach, self.game.first_row[self.row_card[rows]], rows)
 
     def pages(self, rows: Ints) -> Ints:
-        return _best_pages(self, rows, self._nothing, 0, _NO_NEEDS)
+        return best_pages(self.game, self.row_card[rows], rows, self._nothing)
 
 
 class TargetPlayer(Player):
@@ -116,14 +127,15 @@ class TargetPlayer(Player):
     def fill_chances(self, rows: Ints) -> Floats:
         raise NotExactError("depends on the score so far")
 
-    def begin_turn(self, games: Games) -> Decide:
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
         needs = self._target - games.scores.astype(np.int64)
         at_stake = np.flatnonzero((needs > 0) & (needs <= self._most[games.rows]))
         codes = games.rows[at_stake] * np.int64(self._target + 1) + needs[at_stake]
         distinct, which = np.unique(codes, return_inverse=True)
         rows, left = np.divmod(distinct, self._target + 1)
-        pages = _best_pages(self, rows, self._for_points.values, left, self._table)
-        for_points = self._for_points.begin_turn(games)
+        values = self._for_points.values
+        pages = best_pages(self.game, self.row_card[rows], rows, values, left, self._table)
+        for_points = self._for_points.begin_turn(games, rivals)
 
         def decide(rolls_left: int) -> Ints:
             moves = for_points(rolls_left)
@@ -145,7 +157,7 @@ class RandomPlayer(Player):
         self._keeps = np.minimum(numbers, STAND).astype(np.uint8)
         self._box_count = bits_of(np.arange(self.game.yahtzee_bit), self.game.boxes).sum(axis=1)
 
-    def begin_turn(self, games: Games) -> Decide:
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
         boxes_open = self._box_count[games.cards & empty_card(self.game)]
         rolls = self.game.rolls
         first = max(_FIRST_WHIM, rolls * self.game.boxes) + rolls * boxes_open

@@ -1,25 +1,44 @@
 """What a policy is shown."""
 
+from typing import NamedTuple
+
+from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.policies.examiner import Reads
 from simfarkle.yahtzee.model.keeps import ROLLS, Faces
+from simfarkle.yahtzee.model.scorecard import open_boxes
 from simfarkle.yahtzee.model.sheets import Sheet
 from simfarkle.yahtzee.rules import Rules
 
-CARD, HISTORY = 1, 2
+CARD, HISTORY, RIVALS = 1, 2, 4
 """The parts of a turn, beyond its dice, that a policy can read, as bits of `Reads.parts`."""
+
+
+class Rival(NamedTuple):
+    """Another player's card, with the names that `Turn` has for your own."""
+
+    score: int
+    open: tuple[str, ...]
+    upper: int
+    has_yahtzee: bool
 
 
 class Turn:
     """What a player sees after a roll."""
 
-    __slots__ = ("_history", "_reads", "_roll", "_sheet", "dice", "rolls_left")
+    __slots__ = ("_history", "_reads", "_rivals", "_roll", "_sheet", "dice", "rolls_left")
 
     def __init__(
-        self, sheet: Sheet, roll: int, rolls_left: int, history: tuple[int, int, int]
+        self,
+        sheet: Sheet,
+        roll: int,
+        rolls_left: int,
+        history: tuple[int, int, int],
+        rivals: Ints,
     ) -> None:
+        """Each rival is a card, an upper subtotal, a score, and 1 for a Yahtzee in its box."""
         self.dice: Faces = ROLLS[roll]
-        self.rolls_left = rolls_left
+        self.rolls_left, self._rivals = rolls_left, rivals
         self._sheet, self._roll, self._history, self._reads = sheet, roll, history, Reads()
 
     @property
@@ -60,6 +79,15 @@ class Turn:
         """Whether the Yahtzee box holds a Yahtzee."""
         self._reads.parts |= HISTORY
         return bool(self._history[2])
+
+    @property
+    def rivals(self) -> tuple[Rival, ...]:
+        """The other players, starting with the next to move. Empty for a player alone."""
+        self._reads.parts |= RIVALS
+        return tuple(
+            Rival(score, open_boxes(self.rules, card), upper, bool(yahtzee))
+            for card, upper, score, yahtzee in self._rivals.tolist()
+        )
 
     def __repr__(self) -> str:
         return (

@@ -17,8 +17,8 @@ from simfarkle.yahtzee.solver.turn import Scratch, average_keeps, is_open, lean_
 
 _TIE = 1e-11
 """Of moves this close, the earlier box or the larger keep is chosen."""
-_POINTS_FOR_CERTAINTY = 2.0**36
-"""So heavy a weight on the chance of the points needed leaves points only to settle its ties."""
+POINTS_FOR_CERTAINTY = 2.0**36
+"""So heavy a weight on a chance leaves points only to settle its ties."""
 
 
 @lean_kernel
@@ -48,20 +48,26 @@ def choose_moves(
                     worth = points + values[row]
                     if need > 0:
                         chance = chance_of(chances, starts[row], starts[row + 1], need - points)
-                        worth += _POINTS_FOR_CERTAINTY * chance
+                        worth += POINTS_FOR_CERTAINTY * chance
                     scratch.worth[fill, lanes] = worth
             lanes += 1
-        for rolls_left in range(game.rolls):
-            if rolls_left:
-                average_keeps(scratch.value)
-                _choose_keeps(scratch.value, scratch.move)
-            else:
-                _choose_fills(game, card, scratch)
-            for lane in range(lanes):
-                moves = pages[first + lane, rolls_left]
-                for roll in range(ROLL_COUNT):
-                    moves[roll] = np.int32(scratch.move[PARTIAL + roll, lane])
+        write_pages(game, card, scratch, pages[first : first + lanes])
         first += lanes
+
+
+@lean_kernel
+def write_pages(game: Game, card: int, scratch: Scratch, pages: Ints) -> None:
+    """A page for each of the first lanes of `scratch.worth`."""
+    for rolls_left in range(game.rolls):
+        if rolls_left:
+            average_keeps(scratch.value)
+            _choose_keeps(scratch.value, scratch.move)
+        else:
+            _choose_fills(game, card, scratch)
+        for lane in range(len(pages)):
+            moves = pages[lane, rolls_left]
+            for roll in range(ROLL_COUNT):
+                moves[roll] = np.int32(scratch.move[PARTIAL + roll, lane])
 
 
 @inline

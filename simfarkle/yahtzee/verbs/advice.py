@@ -8,25 +8,35 @@ from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.yahtzee.boxes import Boxes, box_label
+from simfarkle.yahtzee.boxes import Boxes
 from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
 from simfarkle.yahtzee.model.scorecard import (
-    open_boxes,
     parse_need,
     parse_rolls_left,
     parse_scorecard,
 )
+from simfarkle.yahtzee.model.standings import Rivals, parse_table
 from simfarkle.yahtzee.model.tables import FIVE_OF, box_bit, game_tables, legal_fills
 from simfarkle.yahtzee.ranking import (
     Positions,
     move_names,
     rank,
+    rank_to_win,
 )
 from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.solver.wins.chances import LEAST_ESTIMATE, standard_error, table_chances
 from simfarkle.yahtzee.verbs import charts
-from simfarkle.yahtzee.wording import counted, fill_in_words, keep_in_words, listed
+from simfarkle.yahtzee.verbs.positions import (
+    card_in_words,
+    chance_in_words,
+    is_certain,
+    method_note,
+    position_in_words,
+    zero_notes,
+)
+from simfarkle.yahtzee.wording import counted, fill_in_words, keep_in_words
 
-_TIE = 1e-10
+_TIE, _SAME_CHANCE = 1e-10, 1e-12
 
 
 @reads_switches
@@ -40,16 +50,26 @@ def advise(
     upper: Count | None = None,
     has_yahtzee: bool = False,
     need: Count | None = None,
+    score: Count | None = None,
+    rivals: Rivals | None = None,
 ) -> Advice:
-    """Every legal move, best first: by the points to come, or by the chance of `need` more."""
+    """Every legal move, best first: by the points to come, or by the chance of `need` more.
+
+    With your `score` and your `rivals`, starting with the next to move: by the chance of winning.
+    """
     if hasattr(dice, "columns"):
         raise SimfarkleError("advise takes one roll. For a DataFrame of positions use advise_many.")
     rules, faces = Rules.load(rules), parse_dice(dice, 5, 5)
     left = parse_rolls_left(rules, rolls_left)
-    card, subtotal = parse_scorecard(rules, open, filled, upper, has_yahtzee)
+    own = parse_scorecard(rules, open, filled, upper, has_yahtzee)
+    card, table = own.card, parse_table(rules, own, score, rivals)
+    if table and need is not None:
+        raise SimfarkleError("Give --need or --rival, not both: rivals decide what you need.")
     needed = None if need is None else parse_need(need)
     roll, game = ROLL_NUMBER[faces], game_tables(rules)
-    ranking = rank(rules, Positions(*np.array([[card], [subtotal], [roll], [left], [needed or 0]])))
+    position = Positions(*np.array([[card], [own.upper], [roll], [left], [needed or 0]]))
+    chances = table_chances(rules, table) if table else None
+    ranking = rank_to_win(rules, position, chances.worths) if chances else rank(rules, position)
     names, rows = move_names(rules), list[Row]()
     for move, value, loss in zip(*(column.tolist() for column in ranking[1:]), strict=True):
         action, keep, box = names[move]
@@ -70,47 +90,69 @@ def advise(
         return fill_in_words(row.box, scores[rules.boxes.index(row.box)])
 
     heading, spec = (f"Chance of {needed:,}", ".3%") if needed else ("Points to come", ",.2f")
-    spec = enough_digits(spec, [row.value for row in rows])
-    spec = chance_digits(spec, rows[0].value) if needed else spec
+    objective, method, best = "need" if needed else "points", "exact", rows[0].value
+    notes = _yahtzee_notes(rules, card, roll)
+    if chances:
+        heading, spec, objective, method = "Chance to win", ".2%", "win", chances.method
+        notes += [
+            f"Rival {number} has {rival.score:,}, with {card_in_words(rules, rival.card)}."
+            for number, rival in enumerate(table[1:], 1)
+        ]
+        notes.append(method_note(method, best))
+    if method == "exact":
+        spec = enough_digits(spec, [row.value for row in rows])
+        spec = spec if objective == "points" else chance_digits(spec, best)
+    moves = [in_words(row) for row in rows[:2]]
+    title = f"{dice_text(faces)} with {counted(left, 'roll')} left"
     return Advice(
         rules=rules,
-        title=f"{dice_text(faces)} with {counted(left, 'roll')} left; {_card_in_words(rules, card)}"
-        + ("" if upper is None else f"; upper subtotal {subtotal}"),
+        title=f"{title}; {position_in_words(rules, own, table)}",
         rows=rows,
         columns=[
             Column("action", "Move", in_words),
             Column("value", heading, spec),
             Column("loss", format=spec),
         ],
-        headline={"objective": "need" if needed else "points", "need": needed},
-        notes=_yahtzee_notes(rules, card, roll),
-        verdict=_verdict(rows, [in_words(row) for row in rows[:2]], needed, spec),
+        headline={
+            "objective": objective,
+            "need": needed,
+            "method": method,
+            "se": standard_error(method, best),
+        },
+        notes=[*zero_notes(rules, card, table[1:]), *notes],
+        verdict=_win_verdict(rows, moves, method, spec)
+        if table
+        else _verdict(rows, moves, needed, spec),
         chart=lambda result, ax: charts.draw_moves(
             result, ax, list(map(in_words, result.rows)), spec
         ),
     )
 
 
-def _card_in_words(rules: Rules, card: int) -> str:
-    boxes = open_boxes(rules, card)
-    filled = [box for box in rules.boxes if box not in boxes]
-    if not filled:
-        return "an empty card"
-    shorter, state = (filled, "filled") if len(filled) < len(boxes) else (list(boxes), "open")
-    return f"{listed([box_label(box) for box in shorter])} {state}"
-
-
 def _yahtzee_notes(rules: Rules, card: int, roll: int) -> list[str]:
     game, notes = game_tables(rules), []
     if "yahtzee" not in rules.boxes or card & box_bit(rules, "yahtzee"):
         return []
-    if rules.yahtzee_bonus and card < game.yahtzee_bit:
-        notes.append("The Yahtzee box is taken to hold 0; if it does not, add --has-yahtzee.")
-    elif rules.yahtzee_bonus and FIVE_OF[roll]:
+    if card & game.yahtzee_bit and FIVE_OF[roll]:
         notes.append(f"These dice also earn the Yahtzee bonus of {rules.yahtzee_bonus:,}.")
     if game.allowed[card, FIVE_OF[roll]] != game.allowed[card, 0]:
         notes.append("The forced joker rules out the other boxes.")
     return notes
+
+
+def _win_verdict(rows: list[Row], moves: list[str], method: str, spec: str) -> str:
+    best, value, exact = moves[0][0].upper() + moves[0][1:], rows[0].value, method == "exact"
+    if exact and not value:
+        return f"No play can win or tie. For the most points, {moves[0]}."
+    odds = "certain" if exact and is_certain(value) else chance_in_words(value, spec, method)
+    chance = "the win is certain" if odds == "certain" else f"your chance to win is {odds}"
+    if len(rows) == 1:
+        return f"{best}: it is the only move, and {chance}."
+    if rows[1].loss < _SAME_CHANCE:
+        return f"{best}: {chance}. Other moves win as often, but none of them makes more points."
+    if rows[1].loss < (FINEST if exact else LEAST_ESTIMATE):
+        return f"{best}, or {moves[1]}: too close to call. Either way, {chance}."
+    return f"{best}: {chance}, against {rows[1].value:{spec}} after the next best."
 
 
 def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str) -> str:
@@ -118,9 +160,7 @@ def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str) -> 
     if need and not value:
         return f"No play can make {counted(need, 'more point')}. For the most points, {moves[0]}."
     if need:
-        chance = format(value, spec) if value >= FINEST else f"{100 * value:.3g}%"
-        chance = f"over {1 - FINEST:.5%}" if value > 1 - FINEST else chance
-        odds = "certain" if value > 1 - 1e-13 else f"a chance of {chance}"
+        odds = "certain" if is_certain(value) else f"a chance of {chance_in_words(value, spec)}"
         return f"{best}: making {counted(need, 'more point')} is then {odds}."
     if len(rows) == 1:
         return f"{best}: it is the only move."

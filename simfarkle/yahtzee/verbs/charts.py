@@ -18,10 +18,20 @@ if TYPE_CHECKING:
 
 _TAIL = 0.0005
 _MOST_MOVES = 12
+_MOVE_AXES = {
+    "points": "Expected points lost",
+    "need": "Chance of the points needed (%)",
+    "win": "Chance to win (%)",
+}
+_ESTIMATED = ", estimated"
 
 
 def _label(box: str) -> str:
     return box_label(box).capitalize()
+
+
+def _rounds_played(result: Result) -> int:
+    return len(result.rules.boxes) - len(result.rows)
 
 
 def _top_down_bars(
@@ -49,7 +59,8 @@ def draw_distribution(result: Result, ax: Axes) -> None:
     ax.axvline(
         result.expected, ymax=0.86, color=charts.ORANGE, label=f"Mean: {result.expected:,.2f}"
     )
-    ax.set_xlabel(f"Final score (points; the rarest {_TAIL:.2%} at each end are left off)")
+    what = "Score still to come" if _rounds_played(result) else "Final score"
+    ax.set_xlabel(f"{what} (points; the rarest {_TAIL:.2%} at each end are left off)")
     ax.set(ylabel="Chance of that score (%)", ylim=(0, 1.22 * shown.max()))
     ax.grid(axis="y")
     ax.legend(loc="upper right", ncols=2)
@@ -65,7 +76,8 @@ def draw_boxes(result: Result, ax: Axes) -> None:
         for row in result.rows
     ]
     best = int(np.argmax(means))
-    finding = f"{names[best]} is the richest box, at {means[best]:,.1f} points a game"
+    unit = "points to come" if _rounds_played(result) else "points a game"
+    finding = f"{names[best]} is the richest box, at {means[best]:,.1f} {unit}"
     if rate := result.bonus_rate:
         names.append("Upper bonus")
         means.append(rate * rules["upper_bonus"])
@@ -75,14 +87,14 @@ def draw_boxes(result: Result, ax: Axes) -> None:
         means.append(result.yahtzee_bonuses * rules["yahtzee_bonus"])
         labels.append(f"{means[-1]:,.1f}")
     _top_down_bars(ax, names, means, labels, best)
-    ax.set(xlabel="Mean points a game", xlim=(0, 1.38 * max(means) or 1))
+    ax.set(xlabel=f"Mean {unit}", xlim=(0, 1.38 * max(means) or 1))
     charts.headline(ax, finding, result, result.verdict)
 
 
 def draw_zeros(result: Result, ax: Axes) -> None:
     boxes = sorted(result.zeros_by_round, key=lambda box: -sum(result.zeros_by_round[box]))
-    percents = 100 * np.array([result.zeros_by_round[box] for box in boxes])
-    rounds = len(boxes)
+    rounds, played = len(boxes), _rounds_played(result)
+    percents = 100 * np.array([result.zeros_by_round[box][played:] for box in boxes])
     charts.resize(ax, height=2.2 + 0.27 * rounds)
     # A square root, so that the rare zeros of early rounds show beside the last round's.
     shades = np.sqrt(percents / (percents.max() or 1))
@@ -91,7 +103,7 @@ def draw_zeros(result: Result, ax: Axes) -> None:
         if percent >= 0.05:
             colour = "white" if shades[box, number] > 0.62 else charts.INK
             ax.text(number, box, f"{percent:.1f}", ha="center", va="center", color=colour, size=8)
-    ax.set_xticks(range(rounds), [str(number + 1) for number in range(rounds)])
+    ax.set_xticks(range(rounds), [str(played + number + 1) for number in range(rounds)])
     ax.set_yticks(range(rounds), [_label(box) for box in boxes])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -107,7 +119,7 @@ def draw_zeros(result: Result, ax: Axes) -> None:
 
 
 def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> None:
-    rows, by_chance = result.rows[:_MOST_MOVES], result.objective == "need"
+    rows, by_chance = result.rows[:_MOST_MOVES], result.objective != "points"
     values = [100 * row.value if by_chance else row.loss for row in rows]
     labels = [format(row.value if by_chance else row.loss, spec) for row in rows]
     if not by_chance:
@@ -118,7 +130,16 @@ def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> Non
         if row.keep:
             charts.label_with_dice(ax, place, "keep", row.keep)
     ax.set_xlim(0, 1.2 * max(values) or 1)
-    ax.set_xlabel("Chance of the points needed (%)" if by_chance else "Expected points lost")
+    ax.set_xlabel(_MOVE_AXES[result.objective] + _ESTIMATED * (result.method == "estimate"))
+    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+
+
+def draw_chances(spec: str, result: Result, ax: Axes) -> None:
+    names = [f"{row.player}: {row.score:,}" for row in result.rows]
+    percents = [100 * win for win in result.wins]
+    _top_down_bars(ax, names, percents, [format(win, spec) for win in result.wins], 0)
+    ax.set_xlim(0, 1.2 * max(percents))
+    ax.set_xlabel(_MOVE_AXES["win"] + _ESTIMATED * (result.method == "estimate"))
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
 
 

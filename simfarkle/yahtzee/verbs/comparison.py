@@ -14,7 +14,7 @@ from simfarkle.yahtzee.play.exact import outcome_of
 from simfarkle.yahtzee.play.interface import NotExactError
 from simfarkle.yahtzee.play.simulate import Match
 from simfarkle.yahtzee.policies.built_in import seat_players
-from simfarkle.yahtzee.policies.players import OptimalPlayer, TargetPlayer
+from simfarkle.yahtzee.policies.players import OptimalPlayer, TargetPlayer, ToWinPlayer
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver.points import optimum
@@ -47,6 +47,8 @@ def compare(
         except NotExactError as reason:
             means.append(None)
             notes.append(f"{name} has no exact mean: it {reason}.")
+        if isinstance(player, ToWinPlayer):
+            notes.append(f"{name} has no rivals here, so it plays for points. Try a tournament.")
         if isinstance(player, TargetPlayer):
             notes.append(f"{name} reaches its target in exactly {player.chance:.4%} of games.")
     job = Job(Match(players, own_dice=False), games, "games", arguments)

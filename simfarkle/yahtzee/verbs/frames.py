@@ -38,8 +38,9 @@ def advise_many(
 ) -> pd.DataFrame:
     """The best move for each row, under the same index; with `every_move`, all, best first.
 
-    The columns are named after the arguments of `advise`. Only `dice` is required, an empty cell
-    is an argument left out, and other columns are ignored, unless one looks like a slip for these.
+    The columns are named after the arguments of `advise`, but for `score` and `rivals`. Only `dice`
+    is required, an empty cell is an argument left out, and other columns are ignored, unless one
+    looks like a slip for these.
     """
     rules = Rules.load(rules)
     rows, moves, values, losses = rank(rules, Positions(*_parse(rules, positions)), not every_move)
@@ -73,7 +74,7 @@ def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
         try:
             card = scorecard(open, filled, upper, has_yahtzee or False)
             points = 0 if need is None else needed(need)
-            parsed.append((*card, roll(dice), rolls_left(left or 0), points))
+            parsed.append((card.card, card.upper, roll(dice), rolls_left(left or 0), points))
         except SimfarkleError as error:
             raise SimfarkleError(f"Row {quoted(label)}: {error}") from None
     return np.array(parsed, np.int64).reshape(-1, 5).T

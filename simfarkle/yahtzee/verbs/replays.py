@@ -30,7 +30,7 @@ def replay(
     field, names = many_policies(policies, ["optimal"])
     if len(field) > limits.DICE_PLAYERS:
         raise SimfarkleError(f"A game seats 1 to {limits.DICE_PLAYERS} policies, not {len(field)}.")
-    turns, starter = record_game(seat_players(field, rules), seed, trial)
+    turns, starter = record_game(seat_players(field, rules, together=len(field) > 1), seed, trial)
     order = [(starter + place) % len(field) for place in range(len(field))]
     scores = [own[-1].score for own in turns]
     winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]

@@ -1,15 +1,21 @@
-"""Best play over whole games, exactly."""
+"""Best play over a whole game, or from a card between turns."""
 
 import numpy as np
 
-from simfarkle.core.inputs.parsing import parse_choice
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_choice, reads_switches
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
+from simfarkle.yahtzee.boxes import Boxes
 from simfarkle.yahtzee.model.outcome import Outcome, stored_outcome
-from simfarkle.yahtzee.model.tables import game_tables
+from simfarkle.yahtzee.model.scorecard import Scorecard, open_boxes, parse_scorecard
+from simfarkle.yahtzee.model.standings import Rivals, parse_table
+from simfarkle.yahtzee.model.tables import empty_card, game_tables, row_of
 from simfarkle.yahtzee.rules import Rules, RulesLike
-from simfarkle.yahtzee.solver.points import optimum
+from simfarkle.yahtzee.solver.points import best_values
 from simfarkle.yahtzee.verbs import charts
+from simfarkle.yahtzee.verbs.positions import position_in_words, zero_notes
+from simfarkle.yahtzee.verbs.table_chances import chances_result
 
 _CHARTS = {
     "distribution": charts.draw_distribution,
@@ -18,20 +24,44 @@ _CHARTS = {
 }
 
 
-def solve(rules: RulesLike = None, *, chart: str = "distribution") -> Result:
-    """Best play's exact results. `chart` picks what is drawn: distribution, boxes or zeros."""
+@reads_switches
+def solve(
+    rules: RulesLike = None,
+    *,
+    chart: str = "distribution",
+    open: Boxes | None = None,
+    filled: Boxes | None = None,
+    upper: Count | None = None,
+    has_yahtzee: bool = False,
+    score: Count | None = None,
+    rivals: Rivals | None = None,
+) -> Result:
+    """Best play's exact results, for a whole game or for what a card has still to come.
+
+    `chart` picks what is drawn: distribution, boxes or zeros. With your `score` and your `rivals`,
+    starting with the next to move, it gives everybody's chance of winning as your turn begins.
+    """
     rules, chart = Rules.load(rules), parse_chart(chart)
+    own, game = parse_scorecard(rules, open, filled, upper, has_yahtzee), game_tables(rules)
+    if table := parse_table(rules, own, score, rivals):
+        if chart != "distribution":
+            raise SimfarkleError(
+                "Against rivals, the chart is of their chances. Leave out --chart."
+            )
+        return chances_result(rules, own, table)
+    row = row_of(game, own.card, own.upper)
 
     def build() -> Outcome:
         from simfarkle.yahtzee.play.exact import follow
         from simfarkle.yahtzee.policies.players import OptimalPlayer
 
-        return follow(OptimalPlayer(rules), distribution=True)
+        return follow(OptimalPlayer(rules), distribution=True, start=row)
 
-    expected = optimum(rules)
-    return outcome_result(
-        rules, "Best play", expected, stored_outcome("optimal", rules, True, build), chart
-    )
+    expected = float(best_values(rules)[row])
+    if own.card != empty_card(game):
+        return outcome_result(rules, "Best play", expected, build(), chart, own)
+    outcome = stored_outcome("optimal", rules, True, build)
+    return outcome_result(rules, "Best play", expected, outcome, chart)
 
 
 def parse_chart(chart: str) -> str:
@@ -39,15 +69,23 @@ def parse_chart(chart: str) -> str:
 
 
 def outcome_result(
-    rules: Rules, name: str, expected: float, outcome: Outcome, chart: str
+    rules: Rules,
+    name: str,
+    expected: float,
+    outcome: Outcome,
+    chart: str,
+    start: Scorecard | None = None,
 ) -> Result:
+    """Of a whole game, or of the points to come from the card `start`."""
     game, chances = game_tables(rules), outcome.fills[:, :, 0]
     in_box = game.fill_box[:, None] == np.arange(game.boxes)
     means = (chances.sum(axis=0) * game.fill_points) @ in_box
     zeros = (chances * (game.fill_points == 0)) @ in_box
     bonus_rate, further_yahtzees = outcome.fills[:, :, 1:].sum(axis=(0, 1)).tolist()
-    notes = []
-    if game.threshold:
+    boxes = open_boxes(rules, start.card) if start else rules.boxes
+    unit = "more points from here" if start else "points a game"
+    notes = zero_notes(rules, start.card) if start else []
+    if game.threshold and (bonus_rate or not start):
         notes.append(
             f"The upper bonus comes in {bonus_rate:.2%} of games, "
             f"and adds {bonus_rate * rules.upper_bonus:,.2f}."
@@ -61,10 +99,12 @@ def outcome_result(
         notes.append(f"{spread}, and the median {outcome.median:,}.")
     return Result(
         rules=rules,
-        title=f"{name}, box by box, exactly",
+        title=f"{name}, box by box, exactly"
+        + (f"; {position_in_words(rules, start, [])}" if start else ""),
         rows=[
             {"box": box, "mean": float(mean), "zero_rate": float(rate)}
             for box, mean, rate in zip(rules.boxes, means, zeros.sum(axis=0), strict=True)
+            if box in boxes
         ],
         columns=[Column("box"), Column("mean", format=",.2f"), Column("zero_rate", "Zeros", ".2%")],
         headline={
@@ -75,9 +115,10 @@ def outcome_result(
             "bonus_rate": bonus_rate,
             "yahtzee_bonuses": further_yahtzees,
             "distribution": outcome.distribution.tolist() or None,
-            "zeros_by_round": dict(zip(rules.boxes, zeros.T.tolist(), strict=True)),
+            "zeros_by_round": {box: zeros[:, rules.boxes.index(box)].tolist() for box in boxes},
+            "method": "exact",
         },
         notes=notes,
-        verdict=f"{name} averages {expected:,.2f} points a game.",
+        verdict=f"{name} averages {expected:,.2f} {unit}.",
         chart=_CHARTS[chart],
     )

@@ -1,4 +1,4 @@
-"""Whole games between policies, each with its own dice and an eye on its own card alone."""
+"""Whole games between policies, each with its own dice."""
 
 from typing import Any
 
@@ -38,7 +38,9 @@ def tournament(
             f"A tournament seats 2 to {limits.DICE_PLAYERS} policies, not {len(field)}."
         )
     arguments = job_arguments("tournament", rules, field)
-    job = Job(Match(seat_players(field, rules), own_dice=True), games, "games", arguments)
+    job = Job(
+        Match(seat_players(field, rules, together=True), own_dice=True), games, "games", arguments
+    )
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     scores = Paired(run.trials, run.tally["sums"], run.tally["products"])
     means = [scores.estimate(index) for index in range(len(field))]

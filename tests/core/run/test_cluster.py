@@ -25,7 +25,7 @@ SIMULATIONS = [
     "farkle search --family threshold --players 3 --games 2k --set target=2000",
     "farkle sweep opening 0 500 --games 2k",
     "yahtzee compare optimal random --games 3k --set boxes=upper",
-    "yahtzee tournament optimal greedy --games 3k --set boxes=upper",
+    "yahtzee tournament optimal greedy to-win --games 3k --set boxes=upper",
     "trash simulate take draw --hands 20k",
     "trash tournament --games 2k",
     "golf compare threshold:4 expected random --deals 5k",

@@ -10,6 +10,7 @@ from simfarkle.yahtzee.model.tables import Game, bits_of, empty_card, legal_fill
 from simfarkle.yahtzee.policies.card.patterns import KeepLine, first_that_fits
 from simfarkle.yahtzee.policies.players import BookPlayer
 from simfarkle.yahtzee.rules import Rules
+from simfarkle.yahtzee.solver.pages import blank_pages
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class PlanPlayer(BookPlayer):
     def pages(self, rows: Ints) -> Ints:
         game, plan, rolls = self.game, self._plan, np.arange(ROLL_COUNT)
         cards = self.row_card[rows]
-        pages, rerolls, empty = self.blank_pages(len(rows)), game.rolls - 1, empty_card(game)
+        pages, rerolls, empty = blank_pages(game, len(rows)), game.rolls - 1, empty_card(game)
         position = cards[:, None, None], np.arange(1, game.rolls)[:, None], rolls
         pages[:, 1:] = first_that_fits(plan.later, self.rules, *position)
         if rerolls:

@@ -1,0 +1,1 @@
+"""The chance of beating rivals: exactly for two near the end, and otherwise by an estimate."""
