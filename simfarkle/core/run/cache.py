@@ -56,13 +56,43 @@ def cache_folder() -> Path:
     return Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("simfarkle")))
 
 
+def _place(kind: str, key: Mapping[str, Any]) -> tuple[Path, str]:
+    identity = json.dumps([kind, key], sort_keys=True)
+    name = f"{kind}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.table"
+    return cache_folder() / name, identity
+
+
+def is_cached(kind: str, key: Mapping[str, Any]) -> bool:
+    return os.path.isfile(_place(kind, key)[0])
+
+
+class Draft:
+    """A table half made, kept so that a long solve can go on after it is stopped."""
+
+    def __init__(self, kind: str, key: Mapping[str, Any], label: str) -> None:
+        (self._path, self._identity), self._label = _place(kind, key), label
+
+    def load(self) -> Arrays:
+        """Empty if there is none, or it is damaged."""
+        with contextlib.suppress(OSError, ValueError):
+            return _read(self._path, self._identity)
+        return {}
+
+    def save(self, arrays: Arrays) -> None:
+        with contextlib.suppress(OSError, SimfarkleError):
+            _write(self._path, self._identity, self._label, arrays)
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self._path.unlink()
+
+
 def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Arrays]) -> Arrays:
     """The read-only arrays for `key`, from disk if they are there and whole, else from `build`.
 
     `key` holds, as JSON, all that the arrays depend on, the solver's version included.
     """
-    identity = json.dumps([kind, key], sort_keys=True)
-    path = cache_folder() / f"{kind}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.table"
+    path, identity = _place(kind, key)
     with contextlib.suppress(OSError, ValueError):
         return _read(path, identity)
     arrays = {name: np.asarray(array, order="C") for name, array in build().items()}

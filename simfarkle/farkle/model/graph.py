@@ -102,6 +102,18 @@ class Edges(NamedTuple):
 
 
 @part
+def standing_in(period: int, level: int, top: int) -> int:
+    """The level, up to a turn's top, that has the same values and choices as this one."""
+    return level if level <= top else top - (top - level) % period
+
+
+@part
+def top_from(period: int, level: Any) -> Any:
+    """The least top for a turn in which more points no longer matter from this level on."""
+    return (level + 2 * period - 2) // period * period
+
+
+@part
 def too_large(edges: Edges, rolled: int, spare: int) -> int:
     """How many of a class's keeps gain more than so many levels. They are its first."""
     keep = first = edges.keep_start[rolled]

@@ -10,10 +10,10 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, if_above, larger, of_width
+from simfarkle.core.compiled.lanes import add, add_scaled, aligned_rows, if_above, larger, of_width
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, Edges, forced_action
-from simfarkle.farkle.turn.keep_tree import KeepTree
+from simfarkle.farkle.turn.keep_tree import TIE, KeepTree
 
 LANES = 16
 load, store, spread = of_width(LANES)
@@ -91,10 +91,47 @@ def _solve_level(
         store(batch.after, here + number, value)
 
 
-@kernel(_nrt=False)
-def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened: bool) -> None:
-    """Either every lane has a room, or none has."""
-    after, width, period = batch.after, len(edges.phases), len(tree.lands_at_top)
+@part
+def _follow_level(
+    edges: Edges, tree: KeepTree, own: Batch, other: Batch, phases: int, level: int, lands: Ints
+) -> None:
+    here, farkle = len(edges.phases) * level, load(other.farkle, 0)
+    for number in range(phases):
+        phase = edges.phases[number]
+        if phase.twin != number and level >= phase.twin_from:
+            roll = load(other.roll, here + phase.twin)
+        else:
+            roll = add_scaled(spread(0.0), phase.game_farkle, farkle)
+            for node in range(np.uint64(tree.start[number]), np.uint64(tree.start[number + 1])):
+                row, parent, slot = here + lands[node], tree.parent[node], tree.slot[node]
+                kept = add(load(own.after, row), spread(tree.bonus[node]))
+                best = load(own.best, parent)
+                theirs = if_above(kept, best, load(other.after, row), load(other.best, parent))
+                store(own.best, slot, larger(kept, best))
+                store(other.best, slot, theirs)
+                roll = add_scaled(roll, tree.chance[node], theirs)
+        action, row = forced_action(phase, level), edges.stage_phases * level + phase.twin
+        value = bank = load(other.bank, row)
+        if action == FREE:  # a tie banks, unless that is sure to lose
+            mine = load(own.bank, row)
+            value = if_above(add(mine, spread(TIE)), load(own.roll, here + number), bank, roll)
+            value = if_above(mine, spread(0.0), value, roll)
+        elif action != BANK:
+            value = roll if action == ROLL else load(other.stop, 0)
+        room, now = load(own.room, 0), spread(level)
+        store(other.roll, here + number, roll)
+        store(
+            other.after,
+            here + number,
+            if_above(now, room, farkle, if_above(room, now, value, bank)),
+        )
+
+
+@part
+def _descend(
+    edges: Edges, tree: KeepTree, own: Batch, out: Batch, top: int, all_opened: bool, follows: bool
+) -> None:
+    after, width, period = out.after, len(edges.phases), len(tree.lands_at_top)
     phases = edges.stage_phases if all_opened else width
     for level in range(top + 1 - period, top + 1):
         for phase in range(phases):
@@ -104,7 +141,10 @@ def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened
     for _ in range(_MAX_ROUNDS):
         now = 0.0
         for below in range(period):
-            _solve_level(edges, tree, batch, phases, top - below, tree.lands_at_top[below])
+            if follows:
+                _follow_level(edges, tree, own, out, phases, top - below, tree.lands_at_top[below])
+            else:
+                _solve_level(edges, tree, out, phases, top - below, tree.lands_at_top[below])
             for phase in range(phases):
                 for lane in range(LANES):
                     now += after[width * (top - below) + phase, lane]
@@ -115,4 +155,21 @@ def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened
         for phase in range(phases):
             store(after, width * level + phase, load(after, width * (level - period) + phase))
     for level in range(top - period, -1, -1):
-        _solve_level(edges, tree, batch, phases, level, tree.lands)
+        if follows:
+            _follow_level(edges, tree, own, out, phases, level, tree.lands)
+        else:
+            _solve_level(edges, tree, out, phases, level, tree.lands)
+
+
+@kernel(_nrt=False)
+def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened: bool) -> None:
+    """Either every lane has a room, or none has."""
+    _descend(edges, tree, batch, batch, top, all_opened, False)
+
+
+@kernel(_nrt=False)
+def follow_turns(
+    edges: Edges, tree: KeepTree, own: Batch, other: Batch, top: int, all_opened: bool
+) -> None:
+    """Another player's chances, given their endings, when the mover plays as solved in `own`."""
+    _descend(edges, tree, own, other, top, all_opened, True)

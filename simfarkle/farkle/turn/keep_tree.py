@@ -9,6 +9,8 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import TurnGraph
 
+TIE = 1e-12
+"""By which two chances may differ and still count as equal."""
 _UNREAD = 1  # the slot of nodes that have no children
 
 _Keeps = frozenset[int]
@@ -29,6 +31,8 @@ class KeepTree(NamedTuple):
     """Where the node's keep leads, as in `graph.lands`."""
     lands_at_top: Ints
     """`[levels below the top, node]`: the same within the levels that stand for all above them."""
+    bonus: Floats
+    """Too little to matter, but among equal keeps it picks the one with the most points."""
     longest: int
 
 
@@ -67,6 +71,7 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
         np.array(chances),
         lands,
         gains * phases + lands % phases,
+        TIE * np.unique(lands, return_inverse=True)[1] / len(lands),
         graph.longest,
     )
 

@@ -15,8 +15,8 @@ MAX_REACH = 150_000
 
 
 @functools.lru_cache(maxsize=64)
-def reach(rules: Rules) -> int:
-    """A number of levels that no policy gains in one turn with a chance above `CUT_OFF`."""
+def reach(rules: Rules, cut_off: float = CUT_OFF) -> int:
+    """A number of levels that no policy gains in one turn with a chance above `cut_off`."""
     graph = turn_graph(rules, opened=True)
     # With no limit that depends on the total, the chance of a gain is the same from any level.
     phases, longest = graph.phases.copy(), graph.longest
@@ -31,8 +31,8 @@ def reach(rules: Rules) -> int:
         for gained in range(0, MAX_REACH, stride):
             values = backward(free, Endings(np.vstack([np.zeros((stride, len(phases))), beyond])))
             chances = values.roll[:stride].max(axis=1)[::-1][block - 1 :: block]
-            if chances[-1] < CUT_OFF:
-                return gained + block * int(np.argmax(chances < CUT_OFF) + 1) + 1
+            if chances[-1] < cut_off:
+                return gained + block * int(np.argmax(chances < cut_off) + 1) + 1
             if chances[-1] > 1 - 1e-9 and gained:
                 raise SimfarkleError(
                     "Under these rules every roll can score hot dice, so a turn need never end. "

@@ -11,8 +11,8 @@ from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.ranking import Ranking
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
+from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
-from simfarkle.farkle.wins.grid import TIE
 from simfarkle.farkle.wording import dice_count, far_from_the_end, number_word, points_caution
 
 _STOPPED = ", since hot dice stop it before you may bank"

@@ -16,9 +16,10 @@ from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, ROLL, may_bank, t
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.verbs.charts import wins as charts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
-from simfarkle.farkle.wins.grid import TIE, seat_at, turn_number
+from simfarkle.farkle.wins.grid import seat_at, turn_number
 from simfarkle.farkle.wins.values import best_turn, best_values, fresh_chances
 from simfarkle.farkle.wording import bank_limits, ranges_text, switches
 

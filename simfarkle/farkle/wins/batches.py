@@ -9,7 +9,7 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened, last_turns_after
-from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges, standing_in, top_from
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, new_batch, solve_turns, store
 from simfarkle.farkle.turn.keep_tree import KeepTree
 from simfarkle.farkle.wins.grid import (
@@ -21,7 +21,6 @@ from simfarkle.farkle.wins.grid import (
     offer_number,
     room_in,
     scoreless_chance,
-    standing_in,
     turn_number,
 )
 
@@ -82,8 +81,7 @@ def _top_level(duel: Duel, seat: Seat) -> int:
             if caught * _chance_of_gaining(duel, top - start) < CUT_OFF * least:
                 break
             top += 1
-    level = -(-top // house.step) + grid.period - 1
-    return int(level + -level % grid.period)
+    return int(top_from(grid.period, -(-top // house.step)))
 
 
 @kernel(_nrt=False)

@@ -16,8 +16,6 @@ from simfarkle.farkle.turn.reach import reach
 
 MAX_TOTALS = 500_000_000
 """The most turn totals, over all pairs of scores and streaks, that are solved."""
-TIE = 1e-12
-"""By which two chances may differ and still count as equal."""
 
 
 class Seat(NamedTuple):
@@ -178,9 +176,3 @@ def scoreless_chance(grid: Grid, wins: Floats, seat: Seat, ending: int) -> Any:
     """The mover's, after a `FARKLE` or a `STOP`."""
     follower, over, _ = next_seat(grid, seat, ending, 0)
     return 1 - wins[next_number(grid, follower, over)]
-
-
-@part
-def standing_in(period: int, level: int, top: int) -> int:
-    """The level, up to a turn's top, that has the same values and choices as this one."""
-    return level if level <= top else top - (top - level) % period

@@ -20,9 +20,9 @@ from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import may_bank, turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, solve_turns, spread, store
-from simfarkle.farkle.turn.keep_tree import keep_tree
+from simfarkle.farkle.turn.keep_tree import TIE, keep_tree
 from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
-from simfarkle.farkle.wins.grid import TIE, Grid, Seat, Values, all_turns, places, turn_number
+from simfarkle.farkle.wins.grid import Grid, Seat, Values, all_turns, places, turn_number
 
 _SPARE_SLOTS = 4
 

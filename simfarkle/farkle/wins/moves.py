@@ -10,8 +10,9 @@ from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.model.game import House
+from simfarkle.farkle.model.graph import standing_in
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, standing_in, turn_number
+from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, turn_number
 from simfarkle.farkle.wins.values import best_values, solved_table
 
 

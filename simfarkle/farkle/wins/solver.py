@@ -19,14 +19,15 @@ from simfarkle.farkle.turn.keep_tree import keep_tree
 from simfarkle.farkle.wins.batches import Duel, new_turns, seat_last_turns, solve_and_save
 from simfarkle.farkle.wins.grid import Grid, Values, all_offers, places, usual_turns
 from simfarkle.farkle.wins.pairs import SEARCH_ROWS, TOLERANCE, solve_pairs, sweep_pairs
+from simfarkle.farkle.wins.sizes import check_games_end
 
-LEAST_OPENING_CHANCE = 1e-5
 MAX_SWEEPS = 1000
 _REMEMBERED_SWEEPS = 8
 _LABEL = "Solving for two players"
 
 
 def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
+    check_games_end(rules)
     graph = turn_graph(rules)
     tree = keep_tree(graph, only_most=_more_is_better(graph, grid))
     duel = Duel(grid, graph.edges, tree, _blank_values(graph, grid))
@@ -35,12 +36,6 @@ def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
         for first in range(0, grid.deficits, LANES):
             seat_last_turns(grid, turns, opened, first)
             solve_and_save(duel, turns)
-    # Even with no final round, a last turn from just behind tells whether a player can ever open.
-    if duel.values.wins[usual_turns(grid)] < LEAST_OPENING_CHANCE:
-        raise SimfarkleError(
-            f"Under these rules fewer than one turn in {1 / LEAST_OPENING_CHANCE:,.0f} can make a "
-            "first bank, so a game would hardly ever end. Lower opening or min_bank."
-        )
     threads = min(resolve_workers(workers), -(-grid.size // (2 * LANES)))
     with ThreadPoolExecutor(threads) as pool, progress(_LABEL, 1) as advance:
         sweep = _Sweep(duel, pool, threads, advance)

@@ -34,9 +34,13 @@ from simfarkle.farkle.wins.grid import (
 SOLVER_VERSION = 4
 
 
-def solved_table(kind: str, rules: Rules, build: Callable[[], Arrays], **more: object) -> Arrays:
+def table_key(rules: Rules, **more: object) -> dict[str, object]:
     keys = {key: value for key, value in rules.to_dict().items() if key != "name"}
-    return remembered(kind, {"rules": keys, "version": SOLVER_VERSION, **more}, rules.name, build)
+    return {"rules": keys, "version": SOLVER_VERSION, **more}
+
+
+def solved_table(kind: str, rules: Rules, build: Callable[[], Arrays], **more: object) -> Arrays:
+    return remembered(kind, table_key(rules, **more), rules.name, build)
 
 
 def best_values(rules: Rules, workers: Count | None = None) -> tuple[Grid, Values]:

@@ -1,0 +1,35 @@
+"""What can be solved for wins, known before any solver is loaded."""
+
+import numpy as np
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward import Endings, backward
+from simfarkle.farkle.turn.reach import reach
+
+LAST_TURNS_CUT_OFF = 1e-8
+LEAST_OPENING_CHANCE = 1e-5
+_MOST_CELLS = 20_000_000
+
+
+def last_turns_fit(rules: Rules, scene: Scenes, total: int) -> bool:
+    graph, house = turn_graph(rules), house_of(rules, 2)
+    beyond = reach(rules, LAST_TURNS_CUT_OFF) + total + graph.levels(graph.gate)
+    scores, left = scene.scores[0], scene.last_turns[0]
+    levels = beyond + (scores.max() - scores[:left].min()) // house.step
+    bests = beyond * house.step if left > 1 and not house.exact else 16
+    return bool(left and bests * levels * graph.edges.stage_phases <= _MOST_CELLS)
+
+
+def check_games_end(rules: Rules) -> None:
+    graph = turn_graph(rules)
+    levels = graph.levels(graph.gate) + graph.longest + reach(rules, LEAST_OPENING_CHANCE / 10)
+    opens = backward(graph, Endings(np.ones((levels, len(graph.phases))), 0, 0, 1.0))
+    if opens.roll[0, graph.edges.unopened] < LEAST_OPENING_CHANCE and not rules.exact_target:
+        raise SimfarkleError(
+            f"Under these rules fewer than one turn in {1 / LEAST_OPENING_CHANCE:,.0f} can make a "
+            "first bank, so a game would hardly ever end. Lower opening or min_bank."
+        )
