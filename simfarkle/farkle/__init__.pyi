@@ -5,6 +5,7 @@ from .policies.built_in import Random as Random
 from .policies.built_in import Table as Table
 from .policies.card import Card as Card
 from .policies.max_wins import MaxWins as MaxWins
+from .policies.to_win import ToWin as ToWin
 from .policies.view import Turn as Turn
 from .printed.page import card as card
 from .rules import Rules as Rules

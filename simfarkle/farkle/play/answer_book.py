@@ -10,17 +10,18 @@ from simfarkle.core.arrays import Ints
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.play.answer_pages import POLICY, SLOT_WORDS, Pages, key_masks, store
 from simfarkle.farkle.play.one_turn import NO, YES
-from simfarkle.farkle.play.state import Games, by_stage, make_track, mean_first_roll
+from simfarkle.farkle.play.state import Games, by_stage, make_track, mean_first_roll, scenes_of
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.tabulation import (
     ASKED,
     BANK_NOW,
     KEEP_WHAT,
+    PLANNED,
     PRESS_IT,
     TABLED,
     Interview,
     finishes,
-    sources,
+    sources_at,
     tabulate,
     tabulate_presses,
 )
@@ -68,7 +69,8 @@ class AnswerBook:
         forced = self.track.forced.reshape(-1, levels, width)
         shared: dict[object, Ints] = {}
         for number, (policy, record) in enumerate(zip(policies, self.pages.policies, strict=True)):
-            record["sources"], record["finishes"] = sources(policy), finishes(policy)
+            record["sources"] = sources_at(policy, graph.rules, self.track.house.players)
+            record["finishes"], record["plans"] = finishes(policy), PLANNED in record["sources"]
             record["paged"] = np.isin(record["sources"], (TABLED, ASKED)).all()
             tabled, home = record["sources"] == TABLED, record["home"][:, : len(forced)]
             keeps, actions = tabulate(policy, graph, levels)
@@ -115,16 +117,16 @@ class AnswerBook:
 
     def _ask(self, games: Games, movers: Ints) -> tuple[list[int], list[Turn]]:
         graph, house, edges = self._graph, self.track.house, self._graph.edges
-        seats = (games["mover"][:, None] + np.arange(house.players)) % house.players
+        scenes = scenes_of(house, games)
         stages, columns = (games[f"question_{n}"].astype(int) for n in ("stage", "column"))
         keeping = games["question"] == KEEP_WHAT
         classes = (stages * edges.stage_classes + columns) * keeping
         phases = np.where(
             keeping, graph.class_phase[classes], stages * edges.stage_phases + columns
         )
-        points = np.take_along_axis(games["scores"], seats, 1) * np.int64(house.unit)
+        points = scenes.scores * house.unit
         fields = (games[field] for field in ("question", "question_level", "last_turns", "order"))
-        described = movers, points, np.take_along_axis(games["streaks"], seats, 1), phases, classes
+        described = movers, points, scenes.streaks, phases, classes
         answers, turns = [], []
         for mover, scores, streaks, phase, rolled, question, level, last_turns, order in zip(
             *(column.tolist() for column in (*described, *fields)), strict=True

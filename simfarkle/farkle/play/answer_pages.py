@@ -33,6 +33,7 @@ POLICY = np.dtype(
         ("reads", np.uint8, 3),  # by question: the parts of the game that it has ever read
         ("sources", np.uint8, 3),
         ("finishes", np.uint8, 2),
+        ("plans", np.bool_),  # its turns must be solved before they are played
         ("paged", np.bool_),  # all its answers are on pages
     ],
     align=True,

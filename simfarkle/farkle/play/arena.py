@@ -16,13 +16,26 @@ from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.play.answer_book import AnswerBook
-from simfarkle.farkle.play.side_by_side import Batch, play_games
-from simfarkle.farkle.play.state import ASKING, GAME, MAX_PLAYERS, PLAYING, Games
+from simfarkle.farkle.play.one_turn import Solved
+from simfarkle.farkle.play.side_by_side import Batch, play_games, play_planned
+from simfarkle.farkle.play.state import (
+    ASKING,
+    GAME,
+    MAX_PLAYERS,
+    PLANNING,
+    PLAYING,
+    Games,
+    scenes_of,
+)
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.tabulation import PERFECT, sources
+from simfarkle.farkle.policies.tabulation import PERFECT
+from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.wins.estimate.model import Model
+from simfarkle.farkle.wins.methods import EXACT
 from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
+from simfarkle.farkle.wins.planning import NO_PLAN, Planner
 
 _LANES = 512
 _FIRST_SEATS_SHARE = np.array(
@@ -42,24 +55,41 @@ def check_seats(policies: Sequence[Policy], players: int) -> None:
         if players > 2 and isinstance(policy, MaxWins):
             raise SimfarkleError(
                 f"{policy_name(policy)} is solved for two players, not {players}. "
-                "Use max-points, or play pairs with --round-robin."
+                "Use to-win, or play pairs with --round-robin."
             )
 
 
 class Arena:
     """Plays games among these policies, on any number of threads."""
 
-    def __init__(self, rules: Rules, policies: Sequence[Policy], players: int) -> None:
+    def __init__(
+        self, rules: Rules, policies: Sequence[Policy], players: int, model: Model | None = None
+    ) -> None:
         check_seats(policies, players)
-        self.players = players
-        self._made_from = rules, policies, players
-        perfect = any(PERFECT in sources(policy) for policy in policies)
-        self._moves = best_moves(rules) if perfect else NO_MOVES
+        self.players, self._rules, self._policies, self._model = players, rules, policies, model
         self._book = AnswerBook(rules, policies, players)
+        records = self._book.pages.policies
+        self._moves = Solved(
+            best_moves(rules) if PERFECT in records["sources"] else NO_MOVES, NO_PLAN
+        )
+        self._methods = [
+            policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""
+            for policy, plans in zip(policies, records["plans"], strict=True)
+        ]
+        self._planners = {method: self._planner(method) for method in {*self._methods} - {""}}
+
+    def _planner(self, method: str) -> Planner:
+        from simfarkle.farkle.wins.appraisers import Estimated, ExactForThree
+
+        if method == EXACT:
+            return Planner(self._rules, self.players, ExactForThree(self._rules))
+        appraiser = Estimated(self._rules, self.players, self._model)
+        self._model = appraiser.model
+        return Planner(self._rules, self.players, appraiser)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Tables do not travel: another machine makes its own."""
-        return Arena, self._made_from
+        """Tables do not travel: another machine makes its own. The small model does."""
+        return Arena, (self._rules, self._policies, self.players, self._model)
 
     def play(
         self, starts: Games, key: Bits, first: int, stop: int, rotates: bool = True
@@ -76,11 +106,25 @@ class Arena:
         with book.reading():
             if play_games(book.track, book.pages, self._moves, batch, sweeps):
                 return True
+            if self._planners:
+                self._play_planned(batch)
         asking = np.flatnonzero(batch.lanes["status"] == ASKING)
         if len(asking):
             book.answer(batch.lanes.take(asking))
             batch.lanes["status"][asking] = PLAYING
         return False
+
+    def _play_planned(self, batch: Batch) -> None:
+        book, waiting = self._book, np.flatnonzero(batch.lanes["status"] == PLANNING)
+        methods = np.take(
+            self._methods, batch.lanes["policies"][waiting, batch.lanes["mover"][waiting]]
+        )
+        for method, planner in self._planners.items():
+            if len(lanes := waiting[methods == method]):
+                scenes = scenes_of(book.track.house, batch.lanes.take(lanes))
+                for games, some, laid, plan in planner.lots(scenes):
+                    moves = self._moves._replace(plan=plan)
+                    play_planned(book.track, book.pages, moves, batch, lanes[games], some, laid)
 
 
 def new_batch(

@@ -4,6 +4,8 @@ A game's first draw is the key of its turns, each of which is a trial with a dra
 So a turn that has to wait for a policy's answer is played again later, and meets the same dice.
 """
 
+from typing import NamedTuple
+
 from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.run.seeds import Bits
@@ -16,19 +18,35 @@ from simfarkle.farkle.model.graph import (
     NO_OFFER,
     ROLL,
     WIN,
+    Edges,
     action_within,
     too_large,
 )
 from simfarkle.farkle.play.answer_pages import Pages, answer_to
 from simfarkle.farkle.play.finish import finishing_action, winning_keep
 from simfarkle.farkle.play.state import ASKING, OVER, Game, Track
-from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PERFECT, PRESS_IT, RANDOM
+from simfarkle.farkle.policies.tabulation import (
+    BANK_NOW,
+    KEEP_WHAT,
+    PERFECT,
+    PLANNED,
+    PRESS_IT,
+    RANDOM,
+)
 from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, roll_class, roll_number
 from simfarkle.farkle.wins.grid import Seat
 from simfarkle.farkle.wins.moves import Moves, move_row
+from simfarkle.farkle.wins.planning import Plan, planned_bank, planned_keep, planned_press
 
 NO, YES = ROLL, BANK
 """Answers to a question of yes or no, chosen so that one about banking is also the action."""
+
+
+class Solved(NamedTuple):
+    """Moves that are not on pages."""
+
+    perfect: Moves
+    plan: Plan
 
 
 @part
@@ -77,10 +95,22 @@ def _perfect_answer(
 
 
 @part
+def _planned_answer(
+    edges: Edges, plan: Plan, question: int, stage: int, level: int, column: int
+) -> int:
+    if question == KEEP_WHAT:
+        return 1 + planned_keep(edges, plan, level, stage * edges.stage_classes + column)
+    phase = stage * edges.stage_phases + column
+    if question == BANK_NOW:
+        return YES if planned_bank(edges, plan, level, phase) else NO
+    return YES if planned_press(edges, plan, level, phase) else NO
+
+
+@part
 def _decide(
     track: Track,
     pages: Pages,
-    moves: Moves,
+    moves: Solved,
     game: Game,
     question: int,
     stage: int,
@@ -100,7 +130,11 @@ def _decide(
         options = first[column + 1] - first[column] - illegal if question == KEEP_WHAT else 2
         return 1 + illegal + below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
     if source == PERFECT:
-        return _perfect_answer(moves, game, question, stage, level, column)
+        return _perfect_answer(moves.perfect, game, question, stage, level, column)
+    if source == PLANNED:
+        return max(
+            _planned_answer(track.edges, moves.plan, question, stage, level, column), 1 + illegal
+        )
     answer = answer_to(track, pages, game, question, stage, level, column)
     if not answer:
         game.status, game.question, game.question_column = ASKING, question, column
@@ -110,7 +144,7 @@ def _decide(
 
 
 @part
-def play_turn(track: Track, pages: Pages, moves: Moves, game: Game, log: Ints) -> None:
+def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) -> None:
     """Play the mover's turn to its `action`, `level` and `column`, unless a question stops it.
 
     Each roll that fits in the log is noted there as its phase, its number and the keep's answer.

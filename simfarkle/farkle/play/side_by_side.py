@@ -16,12 +16,21 @@ from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
 from simfarkle.farkle.model.graph import FREE, ROLL
+from simfarkle.farkle.model.scenes import Scenes
 from simfarkle.farkle.play.answer_pages import Pages, expect_lookup, hashed_page
-from simfarkle.farkle.play.one_turn import YES, needed_now, pass_the_dice, play_turn, starting_phase
-from simfarkle.farkle.play.state import ASKING, OVER, PLAYING, Game, Games, Track
+from simfarkle.farkle.play.one_turn import (
+    YES,
+    Solved,
+    needed_now,
+    pass_the_dice,
+    play_turn,
+    starting_phase,
+)
+from simfarkle.farkle.play.state import ASKING, OVER, PLANNING, PLAYING, Game, Games, Track
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PRESS_IT
 from simfarkle.farkle.turn.sampling import roll_class
-from simfarkle.farkle.wins.moves import Moves
+from simfarkle.farkle.wins.horizon import Laid
+from simfarkle.farkle.wins.planning import LANE, solve_group
 
 _USUAL_GAIN = 4  # levels from a turn's first keep
 
@@ -140,10 +149,12 @@ def _begin_turns(track: Track, pages: Pages, batch: Batch) -> tuple[int, int, in
             if not len(batch.log) and _begin_quickly(track, pages, game):
                 batch.going[np.uint64(going)] = lane
                 going += 1
+            elif pages.policies[game.policies[game.mover]].plans:
+                game.status, playing, asking = PLANNING, playing - 1, asking + 1
             elif not game.resumes:
                 game.action = FREE
         else:
-            asking += game.status == ASKING
+            asking += game.status >= ASKING
     return playing, asking, going
 
 
@@ -184,8 +195,8 @@ def _end_quick_turns(track: Track, batch: Batch) -> int:
     return others
 
 
-@separate_part
-def _play_full_turns(track: Track, pages: Pages, moves: Moves, batch: Batch, count: int) -> None:
+@kernel(_nrt=False)
+def _play_full_turns(track: Track, pages: Pages, moves: Solved, batch: Batch, count: int) -> None:
     for place in range(count):
         game = batch.lanes[batch.going[place]]
         play_turn(track, pages, moves, game, batch.log)
@@ -194,7 +205,7 @@ def _play_full_turns(track: Track, pages: Pages, moves: Moves, batch: Batch, cou
 
 
 @kernel(_nrt=False)
-def play_games(track: Track, pages: Pages, moves: Moves, batch: Batch, sweeps: int) -> bool:
+def play_games(track: Track, pages: Pages, moves: Solved, batch: Batch, sweeps: int) -> bool:
     """Play up to `sweeps` turns in each lane, or until most lanes wait for answers.
 
     Returns whether every game of the batch is over.
@@ -208,3 +219,18 @@ def play_games(track: Track, pages: Pages, moves: Moves, batch: Batch, sweeps: i
         _play_quick_turns(track, pages.heap, batch, going)
         _play_full_turns(track, pages, moves, batch, _end_quick_turns(track, batch))
     return False
+
+
+@kernel(_nrt=False)
+def play_planned(
+    track: Track, pages: Pages, moves: Solved, batch: Batch, lanes: Ints, scenes: Scenes, laid: Laid
+) -> None:
+    """Solve and play the turn that waits in each of these lanes."""
+    first = 0
+    while first < len(lanes):
+        count = solve_group(track.edges, moves.plan, scenes, laid, first)
+        for place in range(count):
+            moves.plan.at[LANE], batch.going[0] = place, lanes[first + place]
+            batch.lanes[batch.going[0]].status = PLAYING
+            _play_full_turns(track, pages, moves, batch, as_int(1))
+        first += count

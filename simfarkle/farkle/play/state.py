@@ -10,6 +10,7 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.farkle.model.game import House, house_of, is_opened, last_turns_at
 from simfarkle.farkle.model.graph import FARKLE, NEVER, NO_OFFER, Edges, TurnGraph, turn_graph
+from simfarkle.farkle.model.scenes import Scenes
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.sampling import dice_of
@@ -20,7 +21,7 @@ Games = NDArray[np.void]
 Game = Any
 """One record of `GAME`."""
 
-OVER, PLAYING, ASKING = range(3)
+OVER, PLAYING, ASKING, PLANNING = range(4)
 
 GAME = np.dtype(
     [
@@ -159,3 +160,15 @@ def games_from(rules: Rules, count: int, standing: Standing) -> Games:
         standing.place,
     )
     return games
+
+
+def scenes_of(house: House, games: Games) -> Scenes:
+    seats = (games["mover"][:, None] + np.arange(house.players)) % house.players
+    around = (np.take_along_axis(games[field], seats, 1) for field in ("scores", "streaks"))
+    place = games["order"] * house.equal_turns
+    fields = (
+        *around,
+        place,
+        *(games[name] for name in ("last_turns", "offer_level", "offer_column")),
+    )
+    return Scenes(*(field.astype(np.int64) for field in fields))

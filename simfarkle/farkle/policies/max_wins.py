@@ -47,7 +47,7 @@ def _look_up(turn: Turn) -> tuple[Moves, int, int]:
     if len(turn.opponents) != 1:
         raise SimfarkleError(
             f"max-wins plays against one opponent, not {len(turn.opponents)}. "
-            "With more players, use max-points."
+            "With more players, use to-win."
         )
     if turn.total < 0:
         raise SimfarkleError(f"A turn total cannot be {turn.total:,}.")

@@ -13,6 +13,7 @@ from simfarkle.farkle.policies.tabulation import (
     BANK_NOW,
     KEEP_WHAT,
     PERFECT,
+    PLANNED,
     Interview,
     sources,
     tabulate,
@@ -56,7 +57,7 @@ def make_plan(policy: Policy, rules: Rules) -> Plan:
         turns.append(interview.turn(game, level, phase))
         actions[level, phase] = BANK if interview.answer(BANK_NOW, turns[-1]) else ROLL
 
-    asked = [source in (ASKED, PERFECT) for source in sources(policy)]
+    asked = [source in (ASKED, PERFECT, PLANNED) for source in sources(policy)]
     outcome = forward(
         graph,
         choices,

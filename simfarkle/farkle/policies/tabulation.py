@@ -13,20 +13,24 @@ from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.threshold_tables import Thresholds
+from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.policies.view import Situation, Turn, unchecked_turn
+from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices, chosen
 from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
 from simfarkle.farkle.turn.points import TIE, solve_turn
+from simfarkle.farkle.wins.methods import EXACT
 
 QUESTIONS = ("keep", "bank", "press")
 KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
-TABLED, ASKED, RANDOM, PERFECT = range(4)
+TABLED, ASKED, RANDOM, PERFECT, PLANNED = range(5)
 
 _SOURCES: dict[object, int] = {
     **dict.fromkeys((Policy.keep, Policy.press, Table.bank, MaxPoints.bank), TABLED),
     **dict.fromkeys((Random.keep, Random.bank, Random.press), RANDOM),
     **dict.fromkeys((MaxWins.keep, MaxWins.bank, MaxWins.press), PERFECT),
+    **dict.fromkeys((ToWin.keep, ToWin.bank, ToWin.press), PLANNED),
 }
 
 
@@ -35,6 +39,14 @@ def sources(policy: Policy) -> list[int]:
     found = [_SOURCES.get(built_in_method(policy, name), ASKED) for name in QUESTIONS]
     if found[KEEP_WHAT] == TABLED and policy._keep_rule == "simple" and found[BANK_NOW] != TABLED:
         found[KEEP_WHAT] = ASKED
+    return found
+
+
+def sources_at(policy: Policy, rules: Rules, players: int) -> list[int]:
+    """At such a table, where `to-win` may come down to `max-wins`."""
+    found = sources(policy)
+    if isinstance(policy, ToWin) and (players, policy._method_at(rules, players)) == (2, EXACT):
+        return [PERFECT if source == PLANNED else source for source in found]
     return found
 
 

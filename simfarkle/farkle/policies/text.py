@@ -7,6 +7,7 @@ from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import BankAt, MaxPoints, Random, Table
 from simfarkle.farkle.policies.card import Card
 from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.to_win import ToWin
 
 PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
@@ -16,6 +17,7 @@ _KINDS = {
     "table": Kind(Table, "350/250/450/1050/3100/never", ("keep", "press")),
     "max-points": Kind(MaxPoints, "", ("keep", "press")),
     "max-wins": Kind(MaxWins),
+    "to-win": Kind(ToWin, "", ("method",)),
     "card": Kind(Card),
     "random": Kind(Random),
 }

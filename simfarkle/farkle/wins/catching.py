@@ -10,8 +10,10 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import Aftermath, House, is_opened
-from simfarkle.farkle.model.graph import NO_OFFER, Edges
+from simfarkle.farkle.model.game import Aftermath, House, end_turn, is_opened
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
+from simfarkle.farkle.model.scenes import Scenes, mover_of
+from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
 
 
 class Catching(NamedTuple):
@@ -57,11 +59,24 @@ def value_finish(
         out[phase] = holds * (1 - caught) / ties
 
 
+@part
+def lay_last_turn(
+    house: House, edges: Edges, catching: Catching, scenes: Scenes, game: int, laid: Laid
+) -> None:
+    mover, scores = mover_of(scenes, game), scenes.scores[game]
+    for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
+        after, out = end_turn(house, mover, ending, 0), laid.scoreless[game, place : place + 1]
+        value_finish(house, edges, catching, scores, after, 0, out)
+    for level in range(laid.tops[game] + 1):
+        after = end_turn(house, mover, BANK, level)
+        value_finish(house, edges, catching, scores, after, level, laid.bank[game, level])
+
+
 def rough_shares(catching: Catching, scores: Ints, last_turns: Ints) -> Floats:
     """`[game, player]` in a final round: good enough to say whom a lucky turn costs."""
     best = scores.max(axis=1, keepdims=True)
     deficits = np.minimum(best - scores, catching.fresh.shape[1] - 1)
     chances = catching.fresh[is_opened(scores).astype(int), deficits]
     chances *= np.arange(scores.shape[1]) < last_turns[:, None]
-    shares: Floats = chances + (scores == best) * (1 - chances[:, 1:]).prod(axis=1, keepdims=True)
-    return shares / shares.sum(axis=1, keepdims=True)
+    shares = chances + (scores == best) * (1 - chances[:, 1:]).prod(axis=1, keepdims=True)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))

@@ -32,6 +32,15 @@ class Plan(NamedTuple):
     """The `LANE` whose turn is being played, and the batch's `TOP`."""
 
 
+_INTS, _FLOATS, _ROWS = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, LANES))
+NO_PLAN = Plan(
+    KeepTree(_INTS, _INTS, _INTS, _FLOATS, _INTS, _INTS[:, None], _FLOATS, 0),
+    Batch(*[_ROWS] * len(Batch._fields)),
+    _INTS,
+)
+"""Stands in where nobody plays `to-win`."""
+
+
 class Planner:
     """May be used from several threads at once."""
 
@@ -42,8 +51,13 @@ class Planner:
         self._highest = top_from(self.graph.period, most)
         self._tree, self._own = keep_tree(self.graph), threading.local()
 
+    @property
+    def nodes(self) -> int:
+        """The keeps weighed at each level of an opened player's turn."""
+        return int(self._tree.start[self.graph.edges.stage_phases])
+
     def tops(self, scenes: Scenes) -> Ints:
-        return np.minimum(tops_of(self.graph, self.house, scenes, self.sight), self._highest)
+        return tops_of(self.graph, self.house, scenes, self.sight).clip(max=self._highest)
 
     def lots(self, scenes: Scenes) -> Iterator[tuple[Ints, Scenes, Laid, Plan]]:
         """Some of the games at a time, alike in their tops, with their endings valued."""

@@ -12,6 +12,7 @@ import numpy as np
 from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.compiled.callbacks import FAILED, Callback, call_back
 from simfarkle.core.compiled.parts import part
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import BANK, TurnGraph
 from simfarkle.farkle.policies import view
@@ -20,11 +21,12 @@ from simfarkle.farkle.policies.tabulation import (
     ASKED,
     BANK_NOW,
     KEEP_WHAT,
+    PLANNED,
     PRESS_IT,
     QUESTIONS,
     Interview,
     finishes,
-    sources,
+    sources_at,
     tabulate,
     tabulate_presses,
 )
@@ -82,6 +84,15 @@ def answer(players: Players, player: int, question: int, level: int, phase: int)
     return bool(players.answers[cell])
 
 
+def _sources(policy: Policy, graph: TurnGraph) -> list[int]:
+    found = sources_at(policy, graph.rules, 2)
+    if PLANNED in found:
+        raise SimfarkleError(
+            "The estimate solves every turn anew, which is too slow for --exact. Leave that out."
+        )
+    return found
+
+
 class Panel:
     """Builds `players`, and answers the kernel's questions."""
 
@@ -97,7 +108,7 @@ class Panel:
         answers[:, BANK_NOW] = [table.actions[:levels] == BANK for table in tables]
         answers[:, PRESS_IT] = [tabulate_presses(policy, graph, levels) for policy in policies]
         self.players = Players(
-            sources=np.array([sources(policy) for policy in policies]),
+            sources=np.array([_sources(policy, graph) for policy in policies]),
             finishes=np.array([finishes(policy) for policy in policies]),
             keeps=np.stack([table.keeps for table in tables]),
             answers=answers.reshape(-1),

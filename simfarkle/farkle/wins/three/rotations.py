@@ -61,8 +61,8 @@ class Space(NamedTuple):
 def new_space(game: Game) -> Space:
     cube = game.cube
     levels = 2 * cube.deficits + cube.size + cube.gate + 2 * cube.period + 2
-    batches = (new_batch(game.edges, game.tree, levels) for _ in range(2))
-    return Space(np.zeros(LANES, TRIO), *batches, np.ones(LANES), np.zeros((LANES, 2)))  # type: ignore[call-arg]
+    own, previous = (new_batch(game.edges, game.tree, levels) for _ in range(2))
+    return Space(np.zeros(LANES, TRIO), own, previous, np.ones(LANES), np.zeros((LANES, 2)))
 
 
 @part

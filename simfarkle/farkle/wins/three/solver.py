@@ -75,7 +75,7 @@ def _sweeps(crew: "_Crew", state: Floats, advance: Callable[[float], None]) -> I
     while state[_SWEEP] < MAX_SWEEPS:
         for done in range(int(state[_SUMS_DONE]), sums):
             left = _solve_sum(crew, sums - 1 - done, state[_STEP])
-            state[_CIRCLES:] += np.count_nonzero(left > TOLERANCE), len(left)
+            state[_CIRCLES:] += np.array([(left > TOLERANCE).sum(), len(left)])
             state[_UNSETTLED], state[_SUMS_DONE] = max(state[_UNSETTLED], left.max()), done + 1
             sweeps = state[_SWEEP] + (done + 1) / sums
             share = 1 - 0.9**sweeps if cube.house.streak else sweeps**2 * (3 - 2 * sweeps)

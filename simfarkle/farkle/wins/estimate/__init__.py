@@ -1,0 +1,1 @@
+"""Any table, by a small model fitted to its own play."""

@@ -1,0 +1,108 @@
+"""Fitting the model to its own play, in rounds, and measuring how far off it still is."""
+
+import functools
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats
+from simfarkle.core.progress import progress
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.wins.estimate.model import BEHIND, STEEPNESS, SWAYED, Model
+from simfarkle.farkle.wins.estimate.self_play import (
+    MOST_STEPS,
+    Lessons,
+    SelfPlay,
+    chances_by,
+    game_turns,
+    joined,
+    planner_for,
+    scenes_from_play,
+    stray_scenes,
+)
+from simfarkle.farkle.wins.estimate.training import Trainer, new_network
+from simfarkle.farkle.wins.last_turns import solve_catching
+from simfarkle.farkle.wins.planning import Planner
+
+_ROUNDS, _TURNS_A_ROUND, _STEPS_A_ROUND = 12, 80_000, 1200
+_USUAL_WORK = 40_000
+"""The keeps weighed in one turn under `miami`, with some to spare. Larger turns get fewer games."""
+_SHARDS = 2
+"""Fixed, so that the model is the same for any number of threads."""
+_FIRST_RATE, _LAST_RATE = 6e-3, 3e-4
+_REPLAYS = 16
+
+
+def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[Model, Floats]:
+    """With its errors: of a chance, and of the difference between two moves."""
+    house, random = house_of(rules, players), np.random.default_rng(0)
+    offers = len(turn_graph(rules).edges.offer_phases)
+    model = Model(
+        max(solve_turn(rules).expected / house.unit, 0.1),
+        solve_catching(rules),
+        new_network(1, random),
+        new_network(offers, random),
+        np.eye(SWAYED)[0],
+    )
+    model.strength.straight[0, BEHIND] = -STEEPNESS
+    planner, trainer = planner_for(rules, players, model), Trainer(model)
+    turns, steps = _affordable_turns(planner, effort), 10 * players + 10
+    starts = (
+        stray_scenes(house, model.mean_turn, -(-turns // steps // _SHARDS), random)
+        for _ in range(_SHARDS)
+    )
+    shards = [SelfPlay(rules, scenes, seed, stray_share=0.6) for seed, scenes in enumerate(starts)]
+    play = functools.partial(
+        SelfPlay.play, planner=planner, model=model, steps=steps, trust=0.25 / players
+    )
+    rates = np.geomspace(_FIRST_RATE, _LAST_RATE, _ROUNDS)[:, None]
+    rates = rates * np.linspace(1.5, 0.1, max(int(_STEPS_A_ROUND * effort), 20))
+    label, recent = f"Preparing these rules for {players} players", list[Lessons]()
+    with ThreadPoolExecutor(min(workers, _SHARDS)) as pool, progress(label, _ROUNDS + 2) as advance:
+        for done, schedule in enumerate(rates):
+            # Early lessons go stale at once; late ones are pooled, to average out their noise.
+            recent = recent[len(recent) - _SHARDS * min(done // 4, 2) :] + list(
+                pool.map(play, shards)
+            )
+            lessons = joined(recent)
+            trainer.fit_presses(lessons, schedule[::2])
+            trainer.fit_strengths(lessons, schedule)
+            advance(1)
+        return model, _measure(rules, planner, model, 2 * turns, pool)
+
+
+def _affordable_turns(planner: Planner, effort: float) -> int:
+    graph = planner.graph
+    levels = planner.sight + graph.levels(graph.gate)
+    work = levels * planner.nodes * (1 + planner.house.players / 8) / 1.5
+    return max(int(effort * _TURNS_A_ROUND * min(_USUAL_WORK / work, 1)), 200)
+
+
+def _measure(
+    rules: Rules, planner: Planner, model: Model, turns: int, pool: ThreadPoolExecutor
+) -> Floats:
+    """Root mean squares over positions from play. Each is played out several times, so that the
+    noise of its truth can be told from the model's error, and taken off."""
+    house = planner.house
+    steps = min(game_turns(house, model), MOST_STEPS, max(turns // (8 * _REPLAYS), 4))
+    count = max(turns // (steps * _REPLAYS * _SHARDS), 4)
+    scenes = scenes_from_play(rules, house.players, model, 4 * count * _SHARDS)
+    chosen = np.resize(np.flatnonzero(scenes.last_turns == 0), (_SHARDS, count))
+
+    def errors(shard: int) -> tuple[Floats, Floats]:
+        game = SelfPlay(rules, scenes.take(chosen[shard].repeat(_REPLAYS)), _SHARDS + shard)
+        lessons = game.play(planner, model, steps, trust=0.0)
+        stated = chances_by(model, lessons.features, 0 * lessons.gain)[:, 0]
+        one_turn = (stated - lessons.fresh)[lessons.scenes.last_turns == 0]
+        first = slice(count * _REPLAYS)
+        stated = chances_by(model, lessons.features[first], lessons.gain[first])
+        off = (stated - lessons.truth[first]).reshape(count, _REPLAYS, -1)
+        return (off.mean(axis=1) ** 2 - off.var(axis=1, ddof=1) / _REPLAYS).mean(axis=1), one_turn
+
+    squares, one_turn = map(np.concatenate, zip(*pool.map(errors, range(_SHARDS)), strict=True))
+    # One standard error is added, so that luck cannot report a model as exact.
+    square = max(squares.mean(), 0) + squares.std() / np.sqrt(len(squares))
+    return np.sqrt([max(square, np.mean(one_turn**2)), np.mean(one_turn**2)])

@@ -1,0 +1,246 @@
+"""Games in which every seat plays to win by the model, and what they say of each position.
+
+Each turn is solved before it is played, so its luck is known: the ending's worth less the turn's.
+Luck averages zero. Taken from the outcome, it leaves the true chances with little of the noise.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Bools, Floats, Ints, as_int
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.parts import part
+from simfarkle.core.run.streams import draw
+from simfarkle.farkle.model.game import House, house_of, is_opened
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FARKLE,
+    FREE,
+    ROLL,
+    WIN,
+    Edges,
+    action_within,
+    too_large,
+    turn_graph,
+)
+from simfarkle.farkle.model.scenes import Scenes, next_scenes
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward_simd import LANES
+from simfarkle.farkle.turn.sampling import roll_class
+from simfarkle.farkle.wins.catching import rough_shares
+from simfarkle.farkle.wins.estimate.kernels import Compiled, features_of
+from simfarkle.farkle.wins.estimate.model import SWAYED, Model, layers
+from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.planning import (
+    LANE,
+    Plan,
+    Planner,
+    banking,
+    planned_bank,
+    planned_keep,
+    planned_press,
+    rolling,
+    solve_group,
+)
+
+_TURN = np.dtype(
+    [
+        ("stream", np.uint64),
+        ("probe", np.int64),  # a level at which every press is valued, offered or not
+        *((name, np.int64) for name in ("ending", "level", "phase")),
+        *((name, np.float64) for name in ("fresh", "start", "luck")),
+        ("presses", np.float64, 8),
+    ]
+)
+MOST_STEPS = 400
+_TINY = 1e-9
+
+
+class Lessons(NamedTuple):
+    """By turn. Players are in turn order from the mover."""
+
+    scenes: Scenes
+    features: Floats
+    gain: Floats
+    """What the press on offer added to the mover's log-odds."""
+    truth: Floats
+    """`[turn, player]`: the chances, with some noise."""
+    fresh: Floats
+    """The mover's chance on a fresh turn, solved against the model."""
+    presses: Floats
+    """`[turn, offer]`: the same on pressing the total in the features."""
+
+
+def log_odds(chance: Floats) -> Floats:
+    return np.log((chance + _TINY) / (1 - chance + _TINY))
+
+
+def chances_by(model: Model, features: Floats, gain: Floats) -> Floats:
+    """`[game, player]`."""
+    each = features[:, :-1]
+    strengths = layers(model.strength, each.reshape(-1, each.shape[2]).T)[-1].reshape(
+        each.shape[:2]
+    )
+    return shares_of(strengths, gain, model.sway)
+
+
+def shares_of(strengths: Floats, gain: Floats, sway: Floats) -> Floats:
+    swayed = min(strengths.shape[1] - 1, SWAYED)
+    strengths[:, :swayed] += gain[:, None] * sway[:swayed]
+    odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+@part
+def _play_turn(
+    edges: Edges, plan: Plan, scenes: Scenes, laid: Laid, game: int, turn: np.void
+) -> None:
+    level, depth, action = 0, 0, ROLL
+    phase = 0 if is_opened(scenes.scores[game, 0]) else edges.unopened
+    turn["fresh"] = rolling(edges, plan, 0, phase)
+    for offer in range(len(edges.offer_phases)):
+        turn["presses"][offer] = rolling(
+            edges, plan, turn["probe"], phase + edges.offer_phases[offer]
+        )
+    offered, pressed = scenes.offer_level[game], phase + scenes.offer_phase[game]
+    if offered and planned_press(edges, plan, offered, pressed):
+        level, phase = offered, pressed
+    turn["start"] = rolling(edges, plan, level, phase)
+    while action == ROLL:
+        rolled = as_int(roll_class(edges.phases[phase], edges.sampler, draw(turn["stream"], depth)))
+        first, legal = edges.keep_start[rolled], too_large(edges, rolled, laid.room[game] - level)
+        if edges.class_wins[rolled] or first + legal == edges.keep_start[rolled + 1]:
+            action = WIN if edges.class_wins[rolled] else FARKLE
+            break
+        keep = first + max(planned_keep(edges, plan, level, rolled), legal)
+        level, phase, depth = level + edges.keep_gain[keep], edges.keep_phase[keep], depth + 1
+        action = action_within(edges.phases[phase], level, laid.room[game])
+        if action == FREE:
+            action = BANK if planned_bank(edges, plan, level, phase) else ROLL
+    worth = laid.scoreless[game, FARKLED if action == FARKLE else STOPPED]
+    if action in (BANK, WIN):
+        worth = 1.0 if action == WIN else banking(edges, plan, level, phase)
+    turn["ending"], turn["level"], turn["phase"] = action, level, phase
+    turn["luck"] = worth - turn["start"]
+
+
+@kernel(_nrt=False)
+def _play_lot(
+    edges: Edges, plan: Plan, scenes: Scenes, laid: Laid, games: Ints, turns: NDArray[np.void]
+) -> None:
+    for first in range(0, len(games), LANES):
+        for lane in range(solve_group(edges, plan, scenes, laid, first)):
+            plan.at[LANE] = lane
+            _play_turn(edges, plan, scenes, laid, first + lane, turns[games[first + lane]])
+
+
+def new_scenes(house: House, count: int) -> Scenes:
+    return Scenes(*np.zeros((2, count, house.players), np.int64), *np.zeros((4, count), np.int64))
+
+
+def stray_scenes(house: House, mean_turn: float, count: int, random: np.random.Generator) -> Scenes:
+    """Scores from all over, so that the model also knows games against other kinds of player."""
+    middle, width = (
+        random.uniform(0, house.target, (count, 1)),
+        random.lognormal(0, 0.5, (count, 1)),
+    )
+    spread = width * np.sqrt(mean_turn * (middle + mean_turn))
+    scores = np.rint(middle + spread * random.normal(size=(count, house.players))).astype(np.int64)
+    scores = np.clip(
+        np.minimum(scores, 2 * house.target - 1 - scores), house.floor, house.target - 1
+    )
+    return new_scenes(house, count)._replace(
+        scores=scores,
+        streaks=random.integers(max(house.streak, 1), size=scores.shape),
+        place=random.integers(house.players, size=count) * house.equal_turns,
+    )
+
+
+class SelfPlay:
+    """Some games side by side. One that ends begins again, at times from `stray_scenes`."""
+
+    def __init__(self, rules: Rules, scenes: Scenes, seed: int, stray_share: float = 0.0) -> None:
+        self._rules, self._house = rules, house_of(rules, scenes.scores.shape[1])
+        self._random, self._stray_share = np.random.default_rng(seed), stray_share
+        self.scenes = scenes
+
+    def play(self, planner: Planner, model: Model, steps: int, trust: float) -> Lessons:
+        """So many turns in each game, listed step by step. A later position's truth is taken as the
+        model's word for it with weight `trust`, which trades noise for bias."""
+        played = [self._step(planner, model) for _ in range(steps + 1)]
+        lessons, truth = list[Lessons](), None
+        for scenes, turns, over, outcome in reversed(played):
+            features = features_of(self._house, model, scenes, turns["probe"] * self._house.step)
+            gain, final = log_odds(turns["start"]) - log_odds(turns["fresh"]), scenes.last_turns > 0
+            stated = chances_by(model, features, gain)
+            stated[final] = rough_shares(
+                model.catching, scenes.scores[final], scenes.last_turns[final]
+            )
+            costs = stated + _TINY  # whose chances the mover's luck comes out of
+            costs /= -costs[:, 1:].sum(axis=1, keepdims=True)
+            costs[:, 0] = 1
+            stated = costs * (turns["start"][:, None] - 1)
+            stated[:, 0] = turns["start"]
+            if truth is None:
+                truth = stated
+                continue
+            truth = np.where(over[:, None], outcome, np.roll(truth, 1, axis=1))
+            truth = truth - turns["luck"][:, None] * costs
+            presses = turns["presses"][:, : len(model.press.last)]
+            lessons.append(Lessons(scenes, features, gain, truth, turns["fresh"], presses))
+            truth = truth + (stated - truth) * (trust * ~final)[:, None]
+        return joined(lessons[::-1])
+
+    def _step(
+        self, planner: Planner, model: Model
+    ) -> tuple[Scenes, NDArray[np.void], Bools, Floats]:
+        house, scenes, random, edges = self._house, self.scenes, self._random, planner.graph.edges
+        count, turns = len(scenes.place), np.zeros(len(scenes.place), _TURN)
+        turns["stream"] = random.integers(2**64, size=count, dtype=np.uint64)
+        probes = random.lognormal(np.log(1.3 * model.mean_turn / house.step), 0.8, count)
+        probes = np.minimum(probes, planner.sight * 0.7)
+        if house.exact:
+            probes %= np.maximum(house.target - scenes.scores[:, 0] - 1, 1)
+        turns["probe"] = np.ceil(probes / planner.graph.period) * planner.graph.period
+        for games, some, laid, plan in planner.lots(scenes):
+            _play_lot(edges, plan, some, laid, games, turns)
+        endings = (turns[field] for field in ("ending", "level", "phase"))
+        self.scenes, over, outcome = next_scenes(house, edges, scenes, *endings)
+        again = stray_scenes(house, model.mean_turn, int(over.sum()), random)
+        strays = random.random(len(again.place)) < self._stray_share
+        for field, values in zip(self.scenes, again, strict=True):
+            field[over] = (values.T * strays).T
+        return scenes, turns, over, outcome
+
+
+def joined(lessons: list[Lessons]) -> Lessons:
+    scenes, *rest = zip(*lessons, strict=True)
+    return Lessons(
+        Scenes(*map(np.concatenate, zip(*scenes, strict=True))), *map(np.concatenate, rest)
+    )
+
+
+def planner_for(rules: Rules, players: int, model: Model) -> Planner:
+    return Planner(
+        rules, players, Compiled(house_of(rules, players), turn_graph(rules).edges, model)
+    )
+
+
+def scenes_from_play(rules: Rules, players: int, model: Model, count: int, seed: int = 0) -> Scenes:
+    """Positions as they come up, from games that start level. Very long ones start anywhere."""
+    house, random = house_of(rules, players), np.random.default_rng(seed)
+    steps, games = game_turns(house, model), max(count // 16, LANES)
+    starts = new_scenes(house, games)
+    if steps > MOST_STEPS:
+        starts, steps = stray_scenes(house, model.mean_turn, games, random), 32
+    game, planner = SelfPlay(rules, starts, seed), planner_for(rules, players, model)
+    seen = [game._step(planner, model)[0] for _ in range(max(steps, 16))]
+    every = Scenes(*map(np.concatenate, zip(*seen, strict=True)))
+    return every.take(random.permutation(len(every.place))[:count])
+
+
+def game_turns(house: House, model: Model) -> int:
+    """Roughly how many a game lasts."""
+    return int(house.players * (house.target / model.mean_turn + 2))

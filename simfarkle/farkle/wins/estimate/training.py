@@ -1,0 +1,84 @@
+"""Moving the model's networks towards what play has shown, by Adam (Kingma and Ba, 2015)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats
+from simfarkle.farkle.wins.estimate.model import FEATURES, HIDDEN, SWAYED, Model, Network, layers
+from simfarkle.farkle.wins.estimate.self_play import Lessons, log_odds, shares_of
+
+_ROWS = 768
+
+
+def new_network(outputs: int, random: np.random.Generator) -> Network:
+    """One that answers zero."""
+    return Network(
+        random.normal(0, 0.4, (HIDDEN, FEATURES)),
+        random.normal(0, 0.3, (HIDDEN, HIDDEN)),
+        np.zeros(HIDDEN),
+        np.zeros((outputs, HIDDEN)),
+        np.zeros((outputs, FEATURES)),
+    )
+
+
+def _slopes(
+    network: Network, features: Floats, first: Floats, second: Floats, errors: Floats
+) -> list[Floats]:
+    """Of the loss, by each array of the network, given its slope by each output."""
+    by_second = network.last.T @ errors * (1 - np.abs(second)) ** 2
+    by_first = network.second.T @ by_second * (1 - np.abs(first)) ** 2
+    hidden = by_first @ features.T, by_second @ first.T, by_second.sum(axis=1)
+    return [*hidden, errors @ second.T, errors @ features.T]
+
+
+class _Adam:
+    """Changes the arrays in place."""
+
+    def __init__(self, arrays: Sequence[Floats]) -> None:
+        self._arrays, self._steps = arrays, 0
+        self._ends = np.cumsum([array.size for array in arrays])
+        self._mean, self._square = np.zeros((2, self._ends[-1]))
+
+    def step(self, slopes: Sequence[Floats], rate: float) -> None:
+        slope, self._steps = np.concatenate(slopes, axis=None), self._steps + 1
+        self._mean += (slope - self._mean) / min(self._steps, 10)
+        self._square += (slope * slope - self._square) / min(self._steps, 300)
+        move = rate * self._mean / (np.sqrt(self._square) + 1e-8)
+        for array, end in zip(self._arrays, self._ends, strict=True):
+            array -= move[end - array.size : end].reshape(array.shape)
+
+
+class Trainer:
+    """The loss is cross-entropy with the chances shown."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._strength, self._press = _Adam([*model.strength, model.sway]), _Adam(model.press)
+        self._randoms = np.random.default_rng(0).spawn(2)
+
+    def fit_strengths(self, lessons: Lessons, rates: Floats) -> None:
+        network, sway, players = self._model.strength, self._model.sway, lessons.truth.shape[1]
+        usable = np.flatnonzero(lessons.scenes.last_turns == 0)
+        for rate in rates:
+            chosen = self._randoms[0].choice(usable, _ROWS // players)
+            features, gain = (
+                lessons.features[chosen, :-1].reshape(-1, FEATURES).T,
+                lessons.gain[chosen],
+            )
+            first, second, strengths = layers(network, features)
+            errors = shares_of(strengths.reshape(-1, players), gain, sway) - lessons.truth[chosen]
+            by_sway = np.zeros(SWAYED)
+            by_sway[: players - 1] = (gain @ errors)[: min(players - 1, SWAYED)]
+            slopes = _slopes(network, features, first, second, errors.reshape(1, -1))
+            self._strength.step([*slopes, by_sway], rate)
+
+    def fit_presses(self, lessons: Lessons, rates: Floats) -> None:
+        network, usable = self._model.press, np.flatnonzero(lessons.scenes.last_turns == 0)
+        for rate in rates if len(network.last) else ():
+            chosen = self._randoms[1].choice(usable, _ROWS // 2)
+            features = lessons.features[chosen, -1].T
+            first, second, gains = layers(network, features)
+            chances = (1 + np.tanh((log_odds(lessons.fresh[chosen]) + gains) / 2)) / 2
+            errors = chances - lessons.presses[chosen].T
+            self._press.step(_slopes(network, features, first, second, errors), rate)

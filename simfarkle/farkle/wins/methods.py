@@ -1,0 +1,149 @@
+"""Which method answers a question about winning, and the mover's turn solved by it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_choice
+from simfarkle.farkle.model.game import house_of, is_opened
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.scenes import Scenes, scene_of
+from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward import TurnValues, backward
+from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.wins.estimate.endings import lay_plainly
+from simfarkle.farkle.wins.estimate.values import estimate, estimated_wins
+from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
+from simfarkle.farkle.wins.horizon import Laid, new_laid, tops_of
+from simfarkle.farkle.wins.sizes import last_turns_fit
+from simfarkle.farkle.wins.three.numbering import make_cube
+from simfarkle.farkle.wins.three.values import is_quick, is_solved, lay_turn, three_players, trio_of
+from simfarkle.farkle.wins.values import best_turn, best_values
+
+AUTO, EXACT, ESTIMATE = METHODS = "auto", "exact", "estimate"
+_SIGHT_CHANCE = 1e-6
+
+
+def parse_method(method: object) -> str:
+    return parse_choice(method, "method", METHODS)
+
+
+def table_method(rules: Rules, players: int, method: str, using_cache: bool = False) -> str:
+    """For whole games. An exact one that cannot be had is refused."""
+    if method == AUTO:
+        solved = players == 3 and (is_quick(rules) or (using_cache and is_solved(rules)))
+        method = EXACT if players == 2 or solved else ESTIMATE
+    if method == EXACT and players > 3:
+        raise SimfarkleError(
+            f"Only two or three players can be solved exactly, not {players}, until the final "
+            "round. Use the estimate (--method estimate)."
+        )
+    if method == EXACT:
+        (make_grid if players == 2 else make_cube)(rules)
+    return method
+
+
+class Doubt(NamedTuple):
+    """How far an answer may be off."""
+
+    method: str = EXACT
+    error: float = 0.0
+    move_error: float = 0.0
+    unsettled: float = 0.0
+    circling: float = 0.0
+
+
+class Outlook:
+    """A game between turns, and the mover's turn in it, for totals up to `highest`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        standing: Standing,
+        method: str,
+        highest: int = 0,
+        workers: Count | None = None,
+    ) -> None:
+        self._rules, self._standing, self._highest = rules, standing, highest
+        self._graph, self._players = turn_graph(rules), len(standing.scores)
+        self._house = house_of(rules, self._players)
+        self._scene, self._laid = scene_of(self._house, standing), list[Laid]()
+        final = self._scene.last_turns[0] > 0 and (self._players > 2 or method == ESTIMATE)
+        self._final = final and last_turns_fit(rules, self._scene, highest // self._graph.step)
+        if final and not self._final and method == EXACT:
+            raise SimfarkleError(
+                "These scores are too many steps apart to solve the final round exactly. "
+                "Use the estimate (--method estimate)."
+            )
+        self.doubt = Doubt()
+        if self._final:
+            return
+        if final or table_method(rules, self._players, method, using_cache=True) == ESTIMATE:
+            self.doubt = Doubt(ESTIMATE, *estimate(rules, self._players, workers)[1:])
+        elif self._players == 3:
+            solution = three_players(rules, workers)
+            self.doubt = Doubt(unsettled=solution.unsettled, circling=solution.circling)
+        else:
+            best_values(rules, workers)
+
+    def turn(self, lowest: int = 0, highest: int | None = None) -> TurnValues:
+        """Good from a total of `lowest` to one keep past `highest`."""
+        rules, highest = self._rules, self._highest if highest is None else highest
+        if self._players == 2 and self.doubt.method == EXACT and not self._final:
+            return best_turn(rules, self._standing, lowest, highest)
+        if not self._laid:
+            self._laid.append(self._lay())
+        graph, first = (
+            turn_graph(rules, is_opened(self._standing.scores[0])),
+            lowest // self._graph.step,
+        )
+        levels = np.arange(
+            first, max(highest, lowest) // graph.step + 2 * graph.longest + reach(rules)
+        )
+        return backward(graph, self._laid[0].endings(graph, 0, levels), first)
+
+    def wins(self) -> list[float]:
+        """Everybody's chance before a fresh turn, in turn order."""
+        rules, scene = self._rules, self._scene
+        if self._final:
+            from simfarkle.farkle.wins.last_turns import FinalRound
+
+            return FinalRound(rules, scene, 0, everybody=True).wins()
+        if self.doubt.method == ESTIMATE:
+            turn, model = self.turn(0, 0), estimate(rules, self._players).model
+            return estimated_wins(
+                rules, model, scene, float(turn.roll[0, turn.graph.edges.unopened])
+            )
+        if self._players == 3:
+            return three_players(rules).wins(scene)
+        grid, values = best_values(rules)
+        seat = seat_at(grid, *self._standing)
+        hopeless = seat.last and seat.other - seat.score > grid.deficits and not rules.instant_win
+        win = float(values.wins[turn_number(grid, seat)]) * (not hopeless)
+        return [win, 1 - win]
+
+    def _lay(self) -> Laid:
+        rules, graph, house, level = (
+            self._rules,
+            self._graph,
+            self._house,
+            self._highest // self._graph.step,
+        )
+        if self._final:
+            from simfarkle.farkle.wins.last_turns import FinalRound
+
+            return FinalRound(rules, self._scene, level).laid()
+        scene: Scenes = self._scene._replace(offer_level=np.array([level + graph.longest]))
+        laid = new_laid(
+            graph, house, scene, tops_of(graph, house, scene, reach(rules, _SIGHT_CHANCE))
+        )
+        if self.doubt.method == ESTIMATE:
+            lay_plainly(house, graph.edges, estimate(rules, house.players).model, scene, laid)
+        else:
+            solution, spare = three_players(rules), np.empty(graph.edges.stage_phases)
+            lay_turn(
+                solution.cube, graph.edges, solution.chances, trio_of(scene, 0), laid, 0, spare
+            )
+        return laid
