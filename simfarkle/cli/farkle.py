@@ -27,9 +27,18 @@ Seat = Annotated[
     str | None, option("N", "Under equal_turns, where you sit; 1 started the game. [default: 1]")
 ]
 Rollouts = Annotated[
-    str | None, option("N", "Games for each move, with three or more scores. [default: 100k]")
+    str | None, option("N", "Simulate so many games after each move. [default: 100k]")
 ]
-_POLICIES = "Such as bank:300, table:FILE.csv, max-points, max-wins, card or FILE.py:Name."
+Rivals = Annotated[
+    list[str] | None,
+    option("POLICY", "Simulate games against this rival; repeat for each, in turn order."),
+]
+Method = Annotated[
+    str, option("auto|exact|estimate", "auto is exact where that is quick or cached.")
+]
+Shuffle = Annotated[bool, typer.Option("--shuffle", help="Draw the seats anew for each game.")]
+Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
+_POLICIES = "Such as bank:300, table:FILE.csv, max-points, to-win, card or FILE.py:Name."
 Seats = Annotated[list[str], argument("POLICY", f"One for each player. {_POLICIES}")]
 
 
@@ -77,7 +86,9 @@ def advise(
     scores: Scores = None,
     farkles: Farkles = None,
     seat: Seat = None,
+    method: Method = "auto",
     rollouts: Rollouts = None,
+    against: Rivals = None,
     **run: Any,
 ) -> "Result":
     """Rank every move after a roll."""
@@ -90,7 +101,9 @@ def advise(
         scores=scores,
         farkles=farkles,
         seat=seat,
+        method=method,
         rollouts=rollouts,
+        against=against,
         **run,
     )
 
@@ -104,7 +117,9 @@ def press(
     scores: Scores = None,
     farkles: Farkles = None,
     seat: Seat = None,
+    method: Method = "auto",
     rollouts: Rollouts = None,
+    against: Rivals = None,
     **run: Any,
 ) -> "Result":
     """Say whether to press the last bank or start fresh."""
@@ -116,7 +131,9 @@ def press(
         scores=scores,
         farkles=farkles,
         seat=seat,
+        method=method,
         rollouts=rollouts,
+        against=against,
         **run,
     )
 
@@ -124,17 +141,26 @@ def press(
 @game.verb(chart=True)
 def solve(
     rules: "Rules",
-    scores: Annotated[str | None, option("ME,THEM", "Banked scores, the mover's first.")] = None,
+    scores: Annotated[str | None, option("ME,THEM...", "Banked scores in turn order.")] = None,
     farkles: Farkles = None,
+    players: Players = None,
+    method: Method = "auto",
     seat: Seat = None,
     by_lead: Annotated[
         bool, typer.Option("--by-lead", help="Show how the thresholds move with your lead.")
     ] = False,
     workers: Annotated[str | None, option("N", "Threads. [default: one for each core]")] = None,
 ) -> "Result":
-    """Solve the game for two perfect players."""
+    """Give everybody's chance of winning, and when to bank for your own."""
     return farkle.solve(
-        rules, scores=scores, farkles=farkles, seat=seat, by_lead=by_lead, workers=workers
+        rules,
+        scores=scores,
+        farkles=farkles,
+        players=players,
+        seat=seat,
+        method=method,
+        by_lead=by_lead,
+        workers=workers,
     )
 
 
@@ -149,11 +175,12 @@ def tournament(
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Play every pair head to head.")
     ] = False,
+    shuffle: Shuffle = False,
     **run: Any,
 ) -> "Result":
     """Play whole games, and say who wins most."""
     return farkle.tournament(
-        policies, rules, games=games, exact=exact, round_robin=round_robin, **run
+        policies, rules, games=games, exact=exact, round_robin=round_robin, shuffle=shuffle, **run
     )
 
 
@@ -163,16 +190,16 @@ def replay(
     rules: "Rules",
     number: Annotated[str, option("N", "Which game of the tournament, from 1.", "--game")] = "1",
     seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
+    shuffle: Shuffle = False,
 ) -> "Result":
     """Tell one game of a tournament, roll by roll."""
-    return farkle.replay(policies, rules, game=number, seed=seed)
+    return farkle.replay(policies, rules, game=number, seed=seed, shuffle=shuffle)
 
 
 By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]
 Against = Annotated[
     list[str] | None, option("POLICY", "An opponent; repeat for more. [default: max-points]")
 ]
-Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
 
 
 @game.verb(chart=True)

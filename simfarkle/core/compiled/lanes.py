@@ -104,6 +104,18 @@ def add_scaled(typing: Any, total: Any, weight: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def squash(typing: Any, lanes: Any) -> Any:
+    """`x / (1 + |x|)`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (x,), one = values, _repeated(builder, ir.DoubleType()(1), lanes.width)
+        size = builder.select(builder.fcmp_ordered("<", x, x.type(None)), builder.fneg(x), x)
+        return builder.fdiv(x, builder.fadd(one, size))
+
+    return lanes(lanes), emit
+
+
+@_intrinsic
 def if_above(typing: Any, first: Any, second: Any, then: Any, otherwise: Any) -> Any:
     """In each lane, `then if first > second else otherwise`."""
 

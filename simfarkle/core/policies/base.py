@@ -60,13 +60,13 @@ def job_arguments(
     # Keys at their defaults are left out, so that adding a key never strands a checkpoint.
     usual = {**rules._usual_keys(), "name": rules.name}
     keys = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
-    identities = [_identity(policy) for policy in policies]
+    identities = [identity(policy) for policy in policies]
     if revised := {policy_name(each): each._revision for each in policies if each._revision > 1}:
         more["revisions"] = revised
     return {"command": f"{rules.GAME} {verb}", "rules": keys, "policies": identities, **more}
 
 
-def _identity(policy: GamePolicy) -> str:
+def identity(policy: GamePolicy) -> str:
     """A built-in policy's text; for a user's own, also a digest of its code and settings."""
     name = policy.name or type(policy).__name__
     own = [kind for kind in type(policy).__mro__[:-1] if not is_ours(kind)]

@@ -52,10 +52,19 @@ def tournament_result(
     unit: str = "games",
     headline: Mapping[str, Any] | None = None,
     notes: Sequence[str] = (),
+    seating: str = "the starter rotating",
+    twins: Sequence[str] = (),
+    caution: str = "",
 ) -> Result:
-    """The result of a run whose tally has `outcomes`. A game adds its own figures and notes."""
+    """The result of a run whose tally has `outcomes`. A game adds its own figures and notes.
+
+    Policies with the same item of `twins` play alike, so none of them is called best.
+    """
     outcomes = run.tally["outcomes"]
-    shares, places = win_shares(outcomes), win_shares(outcomes, by_seat=True)
+    shares, places = (
+        win_shares(outcomes),
+        win_shares(run.tally.get("places", outcomes), by_seat=True),
+    )
     estimates = [shares.estimate(index) for index in range(len(names))]
     seats = [places.estimate(index) for index in range(len(names))]
     unfinished = int(outcomes[:, 0].sum())
@@ -64,9 +73,15 @@ def tournament_result(
     notes = [f"Wins by turn order: {order}.", *notes]
     if unfinished:
         notes.append(f"{unfinished:,} {unit} were stopped unfinished; nobody won those.")
+    verdict, best = shares.verdict(names, spec, f"of the {unit}"), shares.ranking()[0]
+    if (
+        len(alike := [n for n, twin in enumerate(twins) if twin == twins[best]]) > 1
+        and len(names) > 2
+    ):
+        verdict = _among_twins(names, shares, alike, spec, unit)
     return Result(
         rules=rules,
-        title=f"Tournament of {run.trials:,} {unit}, the starter rotating (seed {run.seed})",
+        title=f"Tournament of {run.trials:,} {unit}, {seating} (seed {run.seed})",
         rows=[
             {"policy": name, "win_share": estimate.mean, "se": estimate.se}
             for name, estimate in zip(names, estimates, strict=True)
@@ -87,9 +102,22 @@ def tournament_result(
             **run.headline(),
         },
         notes=notes,
-        verdict=shares.verdict(names, spec, f"of the {unit}"),
+        verdict=verdict + caution,
         chart=functools.partial(draw_win_shares, spec),
     )
+
+
+def _among_twins(
+    names: Sequence[str], shares: Paired, alike: list[int], spec: str, unit: str
+) -> str:
+    """Where the policy that won most has several seats, it is judged by their mean."""
+    name, means = names[alike[0]], [shares.estimate(place).mean for place in alike]
+    mean, spread = sum(means) / len(means), f"from {min(means):{spec}} to {max(means):{spec}}"
+    verdict = f"The {len(alike)} seats of {name} play alike, and win {spread} of the {unit}"
+    if not (others := [place for place in shares.ranking() if place not in alike]):
+        return f"{verdict}: too close to call."
+    rival = f"{shares.estimate(others[0]).mean:{spec}} for {names[others[0]]}"
+    return f"{verdict}: {mean:{spec}} on average, against {rival}."
 
 
 def draw_win_shares(spec: str, result: Result, ax: Axes) -> None:
@@ -103,4 +131,6 @@ def draw_win_shares(spec: str, result: Result, ax: Axes) -> None:
     finding = f"{best.policy} wins most, with {best.win_share:{spec}}"
     if "too close to call" in result.verdict:
         finding = "The leaders are too close to call"
+    elif " play alike, " in result.verdict:
+        finding = result.verdict.partition(": ")[0]
     charts.headline(ax, finding, result, f"Par is {1 / len(names):.1%}.")

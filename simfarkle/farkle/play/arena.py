@@ -37,7 +37,7 @@ from simfarkle.farkle.wins.methods import EXACT
 from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
 from simfarkle.farkle.wins.planning import NO_PLAN, Planner
 
-_LANES = 512
+_LANES, _PLANNED_SEATS = 512, 1536
 _FIRST_SEATS_SHARE = np.array(
     [bits % 2 * WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
     np.uint32,
@@ -87,15 +87,29 @@ class Arena:
         self._model = appraiser.model
         return Planner(self._rules, self.players, appraiser)
 
+    @property
+    def least_chunk(self) -> int:
+        """The fewest games that keep the lanes of solved turns full."""
+        return _PLANNED_SEATS // self.players if self._planners else 1
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Tables do not travel: another machine makes its own. The small model does."""
         return Arena, (self._rules, self._policies, self.players, self._model)
 
     def play(
-        self, starts: Games, key: Bits, first: int, stop: int, rotates: bool = True
+        self,
+        starts: Games,
+        key: Bits,
+        first: int,
+        stop: int,
+        rotates: bool = True,
+        paired: bool = True,
     ) -> tuple[Ints, Ints]:
-        """`[start, game]`: a bit for each seat that won or tied, and the turns played."""
-        batch = new_batch(starts, key, first, stop, rotates)
+        """`[start, game]`: a bit for each seat that won or tied, and the turns played.
+
+        Every game is played from every start; or, unless `paired`, each from its own.
+        """
+        batch = new_batch(starts, key, first, stop, rotates, paired=paired)
         while not self.advance(batch, _SWEEPS):
             pass
         return batch.winners.reshape(len(starts), -1), batch.turns.reshape(len(starts), -1)
@@ -128,15 +142,22 @@ class Arena:
 
 
 def new_batch(
-    starts: Games, key: Bits, first: int, stop: int, rotates: bool, logged_rolls: int = 0
+    starts: Games,
+    key: Bits,
+    first: int,
+    stop: int,
+    rotates: bool,
+    logged_rolls: int = 0,
+    paired: bool = True,
 ) -> Batch:
-    games = len(starts) * (stop - first)
+    games = len(starts) * (stop - first if paired else 1)
     lanes = min(games, _LANES)
     return Batch(
         key=np.uint64(key),
         first=first,
         rotates=rotates,
         starts=np.require(starts, requirements="W"),
+        paired=paired,
         winners=np.zeros(games, np.uint8),
         turns=np.zeros(games, np.int32),
         dealt=np.zeros(1, np.int64),

@@ -50,7 +50,9 @@ class Trials:
     def play(self, chosen: Sequence[int], first_game: int, games: int, **how: Any) -> Run:
         play = FirstSeat(self._arena, self._starts.take(chosen), True, first_game)
         arguments = {**self._arguments, "chosen": list(chosen), "first_game": first_game}
-        return simulate(Job(play, games, "games", arguments), **how)
+        return simulate(
+            Job(play, games, "games", arguments, -(-self._arena.least_chunk // len(chosen))), **how
+        )
 
 
 class Races:

@@ -16,12 +16,14 @@ from simfarkle.farkle.scoring import keeps_of
 _LONGEST_TURN = 4096
 
 
-def record_game(rules: Rules, field: Sequence[Policy], seed: int, trial: int) -> Record:
+def record_game(
+    rules: Rules, field: Sequence[Policy], seed: int, trial: int, rotates: bool = True
+) -> Record:
     arena, starts = Arena(rules, field, len(field)), new_games([range(len(field))])
-    batch = new_batch(starts, seed_key(seed), trial, trial + 1, True, _LONGEST_TURN)
+    batch = new_batch(starts, seed_key(seed), trial, trial + 1, rotates, _LONGEST_TURN)
     graph, unit = turn_graph(rules), house_of(rules, len(field)).unit
     before, turns = starts[0], list[PlayedTurn]()
-    before["mover"] = trial % len(field)
+    before["mover"] = trial % len(field) * rotates
     while not turns or before["status"] != OVER:
         batch.log[:] = -1
         while batch.lanes[0]["turns"] == before["turns"]:

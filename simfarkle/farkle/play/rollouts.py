@@ -1,4 +1,4 @@
-"""Moves valued by playing on from each, on the same dice, with `max-points` in every seat."""
+"""Moves valued by playing on from each, on the same dice, with `max-points` in the mover's seat."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +10,13 @@ from simfarkle.farkle.model.graph import QUALIFIED, turn_graph
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.play.arena import Arena, FirstSeat
 from simfarkle.farkle.play.state import games_from
+from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints
 
 
-def play_out(position: Position, moves: Sequence[Move], trials: int, **how: Any) -> Run:
+def play_out(
+    position: Position, moves: Sequence[Move], rivals: Sequence[Policy], trials: int, **how: Any
+) -> Run:
     rules, total, dice, roll, stage, standing, _ = position
     assert standing is not None
     starts, phases = games_from(rules, len(moves), standing), turn_graph(rules).phases
@@ -28,7 +31,17 @@ def play_out(position: Position, moves: Sequence[Move], trials: int, **how: Any)
         )
     if standing.place:
         asked["seat"] = standing.place + 1
-    field, scores, farkles = [MaxPoints()], list(standing.scores), list(standing.farkles)
-    play = FirstSeat(Arena(rules, field, len(scores)), starts, rotates=False)
+    field, scores, farkles = (
+        list[Policy]([MaxPoints()]),
+        list(standing.scores),
+        list(standing.farkles),
+    )
+    if any(type(rival) is not MaxPoints or rival.name != "max-points" for rival in rivals):
+        field += rivals
+        starts["policies"][:, : len(scores)] = range(len(scores))
+    arena = Arena(rules, field, len(scores))
+    play = FirstSeat(arena, starts, rotates=False)
     arguments = job_arguments(verb, rules, field, scores=scores, farkles=farkles, **asked)
-    return simulate(Job(play, trials, "rollouts", arguments), **how)
+    return simulate(
+        Job(play, trials, "rollouts", arguments, -(-arena.least_chunk // len(moves))), **how
+    )

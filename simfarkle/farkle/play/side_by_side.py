@@ -43,6 +43,8 @@ class Batch(NamedTuple):
     rotates: bool
     """Whether seat `game % players` starts, rather than seat 0."""
     starts: Games
+    """If `paired` is false, each game has one of its own."""
+    paired: bool
     winners: Ints
     """`[start, game]`, flattened, as is `turns`: a bit for each seat that won or tied."""
     turns: Ints
@@ -58,6 +60,7 @@ class Batch(NamedTuple):
 def _deal(track: Track, batch: Batch, lane: int) -> None:
     place = batch.dealt[0]
     start, offset = divmod(place, len(batch.winners) // len(batch.starts))
+    offset = offset if batch.paired else place
     batch.dealt[0] += 1
     batch.lanes[lane] = batch.starts[start]
     game, number = batch.lanes[lane], batch.first + offset

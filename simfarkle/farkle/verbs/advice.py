@@ -1,26 +1,42 @@
 """What to keep and whether to press: for points, or given the scores, to win."""
 
-from typing import Any
+import time
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simfarkle.core.inputs.dice import Dice, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
+from simfarkle.core.policies.base import policy_name
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.results import Advice
 from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.position import Position
 from simfarkle.farkle.model.reachable import can_offer, can_roll
 from simfarkle.farkle.model.standing import Counts, Standing, check_offer, parse_standing
-from simfarkle.farkle.ranking import rank
+from simfarkle.farkle.ranking import ROLLOUTS, rank, rank_by_rollouts
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.verbs.advice_words import advice_in_words
+from simfarkle.farkle.verbs.advice_words import advice_in_words, rollouts_in_words
 from simfarkle.farkle.verbs.questions import parse_farkle_cost, parse_stage, parse_total
+from simfarkle.farkle.wins.methods import AUTO, ESTIMATE, parse_method
 from simfarkle.farkle.wording import (
     dice_count,
 )
 
+if TYPE_CHECKING:
+    from simfarkle.farkle.policies.text import PoliciesLike
+
 _CANNOT_ARISE = "This position cannot arise under these rules"
+
+
+class _Asked(NamedTuple):
+    """How the chances are to be found, as the user gave it."""
+
+    method: str
+    rollouts: Count | None
+    against: object
 
 
 @reads_switches
@@ -34,7 +50,9 @@ def advise(
     scores: Counts | None = None,
     farkles: Counts | None = None,
     seat: Count | None = None,
+    method: str = "auto",
     rollouts: Count | None = None,
+    against: "PoliciesLike | None" = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -43,8 +61,9 @@ def advise(
     """Every legal move after a roll, best first. `turn_total` is the total before this roll.
 
     Moves are ranked by expected points. With `scores` (yours first, in turn order) they are ranked
-    by the chance of winning: exactly for two players, and by `rollouts` for more. Under
-    `equal_turns`, `seat` says where you sit; 1 started the game.
+    by the chance of winning: exactly where that is quick, and otherwise by estimate, unless
+    `method` says which. `rollouts` or `against` simulates games against those rivals instead.
+    Under `equal_turns`, `seat` says where you sit; 1 started the game.
     """
     rules = Rules.load(rules)
     faces, total = parse_dice(dice, 1, rules.dice), parse_total(rules, turn_total)
@@ -67,7 +86,7 @@ def advise(
         notes.append(f"{_CANNOT_ARISE}: {roll}.")
     position = Position(rules, total, len(faces), faces, stage, standing)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    return _advice(position, farkles, unopened, notes, rollouts, how)
+    return _advice(position, farkles, unopened, notes, _Asked(method, rollouts, against), how)
 
 
 @reads_switches
@@ -80,7 +99,9 @@ def press(
     scores: Counts | None = None,
     farkles: Counts | None = None,
     seat: Count | None = None,
+    method: str = "auto",
     rollouts: Count | None = None,
+    against: "PoliciesLike | None" = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -112,7 +133,7 @@ def press(
     notes = [] if landed or can_offer(rules, total, count) else [impossible]
     position = Position(rules, total, count, None, stage, standing)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    return _advice(position, farkles, unopened, notes, rollouts, how)
+    return _advice(position, farkles, unopened, notes, _Asked(method, rollouts, against), how)
 
 
 def _parse_game(
@@ -139,13 +160,40 @@ def _advice(
     farkles: Counts | None,
     unopened: bool,
     notes: list[str],
-    rollouts: Count | None,
+    asked: _Asked,
     how: dict[str, Any],
 ) -> Advice:
     """Exact advice needs no options of a simulation, but they are checked all the same."""
-    trials = None if rollouts is None else parse_trials(rollouts, "rollouts")
+    method, rivals = parse_method(asked.method), given_policies(asked.against)
+    trials = None if asked.rollouts is None else parse_trials(asked.rollouts, "rollouts")
     check_run(how["seed"], how["workers"], how["checkpoint"])
     if position.standing is None:
+        if rivals or method == ESTIMATE:
+            raise SimfarkleError(
+                "--against and --method are for playing to win. Give --scores too."
+            )
         cost, on_streaks = parse_farkle_cost(position.rules, farkles)
-        position, notes = position._replace(farkle_cost=cost), on_streaks + notes
-    return advice_in_words(position, rank(position, trials, **how), unopened, notes)
+        position = position._replace(farkle_cost=cost)
+        return advice_in_words(position, rank(position), unopened, on_streaks + notes)
+    players = len(position.standing.scores)
+    simulating = trials or how["checkpoint"] is not None or how["executor"] is not None
+    if rivals or (simulating and players > 2):
+        from simfarkle.farkle.play.races import seat_opponents
+
+        if method != AUTO:
+            raise SimfarkleError(
+                f"Rollouts are a method of their own. Leave out --method {method}."
+            )
+        others = seat_opponents(rivals, players)
+        ranking = rank_by_rollouts(position, others, trials or ROLLOUTS, **how)
+        return rollouts_in_words(position, ranking, [*map(policy_name, others)], notes)
+    if trials:
+        notes.append("Two players need no rollouts. For them all the same, give --against.")
+    began, ranking = time.perf_counter(), rank(position, method, how["workers"])
+    # Rollouts were the only method for three or more, so programs may read these keys.
+    more = {
+        "rollouts": 0,
+        "seed": resolve_seed(how["seed"] or 0),
+        "seconds": time.perf_counter() - began,
+    }
+    return advice_in_words(position, ranking, unopened, notes, more if players > 2 else {})

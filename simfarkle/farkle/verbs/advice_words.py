@@ -1,10 +1,10 @@
 """A ranking of moves as advice: by points, by exact chances, or by rollouts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too_close
-from simfarkle.core.report.estimates import with_margin
+from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
@@ -13,30 +13,39 @@ from simfarkle.farkle.ranking import Ranking
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
-from simfarkle.farkle.wording import dice_count, far_from_the_end, number_word, points_caution
+from simfarkle.farkle.wins.methods import ESTIMATE
+from simfarkle.farkle.wording import (
+    dice_count,
+    far_from_the_end,
+    names_in_words,
+    number_word,
+    points_caution,
+)
 
 _STOPPED = ", since hot dice stop it before you may bank"
 _WINS = "This throw wins the game at once."
 
 
 def advice_in_words(
-    position: Position, ranking: Ranking, unopened: bool, notes: Sequence[str]
+    position: Position,
+    ranking: Ranking,
+    unopened: bool,
+    notes: Sequence[str],
+    headline: Mapping[str, object] | None = None,
 ) -> Advice:
     """`notes` are on the question; those on the answer are added here."""
-    standing, values = position.standing, ranking.values
-    rows = [
-        Row(_named(move), value=value, loss=abs(value - values[0]))
-        for move, value in zip(ranking.moves, values, strict=True)
-    ]
+    standing, doubt, rows = position.standing, ranking.doubt, _rows(ranking)
+    keys: dict[str, object] = {"objective": "points"}
     if standing is None:
         title, verdict, spec, more = _by_points(position, ranking, unopened)
-    elif len(standing.scores) == 2:
-        title, verdict, spec = _by_exact_chances(
+    else:
+        title, verdict, spec = _by_chances(
             position, ranking, standing_text(position.rules, standing)
         )
-        more = notes_on_game(position.rules, standing)
-    else:
-        return _by_rollouts(position, ranking, standing.scores, rows, notes)
+        more = notes_on_game(position.rules, standing, doubt)
+        keys = {"objective": "win", "method": doubt.method, **(headline or {})}
+        for place, row in enumerate(rows if len(standing.scores) > 2 or doubt.error else ()):
+            _add_errors(row, doubt.error, doubt.move_error * (place > 0))
     if position.roll and wins_at_once(position.rules, position.roll):
         verdict = _WINS
     heading = "Chance of winning" if standing else "Expected points"
@@ -49,10 +58,22 @@ def advice_in_words(
             Column("value", heading, spec),
             Column("loss", format=spec),
         ],
-        headline={"objective": "win" if standing else "points"},
+        headline=keys,
         notes=[*more, *notes],
         verdict=verdict,
     )
+
+
+def _rows(ranking: Ranking) -> list[Row]:
+    return [
+        Row(_named(move), value=value, loss=abs(value - ranking.values[0]))
+        for move, value in zip(ranking.moves, ranking.values, strict=True)
+    ]
+
+
+def _add_errors(row: Row, se: float, loss_se: float) -> None:
+    low, high = max(row.value - Z95 * se, 0.0), min(row.value + Z95 * se, 1.0)
+    row.update(se=se, low=low, high=high, loss_se=loss_se)
 
 
 def _named(move: Move) -> Row:
@@ -118,48 +139,52 @@ def _by_points(
     )
 
 
-def _by_exact_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:
-    values, title = ranking.values, f"{_question(position)}, at {game}"
-    spec = (
-        chance_digits(enough_digits(".4%", values), values[0])
-        if values
-        else chance_digits(".2%", ranking.farkle)
-    )
+def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:
+    values, title, doubt = ranking.values, f"{_question(position)}, at {game}", ranking.doubt
+    spec, about = chance_digits(".2%", ranking.farkle), "about " * (doubt.method == ESTIMATE)
+    if values:
+        spec = chance_digits(enough_digits(".2%" if about else ".4%", values), values[0])
     if not values:
-        now = f"your chance of winning is now {ranking.farkle:{spec}}"
+        now = f"your chance of winning is now {about}{ranking.farkle:{spec}}"
         return title, _no_keep(position, now), spec
     best = _phrase(position, ranking.moves[0], _STOPPED).capitalize()
-    wins = f"you win {values[0]:{spec}} of the time"
+    wins = f"you win {about}{values[0]:{spec}} of the time"
+    close = bool(about) and len(values) > 1 and lead(values) < doubt.move_error
     if position.roll is not None:
-        return title, f"{best}: {wins}.", spec
+        rival = (
+            f" By estimate it is too close to call against: {_phrase(position, ranking.moves[1])}."
+            if close
+            else ""
+        )
+        return title, f"{best}: {wins}.{rival}", spec
     verdict = f"{best}: {wins}, against {values[1]:{spec}}."
-    if too_close(values):
+    if close or too_close(values):
         call = "It makes no difference" if values[0] - values[1] <= TIE else "Too close to call"
         verdict = f"{call}: either way {wins}."
     return f"Press {_question(position)} at {game}?", verdict, spec
 
 
-def _by_rollouts(
-    position: Position,
-    ranking: Ranking,
-    scores: Sequence[int],
-    rows: list[Row],
-    notes: Sequence[str],
+def rollouts_in_words(
+    position: Position, ranking: Ranking, rivals: Sequence[str], notes: Sequence[str]
 ) -> Advice:
+    assert position.standing is not None
     title = "Pressing " * (position.roll is None) + _question(position)
-    title += f", with {scores[0]:,} against {' and '.join(f'{n:,}' for n in scores[1:])}"
-    columns, headline, verdict = (
-        _move_columns(position),
-        dict[str, object](objective="win"),
-        _WINS if rows else _no_keep(position),
-    )
-    if rows and not ranking.run:
-        rows[0].update(se=0.0, low=1.0, high=1.0, loss_se=0.0)
+    title += f", with {standing_text(position.rules, position.standing)}"
+    rows, columns = _rows(ranking), _move_columns(position)
+    headline: dict[str, object] = {
+        "objective": "win",
+        "method": "rollouts",
+        "against": list(rivals),
+    }
+    verdict = _WINS if rows else _no_keep(position)
+    for place, row in enumerate(rows):
+        errors = (
+            (ranking.shares.estimate(place).se, ranking.shares.difference(0, place).se)
+            if ranking.shares
+            else (0.0, 0.0)
+        )
+        _add_errors(row, *errors)
     if (run := ranking.run) and (shares := ranking.shares):
-        for place, row in enumerate(rows):
-            share = shares.estimate(place)
-            low, high = max(share.mean - share.margin, 0.0), min(share.mean + share.margin, 1.0)
-            row.update(se=share.se, low=low, high=high, loss_se=shares.difference(0, place).se)
         best, *others = (_phrase(position, move) for move in ranking.moves)
         spec = chance_digits(shares.digits(".2%"), rows[0].value)
         verdict = f"{best.capitalize()}: an estimated {rows[0].value:{spec}} chance of winning."
@@ -173,7 +198,7 @@ def _by_rollouts(
         notes = [
             f"These are estimates, with 95% intervals, from {run.trials:,} games after each move "
             f"(seed {run.seed}).",
-            "In those games everybody plays max-points.",
+            f"In those games you go on as max-points would, against {names_in_words(rivals)}.",
             *notes,
         ]
     return Advice(

@@ -1,13 +1,19 @@
 """The checks that questions about a turn share, and what a reader should know of the answers."""
 
+from collections.abc import Sequence
+
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
 from simfarkle.farkle.keys import has_streak_penalty
+from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.scenes import scene_of
 from simfarkle.farkle.model.standing import Counts, Standing, parse_streak
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.streaks import farkle_cost
+from simfarkle.farkle.wins.methods import ESTIMATE, Doubt
+from simfarkle.farkle.wording import number_word
 
 
 def parse_total(rules: Rules, turn_total: Count) -> int:
@@ -36,16 +42,39 @@ def parse_farkle_cost(rules: Rules, farkles: Counts | None) -> tuple[float, list
     )
 
 
+def _listed(numbers: Sequence[int]) -> str:
+    *first, last = (f"{number:,}" for number in numbers)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def standing_text(rules: Rules, standing: Standing) -> str:
-    text = "{:,} against {:,}".format(*standing.scores)
+    text = f"{standing.scores[0]:,} against {_listed(standing.scores[1:])}"
     if any(standing.farkles):
-        text += ", with {} and {} farkles in a row".format(*standing.farkles)
+        text += f", with {_listed(standing.farkles)} farkles in a row"
     return text + f", in seat {standing.place + 1}" * rules.equal_turns
 
 
-def notes_on_game(rules: Rules, standing: Standing) -> list[str]:
-    mine, theirs = standing.scores
-    if theirs >= rules.target:
-        more = "nothing beats that" if rules.exact_target else "more win"
-        return [f"This is your last turn: {theirs - mine:,} points tie, and {more}."]
-    return ["The chances are exact, if both players play perfectly from here on."]
+def notes_on_game(rules: Rules, standing: Standing, doubt: Doubt) -> list[str]:
+    (mine, *others), notes = standing.scores, []
+    if left := int(scene_of(house_of(rules, len(standing.scores)), standing).last_turns[0]):
+        more = (
+            "nothing beats that" if rules.exact_target else "more win" if left == 1 else "more lead"
+        )
+        notes.append(f"This is your last turn: {max(others) - mine:,} points tie, and {more}.")
+        notes += [f"{number_word(left - 1).capitalize()} more will play after you."] * (left > 1)
+    if doubt.method == ESTIMATE:
+        return [
+            *notes,
+            "The chances are estimates, for a table where everybody plays to win. Their measured "
+            f"error is {100 * doubt.error:.1f} percentage points, and that of the gap between two "
+            f"moves {100 * doubt.move_error:.2f}.",
+        ]
+    if len(others) == 1:
+        return notes or ["The chances are exact, if both players play perfectly from here on."]
+    notes.append("The chances are exact, if each player makes the most of their own from here on.")
+    if doubt.unsettled:
+        notes.append(
+            f"At one set of scores in {1 / doubt.circling:,.0f}, best responses go round in a "
+            f"circle and are mixed; a chance there is unsettled by up to {doubt.unsettled:.2%}."
+        )
+    return notes

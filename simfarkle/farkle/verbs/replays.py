@@ -4,26 +4,37 @@ from collections.abc import Iterator, Sequence
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
-from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.seeds import resolve_seed
+from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.farkle.model.graph import BANK, WIN
 from simfarkle.farkle.model.record import PlayedTurn
 from simfarkle.farkle.play.recording import record_game
+from simfarkle.farkle.play.seating import drawn_seats
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.wording import dice_count
 
 
+@reads_switches
 def replay(
-    policies: PoliciesLike, rules: RulesLike = None, *, game: Count = 1, seed: Count | None = None
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    game: Count = 1,
+    seed: Count | None = None,
+    shuffle: bool = False,
 ) -> Result:
     """Game number `game`, from 1, of the tournament with these policies and this seed."""
     rules, (field, names) = Rules.load(rules), many_policies(policies)
     number, seed = parse_count(game, "game", 1, limits.TRIALS), resolve_seed(seed)
-    turns, scores, seats = record_game(rules, field, seed, number - 1)
+    order = list(range(len(field)))
+    if shuffle:
+        order = drawn_seats(seed_key(seed), number - 1, number, len(field))[0].tolist()
+    field, names = [field[policy] for policy in order], [names[policy] for policy in order]
+    turns, scores, seats = record_game(rules, field, seed, number - 1, rotates=not shuffle)
     winners = [names[seat] for seat in seats]
     verdict = f"The game was stopped unfinished after {len(turns):,} turns."
     if winners:
@@ -44,7 +55,7 @@ def replay(
             "seed": seed,
             "game": number,
             "turns": len(turns),
-            "scores": scores,
+            "scores": [scores[order.index(policy)] for policy in range(len(order))],
             "winners": winners,
         },
         notes=[f"Final scores: {final}."],

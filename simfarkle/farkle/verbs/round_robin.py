@@ -58,7 +58,11 @@ def play_round_robin(
     count = len(field)
     starts = new_games(np.transpose(np.triu_indices(count, 1)))
     play = _Pairs(Arena(rules, field, 2), count, starts)
-    run = simulate(Job(play, games, "games", job_arguments("round robin", rules, field)), **how)
+    arguments, least = (
+        job_arguments("round robin", rules, field),
+        -(-play.arena.least_chunk // count),
+    )
+    run = simulate(Job(play, games, "games", arguments, least), **how)
 
     games, tally = run.trials, run.tally
     overall = Paired(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))

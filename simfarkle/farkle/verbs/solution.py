@@ -1,12 +1,13 @@
-"""Perfect two-player play: the chance of winning, and when to bank and to press for it."""
+"""Playing to win: everybody's chance, and when to bank and to press for one's own."""
 
 import functools
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, reads_switches
+from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
@@ -17,10 +18,11 @@ from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.keep_tree import TIE
+from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.verbs.charts import wins as charts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
-from simfarkle.farkle.wins.grid import seat_at, turn_number
-from simfarkle.farkle.wins.values import best_turn, best_values, fresh_chances
+from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook, parse_method
+from simfarkle.farkle.wins.values import fresh_chances
 from simfarkle.farkle.wording import bank_limits, ranges_text, switches
 
 _LEADS = 20
@@ -33,50 +35,69 @@ def solve(
     *,
     scores: Counts | None = None,
     farkles: Counts | None = None,
+    players: Count | None = None,
     seat: Count | None = None,
+    method: str = "auto",
     by_lead: bool = False,
     workers: Count | None = None,
 ) -> Result:
-    """The mover's chance of winning on a fresh turn, when both players play perfectly.
+    """Everybody's chance of winning as the mover starts a fresh turn, when all play to win.
 
-    The rows give the turn totals at which to bank and to press at these `scores` (the mover's,
-    then the other's). With `by_lead` they give them for a range of the mover's scores instead,
-    against the other's score, or against half the target if there are no `scores`.
+    The rows give the turn totals at which to bank and to press at these `scores` (in turn order,
+    from the mover), or at the start of a game for so many `players`. With `by_lead` they give them
+    for a range of the mover's scores instead, against the others' scores, or against half the
+    target if there are no `scores`. `method` is "exact", "estimate", or exact where that is quick.
     """
-    rules = Rules.load(rules)
-    standing = parse_standing(rules, (0, 0) if scores is None else scores, farkles, seat, False)
-    if len(standing.scores) != 2:
-        raise SimfarkleError(
-            f"Only two players can be solved, not {len(standing.scores)}. "
-            "For more, advise and press estimate the chances by rollouts."
-        )
-    grid, values = best_values(rules, resolve_workers(workers))
-    graph, house, mover = turn_graph(rules), grid.house, seat_at(grid, *standing)
-    win = float(values.wins[turn_number(grid, mover)])
-    if mover.last and mover.other - mover.score > grid.deficits and not rules.instant_win:
-        win = 0.0
+    rules, method = Rules.load(rules), parse_method(method)
+    count = 2 if players is None else parse_count(players, "players", 2, limits.DICE_PLAYERS)
+    standing = parse_standing(
+        rules, (0,) * count if scores is None else scores, farkles, seat, False
+    )
+    if players is not None and len(standing.scores) != count:
+        raise SimfarkleError(f"{count} players need {count} scores, not {len(standing.scores)}.")
+    count = len(standing.scores)
+    outlook = Outlook(rules, standing, method, _highest(rules, standing), resolve_workers(workers))
+    graph, house, wins, doubt = (
+        turn_graph(rules),
+        house_of(rules, count),
+        outlook.wins(),
+        outlook.doubt,
+    )
 
-    who = "The first player" if standing == ((0, 0), (0, 0), 0) else "The player to move"
-    verdict = f"{who} wins {win:{chance_digits('.4%', win)}} of games when both play perfectly."
+    starts = not any(standing.scores + standing.farkles) and not standing.place
+    perfect, estimated = count == 2 and doubt.method == EXACT, doubt.method == ESTIMATE
+    spec = chance_digits(".1%" if estimated else ".4%", wins[0])
+    verdict = "The first player" if starts else "The player to move"
+    verdict += f" wins {'about ' * estimated}{wins[0]:{spec}} of games when "
+    verdict += "both play perfectly." if perfect else "everybody plays to win."
+    play = "Perfect play" if perfect else "Playing to win"
     least, step = least_totals(rules), graph.bank_step
-    notes = notes_on_game(rules, standing)
-    if limits := bank_limits(rules):
-        notes.append(f"You may bank only {limits}.")
+    notes = notes_on_game(rules, standing, doubt)
+    if count > 2:
+        notes.insert(0, f"Chances in turn order: {', '.join(format(win, spec) for win in wins)}.")
+    if only := bank_limits(rules):
+        notes.append(f"You may bank only {only}.")
     if rules.exact_target:
         notes.append("Besides these, a total that lands on the target is always banked.")
     if by_lead:
-        against = house.target // 2 * house.unit if scores is None else standing.scores[1]
-        rows = _by_lead(rules, house, against, standing)
-        title = f"Perfect play against a score of {against:,}"
+        against = (
+            standing.scores[1:]
+            if scores is not None
+            else (house.target // 2 * house.unit,) * (count - 1)
+        )
+        rows = _by_lead(rules, house, standing._replace(scores=(0, *against)), method)
+        title = f"{play} against {'a score' if count == 2 else 'a best score'} of {max(against):,}"
         title += f", in seat {standing.place + 1}" * rules.equal_turns
         columns = [Column("score", format=","), Column("lead", format="+,")]
         chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
     else:
-        rows, columns = _thresholds(rules, standing), []
-        title = f"Perfect play at {standing_text(rules, standing)}"
-        chances = fresh_chances(rules, standing.farkles, standing.place)
-        chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
-        if not is_opened(mover.score):
+        rows, columns = _thresholds(rules, standing, outlook), []
+        title = f"{play} at {standing_text(rules, standing)}"
+        chart = functools.partial(charts.draw_chances, standing, doubt.error, spec)
+        if perfect:
+            chances = fresh_chances(rules, standing.farkles, standing.place)
+            chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
+        if not is_opened(standing.scores[0]):
             notes += _before_opening(rules)
             least = [
                 max(total, rules.opening * (rules.opening_counts == "roll")) for total in least
@@ -95,7 +116,14 @@ def solve(
         title=title,
         rows=rows,
         columns=columns,
-        headline={"objective": "win", "win": win},
+        headline={
+            "objective": "win",
+            "win": wins[0],
+            "wins": wins,
+            "method": doubt.method,
+            "se": doubt.error,
+            "unsettled": doubt.unsettled,
+        },
         notes=notes,
         verdict=verdict,
         chart=chart,
@@ -109,23 +137,31 @@ def _before_opening(rules: Rules) -> list[str]:
     return [note, "For later turns, give --scores or --by-lead."] * bool(needs or rules.press)
 
 
-def _thresholds(rules: Rules, standing: Standing) -> list[Row]:
+def _highest(rules: Rules, standing: Standing) -> int:
+    """The last turn total that the rows cover."""
+    mine, *others = standing.scores
+    highest = max(rules.target, *others) - min(mine, 0)
+    if len(others) > 1:  # further up, advice for a table would take long and never be needed
+        needed = (max(others) - mine) * (max(others) >= rules.target)
+        highest = min(highest, needed + reach(rules, 1e-4) * turn_graph(rules).step)
+    return highest + max(rules.min_bank, rules.opening)
+
+
+def _thresholds(rules: Rules, standing: Standing, outlook: Outlook) -> list[Row]:
     """For each number of dice: the least total worth banking, the next that is worth rolling on
     from after all, and the least worth pressing. More points can be worse, so the switches
     list every change."""
-    mine, theirs = standing.scores
-    highest = max(rules.target, theirs) - min(mine, 0) + max(rules.min_bank, rules.opening)
-    graph = turn_graph(rules)
-    lowest = max(theirs - mine - 2 * rules.target, 0) // graph.step
-    turn = best_turn(rules, standing, lowest * graph.step, highest)
+    (mine, *others), graph, highest = standing.scores, turn_graph(rules), _highest(rules, standing)
+    lowest = max(max(others) - mine - 2 * rules.target, 0) // graph.step
+    turn = outlook.turn(lowest * graph.step, highest)
     room = room_at(house_of(rules, 2), mine // graph.step)
     levels = np.arange(lowest, min(highest // graph.step + 1, room))
     levels = levels[levels % graph.period == 0]
     totals, stage = levels * graph.step, graph.stage(is_opened(mine), qualified=True)
-    banked = np.array([not why_not_banked(rules, theirs, total) for total in totals.tolist()])
+    banked = np.array([not why_not_banked(rules, others[-1], total) for total in totals.tolist()])
     first_stage, rows = graph.stage(is_opened(mine)), []
     fresh = 0 if lowest else turn.roll[0, graph.phase(graph.dice, first_stage)]
-    may_press = rules.press_unopened or is_opened(min(mine, theirs))
+    may_press = rules.press_unopened or is_opened(min(standing.scores))
     for dice, phase in enumerate(graph.by_dice(stage), 1):
         forced, bank, roll = (
             each[levels - lowest, phase] for each in (turn.forced, turn.end, turn.roll)
@@ -160,12 +196,13 @@ def _first(totals: Ints, holds: Bools) -> int | None:
     return int(totals[holds.argmax()]) if holds.any() else None
 
 
-def _by_lead(rules: Rules, house: House, against: int, standing: Standing) -> list[Row]:
+def _by_lead(rules: Rules, house: House, standing: Standing, method: str) -> list[Row]:
     period = turn_graph(rules).period
     stride = max(house.target // _LEADS // period, 1) * period
     scores = [score * house.unit for score in range(stride, house.target, stride)] or [0]
-    return [
-        Row(score=score, lead=score - against, **row)
-        for score in scores
-        for row in _thresholds(rules, standing._replace(scores=(score, against)))
-    ]
+    others, rows = standing.scores[1:], []
+    for score in scores:
+        there = standing._replace(scores=(score, *others))
+        found = _thresholds(rules, there, Outlook(rules, there, method, _highest(rules, there)))
+        rows += [Row(score=score, lead=score - max(others), **row) for row in found]
+    return rows

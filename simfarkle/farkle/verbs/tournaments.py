@@ -10,17 +10,18 @@ import numpy as np
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
-from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.base import identity, job_arguments
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
+from simfarkle.core.report.tournaments import draw_win_shares, no_outcomes, tournament_result
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.options import check_run, parse_trials, resolve_workers
 from simfarkle.core.run.runner import Run, simulate
 from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.play.arena import Arena
+from simfarkle.farkle.play.seating import drawn_seats
 from simfarkle.farkle.play.state import most_rounds, new_games
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
@@ -36,6 +37,7 @@ def tournament(
     games: Count = 100_000,
     exact: bool = False,
     round_robin: bool = False,
+    shuffle: bool = False,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -43,6 +45,7 @@ def tournament(
 ) -> Result:
     """Each policy's share of the wins. They sit in the order given, and the starter rotates.
 
+    `shuffle` draws the seats anew for each game, so that who follows whom evens out.
     `round_robin` plays `games` games for every pair instead. `exact` computes the shares of two
     players, with no sampling.
     """
@@ -52,6 +55,8 @@ def tournament(
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
     if exact and (executor is not None or checkpoint is not None):
         raise SimfarkleError("--exact simulates nothing. Leave out --scheduler and --checkpoint.")
+    if shuffle and (exact or round_robin):
+        raise SimfarkleError("In games for two, each follows the other. Leave out --shuffle.")
     if round_robin and len(field) < 2:
         raise SimfarkleError("A round robin needs two policies or more. Add another.")
     if round_robin and exact:
@@ -61,19 +66,34 @@ def tournament(
     if exact:
         return _exact_tournament(rules, field, names, resolve_workers(workers))
 
-    run = play_table(rules, field, games, **how)
+    run = play_table(rules, field, games, shuffle, **how)
     length = game_length(run)
     notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
     if run.tally["outcomes"][:, 0].any():
         notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
     headline = {"turns": length.mean, "turns_se": length.se}
-    return tournament_result(rules, names, run, headline=headline, notes=notes)
+    seats_matter = rules.press and len(field) > 2 and not shuffle
+    return tournament_result(
+        rules,
+        names,
+        run,
+        headline=headline,
+        notes=notes,
+        seating="the seats drawn anew" if shuffle else "the starter rotating",
+        twins=[identity(policy) for policy in field],
+        caution=" Under the press, whom you follow matters: --shuffle evens that out."
+        * seats_matter,
+    )
 
 
-def play_table(rules: Rules, field: Sequence[Policy], games: int, **how: Any) -> Run:
+def play_table(
+    rules: Rules, field: Sequence[Policy], games: int, shuffle: bool = False, **how: Any
+) -> Run:
     """Simulate games with a seat for each policy."""
-    play = _Table(Arena(rules, field, len(field)))
-    return simulate(Job(play, games, "games", job_arguments("tournament", rules, field)), **how)
+    arena = Arena(rules, field, len(field))
+    arguments = job_arguments("tournament", rules, field, **{"shuffle": True} if shuffle else {})
+    play = _Shuffled(arena) if shuffle else _Table(arena)
+    return simulate(Job(play, games, "games", arguments, arena.least_chunk), **how)
 
 
 def game_length(run: Run) -> Estimate:
@@ -94,6 +114,30 @@ class _Table:
         ]
         turns = turns.astype(np.int64)
         return {"outcomes": np.array(outcomes), "turns": np.array([turns.sum(), turns @ turns])}
+
+
+@dataclass(frozen=True)
+class _Shuffled:
+    """`outcomes` goes by the policy that started, as ever; `places` by the winners' turn order."""
+
+    arena: Arena
+
+    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        players = self.arena.players
+        seats, outcomes, places = (
+            drawn_seats(key, start, stop, players),
+            *map(no_outcomes, [players] * 2),
+        )
+        played = self.arena.play(new_games(seats), key, start, stop, rotates=False, paired=False)
+        winners, turns = (each.reshape(-1).astype(np.int64) for each in played)
+        by_policy = ((winners[:, None] >> np.arange(players) & 1) << seats).sum(axis=1)
+        np.add.at(outcomes, (seats[:, 0], by_policy), 1)
+        np.add.at(places[0], winners, 1)
+        return {
+            "outcomes": outcomes,
+            "places": places,
+            "turns": np.array([turns.sum(), turns @ turns]),
+        }
 
 
 def _exact_tournament(

@@ -83,7 +83,7 @@ def _check_size(grid: Grid, offers: int) -> None:
         raise SimfarkleError(
             f"These rules are too large to solve for two players: {size:,} scores each, in steps "
             f"of {grid.house.unit:,}, make {cost}.\nLower the target or use rounder scores. "
-            "Simulated tournaments, and advice without --scores, still work."
+            "Simulated tournaments, --method estimate, and advice without --scores still work."
         )
 
 

@@ -136,10 +136,13 @@ class FinalRound:
             values = _with_presses(self._graph, rolls, np.minimum(best, rolls.shape[1] - 1), offer)
             return values[[1, 0, *range(2, len(values))][: shape[0] - 1]]
 
+        # Nobody banks short of the lead unless hot dice make them, so mostly no such offer arises.
+        forced = self._graph.phases["roll_from"].any()
         for has_opened in (False, True):
             if len(at := np.flatnonzero(is_opened(after.score) == has_opened)):
                 span = slice(at[0], at[-1] + 1)
-                chances[1:, :, span] = then(ties, has_opened, bests[:, None], offers[span])
+                behind = offers[span] if forced else np.zeros(1, int)
+                chances[1:, :, span] = then(ties, has_opened, bests[:, None], behind)
         if len(at := np.flatnonzero(scores >= 0)):
             alone = then(1, True, scores[at], offers[at])
             ahead = np.concatenate([alone[:1], 0 * alone[:1], alone[1:]])[:, None]

@@ -18,7 +18,7 @@ from simfarkle.farkle.turn.keep_tree import TIE, KeepTree, keep_tree
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Appraiser, Laid, new_laid, tops_of
 
-SIGHT_CHANCE = 1e-3
+SIGHT_CHANCE = 3e-3
 """Play looks as far ahead as a turn could get with this chance."""
 _MOST_SIGHTS = 5
 _LAID_BYTES = 2**20  # so that endings are still in the cache when they are read

@@ -10,7 +10,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, backward
 from simfarkle.farkle.turn.reach import reach
 
-LAST_TURNS_CUT_OFF = 1e-8
+LAST_TURNS_CUT_OFF = 1e-7
 LEAST_OPENING_CHANCE = 1e-5
 _MOST_CELLS = 20_000_000
 

@@ -1,4 +1,4 @@
-"""Charts of perfect two-player play."""
+"""Charts of playing to win."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from simfarkle.core.report import charts
 from simfarkle.core.report.digits import chance_digits
+from simfarkle.core.report.estimates import Z95
 from simfarkle.farkle.wording import dice_count, ranges_text
 
 if TYPE_CHECKING:
@@ -57,6 +58,15 @@ def draw_wins(
     elif not mine and not theirs:
         finding = f"The first player wins {win} of games"
     charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
+
+
+def draw_chances(standing: Standing, error: float, spec: str, result: Result, ax: Axes) -> None:
+    order = ["To move", "Next", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"]
+    names = [f"{name}, on {score:,}" for name, score in zip(order, standing.scores, strict=False)]
+    charts.estimate_bars(ax, names, result.wins, [Z95 * error] * len(names), spec)
+    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    ax.set_xlabel("Chance of winning" + ", with twice the estimate's measured error" * bool(error))
+    charts.headline(ax, result.verdict.rstrip("."), result, f"Par is {1 / len(names):.1%}.")
 
 
 def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, ax: Axes) -> None:

@@ -20,6 +20,8 @@ from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
 
 KNOTS_AT_ONCE = 16
 _MOST_KNOTS, _SCORELESS = 160, 2
+_SPACING = 0.45
+"""Of a knot's distance from zero or the target; so that one block of them nearly always does."""
 _JAGGED = 24
 """Within so many levels of an exact target, each has a worth of its own."""
 
@@ -61,8 +63,8 @@ def place_knots(house: House, model: Model, scenes: Scenes, game: int, top: int,
     count, level, last = _SCORELESS, 1, min(top, short)
     while level <= last:
         work.knots[count], count = level, count + 1
-        near = min(level, 0.75 * (short - level))
-        stride = max(int(0.3 * (near + model.mean_turn / house.step / 2)), 1)
+        near = min(level, short - level)
+        stride = max(int(_SPACING * (near + model.mean_turn / house.step / 2)), 1)
         if house.exact and short - level - stride < _JAGGED:
             stride = max(short - level - _JAGGED, 1)
         level = min(level + stride, max(last, level + 1))

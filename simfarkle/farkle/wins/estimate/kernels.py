@@ -6,7 +6,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, of_width
+from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, of_width, squash
 from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import Edges
@@ -36,6 +36,7 @@ class Compiled:
 
     def lay(self, scenes: Scenes, laid: Laid) -> None:
         work, hidden = new_work(self.house, self.edges), aligned_rows(2 * HIDDEN, KNOTS_AT_ONCE)
+        work = work._replace(features=aligned_rows(*work.features.shape))
         _lay(self.house, self.edges, self.model, scenes, laid, work, hidden)
 
 
@@ -51,13 +52,10 @@ def _layer(weights: Floats, bias: Floats, biased: bool, inputs: Floats, out: Flo
             b = add_scaled(b, weights[row + 1, column], each)
             c = add_scaled(c, weights[row + 2, column], each)
             d = add_scaled(d, weights[row + 3, column], each)
-        store(out, row, a)
-        store(out, row + 1, b)
-        store(out, row + 2, c)
-        store(out, row + 3, d)
-    for row in range(HIDDEN):
-        for lane in range(KNOTS_AT_ONCE):
-            out[row, lane] /= 1 + abs(out[row, lane])
+        store(out, row, squash(a))
+        store(out, row + 1, squash(b))
+        store(out, row + 2, squash(c))
+        store(out, row + 3, squash(d))
 
 
 @separate_part

@@ -34,7 +34,8 @@ from simfarkle.farkle.wins.three.numbering import (
 
 TOLERANCE = 1e-7
 TRIO = np.dtype([(field, np.int64) for field in Trio._fields])
-_LEAST_STEP, _MOST_ROUNDS = 1 / 100, 2000
+_LONGEST_STEP = 50.0
+_SECANT_ROUNDS, _MOST_ROUNDS = 10, 30
 
 Trios = NDArray[np.void]
 
@@ -56,13 +57,14 @@ class Space(NamedTuple):
     """By lane: the share of a change that is taken."""
     change: Floats
     """`[lane, OWN or PREVIOUS]`: what the last solution differed by from the table."""
+    before: Floats
 
 
 def new_space(game: Game) -> Space:
     cube = game.cube
     levels = 2 * cube.deficits + cube.size + cube.gate + 2 * cube.period + 2
     own, previous = (new_batch(game.edges, game.tree, levels) for _ in range(2))
-    return Space(np.zeros(LANES, TRIO), own, previous, np.ones(LANES), np.zeros((LANES, 2)))
+    return Space(np.zeros(LANES, TRIO), own, previous, np.ones(LANES), *np.zeros((2, LANES, 2)))
 
 
 @part
@@ -166,9 +168,26 @@ def _save_offers(game: Game, space: Space, top: int, count: int) -> None:
 
 
 @part
-def _size(space: Space, lane: int) -> float:
-    own, previous = space.change[lane, OWN], space.change[lane, PREVIOUS]
-    return float(max(abs(own), abs(previous), abs(own + previous)))
+def _size(change: Floats) -> float:
+    return float(max(abs(change[OWN]), abs(change[PREVIOUS]), abs(change[OWN] + change[PREVIOUS])))
+
+
+@part
+def _likeness(space: Space, lane: int) -> float:
+    """The last change as a multiple of the one before; 0 if there was none."""
+    now, before = space.change[lane], space.before[lane]
+    square = before[OWN] ** 2 + before[PREVIOUS] ** 2
+    return (now[OWN] * before[OWN] + now[PREVIOUS] * before[PREVIOUS]) / square if square else 0.0
+
+
+@part
+def _leap(game: Game, space: Space, lane: int) -> None:
+    """A secant step. While nobody's play changes, every round leaves the same share of the gap."""
+    step = min(max(space.step[lane] / max(1 - _likeness(space, lane), 1e-3), 1.0), _LONGEST_STEP)
+    wins = game.chances.wins[turn_number(game.cube, space.trios[lane])]
+    for whose in range(2):
+        wins[whose] += (step - space.step[lane]) * space.change[lane, whose]
+    space.step[lane] = step
 
 
 @kernel(_nrt=False)
@@ -181,7 +200,7 @@ def solve_each(game: Game, space: Space, trios: Trios, step: float) -> float:
         _solve(game, space, top, count)
         _save_offers(game, space, top, count)
         for lane in range(count):
-            largest = max(largest, _size(space, lane))
+            largest = max(largest, _size(space.change[lane]))
     return largest
 
 
@@ -222,18 +241,20 @@ def solve_rotations(
         for rounds in range(_MOST_ROUNDS):
             _solve(game, three, tops[2], count)
             _solve(game, two, tops[1], count)
-            for lane in range(count):  # the third's are free to hold the first's last changes
+            for lane in range(count):
                 for whose in range(2):
-                    three.change[lane, whose] = one.change[lane, whose]
+                    one.before[lane, whose] = one.change[lane, whose] * (rounds > 0)
             _solve(game, one, tops[0], count)
             settled = True
             for lane in range(count):
-                now, before = one.change[lane], three.change[lane]
-                size = left[first + lane] = _size(one, lane)
-                reverses = now[OWN] * before[OWN] + now[PREVIOUS] * before[PREVIOUS] < 0
-                if rounds > 1 and reverses and size > max(_size(three, lane) / 3, TOLERANCE):
-                    one.step[lane] = two.step[lane] = three.step[lane] = one.step[lane] / 2
-                settled &= size < TOLERANCE or one.step[lane] < _LEAST_STEP
+                left[first + lane] = _size(one.change[lane])
+                if left[first + lane] >= TOLERANCE:
+                    settled = False
+                    if rounds < _SECANT_ROUNDS:
+                        _leap(game, one, lane)
+                    else:
+                        share = 2 / (rounds + 3 - _SECANT_ROUNDS)
+                        one.step[lane] = two.step[lane] = three.step[lane] = share
             if settled:
                 break
         _save_offers(game, one, tops[0], count)

@@ -33,7 +33,7 @@ SAVE_SECONDS = 60
 MAX_SWEEPS = 400
 _WORK_A_SECOND = 1e7
 """On one core; roughly."""
-_LOT = 8 * LANES  # a few hundredths of a second, so that Ctrl-C is prompt
+
 
 _SWEEP, _SUMS_DONE, _STEP, _BEFORE, _UNSETTLED, _CIRCLES, _SETS = range(7)
 """The items of the solver's `state`. The last three are of the sweep under way."""
@@ -137,6 +137,12 @@ def _last_turns(cube: Cube) -> Iterator[Trios]:
     yield trios[ahead - np.minimum(own, following) < cube.deficits]
 
 
+def _lots(trios: Trios) -> list[Trios]:
+    """Small enough to keep threads level and Ctrl-C prompt."""
+    size = LANES * min(len(trios) // 1000 + 1, 8)
+    return np.split(trios, range(size, len(trios), size))
+
+
 class _Crew:
     """Shares out turns that do not depend on each other, so any number of threads agree."""
 
@@ -148,11 +154,11 @@ class _Crew:
 
     def each(self, trios: Trios, step: float, together: bool = True) -> float:
         solve = functools.partial(self._each, step)
-        lots = np.split(trios, range(_LOT, len(trios), _LOT))
+        lots = _lots(trios)
         return max(self._pool.map(solve, lots) if together else map(solve, lots))
 
     def rotations(self, trios: Trios) -> Floats:
-        lots = np.split(trios, range(_LOT, len(trios), _LOT))
+        lots = _lots(trios)
         return np.concatenate(list(self._pool.map(self._rotations, lots)))
 
     def _each(self, step: float, trios: Trios) -> float:
