@@ -54,3 +54,32 @@ def with_further_keys(rules, seed, **fixed):
         with contextlib.suppress(SimfarkleError):
             return farkle.Rules.load(rules, **keys | fixed)
     raise AssertionError("no mixture loads")
+
+
+def tiny_rules(seed, final_round):
+    """Few combinations and a low target, with every kind of rule about the game in turn."""
+    pick = random.Random(seed).choice
+    hot_dice = ["off", "optional", "off", "forced"][seed % 4]
+    streaks = [
+        {},
+        {"farkle_streak": 2, "streak_penalty": 150, "score_floor": -100},
+        {"farkle_streak": 2, "streak_penalty": "all"},
+        {"farkle_streak": 1, "streak_penalty": 100},
+        {},
+    ]
+    return farkle.Rules.load(
+        "busche-neller",
+        five=0,
+        three_of_a_kind=(300, 200, 0, 0, 0, 0),
+        target=pick([300, 350]),
+        opening=pick([0, 200, 300]),
+        opening_counts=pick(["turn", "roll"]),
+        min_bank=pick([0, 0, 200]),
+        keep=pick(["any", "all"]),
+        hot_dice=hot_dice,
+        hot_dice_from=pick([0, 700]),
+        press=seed % 3 != 2,
+        press_hot_dice=pick([True, False]),
+        final_round=final_round or hot_dice == "off",
+        **streaks[seed % 5],
+    )

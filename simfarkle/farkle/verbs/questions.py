@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
+from simfarkle.core.report.digits import chance_digits
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
@@ -74,7 +75,7 @@ def notes_on_game(rules: Rules, standing: Standing, doubt: Doubt) -> list[str]:
     notes.append("The chances are exact, if each player makes the most of their own from here on.")
     if doubt.unsettled:
         notes.append(
-            f"At one set of scores in {1 / doubt.circling:,.0f}, best responses go round in a "
-            f"circle and are mixed; a chance there is unsettled by up to {doubt.unsettled:.2%}."
+            "At some scores best responses go round in a circle, and are mixed; a chance there is "
+            f"unsettled by up to {doubt.unsettled:{chance_digits('.2%', doubt.unsettled)}}."
         )
     return notes

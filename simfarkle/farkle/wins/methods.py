@@ -52,7 +52,6 @@ class Doubt(NamedTuple):
     error: float = 0.0
     move_error: float = 0.0
     unsettled: float = 0.0
-    circling: float = 0.0
 
 
 class Outlook:
@@ -83,8 +82,7 @@ class Outlook:
         if final or table_method(rules, self._players, method, using_cache=True) == ESTIMATE:
             self.doubt = Doubt(ESTIMATE, *estimate(rules, self._players, workers)[1:])
         elif self._players == 3:
-            solution = three_players(rules, workers)
-            self.doubt = Doubt(unsettled=solution.unsettled, circling=solution.circling)
+            self.doubt = Doubt(unsettled=three_players(rules, workers).unsettled)
         else:
             best_values(rules, workers)
 

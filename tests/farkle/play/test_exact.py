@@ -59,7 +59,7 @@ def test_simulated_games_agree(seed):
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(n, marks=slow) for n in range(6, 16))])
 def test_simulated_games_agree_under_the_further_keys(seed):
     streaks = {"farkle_streak": 2, "streak_penalty": [0, 0, 100, 0, 0, "all"][seed % 6]}
     rules = random_rules(

@@ -110,7 +110,9 @@ def further_game_rules(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(28))
+@pytest.mark.parametrize(
+    "seed", [*range(14), *(pytest.param(n, marks=pytest.mark.slow) for n in range(14, 28))]
+)
 def test_random_mixtures_of_the_further_keys(seed):
     rules, players = further_game_rules(seed), 2 + seed % 4
     table = farkle.Table([300, 200, 500, 900, 2000, None, 400][: rules.dice], keep="simple")

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from simfarkle import farkle
@@ -14,7 +12,7 @@ from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.wins.solver import solve_values
 from simfarkle.farkle.wins.values import best_turn, best_values
 from tests.farkle import plain_duel
-from tests.farkle.house_rules import random_rules, with_further_keys
+from tests.farkle.house_rules import random_rules, tiny_rules, with_further_keys
 
 slow, kernels = pytest.mark.slow, pytest.mark.kernels
 load = farkle.Rules.load
@@ -63,35 +61,6 @@ def test_miami_at_5000_each():
     assert farkle.press(3, 550, scores="5000,5000").best.action == "fresh"
 
 
-def tiny_rules(seed, final_round):
-    """Few combinations and a low target, with every kind of rule about the game in turn."""
-    pick = random.Random(seed).choice
-    hot_dice = ["off", "optional", "off", "forced"][seed % 4]
-    streaks = [
-        {},
-        {"farkle_streak": 2, "streak_penalty": 150, "score_floor": -100},
-        DOUBLE_FARKLE,
-        {"farkle_streak": 1, "streak_penalty": 100},
-        {},
-    ]
-    return load(
-        "busche-neller",
-        five=0,
-        three_of_a_kind=(300, 200, 0, 0, 0, 0),
-        target=pick([300, 350]),
-        opening=pick([0, 200, 300]),
-        opening_counts=pick(["turn", "roll"]),
-        min_bank=pick([0, 0, 200]),
-        keep=pick(["any", "all"]),
-        hot_dice=hot_dice,
-        hot_dice_from=pick([0, 700]),
-        press=seed % 3 != 2,
-        press_hot_dice=pick([True, False]),
-        final_round=final_round or hot_dice == "off",
-        **streaks[seed % 5],
-    )
-
-
 GAMES = [(seed, False) for seed in range(4)] + [(1, True)]
 GAMES += [pytest.param(seed, False, marks=slow) for seed in range(4, 12)]
 GAMES += [pytest.param(seed, True, marks=slow) for seed in range(3, 12, 2)]
@@ -121,7 +90,7 @@ def test_house_rules_agree_with_plain_value_iteration(seed, final_round):
 
 
 @kernels
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(8), *(pytest.param(n, marks=slow) for n in range(12, 24))])
 def test_further_keys_agree_with_plain_value_iteration(seed):
     rules = tiny_rules(seed, seed % 3 > 0)
     rules = load(rules, target=400 + 100 * (seed % 2), opening=min(rules.opening, 200))

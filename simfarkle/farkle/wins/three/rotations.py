@@ -2,8 +2,8 @@
 
 Each mover makes the most of their own chance, and the others' follow from those choices. A
 scoreless turn ties the three rotations of one set of scores to each other, so they are solved in
-turn until they agree. Where best responses go round in a circle instead, ever smaller steps mix
-them, and what is left of the disagreement is reported.
+turn until they agree. Where best responses go round in a circle instead, ever smaller steps close
+in on a mixture, and what is left of the disagreement is reported.
 """
 
 from typing import Any, NamedTuple
@@ -34,8 +34,8 @@ from simfarkle.farkle.wins.three.numbering import (
 
 TOLERANCE = 1e-7
 TRIO = np.dtype([(field, np.int64) for field in Trio._fields])
-_LONGEST_STEP = 50.0
-_SECANT_ROUNDS, _MOST_ROUNDS = 10, 30
+_LEAST_STEP, _LONGEST_STEP, _MOST_ROUNDS = 0.01, 50.0, 200
+_STEP, _MOVED, _LIMIT = range(2, 5)
 
 Trios = NDArray[np.void]
 
@@ -53,18 +53,19 @@ class Space(NamedTuple):
     trios: Trios
     own: Batch
     previous: Batch
-    step: Floats
-    """By lane: the share of a change that is taken."""
     change: Floats
     """`[lane, OWN or PREVIOUS]`: what the last solution differed by from the table."""
     before: Floats
+    search: Floats
+    """By lane: the two chances as a round began, then `_STEP`, `_MOVED` and `_LIMIT`."""
 
 
 def new_space(game: Game) -> Space:
     cube = game.cube
     levels = 2 * cube.deficits + cube.size + cube.gate + 2 * cube.period + 2
     own, previous = (new_batch(game.edges, game.tree, levels) for _ in range(2))
-    return Space(np.zeros(LANES, TRIO), own, previous, np.ones(LANES), *np.zeros((2, LANES, 2)))
+    change, before = np.zeros((2, LANES, 2))
+    return Space(np.zeros(LANES, TRIO), own, previous, change, before, np.zeros((LANES, 5)))
 
 
 @part
@@ -108,8 +109,8 @@ def _lay_banks(game: Game, space: Space, trios: Trios, first: int, turns: int) -
 
 
 @kernel(_nrt=False)
-def _solve(game: Game, space: Space, top: int, count: int) -> None:
-    """And move the table's chances towards those found, for the first `count` lanes."""
+def _solve(game: Game, space: Space, top: int, count: int, step: float) -> None:
+    """And move the table's chances a `step` of the way to those found, in `count` lanes."""
     cube, edges, chances, own, previous = (
         game.cube,
         game.edges,
@@ -137,7 +138,7 @@ def _solve(game: Game, space: Space, top: int, count: int) -> None:
         space.change[lane, OWN] = own.roll[start, lane] - wins[OWN]
         space.change[lane, PREVIOUS] = _previous(space, start, lane) - wins[PREVIOUS]
         for whose in range(2):
-            wins[whose] += space.step[lane] * space.change[lane, whose]
+            wins[whose] += step * space.change[lane, whose]
 
 
 @part
@@ -181,23 +182,39 @@ def _likeness(space: Space, lane: int) -> float:
 
 
 @part
-def _leap(game: Game, space: Space, lane: int) -> None:
-    """A secant step. While nobody's play changes, every round leaves the same share of the gap."""
-    step = min(max(space.step[lane] / max(1 - _likeness(space, lane), 1e-3), 1.0), _LONGEST_STEP)
+def _take_back(game: Game, space: Space, lane: int) -> None:
+    """Note the change over a whole round, since with equal scores all three turns are this one."""
     wins = game.chances.wins[turn_number(game.cube, space.trios[lane])]
     for whose in range(2):
-        wins[whose] += (step - space.step[lane]) * space.change[lane, whose]
-    space.step[lane] = step
+        space.change[lane, whose] = wins[whose] - space.search[lane, whose]
+        wins[whose] = space.search[lane, whose]
+
+
+@part
+def _move(game: Game, space: Space, lane: int) -> bool:
+    """A secant step, no longer than a limit that halves at each reversal. Whether that was all."""
+    size, likeness, search = _size(space.change[lane]), _likeness(space, lane), space.search[lane]
+    step = 1.0
+    if size >= TOLERANCE:
+        limit = search[_LIMIT]
+        search[_LIMIT] = min(limit, search[_MOVED]) / 2 if likeness < 0 else 1.2 * limit
+        step = min(search[_STEP] / max(1 - likeness, 1e-3), _LONGEST_STEP) if likeness < 1 else 2.0
+        step = min(max(step, 1.0), search[_LIMIT] / size)
+    search[_STEP], search[_MOVED] = step, step * size
+    wins = game.chances.wins[turn_number(game.cube, space.trios[lane])]
+    for whose in range(2):
+        wins[whose] = min(max(wins[whose] + step * space.change[lane, whose], 0.0), 1.0)
+        space.before[lane, whose] = space.change[lane, whose]
+    return size < TOLERANCE or step < _LEAST_STEP
 
 
 @kernel(_nrt=False)
 def solve_each(game: Game, space: Space, trios: Trios, step: float) -> float:
     """Turns whose every ending is in the table. Returns the largest change that they called for."""
     largest = 0.0
-    space.step[:] = step
     for first in range(0, len(trios), LANES):
         top, count = _lay_banks(game, space, trios, first, 0), min(LANES, len(trios) - first)
-        _solve(game, space, top, count)
+        _solve(game, space, top, count, step)
         _save_offers(game, space, top, count)
         for lane in range(count):
             largest = max(largest, _size(space.change[lane]))
@@ -237,24 +254,19 @@ def solve_rotations(
         )
         for lane in range(LANES):
             _guess(game, _trio(one.trios[lane], 0))
-            one.step[lane] = two.step[lane] = three.step[lane] = 1.0
-        for rounds in range(_MOST_ROUNDS):
-            _solve(game, three, tops[2], count)
-            _solve(game, two, tops[1], count)
+            one.before[lane], one.search[lane] = 0.0, 1.0
+        for _ in range(_MOST_ROUNDS):
             for lane in range(count):
-                for whose in range(2):
-                    one.before[lane, whose] = one.change[lane, whose] * (rounds > 0)
-            _solve(game, one, tops[0], count)
+                wins = game.chances.wins[turn_number(game.cube, one.trios[lane])]
+                one.search[lane, OWN], one.search[lane, PREVIOUS] = wins[OWN], wins[PREVIOUS]
+            _solve(game, three, tops[2], count, 1.0)
+            _solve(game, two, tops[1], count, 1.0)
+            _solve(game, one, tops[0], count, 1.0)
             settled = True
             for lane in range(count):
+                _take_back(game, one, lane)
                 left[first + lane] = _size(one.change[lane])
-                if left[first + lane] >= TOLERANCE:
-                    settled = False
-                    if rounds < _SECANT_ROUNDS:
-                        _leap(game, one, lane)
-                    else:
-                        share = 2 / (rounds + 3 - _SECANT_ROUNDS)
-                        one.step[lane] = two.step[lane] = three.step[lane] = share
+                settled &= _move(game, one, lane)
             if settled:
                 break
         _save_offers(game, one, tops[0], count)

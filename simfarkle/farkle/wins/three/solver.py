@@ -35,8 +35,8 @@ _WORK_A_SECOND = 1e7
 """On one core; roughly."""
 
 
-_SWEEP, _SUMS_DONE, _STEP, _BEFORE, _UNSETTLED, _CIRCLES, _SETS = range(7)
-"""The items of the solver's `state`. The last three are of the sweep under way."""
+_SWEEP, _SUMS_DONE, _STEP, _BEFORE, _UNSETTLED = range(5)
+"""The items of the solver's `state`. The last is of the sweep under way."""
 
 
 def solve_chances(rules: Rules, cube: Cube, workers: int, draft: Draft) -> Arrays:
@@ -45,7 +45,7 @@ def solve_chances(rules: Rules, cube: Cube, workers: int, draft: Draft) -> Array
     arrays = {name: array.copy() for name, array in saved.items()} or {
         "wins": np.full((all_turns(cube), 2), 1 / 3),
         "gains": np.zeros((all_offers(cube), len(graph.edges.offer_phases), 2), np.float32),
-        "state": np.array([0, 0, 1, np.inf, 0, 0, 0]),
+        "state": np.array([0, 0, 1, np.inf, 0]),
     }
     if (minutes := work(rules, cube) / _WORK_A_SECOND / workers / 60) > 1:
         notice(f"This takes about {minutes:.0f} minutes in all. If stopped, it goes on from there.")
@@ -75,7 +75,6 @@ def _sweeps(crew: "_Crew", state: Floats, advance: Callable[[float], None]) -> I
     while state[_SWEEP] < MAX_SWEEPS:
         for done in range(int(state[_SUMS_DONE]), sums):
             left = _solve_sum(crew, sums - 1 - done, state[_STEP])
-            state[_CIRCLES:] += np.array([(left > TOLERANCE).sum(), len(left)])
             state[_UNSETTLED], state[_SUMS_DONE] = max(state[_UNSETTLED], left.max()), done + 1
             sweeps = state[_SWEEP] + (done + 1) / sums
             share = 1 - 0.9**sweeps if cube.house.streak else sweeps**2 * (3 - 2 * sweeps)
@@ -88,7 +87,7 @@ def _sweeps(crew: "_Crew", state: Floats, advance: Callable[[float], None]) -> I
             state[_STEP] /= 2 if state[_UNSETTLED] > 0.9 * state[_BEFORE] else 1
             state[_BEFORE] = state[_UNSETTLED]
         state[_SWEEP] += 1
-        state[_SUMS_DONE] = state[_UNSETTLED:] = 0
+        state[_SUMS_DONE] = state[_UNSETTLED] = 0
     raise SimfarkleError(
         f"The solution has not settled after {MAX_SWEEPS:,} sweeps, because penalties make these "
         "games so long. Use the estimate (--method estimate)."

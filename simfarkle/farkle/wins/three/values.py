@@ -27,6 +27,7 @@ from simfarkle.farkle.wins.three.numbering import (
 from simfarkle.farkle.wins.values import solved_table, table_key
 
 _KIND = "farkle-three"
+_NOTICEABLE = 1e-6
 QUICK_WORK = 2e8
 """About twenty seconds on one core."""
 
@@ -38,8 +39,6 @@ class Solution:
     chances: Chances
     unsettled: float
     """The most by which a best response still differs from the table, where they circle."""
-    circling: float
-    """The share of the sets of scores where they do."""
 
     def wins(self, scene: Scenes) -> list[float]:
         """Everybody's chance before a fresh turn, short of a final round."""
@@ -94,6 +93,6 @@ def three_players(rules: Rules, workers: Count | None = None) -> Solution:
         return arrays
 
     arrays = solved_table(_KIND, rules, build)
-    unsettled, circles, sets = arrays["unsettled"].tolist()
+    (unsettled,) = arrays["unsettled"].tolist()
     chances, edges = Chances(arrays["wins"], arrays["gains"]), turn_graph(rules).edges
-    return Solution(cube, edges, chances, unsettled * (circles > 0), circles / sets)
+    return Solution(cube, edges, chances, unsettled * (unsettled >= _NOTICEABLE))

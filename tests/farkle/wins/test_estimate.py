@@ -1,0 +1,100 @@
+"""The fitted model: its compiled and plain forms, its slopes, and how near the truth it gets."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from simfarkle import farkle
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.scenes import scene_of
+from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.wins.appraisers import Estimated, sample_scenes
+from simfarkle.farkle.wins.estimate import training, values
+from simfarkle.farkle.wins.estimate.endings import lay_plainly
+from simfarkle.farkle.wins.estimate.fitting import fit_model
+from simfarkle.farkle.wins.estimate.model import FEATURES, layers
+from simfarkle.farkle.wins.horizon import new_laid, tops_of
+from simfarkle.farkle.wins.last_turns import FinalRound
+from tests.farkle.house_rules import random_rules, with_further_keys
+
+SHORT = farkle.Rules.load("busche-neller", target=2000)
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize(("seed", "players"), [(0, 3), (1, 2), (2, 8), (3, 4), (4, 5)])
+def test_the_compiled_model_values_endings_as_the_plain_one(rough_estimates, seed, players):
+    streaks = {"farkle_streak": 3, "streak_penalty": 100 * (seed % 2), "score_floor": -200}
+    rules = random_rules(seed, target=1500, min_bank=0, opening=200, press=seed != 3, **streaks)
+    rules = with_further_keys(rules, seed, dice=4)
+    graph, house, scenes = (
+        turn_graph(rules),
+        house_of(rules, players),
+        sample_scenes(rules, players, 30),
+    )
+    compiled, plain = (
+        new_laid(graph, house, scenes, tops_of(graph, house, scenes, 60)) for _ in "ab"
+    )
+    compiled.bank[:] = plain.bank[:] = 0
+    appraiser = Estimated(rules, players)
+    appraiser.lay(scenes, compiled)
+    lay_plainly(house, graph.edges, appraiser.model, scenes, plain)
+    assert np.abs(compiled.bank - plain.bank).max() < 1e-12
+    assert compiled.scoreless == approx(plain.scoreless, abs=1e-12)
+    assert 0 <= plain.bank.min() < plain.bank.max() <= 1
+
+
+def test_with_one_rival_to_come_the_estimate_values_banks_exactly(rough_estimates):
+    rules = farkle.Rules(target=2000)
+    graph, house = turn_graph(rules), house_of(rules, 3)
+    scene = scene_of(house, Standing((1500, 1100, 2200), (0, 0, 0)))
+    laid = new_laid(graph, house, scene, np.array([100]))
+    Estimated(rules, 3).lay(scene, laid)
+    assert laid.bank[0, 15:] == approx(FinalRound(rules, scene, 0).laid().bank[0, 15:101], abs=1e-6)
+
+
+def test_the_slopes_are_those_of_small_changes():
+    random = np.random.default_rng(0)
+    network, features = training.new_network(3, random), random.normal(size=(FEATURES, 7))
+    for array in network:
+        array += random.normal(0, 0.2, array.shape)
+    *hidden, outputs = layers(network, features)
+    weights = random.normal(size=outputs.shape)
+    for array, slope in zip(
+        network, training._slopes(network, features, *hidden, weights), strict=True
+    ):
+        array.flat[2] += 1e-7
+        assert ((layers(network, features)[-1] - outputs) * weights).sum() / 1e-7 == approx(
+            slope.flat[2], abs=1e-4
+        )
+        array.flat[2] -= 1e-7
+
+
+def test_threads_do_not_change_the_model():
+    (one, errors), (two, again) = (fit_model(SHORT, 3, workers, 0.01) for workers in (1, 2))
+    assert all((a == b).all() for a, b in zip(one.strength, two.strength, strict=True))
+    assert (errors == again).all()
+
+
+def test_an_estimate_says_so_and_carries_its_error(rough_estimates):
+    result = farkle.solve(SHORT, scores="500,1500,0,1000")
+    assert (result.method, sum(result.wins)) == ("estimate", approx(1))
+    assert np.argmax(result.wins) == 1
+    assert "about" in result.verdict
+    best, second, *_ = farkle.advise("115234", SHORT, scores="500,1500,0,1000").rows
+    assert best.low < best.value < best.high
+    assert (best.se, best.loss_se) == (result.se, 0)
+    assert 0 < second.loss_se <= best.se
+
+
+@pytest.mark.slow
+def test_the_estimate_is_as_near_the_exact_chances_as_it_says(monkeypatch):
+    monkeypatch.setattr(values, "EFFORT", 0.3)
+    errors = []
+    for scores in sample_scenes(SHORT, 3, 200).scores * 50:
+        exact, rough = (farkle.solve(SHORT, scores=scores, method=m) for m in ("exact", "estimate"))
+        errors.append(np.subtract(rough.wins, exact.wins))
+    assert np.abs(errors).mean() < 0.01
+    assert np.sqrt(np.square(errors).mean()) < 1.5 * rough.se
+    field = ["to-win,method=estimate", *["to-win,method=exact"] * 2]
+    assert farkle.tournament(field, SHORT, games=60_000, seed=1).rows[0].win_share > 0.326
