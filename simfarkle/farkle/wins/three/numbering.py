@@ -15,7 +15,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
 
 MOST_WORK = 2e10
-"""In turn totals of a phase: about an hour on two cores."""
+"""In turn totals of a phase: about twenty minutes on two cores."""
 _SWEEPS = 10
 _SIGHT_CHANCE = 1e-4
 """Points stop counting where a turn gets with this chance, so they are caught with it too."""

@@ -1,0 +1,92 @@
+"""Farkle: three or more players"""
+
+import os
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+import numpy as np
+
+from benchmarks.measure import at_least, at_most, best_seconds, run_command
+from simfarkle import farkle
+from simfarkle.core.run.seeds import seed_key
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.play.arena import Arena
+from simfarkle.farkle.play.state import games_from
+from simfarkle.farkle.wins.appraisers import sample_scenes
+from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook
+
+MIAMI = farkle.Rules()
+
+
+def figures() -> Iterator[str]:
+    yield from speeds()
+    for players, target in ((3, 38), (4, 29)):
+        field = ["to-win", *["max-points"] * (players - 1)]
+        yield share(f"against {players - 1} max-points", field, MIAMI, 200_000, target)
+    for players in (4, 6, 8):
+        yield from calibration(MIAMI, players)
+    yield from against_exact(farkle.Rules(target=2000))
+
+
+def speeds() -> Iterator[str]:
+    """Each is a whole command on an empty table cache, with its kernels compiled."""
+    with TemporaryDirectory() as folder, mock.patch.dict(os.environ, SIMFARKLE_CACHE=folder):
+        for method in (EXACT, ESTIMATE):
+            run_command(f"farkle solve --players 3 --method {method} --set target=500 --set dice=3")
+        seconds = run_command("farkle solve --players 3 --set target=2000 --workers 2")[0]
+        yield at_most("three players exactly, miami to 2,000", seconds, "s", 30)
+        for scores in ("4500,6000,3000", "4500,6000,3000,0,500,7000,2500,5000"):
+            advice, players = f"farkle advise 115234 --scores {scores}", scores.count(",") + 1
+            yield at_most(f"preparing miami for {players}", run_command(advice)[0], "s", 60)
+            yield at_most("then advise", run_command(advice, repeats=3)[0], "s", 1)
+        advice = "farkle advise 1234 --turn-total 1000 --scores 9200,9500,9300,10200"
+        yield at_most("advise, three last turns", run_command(advice, repeats=3)[0], "s", 1)
+        seconds = best_seconds(lambda: farkle.tournament(["to-win"] * 3, games=4000, workers=1))
+        yield at_least("three to-win, one core", 4000 / seconds, "games/s", 1000)
+
+
+def share(name: str, field: list[str], rules: farkle.Rules, games: int, target: float) -> str:
+    row = farkle.tournament(field, rules, games=games, seed=1).rows[0]
+    return at_least(f"{field[0]} {name} (se {row.se:.2%})", 100 * row.win_share, "%", target)
+
+
+def standings(rules: farkle.Rules, players: int, count: int) -> list[Standing]:
+    """From play, with nothing to press."""
+    scenes, unit = sample_scenes(rules, players, count), house_of(rules, players).unit
+    rows = zip((scenes.scores * unit).tolist(), scenes.streaks.tolist(), scenes.place, strict=True)
+    return [Standing(tuple(scores), tuple(streaks), int(place)) for scores, streaks, place in rows]
+
+
+def calibration(rules: farkle.Rules, players: int, games: int = 200) -> Iterator[str]:
+    """Stated chances beside the shares of games played on from those positions."""
+    positions = standings(rules, players, 200)
+    stated = np.array([Outlook(rules, each, ESTIMATE).wins() for each in positions])
+    starts = np.concatenate([games_from(rules, games, each) for each in positions])
+    arena = Arena(rules, [farkle.ToWin(method=ESTIMATE)], players)
+    winners, _ = arena.play(starts, seed_key(1), 0, len(starts), rotates=False, paired=False)
+    won = winners.reshape(-1, games, 1) >> np.arange(players) & 1
+    played = (won / won.sum(axis=2, keepdims=True)).mean(axis=1)
+    bands = np.digitize(stated, [0.05, 0.15, 0.3, 0.5])
+    gap = max(abs((stated - played)[bands == band].mean()) for band in np.unique(bands))
+    yield at_most(f"{players} players, stated less played, worst band", 100 * gap, "points", 1)
+    square = ((stated - played) ** 2 - played * (1 - played) / (games - 1)).mean()
+    yield f"the same by position, root mean square less noise: {100 * max(square, 0) ** 0.5:.2f}"
+
+
+def against_exact(rules: farkle.Rules, games: int = 200_000) -> Iterator[str]:
+    name, errors = f"{rules.name} to {rules.target:,}", []
+    for each in standings(rules, 3, 500):
+        exact, estimated = (Outlook(rules, each, method) for method in (EXACT, ESTIMATE))
+        errors.append(np.subtract(estimated.wins(), exact.wins()))
+    yield at_most(f"{name}, mean error of the estimate", 100 * np.abs(errors).mean(), "points", 1)
+    stated = farkle.solve(rules, players=3, method=ESTIMATE).se
+    yield f"its root mean square: {np.sqrt(np.square(errors).mean()):.2%}; stated: {stated:.2%}"
+    field = ["to-win,method=estimate", *["to-win,method=exact"] * 2]
+    yield share("against two exact players", field, rules, games, 33.0)
+
+
+if __name__ == "__main__":  # the long solves
+    for large in (farkle.Rules.load("busche-neller"), farkle.Rules(target=4750)):
+        print(*against_exact(large, 300_000), sep="\n", flush=True)
