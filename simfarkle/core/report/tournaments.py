@@ -74,10 +74,7 @@ def tournament_result(
     if unfinished:
         notes.append(f"{unfinished:,} {unit} were stopped unfinished; nobody won those.")
     verdict, best = shares.verdict(names, spec, f"of the {unit}"), shares.ranking()[0]
-    if (
-        len(alike := [n for n, twin in enumerate(twins) if twin == twins[best]]) > 1
-        and len(names) > 2
-    ):
+    if len(alike := [n for n, twin in enumerate(twins) if twin == twins[best]]) > 1:
         verdict = _among_twins(names, shares, alike, spec, unit)
     return Result(
         rules=rules,

@@ -80,7 +80,7 @@ def tournament(
         headline=headline,
         notes=notes,
         seating="the seats drawn anew" if shuffle else "the starter rotating",
-        twins=[identity(policy) for policy in field],
+        twins=[f"{identity(policy)} {vars(policy)}" for policy in field],
         caution=" Under the press, whom you follow matters: --shuffle evens that out."
         * seats_matter,
     )

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 import numpy as np
@@ -50,11 +51,16 @@ class Planner:
         most = self.graph.levels(self.graph.gate) + _MOST_SIGHTS * self.sight
         self._highest = top_from(self.graph.period, most)
         self._tree, self._own = keep_tree(self.graph), threading.local()
+        self._closed = False
 
     @property
     def nodes(self) -> int:
         """The keeps weighed at each level of an opened player's turn."""
         return int(self._tree.start[self.graph.edges.stage_phases])
+
+    def close(self) -> None:
+        """Makes threads that still use it give up, as after Ctrl-C."""
+        self._closed = True
 
     def tops(self, scenes: Scenes) -> Ints:
         return tops_of(self.graph, self.house, scenes, self.sight).clip(max=self._highest)
@@ -69,6 +75,8 @@ class Planner:
         group_bytes = 8 * LANES * self.graph.edges.stage_phases * int(tops.mean() + 1)
         size = LANES * max(_LAID_BYTES // group_bytes, 1)
         for games in np.split(order, range(size, len(order), size)):
+            if self._closed:
+                raise CancelledError
             some = scenes.take(games)
             laid = new_laid(self.graph, self.house, some, tops[games])
             self.appraiser.lay(some, laid)

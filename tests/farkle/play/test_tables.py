@@ -98,3 +98,17 @@ def test_rollouts_seat_the_rivals_in_the_order_given(rivals):
     (fresh,) = (row for row in advice.rows if row.action == "fresh")
     assert fresh.value == approx(np.mean([(0 in seats) / len(seats) for seats in games]))
     assert (advice.method, advice.against) == ("rollouts", rivals)
+
+
+def test_one_class_with_two_settings_is_two_policies():
+    class From(farkle.Policy):
+        def __init__(self, least):
+            self._least = least
+
+        def bank(self, turn):
+            return turn.total >= self._least
+
+    verdict = farkle.tournament(
+        [From(300), From(3000), "random"], SMALL, games=2000, seed=1
+    ).verdict
+    assert verdict.startswith("From is best")

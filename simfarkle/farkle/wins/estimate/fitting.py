@@ -1,5 +1,6 @@
 """Fitting the model to its own play, in rounds, and measuring how far off it still is."""
 
+import contextlib
 import functools
 from concurrent.futures import ThreadPoolExecutor
 
@@ -61,7 +62,11 @@ def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[
     rates = np.geomspace(_FIRST_RATE, _LAST_RATE, _ROUNDS)[:, None]
     rates = rates * np.linspace(1.5, 0.1, max(int(_STEPS_A_ROUND * effort), 20))
     label, recent = f"Preparing these rules for {players} players", list[Lessons]()
-    with ThreadPoolExecutor(min(workers, _SHARDS)) as pool, progress(label, _ROUNDS + 2) as advance:
+    with (
+        ThreadPoolExecutor(min(workers, _SHARDS)) as pool,
+        contextlib.closing(planner),
+        progress(label, _ROUNDS + 2) as advance,
+    ):
         for done, schedule in enumerate(rates):
             # Early lessons go stale at once; late ones are pooled, to average out their noise.
             recent = recent[len(recent) - _SHARDS * min(done // 4, 2) :] + list(
