@@ -34,7 +34,7 @@ _USUAL_WORK = 40_000
 _SHARDS = 2
 """Fixed, so that the model is the same for any number of threads."""
 _FIRST_RATE, _LAST_RATE = 6e-3, 3e-4
-_REPLAYS = 16
+_REPLAYS = 64
 
 
 def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[Model, Floats]:
@@ -92,7 +92,7 @@ def _measure(
     """Root mean squares over positions from play. Each is played out several times, so that the
     noise of its truth can be told from the model's error, and taken off."""
     house = planner.house
-    steps = min(game_turns(house, model), MOST_STEPS, max(turns // (8 * _REPLAYS), 4))
+    steps = min(game_turns(house, model), MOST_STEPS, max(turns // (2 * _REPLAYS), 4))
     count = max(turns // (steps * _REPLAYS * _SHARDS), 4)
     scenes = scenes_from_play(rules, house.players, model, 4 * count * _SHARDS)
     chosen = np.resize(np.flatnonzero(scenes.last_turns == 0), (_SHARDS, count))
