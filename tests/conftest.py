@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from simfarkle.cli.app import run
+from simfarkle.farkle.policies import card_plan
 
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile(
@@ -18,6 +19,12 @@ settings.load_profile("seeded")
 def _own_cache(tmp_path_factory):
     """Tests solve their tables afresh, and never touch the user's cache."""
     os.environ["SIMFARKLE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _rough_cards():
+    """The Farkle card is fitted on an eighth of its positions; its strength is a benchmark."""
+    card_plan.SCENES //= 8
 
 
 class Cli:

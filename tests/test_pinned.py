@@ -5,13 +5,22 @@ import pytest
 from tests.pinned.answers import answer, pinned
 
 EXACT_TO = 1e-9
+_BLIND_CARD = "The Farkle card ignored the scores, and banked a last turn as soon as it led."
 
 CORRECTED = {
     **{
-        question: {"sections": "The page says where its table errs."}
+        question: dict.fromkeys(
+            ("sections", "policy", "rows", "mean", "win_share", "cost"), _BLIND_CARD
+        )
         for question in pinned("farkle")
         if question.startswith("farkle card")
     },
+    "farkle tournament max-wins card --games 3000 --seed 1 --set target=2000": dict.fromkeys(
+        ("rows", "turns", "turns_se", "seats", "seats_se", "differences"), _BLIND_CARD
+    ),
+    "farkle tournament bank:300 max-points card --exact --round-robin --set target=2000": (
+        dict.fromkeys(("matrix", "seats", "win_share", "vs_1", "vs_2", "vs_3"), _BLIND_CARD)
+    ),
     "farkle thresholds --set target=1200 --set min_bank=350 --set hot_dice=off "
     "--set farkle_streak=2 --set streak_penalty=175 --set score_floor=-300 --set keep=all "
     "--set opening=525": {"press_from": "Five dice were pressed from below the least bank."},

@@ -8,14 +8,28 @@ from simfarkle.cli.common import Game, option
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
 
+_Output = Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")]
+_Paper = Annotated[str, option("a4|letter", "The size of the page.")]
 
-def add_card_verb(game: Game, package: ModuleType) -> None:
+
+def add_table_card_verb(game: Game, package: ModuleType) -> None:
+    """For a game whose rules do not say how many play."""
+
     @game.verb()
     def card(
         rules: Any,
-        output: Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")] = None,
-        paper: Annotated[str, option("a4|letter", "The size of the page.")] = "a4",
+        players: Annotated[str, option("N", "How many play, from 2 to 8.")] = "2",
+        output: _Output = None,
+        paper: _Paper = "a4",
     ) -> "Result":
+        """Make a one-page card of advice, to print."""
+        result: Result = package.card(rules, players=players, output=output, paper=paper)
+        return result
+
+
+def add_card_verb(game: Game, package: ModuleType) -> None:
+    @game.verb()
+    def card(rules: Any, output: _Output = None, paper: _Paper = "a4") -> "Result":
         """Make a one-page card of advice, to print."""
         result: Result = package.card(rules, output=output, paper=paper)
         return result

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import farkle
-from simfarkle.cli.card_verb import add_card_verb
+from simfarkle.cli.card_verb import add_table_card_verb
 from simfarkle.cli.common import Game, argument, option
 
 if TYPE_CHECKING:
@@ -250,4 +250,4 @@ def sweep(
     )
 
 
-add_card_verb(game, farkle)
+add_table_card_verb(game, farkle)

@@ -29,7 +29,7 @@ from simfarkle.farkle.play.state import (
 )
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.tabulation import PERFECT
+from simfarkle.farkle.policies.tabulation import PERFECT, sheet_for
 from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.estimate.model import Model
@@ -70,7 +70,9 @@ class Arena:
         self._book = AnswerBook(rules, policies, players)
         records = self._book.pages.policies
         self._moves = Solved(
-            best_moves(rules) if PERFECT in records["sources"] else NO_MOVES, NO_PLAN
+            best_moves(rules) if PERFECT in records["sources"] else NO_MOVES,
+            NO_PLAN,
+            sheet_for(policies, rules, players),
         )
         self._methods = [
             policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""

@@ -25,8 +25,16 @@ from simfarkle.farkle.model.graph import (
 from simfarkle.farkle.play.answer_pages import Pages, answer_to
 from simfarkle.farkle.play.finish import finishing_action, winning_keep
 from simfarkle.farkle.play.state import ASKING, OVER, Game, Track
+from simfarkle.farkle.policies.card_sheet import (
+    Sheet,
+    card_banks,
+    card_keep,
+    outlook_of,
+    press_from,
+)
 from simfarkle.farkle.policies.tabulation import (
     BANK_NOW,
+    CARDED,
     KEEP_WHAT,
     PERFECT,
     PLANNED,
@@ -47,6 +55,7 @@ class Solved(NamedTuple):
 
     perfect: Moves
     plan: Plan
+    card: Sheet
 
 
 @part
@@ -107,6 +116,40 @@ def _planned_answer(
 
 
 @part
+def _phase_of(edges: Edges, rolled: int) -> int:
+    phase = 0
+    while rolled >= edges.phases[phase].stop_class:
+        phase += 1
+    return phase
+
+
+@part
+def _card_answer(
+    track: Track,
+    sheet: Sheet,
+    game: Game,
+    question: int,
+    stage: int,
+    level: int,
+    column: int,
+    illegal: int,
+) -> int:
+    house, edges = track.house, track.edges
+    mover, place, last_turns = as_int(game.mover), as_int(game.order), as_int(game.last_turns)
+    outlook = outlook_of(sheet, house, game.scores, mover, place, last_turns)
+    if question == KEEP_WHAT:
+        rolled = stage * edges.stage_classes + column
+        first, stop = edges.keep_start[rolled], edges.keep_start[rolled + 1]
+        dice = edges.phases[_phase_of(edges, column)].dice
+        keep = card_keep(sheet, house, edges, outlook, level, dice, first + illegal, stop)
+        return as_int(1 + keep - first)
+    total, dice = level * house.step * house.unit, edges.phases[column].dice
+    if question == BANK_NOW:
+        return YES if card_banks(sheet, house, outlook, total, dice) else NO
+    return YES if total >= press_from(sheet, outlook, dice) else NO
+
+
+@part
 def _decide(
     track: Track,
     pages: Pages,
@@ -131,6 +174,8 @@ def _decide(
         return 1 + illegal + below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
     if source == PERFECT:
         return _perfect_answer(moves.perfect, game, question, stage, level, column)
+    if source == CARDED:
+        return _card_answer(track, moves.card, game, question, stage, level, column, illegal)
     if source == PLANNED:
         return max(
             _planned_answer(track.edges, moves.plan, question, stage, level, column), 1 + illegal

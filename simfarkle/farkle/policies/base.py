@@ -37,7 +37,7 @@ class Policy(GamePolicy):
             ]
             return options[next(n for n, value in enumerate(values) if value >= max(values) - TIE)]
         most = options[0]
-        if self._keep_rule == "most" or not most.dice_left or self._would_bank(turn, most):
+        if self._keep_rule == "most" or self._takes_most(turn, most):
             return most
         return min(options, key=lambda keep: len(keep.dice))
 
@@ -51,6 +51,10 @@ class Policy(GamePolicy):
 
     def _press_from(self, rules: Rules, opened: bool = True) -> Thresholds:
         return press_by_points(rules, opened)
+
+    def _takes_most(self, turn: Turn, most: Keep) -> bool:
+        """Under the simple keep rule."""
+        return not most.dice_left or self._would_bank(turn, most)
 
     def _would_bank(self, turn: Turn, keep: Keep) -> bool:
         graph, total = turn_graph(turn.rules), turn.total + keep.points

@@ -1,132 +1,239 @@
-"""The card's thresholds where presses make points a poor guide: those that lose the fewest wins.
+"""The card's numbers, moved one at a time to those that lose the fewest wins."""
 
-Against `max-wins`, a policy's shortfall is the sum of what its turns lose against perfect ones.
-So a table is judged by one turn under `keep=simple`, valued by the two-player solution and
-averaged over many pairs of scores. That is exact and takes milliseconds, where simulated games
-would need millions to tell neighbouring thresholds apart.
-"""
-
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.farkle.model.game import house_of, needed_to_finish
-from simfarkle.farkle.model.graph import BANK, FREE, TurnGraph, may_bank, turn_graph
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
+from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.policies.card_judge import Judge
+from simfarkle.farkle.policies.card_scenes import played_scenes, sample_of
+from simfarkle.farkle.policies.card_sheet import (
+    AHEAD,
+    AS_USUAL,
+    BEHIND,
+    FEW_LEFT,
+    FRESH_BELOW,
+    MANY_ROLLED,
+    NEAR,
+    NEAR_LEAD,
+    RICH,
+    UNPRESSED,
+    USUAL,
+    Sheet,
+)
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.backward import Choices, Endings, backward, chosen
-from simfarkle.farkle.turn.keep_rules import first_legal_keeps, most_lands, simple_keeps
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.grid import Seat, places
+from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.wins.grid import Seat
+from simfarkle.farkle.wins.horizon import Laid, new_laid, tops_of
 from simfarkle.farkle.wins.values import best_values, win_endings
 
-_STAGES, _MOST_APART = 10, 3
-"""Scores are taken from each tenth of the way to the target, at most three tenths apart."""
-_OTHER_STARTS = 0.01
-"""The weight, beside a fresh turn, of turns begun anywhere. Some totals follow only a press."""
-_LEAST_GAIN = 1e-12
-_MOST_ROUNDS = 8
+_CUT_OFF = 1e-3
+_MOST_CELLS, _FEWEST_SCENES = 1500, 128
+"""Where a turn has more positions than this, fewer turns are judged."""
+_ROUNDS, _GAP_MOVES = 3, 2
+_LEAST_GAIN, _WORTH_PRINTING = 1e-6, 1e-4
+"""In wins a game: for moving a number, and for adding one to the page."""
+_MOST_LINES, _MOST_CHANGES = 3, 4
+"""On the page; and of the table's bank thresholds, in a line."""
+_FIRST_GAPS = {NEAR: 3.5, UNPRESSED: 0, BEHIND: 3.5, AHEAD: 1}
+_WIDEST_GAP = 10
+"""In average turns, as are those from which each line starts."""
 
 
-class Margins(NamedTuple):
-    """Each is by the dice to roll, from one. A threshold past the last level is never."""
-
-    bank_at: Ints
+class Fitted(NamedTuple):
+    sheet: Sheet
     bank: Floats
-    """`[level, dice]`: by how much banking beats rolling; NaN where there is no choice."""
-    press: Floats
-    """`[level, dice]`: by how much pressing beats a fresh turn."""
+    """`[level, opened phase]`, as is `roll`: see `Judge.usual_worths`."""
+    roll: Floats
 
 
-def sampled_scores(rules: Rules) -> list[tuple[int, int]]:
-    """The mover's and the other's. Empty if no opened player can be short of the target."""
-    step, target = turn_graph(rules).step, house_of(rules, 2).points
-    scores = [target * (2 * stage + 1) // (2 * _STAGES) for stage in range(_STAGES)]
-    scores = [max(score // step, 1) * step for score in scores]
-    return [
-        (mine, theirs)
-        for stage, mine in enumerate(scores)
-        for theirs in scores[max(stage - _MOST_APART, 0) : stage + _MOST_APART + 1]
-        if max(mine, theirs) < target
-    ]
+class _Number(NamedTuple):
+    """A place on the sheet."""
+
+    field: str
+    place: int | tuple[int, int]
 
 
-class _Judge:
-    """Arrays are by `[pair of scores, level, phase]`. Every turn stops at level `top`."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.graph = graph = turn_graph(rules, opened=True)
-        grid, values = best_values(rules)
-        self.top = graph.levels(grid.house.points + graph.gate)
-        self.top += graph.levels(round(4 * solve_turn(rules).expected))
-        self._levels = np.arange(self.top + graph.longest)
-        scores = np.transpose(sampled_scores(rules)) // grid.house.unit
-        place = np.repeat(np.arange(places(grid)), scores.shape[1])[:, None]
-        score, other = np.tile(scores, places(grid))[..., None]
-        seat = Seat(score, other, place=place)
-        bank, farkle, stop, win, room = win_endings(graph, grid, values, seat, self._levels)
-        self.endings = Endings(bank, farkle[:, 0], stop[:, 0], win, room[:, 0])
-        self.forced = graph.forced(len(self._levels))
-        wins = self._levels * grid.house.step >= needed_to_finish(grid.house, score, place, 0)
-        self._wins = wins[..., None] & may_bank(graph.phases, self._levels[:, None])
-        self._most_wins = self._wins.reshape(len(bank), -1)[:, most_lands(graph, self.top)]
-        self._first_legal: Ints = np.zeros_like(self._most_wins, np.uint8)
-        if grid.house.exact:
-            self._first_legal, self._most_wins = first_legal_keeps(
-                graph, room - self._levels[: self.top]
-            )
-
-    def rolling(self, bank_at: Ints) -> Floats:
-        """The chance of winning when about to roll, if the rest of the turn follows the table."""
-        actions = chosen(
-            self.forced, self._levels[:, None] >= bank_at[self.graph.phases["dice"] - 1]
-        )
-        choices = Choices(simple_keeps(self.graph, actions), actions)
-        if self._wins.any():
-            keeps = np.maximum(choices.keeps * ~self._most_wins, self._first_legal)
-            choices = Choices(keeps, np.where(self._wins, BANK, actions))
-        return backward(self.graph, self.endings, 0, choices).roll[:, : self.top]
-
-    def worth(self, bank_at: Ints) -> float:
-        roll = self.rolling(bank_at)
-        return float(roll[:, 0, 0].mean() + _OTHER_STARTS * roll.mean())
+def _lay_for_two(rules: Rules, scenes: Scenes, laid: Laid) -> None:
+    graph, (grid, values) = turn_graph(rules, opened=True), best_values(rules)
+    columns = *scenes.scores.T, *scenes.streaks.T, scenes.last_turns, scenes.place
+    levels = np.minimum(np.arange(laid.bank.shape[1]), laid.room[:, None])
+    endings = win_endings(graph, grid, values, Seat(*(each[:, None] for each in columns)), levels)
+    laid.bank[:], laid.scoreless[:] = endings.bank, np.hstack([endings.farkle, endings.stop])
 
 
-def margins_by_wins(rules: Rules) -> Margins:
-    """Climbs from the best thresholds by points, one at a time, until none can be improved."""
-    judge, step = _Judge(rules), turn_graph(rules).step
-    start = [judge.top if n is None else n // step for n in solve_turn(rules).bank_at()]
-    best = np.minimum(start, judge.top)
-    value = judge.worth(best)
-    with progress("Choosing the card's thresholds", _MOST_ROUNDS) as advance:
-        for _ in range(_MOST_ROUNDS):
-            before = value
-            for dice in reversed(range(len(best))):
-                best, value = _improved(judge, best, value, dice)
+def _new_judge(rules: Rules, players: int, sheet: Sheet, count: int, top: int) -> Judge:
+    graph, house = turn_graph(rules), house_of(rules, players)
+    count = int(count * min(_MOST_CELLS / (top * graph.edges.stage_phases), 1))
+    played = played_scenes(rules, players, sheet)
+    scenes, weights = sample_of(rules, played, max(count, _FEWEST_SCENES))
+    laid = new_laid(graph, house, scenes, np.minimum(tops_of(graph, house, scenes, top), top))
+    if players == 2:
+        _lay_for_two(rules, scenes, laid)
+    else:
+        from simfarkle.farkle.wins.appraisers import Estimated
+
+        Estimated(rules, players).lay(scenes, laid)
+    return Judge(rules, played, scenes, weights, laid, top)
+
+
+def _round_number(points: float, step: int) -> int:
+    """One that is easy to remember, and not much above these points."""
+    power = 10 ** math.floor(math.log10(max(points, 1)))
+    return max(max(n * power for n in (1, 2, 5) if n * power <= max(1.2 * points, 1)), step)
+
+
+class _Climb:
+    def __init__(self, rules: Rules, judge: Judge, sheet: Sheet, top: int) -> None:
+        self._judge, self.sheet = judge, sheet
+        self._step, self._turn = turn_graph(rules).bank_step, solve_turn(rules).expected
+        self._highest, self._target = top * turn_graph(rules).step, house_of(rules, 2).points
+        self._gap_step = _round_number(min(self._turn, self._target / 8), self._step)
+        judge.weigh(sheet, -math.inf)
+
+    def value(self, number: _Number) -> int:
+        return int(getattr(self.sheet, number.field)[number.place])
+
+    def _with(self, number: _Number, value: int) -> Sheet:
+        sheet = Sheet(*(each.copy() for each in self.sheet))
+        getattr(sheet, number.field)[number.place] = value
+        return sheet
+
+    def offer(self, number: _Number, value: int, least_gain: float = _LEAST_GAIN) -> bool:
+        """Take this value if it gains enough."""
+        sheet = self._with(number, value)
+        if taken := self._judge.weigh(sheet, least_gain) > least_gain:
+            self.sheet = sheet
+        return taken
+
+    def loss(self, number: _Number, value: int) -> float:
+        return -self._judge.weigh(self._with(number, value), math.inf)
+
+    def tune(self, number: _Number, start: int | None = None, lowest: int | None = None) -> None:
+        """Try it nearer and nearer, down and up, going on while that gains."""
+        step, value = self._step, self.value(number)
+        lowest, value = step if lowest is None else lowest, value if start is None else start
+        if value >= self._highest:
+            tries = (int(n * self._turn / step + 1) * step for n in (6, 3, 1.5, 0.7))
+            value = min((n for n in tries if self.offer(number, n)), default=value)
+        stride = (value < self._highest) * max(int(max(abs(value), self._turn / 2) / 3 / step), 1)
+        while stride:
+            for move in (-stride * step, stride * step):
+                before = value
+                while lowest <= value + move < self._highest and self.offer(number, value + move):
+                    value += move
+                if value != before:
+                    break
+            stride //= 2
+        if lowest > 0 and 2 * self._turn < value < NEVER:
+            self.offer(number, NEVER, -_WORTH_PRINTING / 4)
+
+    def tune_keeps(self) -> None:
+        dice, rich = len(self.sheet.leads), _Number("keeps", RICH)
+        self.tune(rich)
+        self.offer(rich, NEVER, -_WORTH_PRINTING)
+        for left in (0, 1, 2):
+            self.offer(_Number("keeps", FEW_LEFT), left, _WORTH_PRINTING)
+        for rolled in (NEVER, dice, dice - 1, dice - 2):
+            self.offer(_Number("keeps", MANY_ROLLED), rolled, _WORTH_PRINTING)
+
+    def gaps(self) -> range:
+        widest = min(int(_WIDEST_GAP * self._turn), self._target - 1)
+        return range(self._gap_step, widest + 1, self._gap_step)
+
+    def open_line(self, line: int) -> None:
+        if gaps := self.gaps():
+            usual = min(_FIRST_GAPS[line] * self._turn, self._target / 4)
+            gap = min(gaps, key=lambda n: abs(n - usual))
+            self.offer(_Number("gaps", line), gap, -math.inf)
+            if line == NEAR:
+                self.offer(_Number("limits", NEAR_LEAD), gap, -math.inf)
+
+    def tune_line(self, line: int, presses: bool, may_add: bool) -> None:
+        gap, shift = _Number("gaps", line), _Number("press_shifts", line)
+        if self.value(gap) == AS_USUAL:
+            return
+        for dice in reversed(range(len(self.sheet.leads))):
+            number = _Number("bank", (line, dice))
+            if self.value(number) != AS_USUAL:
+                self.tune(number)
+            elif may_add:
+                self.tune(number, int(self.sheet.bank[USUAL, dice]))
+        if presses and (may_add or self.value(shift)):
+            self.tune(shift, lowest=-self._highest)
+        if line != UNPRESSED:
+            self._nudge(gap)
+        if line == NEAR:
+            self._nudge(_Number("limits", NEAR_LEAD))
+
+    def _nudge(self, gap: _Number) -> None:
+        """A gap that went far at once would leave behind the thresholds that suit it."""
+        for move in (-self._gap_step, self._gap_step):
+            for _ in range(_GAP_MOVES):
+                points = self.value(gap) + move
+                if points not in self.gaps() or not self.offer(gap, points):
+                    break
+
+    def shorten_line(self, line: int) -> None:
+        """Leave out what gains next to nothing, and the whole line if that is all of it."""
+        changes = [_Number("bank", (line, int(n))) for n in _changed_dice(self.sheet, line)]
+        changes.sort(key=lambda number: self.loss(number, AS_USUAL))
+        for place, number in enumerate(changes):
+            too_many = len(changes) - place > _MOST_CHANGES
+            self.offer(number, AS_USUAL, -math.inf if too_many else -_WORTH_PRINTING)
+        self.offer(_Number("press_shifts", line), 0, -_WORTH_PRINTING)
+        if not len(_changed_dice(self.sheet, line)) and not self.sheet.press_shifts[line]:
+            self.offer(_Number("gaps", line), AS_USUAL, -math.inf)
+
+    def drop_spare_lines(self) -> None:
+        gaps = [_Number("gaps", line) for line in _FIRST_GAPS if self.sheet.gaps[line] != AS_USUAL]
+        for gap in sorted(gaps, key=lambda gap: -self.loss(gap, AS_USUAL))[_MOST_LINES:]:
+            self.offer(gap, AS_USUAL, -math.inf)
+
+
+def _changed_dice(sheet: Sheet, line: int) -> Ints:
+    return np.flatnonzero(sheet.bank[line] != AS_USUAL)
+
+
+def _table_numbers(rules: Rules) -> Iterator[_Number]:
+    yield from (_Number("bank", (USUAL, dice)) for dice in reversed(range(rules.dice)))
+    yield from (_Number("press", n) for n in range(len(turn_graph(rules).edges.offer_phases)))
+
+
+def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: bool) -> Fitted:
+    """Climbs from this plain sheet, judged on about so many positions."""
+    graph, house = turn_graph(rules), house_of(rules, players)
+    top = int(top_from(graph.period, graph.levels(graph.gate) + reach(rules, _CUT_OFF)))
+    judge = _new_judge(rules, players, sheet, count, top)
+    presses, chased = bool(len(graph.edges.offer_phases)), house.last_turns and not house.exact
+    if chased:
+        sheet = sheet._replace(leads=np.full(rules.dice, graph.bank_step))
+    climb = _Climb(rules, judge, sheet, top)
+    for line in _FIRST_GAPS:
+        if line != UNPRESSED or (presses and not house.press_unopened):
+            climb.open_line(line)
+    with progress("Choosing the card's numbers", _ROUNDS) as advance:
+        for rounds_left in reversed(range(_ROUNDS)):
+            climb.tune_keeps()
+            for number in _table_numbers(rules) if fits_table else ():
+                climb.tune(number)
+            for dice in reversed(range(rules.dice if chased else 0)):
+                climb.tune(_Number("leads", dice))
+            if presses and house.last_turns:
+                for points in climb.gaps()[:4]:
+                    climb.offer(_Number("limits", FRESH_BELOW), points, _WORTH_PRINTING / 4)
+            for line in _FIRST_GAPS:
+                climb.tune_line(line, presses, may_add=rounds_left > 0)
+                if rounds_left < 2:
+                    climb.shorten_line(line)
+            if rounds_left == 1:
+                climb.drop_spare_lines()
             advance(1)
-            if value == before:
-                break
-
-    bank = judge.endings.bank[:, : judge.top].mean(axis=0)
-    return margins_of(judge.graph, best, bank, judge.rolling(best).mean(axis=0))
-
-
-def margins_of(graph: TurnGraph, bank_at: Ints, bank: Floats, roll: Floats) -> Margins:
-    """From the values of banking and of rolling, by `[level, phase]`."""
-    banking = np.where(graph.forced(len(roll)) == FREE, bank - roll, np.nan)
-    return Margins(bank_at, banking[:, graph.by_dice()], (roll - roll[0, 0])[:, graph.by_dice()])
-
-
-def _improved(judge: _Judge, best: Ints, value: float, dice: int) -> tuple[Ints, float]:
-    """Tries one threshold nearer and nearer, up and down, keeping each move that gains."""
-    stride = max(int(best[dice]) // 2, 1)
-    while stride:
-        for move in (-stride, stride):
-            trial = best.copy()
-            trial[dice] = np.clip(best[dice] + move, 1, judge.top)
-            if (tried := judge.worth(trial)) > value + _LEAST_GAIN:
-                best, value = trial, tried
-                break
-        stride //= 2
-    return best, value
+    return Fitted(climb.sheet, *judge.usual_worths(climb.sheet))

@@ -8,9 +8,12 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, STOP, turn_graph
 from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.card_plan import card_plan
+from simfarkle.farkle.policies.card_sheet import always_kept, kept_to_bank
 from simfarkle.farkle.policies.tabulation import (
     ASKED,
     BANK_NOW,
+    CARDED,
     KEEP_WHAT,
     PERFECT,
     PLANNED,
@@ -22,6 +25,7 @@ from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Choices, backward
 from simfarkle.farkle.turn.forward import Outcome, forward
+from simfarkle.farkle.turn.keep_rules import simple_keeps
 from simfarkle.farkle.turn.points import points_endings
 from simfarkle.farkle.turn.reach import reach
 
@@ -41,10 +45,31 @@ def stand_in_score(rules: Rules) -> int:
     return -(-max(rules.opening, rules.min_bank, 1) // graph.bank_step) * graph.bank_step
 
 
+def _card_choices(rules: Rules, players: int) -> Choices:
+    """Where no score matters."""
+    graph, plan = turn_graph(rules, opened=True), card_plan(rules, players)
+    keeps, actions = tabulate(plan.table, graph, reach(rules))
+    rolling_on = simple_keeps(graph, np.full_like(actions, ROLL))
+    dice = graph.phases["dice"][graph.class_phase]
+    keeps = np.where(kept_to_bank(plan.sheet, dice, False), keeps, rolling_on)
+    left = np.array([each[0].dice_left if each else 0 for each in graph.keeps])
+    return Choices(keeps * ~always_kept(plan.sheet, graph.most_gain * graph.step, left), actions)
+
+
+def card_mean(rules: Rules, players: int) -> float:
+    """The points of a fresh turn by the card for so many players."""
+    keeps, actions = choices = _card_choices(rules, players)
+    actions[len(keeps) :] = STOP
+    return forward(turn_graph(rules, opened=True), choices, None, None).mean
+
+
 def make_plan(policy: Policy, rules: Rules) -> Plan:
     """A user's policy is asked only about the positions that it reaches."""
     graph, score = turn_graph(rules, opened=True), stand_in_score(rules)
-    keeps, actions = choices = tabulate(policy, graph, reach(rules))
+    carded = sources(policy)[BANK_NOW] == CARDED
+    keeps, actions = choices = (
+        _card_choices(rules, 2) if carded else tabulate(policy, graph, reach(rules))
+    )
     actions[len(keeps) :] = STOP
     game = score, (score,), False, 0, (), 0
     interview, turns = Interview(policy, graph), list[Turn]()

@@ -1,5 +1,6 @@
 """Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import OPENED, TurnGraph
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
+from simfarkle.farkle.policies.card import Card
+from simfarkle.farkle.policies.card_plan import card_plan
+from simfarkle.farkle.policies.card_sheet import NO_SHEET, Sheet
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.to_win import ToWin
@@ -24,13 +28,14 @@ from simfarkle.farkle.wins.methods import EXACT
 
 QUESTIONS = ("keep", "bank", "press")
 KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
-TABLED, ASKED, RANDOM, PERFECT, PLANNED = range(5)
+TABLED, ASKED, RANDOM, PERFECT, PLANNED, CARDED = range(6)
 
 _SOURCES: dict[object, int] = {
     **dict.fromkeys((Policy.keep, Policy.press, Table.bank, MaxPoints.bank), TABLED),
     **dict.fromkeys((Random.keep, Random.bank, Random.press), RANDOM),
     **dict.fromkeys((MaxWins.keep, MaxWins.bank, MaxWins.press), PERFECT),
     **dict.fromkeys((ToWin.keep, ToWin.bank, ToWin.press), PLANNED),
+    **dict.fromkeys((Card.bank, Card.press), CARDED),
 }
 
 
@@ -38,7 +43,8 @@ def sources(policy: Policy) -> list[int]:
     """By question. A method that the user wrote is always `ASKED`."""
     found = [_SOURCES.get(built_in_method(policy, name), ASKED) for name in QUESTIONS]
     if found[KEEP_WHAT] == TABLED and policy._keep_rule == "simple" and found[BANK_NOW] != TABLED:
-        found[KEEP_WHAT] = ASKED
+        own_card = found[BANK_NOW] == CARDED and isinstance(policy, Card)
+        found[KEEP_WHAT] = CARDED if own_card else ASKED
     return found
 
 
@@ -53,7 +59,14 @@ def sources_at(policy: Policy, rules: Rules, players: int) -> list[int]:
 def finishes(policy: Policy) -> list[bool]:
     """Whether games overrule its keep, and its bank, at the finish."""
     keeps, banks, _ = (built_in_method(policy, name) is not None for name in QUESTIONS)
-    return [policy._minds_the_finish and banks and keeps, policy._minds_the_finish and banks]
+    minds = policy._minds_the_finish and banks
+    return [minds and keeps, minds and sources(policy)[BANK_NOW] != CARDED]
+
+
+def sheet_for(policies: Sequence[Policy], rules: Rules, players: int) -> Sheet:
+    """The card for this table, if any of them plays it."""
+    played = any(CARDED in sources(policy) for policy in policies)
+    return card_plan(rules, players).sheet if played else NO_SHEET
 
 
 def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:

@@ -1,4 +1,4 @@
-"""What following the Farkle card costs, exactly: in points a turn, and in wins where it can."""
+"""What following the Farkle card costs: in points a turn, and in wins where that can be told."""
 
 import contextlib
 import math
@@ -10,58 +10,87 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.keys import has_streak_penalty
-from simfarkle.farkle.policies.card import (
-    CARD_VERSION,
-    card_plan,
-    game_to_solve,
-    solving_work,
-)
-from simfarkle.farkle.policies.plans import make_plan
+from simfarkle.farkle.policies.card import Card
+from simfarkle.farkle.policies.card_plan import card_key, card_plan, game_to_solve, solving_work
+from simfarkle.farkle.policies.plans import card_mean
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.values import solved_table
+from simfarkle.farkle.wording import number_word
+
+GAMES, _USUAL_ROUNDS = 200_000, 50
 
 
 class Cost(NamedTuple):
     mean: float
     best_mean: float
     win_share: float | None
-    """Against `max-wins`, each starting half the games. None where that is not solved."""
+    """With everybody starting equally often. None where that is not known."""
     stand_in: dict[str, int]
     """The keys changed in the simpler game that `win_share` is for, where it is for one."""
+    win_margin: float | None = None
+    """Half of its 95% interval: 0 for two players, where it is exact."""
+    against: str | None = None
+    """The policy in every other seat."""
 
 
-def card_cost(rules: Rules) -> Cost:
-    table, game = card_plan(rules).table, game_to_solve(rules)
+def card_cost(rules: Rules, players: int) -> Cost:
+    game = game_to_solve(rules) if players == 2 else rules
 
     def measure() -> Arrays:
-        from simfarkle.farkle.play.exact.match import exact_wins
-        from simfarkle.farkle.policies.max_wins import MaxWins
-
         wins: tuple[float, ...] = ()
         if game is not None:
             with contextlib.suppress(SimfarkleError):
-                wins = exact_wins(table, MaxWins(), game).wins
-        return {"mean": np.array([make_plan(table, rules).outcome.mean]), "wins": np.array(wins)}
+                wins = _exact_share(game) if players == 2 else _played_share(game, players)
+        return {"mean": np.array([card_mean(rules, players)]), "wins": np.array(wins)}
 
-    stored = solved_table("farkle-card-cost", rules, measure, card=CARD_VERSION, policy=table.name)
+    card_plan(rules, players)  # first, so that its progress is not shown as part of the match's
+    stored = solved_table("farkle-card-cost", rules, measure, games=GAMES, **card_key(players))
     means = float(stored["mean"][0]), solve_turn(rules).expected
     if game is None or not len(stored["wins"]):
         return Cost(*means, None, {})
     changed = {key: value for key, value in game if value != getattr(rules, key)}
-    return Cost(*means, float(stored["wins"].mean()), changed)
+    share, margin = stored["wins"].tolist()
+    return Cost(*means, share, changed, margin, "max-wins" if players == 2 else "max-points")
 
 
-def cost_in_words(rules: Rules, cost: Cost) -> str:
+def _exact_share(rules: Rules) -> tuple[float, float]:
+    from simfarkle.farkle.play.exact.match import exact_wins
+    from simfarkle.farkle.policies.max_wins import MaxWins
+
+    return float(np.mean(exact_wins(Card(), MaxWins(), rules).wins)), 0.0
+
+
+def _played_share(rules: Rules, players: int) -> tuple[float, float]:
+    from simfarkle.farkle.verbs.tournaments import tournament
+
+    field = ["card", *["max-points"] * (players - 1)]
+    own = tournament(field, rules, games=_games(rules), seed=1).rows[0]
+    return own.win_share, 1.96 * own.se
+
+
+def _games(rules: Rules) -> int:
+    """Fewer where they are very long."""
+    rounds = rules.target / max(solve_turn(rules).expected, 1)
+    return max(GAMES // 10 ** math.ceil(math.log10(max(rounds / _USUAL_ROUNDS, 1))), 200)
+
+
+def cost_in_words(rules: Rules, players: int, cost: Cost) -> str:
     before = ", before penalties" * has_streak_penalty(rules)
     spec = enough_digits(",.0f", (cost.mean, cost.best_mean))
     best = f"the most possible is {cost.best_mean:{spec}}"
     points = f"averages {cost.mean:{spec}} points{before}; {best}"
     if cost.win_share is None:
         unknown = "These rules are too large to solve, so the cost in wins is not known."
-        if game_to_solve(rules) is None and solving_work(rules) < math.inf:
+        if players == 2 and game_to_solve(rules) is None and solving_work(rules) < math.inf:
             unknown = "The cost in wins takes long to solve for these rules, so it is left out."
         return f"A turn by this card {points}. Both are exact. {unknown}"
+    if players > 2:
+        return (
+            f"Against {number_word(players - 1)} players who go for the most points, this card "
+            f"wins {cost.win_share:.1%} ± {cost.win_margin:.1%} of {_games(rules):,} simulated "
+            f"games; a fair share is {1 / players:.1%}. A fresh turn {points}."
+        )
     against, share = "Against", format(cost.win_share, enough_digits(".1%", (cost.win_share, 0.5)))
     if cost.stand_in:
         shorter = f" to {cost.stand_in['target']:,}" if "target" in cost.stand_in else ""

@@ -1,90 +1,115 @@
-import re
-
 import numpy as np
 import pytest
 
-from simfarkle import farkle
+from simfarkle import SimfarkleError, farkle
 from simfarkle.farkle import Card, card
-from simfarkle.farkle.policies import card as card_plan
-from simfarkle.farkle.policies import card_fitting as card_wins
+from simfarkle.farkle.model.graph import NEVER
+from simfarkle.farkle.policies import card_fitting, card_plan, card_sheet
 from simfarkle.farkle.printed import cost as card_cost
-from tests.farkle.house_rules import random_rules
+from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
+from tests.farkle.printed.reader import Reader, text_of
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 SHORT = farkle.Rules.load(target=2000)
 
 
 @pytest.fixture
-def unsolved(monkeypatch):
-    """The cost's longest wording, with no match played for it."""
-    cost = card_cost.Cost(500.0, 510.0, 0.45, {"target": 10_000})
-    monkeypatch.setattr("simfarkle.farkle.printed.page.card_cost", lambda rules: cost)
+def own_plans():
+    """For a test that changes how cards are made."""
+    card_plan.card_plan.cache_clear()
+    yield
+    card_plan.card_plan.cache_clear()
 
 
-def text_of(printed):
-    return "\n".join(line for part in printed.sections for line in [part.heading, *part.lines])
+@pytest.fixture
+def unsolved(monkeypatch, own_plans):
+    """A sheet that uses every kind of advice, and a cost, with nothing solved."""
+
+    def fitted(rules, players, fits_table):
+        sheet, step = card_plan._sheet_by_points(rules), card_plan.turn_graph(rules).bank_step
+        dropped = card_sheet.UNPRESSED if players % 2 else card_sheet.AHEAD
+        sheet.gaps[1:] = np.array([20, 1, 10, 6]) * step
+        sheet.gaps[dropped] = card_sheet.AS_USUAL
+        sheet.bank[card_sheet.NEAR, -3:] = 16 * step, NEVER, NEVER
+        sheet.bank[card_sheet.UNPRESSED, -1] = NEVER
+        sheet.bank[card_sheet.BEHIND, :3] = np.array([12, 12, 22]) * step
+        sheet.bank[card_sheet.AHEAD, 1:3] = np.array([3, 5]) * step
+        sheet.press_shifts[1:] = np.array([-4, 0, 0, 3]) * step * rules.press
+        sheet.limits[1:], sheet.keeps[:] = (10 * step, 4 * step), (8 * step, 1, rules.dice - 1)
+        if rules.final_round and not rules.exact_target:
+            sheet.leads[:] = np.arange(rules.dice) * 5 * step + step
+            sheet.leads[-2] = NEVER
+        worths = np.zeros((1, card_plan.turn_graph(rules).edges.stage_phases))
+        return sheet._asdict() | {"banking": worths, "rolling": worths}
+
+    cost = card_cost.Cost(500.0, 510.0, 0.45, {}, 0.002)
+    monkeypatch.setattr(card_plan, "_fitted", fitted)
+    monkeypatch.setattr("simfarkle.farkle.printed.page.card_cost", lambda rules, players: cost)
 
 
-class Reader(farkle.Policy):
-    """Knows the rules, and otherwise only the words on the page."""
-
-    def __init__(self, text):
-        self.text = text
-
-    def reached(self, column, total, dice):
-        cell = re.search(rf"Dice to roll: {dice};.*{column}: (any|[\d,]*)", self.text)[1]
-        return cell == "any" or (bool(cell) and total >= int(cell.replace(",", "")))
-
-    def may_bank(self, turn, keep):
-        rules, total = turn.rules, turn.total + keep.points
-        counted = keep.points if rules.opening_counts == "roll" else total
-        forced = rules.hot_dice == "forced" and not keep.dice_left and total >= rules.hot_dice_from
-        opens = turn.opened or turn.qualified or counted >= rules.opening
-        return opens and total >= rules.min_bank and not forced
-
-    def wins(self, turn, points):
-        found = re.search(r"enough to reach ([\d,]+), take it and bank", self.text)
-        return found and turn.score + turn.total + points >= int(found[1].replace(",", ""))
-
-    def keep(self, turn, options):
-        for keep in options:
-            if self.may_bank(turn, keep) and self.wins(turn, keep.points):
-                return keep
-        most = max(options, key=lambda keep: keep.points)
-        if "keep every die that scores" in self.text or not most.dice_left:
-            return most
-        total = turn.total + most.points
-        if self.may_bank(turn, most) and self.reached("Bank from", total, most.dice_left):
-            return most
-        return min(options, key=lambda keep: (len(keep.dice), -keep.points))
-
-    def bank(self, turn):
-        if turn.last_turn and "roll until you are ahead of everyone" in self.text:
-            return turn.score + turn.total > max(turn.opponents)
-        return bool(self.wins(turn, 0) or self.reached("Bank from", turn.total, turn.dice))
-
-    def press(self, turn):
-        return self.reached("Press from", turn.total, turn.dice)
+def assert_played_as_printed(rules, players, games):
+    """By the game kernel, and by the policy's own methods."""
+    printed = card(rules, players=players)
+    reader, rivals = Reader(text_of(printed)), [farkle.BankAt(300)] * (players - 1)
+    played = [PlainGame(rules, [reader, *rivals], 7, number) for number in range(games)]
+    share = np.mean([(0 in seats) / max(len(seats), 1) for seats in map(PlainGame.play, played)])
+    compiled = farkle.tournament(["card", *rivals], rules, games=games, seed=7)
+    assert compiled.rows[0].win_share == pytest.approx(share)
+    assert compiled.turns == pytest.approx(np.mean([game.turns for game in played]))
+    if not (rules.bank_step or rules.bank_needs_single or rules.hot_dice == "forced"):
+        for number, game in enumerate(played[:30]):  # elsewhere, games overrule it to take a win
+            asked = PlainGame(rules, [Card(), *rivals], 7, number)
+            asked.play()
+            assert (asked.scores, asked.rolls) == (game.scores, game.rolls)
+    return printed, reader
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 5))])
+@pytest.mark.kernels
+@pytest.mark.parametrize(
+    "seed", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 11))]
+)
 def test_the_policy_plays_what_the_page_says(unsolved, seed):
-    rules = random_rules(seed, target=2500, final_round=seed % 2 == 0, press=seed in (0, 2, 5))
-    printed = card(rules)
+    rules = random_rules(seed, target=2500, final_round=seed % 4 != 1, press=seed % 3 != 1)
+    if seed > 2:
+        rules = with_further_keys(rules, seed, exact_target=seed % 4 == 3)
+    printed, reader = assert_played_as_printed(rules, 2 + seed % 3, 100)
     proofread(printed, "letter")
-    reader, rival = Reader(text_of(printed)), farkle.BankAt(300)
-    winners = [PlainGame(rules, [reader, rival], 7, number).play() for number in range(150)]
-    share = np.mean([(0 in seats) / len(seats) for seats in winners])
-    for policy in (Card(), printed.policy):
-        played = farkle.tournament([policy, rival], rules, games=150, seed=7)
-        assert played.rows[0].win_share == pytest.approx(share)
+    assert seed or len(reader.followed) == 3
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("keys", [{}, {"exact_target": True}, {"equal_turns": True}])
+def test_the_exact_match_plays_it_too(unsolved, keys):
+    rules = farkle.Rules.load(target=1500, **keys)
+    exact = farkle.tournament(["card", "bank:300"], rules, exact=True).rows[0]
+    played = farkle.tournament(["card", "bank:300"], rules, games=400_000, seed=1).rows[0]
+    assert played.win_share == pytest.approx(exact.win_share, abs=4 * played.se)
+
+
+@pytest.mark.slow
+def test_a_card_for_three_is_fitted_and_played(rough_estimates, own_plans):
+    rules = farkle.Rules.load(target=3000)
+    printed, _ = assert_played_as_printed(rules, 3, 100)
+    assert (printed.players, printed.against) == (3, "max-points")
+    assert printed.win_share - printed.win_margin > printed.par == 1 / 3
+    assert "--players 3" in printed.command and f"{printed.win_share:.1%} ± 0.2%" in printed.verdict
+    # Just ahead with two still to play, it rolls four dice on; playing last, it banks.
+    turn = {"score": 2200, "last_turn": True, "rules": rules}
+    assert not Card().bank(farkle.Turn(1100, 4, opponents=(2900, 3200), **turn))
+    assert Card().bank(farkle.Turn(1100, 4, opponents=(3200, 2900), **turn))
+
+
+@pytest.mark.parametrize("players", [1, 9, 2.5, "many", None])
+def test_the_table_has_two_to_eight_players(players):
+    with pytest.raises(SimfarkleError, match="players"):
+        card(SHORT, players=players)
 
 
 @pytest.mark.parametrize("preset", farkle.Rules.PRESETS)
-@pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_presets_fit_in_good_type(unsolved, preset, paper):
-    assert proofread(card(SHORT if preset == "miami" else preset), paper) >= 9
+@pytest.mark.parametrize(("paper", "players"), [("a4", 2), ("letter", 7)])
+def test_presets_fit_in_good_type(unsolved, preset, paper, players):
+    assert proofread(card(preset, players=players), paper) >= 10
 
 
 @pytest.mark.slow
@@ -140,12 +165,12 @@ def test_under_a_press_the_advice_wins_more_than_points_would():
 def test_a_second_card_comes_from_the_disk(monkeypatch):
     first = card(SHORT).to_dict()
     card_plan.card_plan.cache_clear()
-    monkeypatch.setattr(card_wins, "_Judge", None)
-    monkeypatch.setattr(card_cost, "make_plan", None)
+    monkeypatch.setattr(card_fitting, "fit_sheet", None)
+    monkeypatch.setattr(card_cost, "card_mean", None)
     assert card(SHORT).to_dict() == first
 
 
-def test_a_shorter_game_stands_in_for_one_too_large(monkeypatch):
+def test_a_shorter_game_stands_in_for_one_too_large(monkeypatch, own_plans):
     monkeypatch.setattr(card_plan, "_SHORTER_GAME_STEPS", 40)
     monkeypatch.setattr(card_plan, "_SHORTER_GAME_TURNS", 3)
     printed = card(farkle.Rules.load(target=1_000_000))
@@ -177,13 +202,24 @@ def test_the_command(cli, tmp_path):
     assert "Saved as" in cli("farkle card --set target=2000 --output my.pdf --paper letter")
     assert (tmp_path / "my.pdf").read_bytes().startswith(b"%PDF")
     assert "end the name in" in cli.error("farkle card --output my.doc")
+    assert "from 2 to 8" in cli.error("farkle card --players 9")
     (tmp_path / "my.csv").write_text(cli("farkle card --set target=2000 --format csv"))
-    rows = cli.json("farkle tournament card table:my.csv,keep=simple --set target=2000 --exact")
+    table = f"table:my.csv,keep=simple {card(SHORT).policy}"
+    rows = cli.json(f"farkle tournament {table} --set target=2000 --exact")
     assert rows["rows"][0]["win_share"] == pytest.approx(0.5, abs=1e-6)
 
 
 @pytest.mark.slow
 def test_the_default_card():
     printed = card()
-    assert printed.win_share > 0.455
-    assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 9
+    assert printed.win_share > 0.475
+    assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 10
+
+
+def test_a_checkpoint_of_the_first_card_reports_its_results_so_far(monkeypatch, tmp_path):
+    run = {"seed": 1, "checkpoint": tmp_path / "run.json"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Card, "_revision", 1)
+        first = farkle.tournament(["card", "bank:300"], SHORT, games=100, **run)
+    with pytest.warns(UserWarning, match="version of the policy card.*100 games so far"):
+        assert farkle.tournament(["card", "bank:300"], SHORT, games=100, **run).rows == first.rows

@@ -176,8 +176,9 @@ def test_the_cards_examples_and_confessions_are_right(preset):
     for roll, keep, action in examples:
         best = farkle.advise(roll, preset, **scores).best
         assert (best.keep, best.action) == (list(map(int, keep.split())), action)
-    if "banks hot dice too soon" in repr(card):
+    if re.search("no score yet: .*never bank with 6 dice", repr(card)):
         assert farkle.solve(preset).rows[5].bank_from > card.rows[5].bank_at
+    assert min(card._layout("pdf", paper).size for paper in ("a4", "letter")) >= 10
     if card.win_share:
         close = farkle.solve(preset, scores=[card.rules.target - n for n in (1000, 200)])
         three = close.rows[2]

@@ -104,7 +104,7 @@ def _table(table: Table, width: float, size: float) -> Piece:
     grid += [[_cell(cell, size) for cell in row] for row in table.rows]
     rows = [side_by_side(*zip(lefts, cells, strict=True)) for cells in grid]
     roomy = any(isinstance(cell, Number) for row in table.rows for cell in row)
-    tallest = max(row.height for row in rows) + size * (0.4 if roomy else 0.08)
+    tallest = max(row.height for row in rows) + size * (0.12 if roomy else 0.08)
     striped = []
     for index, row in enumerate(rows):
         height = tallest if index else row.height + 0.2 * size

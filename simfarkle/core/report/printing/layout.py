@@ -26,8 +26,8 @@ PAPERS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0)}
 MARGIN = 34.0
 
 _SIZES = [size / 10 for size in range(40, 121)]
-_LEFT_SHARES = (0.5, 0.47, 0.53, 0.44, 0.56)
-_LARGEST_TITLE, _LARGEST_SMALL_PRINT = 26.0, 9.5
+_LEFT_SHARES = (0.5, 0.47, 0.53, 0.44, 0.56, 0.41)
+_LARGEST_TITLE, _LARGEST_SMALL_PRINT = 21.0, 9.0
 _CREAM = "#fdf3e1"
 
 
@@ -61,7 +61,7 @@ def lay_out(page: Page, rules_name: str, command: str, paper: str) -> Layout:
 def _fill(parts: Sequence[Piece], height: float, size: float) -> Piece | None:
     """Room to spare goes between the parts, and the last stands at the foot of the page."""
     gap = (height - sum(part.height for part in parts)) / (len(parts) - 1)
-    if gap < size:
+    if gap < 0.7 * size:
         return None
     *upper, foot = parts
     return overlay(stack(upper, min(gap, 2.5 * size)), foot.at(0, height - foot.height))

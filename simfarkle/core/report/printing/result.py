@@ -30,6 +30,8 @@ class Content(NamedTuple):
     rows: Sequence[Mapping[str, Any]] = ()
     """The page's table as numbers. Without them, each line of advice is a row."""
     columns: Sequence[Column] = ()
+    options: Sequence[str] = ()
+    """The command's words that choose this card, beside the rules and the paper."""
 
 
 def make_card(
@@ -49,13 +51,13 @@ def _parse_paper(paper: object) -> str:
     return parse_choice(paper, "paper", list(PAPERS))
 
 
-def card_command(rules: Rules, paper: str, kind: str) -> str:
+def card_command(rules: Rules, paper: str, kind: str, options: Sequence[str] = ()) -> str:
     """The command that makes this page, with no need of the rule file."""
     words = ["simfarkle", rules.GAME, "card", "--rules", rules.extends]
     for setting in changed_keys(rules) + [f"name={rules.name}"] * (rules.name != rules.extends):
         words += ["--set", setting]
     words += ["--paper", paper] * (paper != "a4")
-    return command_line([*words, "--output", f"{rules.GAME}.{kind}"])
+    return command_line([*words, *options, "--output", f"{rules.GAME}.{kind}"])
 
 
 class PrintedCard(Result):
@@ -63,13 +65,13 @@ class PrintedCard(Result):
 
     def __init__(self, rules: Rules, content: Content, paper: str) -> None:
         page, advice = content.page, content.page.sections
-        self._page, self._paper = page, paper
+        self._page, self._paper, self._options = page, paper, content.options
         sections = [
             Row(heading="The rules", lines=[f"{name}: {words}." for name, words in page.rules]),
             Row(heading="The aim", lines=[page.aim]),
             *(Row(heading=part.heading, lines=part.lines()) for part in advice if part.lines()),
         ]
-        command = card_command(rules, paper, "pdf")
+        command = card_command(rules, paper, "pdf", content.options)
         super().__init__(
             rules=rules,
             title=page.title,
@@ -92,7 +94,7 @@ class PrintedCard(Result):
 
     def _layout(self, kind: str, paper: str | None = None) -> Layout:
         paper = self._paper if paper is None else _parse_paper(paper)
-        command = card_command(self.rules, paper, kind)
+        command = card_command(self.rules, paper, kind, self._options)
         return lay_out(self._page, rules_label(self.rules), command, paper)
 
     def _render(self, kind: str, paper: str | None = None, **how: float) -> bytes:

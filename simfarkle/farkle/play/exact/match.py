@@ -23,7 +23,7 @@ from simfarkle.farkle.play.exact.flow import (
 from simfarkle.farkle.play.exact.panel import Panel
 from simfarkle.farkle.play.exact.walk import NEGLIGIBLE, Match, new_walk
 from simfarkle.farkle.policies.base import Policy
-from simfarkle.farkle.policies.tabulation import ASKED, PERFECT
+from simfarkle.farkle.policies.tabulation import ASKED, PERFECT, sheet_for
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.wins.grid import make_grid
@@ -93,7 +93,8 @@ class _Game:
         players, largest = self.panel.players, np.zeros(len(graph.phases), np.int64)
         np.maximum.at(largest, graph.class_phase[graph.keep_class], graph.edges.keep_gain)
         moves = best_moves(rules, workers) if PERFECT in players.sources else NO_MOVES
-        self.match = Match(self.grid, graph.edges, players, moves, largest, levels, 0)
+        card = sheet_for(policies, rules, 2)
+        self.match = Match(self.grid, graph.edges, players, moves, card, largest, levels, 0)
         self.walks = new_walk(self.match), new_walk(self.match)
         self.offers_a_sum = 2 * self.grid.size * levels * bool(len(graph.edges.offer_phases))
 

@@ -27,7 +27,15 @@ from simfarkle.farkle.model.graph import (
 )
 from simfarkle.farkle.play.exact.panel import Players, answer
 from simfarkle.farkle.play.finish import NO_WIN, finishing_action, winning_keep
-from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PERFECT, RANDOM
+from simfarkle.farkle.policies.card_sheet import (
+    Outlook,
+    Sheet,
+    card_banks,
+    card_keep,
+    outlook_of,
+    press_from,
+)
+from simfarkle.farkle.policies.tabulation import BANK_NOW, CARDED, KEEP_WHAT, PERFECT, RANDOM
 from simfarkle.farkle.turn.backward import ANY_KEEP
 from simfarkle.farkle.wins.grid import Grid, Seat, room_in
 from simfarkle.farkle.wins.moves import Moves, move_row
@@ -48,6 +56,7 @@ class Match(NamedTuple):
     edges: Edges
     players: Players
     moves: Moves
+    card: Sheet
     largest: Ints
     """By phase: the most that a keep gains."""
     levels: int
@@ -105,6 +114,24 @@ def new_walk(match: Match) -> Walk:
 
 
 @part
+def _outlook(match: Match, seat: Seat) -> Outlook:
+    scores = as_int(seat.score), as_int(seat.other)
+    return outlook_of(match.card, match.grid.house, scores, 0, seat.place, seat.last)
+
+
+@kernel(_nrt=False)
+def _card_keeps(match: Match, seat: Seat, level: int, phase: int, keeps: Ints) -> None:
+    edges, house, outlook = match.edges, match.grid.house, _outlook(match, seat)
+    spare, dice = room_in(match.grid, seat) - level, edges.phases[phase].dice
+    for rolled in range(edges.phases[phase].first_class, edges.phases[phase].stop_class):
+        first, stop = edges.keep_start[rolled], edges.keep_start[rolled + 1]
+        most = first + too_large(edges, rolled, spare)
+        if most + 1 < stop:
+            most = card_keep(match.card, house, edges, outlook, level, dice, most, stop)
+        keeps[rolled] = most - first
+
+
+@part
 def yes_share(
     match: Match, player: int, seat: Seat, question: int, level: int, phase: int
 ) -> float:
@@ -122,6 +149,13 @@ def yes_share(
             if question == BANK_NOW
             else moves.presses[row, record.twin]
         )
+    elif source == CARDED:
+        house, outlook = match.grid.house, _outlook(match, seat)
+        total = level * house.step * house.unit
+        if question == BANK_NOW:
+            yes = card_banks(match.card, house, outlook, total, record.dice)
+        else:
+            yes = total >= press_from(match.card, outlook, record.dice)
     else:
         yes = answer(match.players, player, question, level, phase)
     return 1.0 if yes else 0.0
@@ -197,6 +231,8 @@ def _choose_keeps(
         return _copy(match.moves.keeps[row, first - skipped : stop - skipped], places[first:stop])
     answer(players, player, KEEP_WHAT, level, phase)
     usual = players.keeps[player, level]
+    if players.sources[player, KEEP_WHAT] == CARDED:
+        _card_keeps(match, seat, level, phase, usual)
     needed = _needed(match, seat)
     near = (level + match.largest[phase]) * house.step >= needed
     if not (near and players.finishes[player, KEEP_WHAT]):

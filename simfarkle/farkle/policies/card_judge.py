@@ -1,0 +1,282 @@
+"""What a card is worth: the chance of winning after one turn by it, summed over a game's turns.
+
+Against perfect players, a policy's shortfall is the sum of what its turns lose against perfect
+ones. Each turn is worked out exactly, in microseconds, where simulated games would need millions to
+tell neighbouring thresholds apart.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.game import House, house_of, is_opened
+from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph, too_large, turn_graph
+from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.policies.card_sheet import (
+    USUAL,
+    Sheet,
+    bank_from,
+    keep_to_roll_on,
+    kept_to_bank,
+    outlook_of,
+    press_from,
+)
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+
+Singles = NDArray[np.float32]
+
+_LANES = 32
+_SHORT, _FINISH, _FINISHING, _PRESS = range(4)
+_BANKED, _FINISHED, _KEPT, _ROLLING = range(4)
+_NOT_BANKED = -1.0
+_OTHER_OFFERS = 0.05
+"""The weight, beside the offers seen in play, of those that other kinds of player leave."""
+
+
+class _Rolls(NamedTuple):
+    """Classes of rolls that the card cannot tell apart, in order of phase."""
+
+    start: Ints
+    """By phase."""
+    chance: Singles
+    keeps: Ints
+    """`[levels to spare, roll, 2]`: the keep that scores most and that to roll on; -1 if none."""
+    to_bank: Ints
+    """By phase: `_BANKED`, or `_FINISHED` if only such a bank is a reason for the former."""
+
+
+class _Turns(NamedTuple):
+    top: int
+    forced: Ints
+    bank: Singles
+    scoreless: Floats
+    room: Ints
+    first_phase: Ints
+    may_press: Bools
+    offers: Floats
+    """`[level, dice]`: the chance that this is on offer, where anything may be."""
+
+
+def _rolls_of(graph: TurnGraph, house: House, sheet: Sheet) -> _Rolls:
+    edges, spares = graph.edges, range(graph.longest + 1) if house.exact else [graph.longest]
+    classes = graph.scoring[~edges.class_wins[graph.scoring]]
+    keeps = np.full((len(spares), len(classes), 2), -1)
+    _list_keeps(sheet, house, edges, np.array(spares), classes, keeps)
+    lands = np.append(graph.lands, -1)[keeps].swapaxes(0, 1).reshape(len(classes), -1)
+    alike = np.column_stack([graph.class_phase[classes], lands])
+    kinds, first, kind = np.unique(alike, axis=0, return_index=True, return_inverse=True)
+    chance = np.bincount(kind.reshape(-1), edges.class_chance[classes]).astype(np.float32)
+    start = np.searchsorted(kinds[:, 0], np.arange(len(graph.phases) + 1))
+    to_bank = np.where(kept_to_bank(sheet, graph.phases["dice"], False), _BANKED, _FINISHED)
+    return _Rolls(start, chance, np.ascontiguousarray(keeps[:, first]), to_bank)
+
+
+@kernel(_nrt=False)
+def _list_keeps(
+    sheet: Sheet, house: House, edges: Edges, spares: Ints, classes: Ints, keeps: Ints
+) -> None:
+    for row in range(len(spares)):
+        for place in range(len(classes)):
+            rolled = classes[place]
+            most = edges.keep_start[rolled] + too_large(edges, rolled, spares[row])
+            stop = edges.keep_start[rolled + 1]
+            if most < stop:
+                keeps[row, place, 0], keeps[row, place, 1] = (
+                    most,
+                    keep_to_roll_on(sheet, house, edges, most, stop),
+                )
+
+
+@kernel(_nrt=False)
+def _read_sheet(
+    sheet: Sheet, house: House, scenes: Scenes, top: int, cuts: Ints, lines: Ints
+) -> None:
+    """`cuts[game, dice]` gets the levels at which the card's choices change."""
+    step = house.step * house.unit
+    for game in range(len(cuts)):
+        scores, last_turns = scenes.scores[game], scenes.last_turns[game]
+        outlook = outlook_of(sheet, house, scores, 0, scenes.place[game], last_turns)
+        lines[game] = -1 if last_turns else outlook.line
+        for dice in range(cuts.shape[1]):
+            short, finishing = bank_from(sheet, house, outlook, dice + 1)
+            # What cannot matter is made alike, so that fewer turns are worked out again.
+            short = min(short, outlook.to_finish)
+            finishing = max(finishing, outlook.to_finish)
+            points = short, outlook.to_finish, finishing, press_from(sheet, outlook, dice + 1)
+            for cut in range(len(points)):
+                cuts[game, dice, cut] = -(-max(min(points[cut], top * step), 0) // step)
+
+
+@part
+def _add_rolls(
+    edges: Edges, rolls: _Rolls, top: int, row: int, phase: int, work: Singles, into: Singles
+) -> float:
+    """Adds the worth of the rolls that score. Returns the chance of those with no legal keep."""
+    keeps, stuck = rolls.keeps[min(top - row, len(rolls.keeps) - 1)], 0.0
+    banks = work[rolls.to_bank[phase]]
+    for roll in range(rolls.start[phase], rolls.start[phase + 1]):
+        most, modest, chance = keeps[roll, 0], keeps[roll, 1], rolls.chance[roll]
+        if most < 0:
+            stuck += chance
+            continue
+        banked = banks[min(row + edges.keep_gain[most], top), edges.keep_phase[most]]
+        after = work[_KEPT, min(row + edges.keep_gain[modest], top), edges.keep_phase[modest]]
+        for lane in range(len(into)):
+            taken, otherwise = banked[lane], after[lane]
+            into[lane] += chance * (taken if taken >= 0 else otherwise)
+    return stuck
+
+
+@kernel(_nrt=False)
+def _solve_turns(
+    edges: Edges, rolls: _Rolls, turns: _Turns, cuts: Ints, games: Ints, work: Singles
+) -> None:
+    """One game in each lane. `work` is `[4, row, phase, lane]`: the worth of a bank that the card
+    makes, of one that also finishes, of having kept to there, and of rolling from there.
+
+    A game's level 0 is in row `top - room`, so that all meet an exact target in the last row.
+    """
+    top, phases = turns.top, edges.stage_phases
+    for game in games:
+        if turns.first_phase[game]:
+            phases = len(edges.phases)
+    for row in range(top, -1, -1):
+        for phase in range(phases):
+            record, rolling = edges.phases[phase], work[_ROLLING, row, phase]
+            banked, after = work[_BANKED, row, phase], work[_KEPT, row, phase]
+            for lane in range(len(rolling)):
+                rolling[lane] = record.instant
+            farkle = record.game_farkle
+            if row < top:
+                farkle += _add_rolls(edges, rolls, top, row, phase, work, rolling)
+            for lane in range(len(games)):
+                game = games[lane]
+                level = max(row - top + turns.room[game], 0)
+                rolling[lane] += farkle * turns.scoreless[game, FARKLED]
+                action = BANK if row == top else turns.forced[level, phase]
+                finishes = level >= cuts[game, 0, _FINISH]
+                if action == FREE:
+                    least = cuts[game, record.dice - 1, _FINISHING if finishes else _SHORT]
+                    action = BANK if level >= least else ROLL
+                if action == BANK:
+                    banked[lane] = after[lane] = turns.bank[game, level, record.twin]
+                else:
+                    banked[lane] = _NOT_BANKED
+                    stopped = turns.scoreless[game, STOPPED]
+                    after[lane] = rolling[lane] if action == ROLL else stopped
+                work[_FINISHED, row, phase, lane] = banked[lane] if finishes else _NOT_BANKED
+
+
+@kernel(_nrt=False)
+def _judge_turns(
+    edges: Edges,
+    rolls: _Rolls,
+    turns: _Turns,
+    cuts: Ints,
+    games: Ints,
+    work: Singles,
+    worths: Floats,
+) -> None:
+    for first in range(0, len(games), _LANES):
+        some = games[first : first + _LANES]
+        _solve_turns(edges, rolls, turns, cuts, some, work)
+        for lane in range(len(some)):
+            game = some[lane]
+            row, start = turns.top - turns.room[game], turns.first_phase[game]
+            worth = fresh = np.float64(work[_ROLLING, row, start, lane])
+            for offer in range(len(edges.offer_phases) * turns.may_press[game]):
+                phase = start + edges.offer_phases[offer]
+                for level in range(cuts[game, offer, _PRESS], turns.room[game]):
+                    worth += turns.offers[level, offer] * (
+                        work[_ROLLING, row + level, phase, lane] - fresh
+                    )
+            worths[game] = worth
+
+
+def _may_press(house: House, scenes: Scenes) -> Bools:
+    return np.asarray(is_opened(scenes.scores).all(axis=1) | bool(house.press_unopened))
+
+
+def _offers_in(graph: TurnGraph, house: House, played: Scenes, top: int) -> Floats:
+    offers = np.zeros((top + 1, graph.dice))
+    seen = played.take((played.offer_level > 0) & (played.offer_level < top))
+    if len(seen.place):
+        np.add.at(offers, (seen.offer_level, graph.phases["dice"][seen.offer_phase] - 1), 1)
+        others = np.exp(-np.arange(top + 1) / seen.offer_level.mean())
+        others *= (graph.forced(top + 1) != ROLL)[:, 1]
+        offers += _OTHER_OFFERS * len(seen.place) * others[:, None] / max(others.sum(), 1)
+    return offers / max(_may_press(house, played).sum(), offers.sum(), 1)
+
+
+class Judge:
+    """Holds a sheet, and weighs others against it by the turns that they would play otherwise."""
+
+    def __init__(
+        self, rules: Rules, played: Scenes, scenes: Scenes, weights: Floats, laid: Laid, top: int
+    ) -> None:
+        graph, house = turn_graph(rules), house_of(rules, scenes.scores.shape[1])
+        self._graph, self._house, self._scenes, self._weights = graph, house, scenes, weights
+        self._keeps, self._rolls = b"", dict[bytes, _Rolls]()
+        levels = np.minimum(np.arange(top + 1), laid.tops[:, None])
+        self._turns = _Turns(
+            top=top,
+            forced=graph.forced(top + 1),
+            bank=laid.bank[np.arange(len(levels))[:, None], levels].astype(np.float32),
+            scoreless=laid.scoreless,
+            room=np.minimum(laid.room, top),
+            first_phase=graph.edges.unopened * ~is_opened(scenes.scores[:, 0]),
+            may_press=_may_press(house, scenes),
+            offers=_offers_in(graph, house, played, top),
+        )
+        self._work = np.zeros((4, top + 1, len(graph.phases), _LANES), np.float32)
+        self._cuts, self._worths = (
+            np.full((len(weights), graph.dice, 4), -1),
+            np.zeros(len(weights)),
+        )
+
+    def _read(self, sheet: Sheet) -> tuple[Ints, Ints]:
+        cuts, lines = np.empty_like(self._cuts), np.empty(len(self._cuts), np.int64)
+        _read_sheet(sheet, self._house, self._scenes, self._turns.top, cuts, lines)
+        return cuts, lines
+
+    def weigh(self, sheet: Sheet, least_gain: float) -> float:
+        """The wins a game that this sheet adds. It is held from now on if that is enough."""
+        cuts, worths = self._read(sheet)[0], self._worths.copy()
+        if (keeps := sheet.keeps.tobytes()) not in self._rolls:
+            self._rolls[keeps] = _rolls_of(self._graph, self._house, sheet)
+        changed = (cuts != self._cuts).reshape(len(cuts), -1).any(axis=1) | (keeps != self._keeps)
+        games, rolls = np.flatnonzero(changed), self._rolls[keeps]
+        _judge_turns(self._graph.edges, rolls, self._turns, cuts, games, self._work, worths)
+        gain = float((self._weights * (worths - self._worths)).sum())
+        if gain > least_gain:
+            self._cuts, self._worths, self._keeps = cuts, worths, keeps
+        return gain
+
+    def usual_worths(self, sheet: Sheet) -> tuple[Floats, Floats]:
+        """Of banking and of rolling, by `[level, opened phase]`: the mean over the opened players
+        who follow the table, short of the target; NaN where there are none."""
+        (cuts, lines), turns, phases = (
+            self._read(sheet),
+            self._turns,
+            self._graph.edges.stage_phases,
+        )
+        games = np.flatnonzero((lines == USUAL) & (turns.first_phase == 0))
+        bank, roll, weight = np.zeros((3, turns.top, phases))
+        for first in range(0, len(games), _LANES):
+            some = games[first : first + _LANES]
+            _solve_turns(self._graph.edges, self._rolls[self._keeps], turns, cuts, some, self._work)
+            for lane, game in enumerate(some):
+                short, share = cuts[game, 0, _FINISH], self._weights[game]
+                rolling = self._work[_ROLLING, turns.top - turns.room[game] :, :phases, lane][
+                    :short
+                ]
+                bank[:short] += share * (turns.bank[game, :short] - rolling[0, 0])
+                roll[:short] += share * (rolling - rolling[0, 0])
+                weight[:short] += share
+        weight[weight == 0] = np.nan
+        return bank / weight, roll / weight

@@ -1,0 +1,190 @@
+"""The numbers on the Farkle card for some rules and a size of table."""
+
+import contextlib
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.run.cache import Arrays
+from simfarkle.farkle.model.game import house_of, needed_to_finish
+from simfarkle.farkle.model.graph import FREE, NEVER, NO_OFFER, may_bank, turn_graph
+from simfarkle.farkle.model.reachable import least_totals
+from simfarkle.farkle.policies.built_in import Table
+from simfarkle.farkle.policies.card_sheet import STRETCH, USUAL, Sheet, plain_sheet
+from simfarkle.farkle.policies.threshold_tables import Thresholds
+from simfarkle.farkle.rules import Rules, without_penalty
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.wins.estimate import values as estimates
+from simfarkle.farkle.wins.grid import make_grid, usual_turns
+from simfarkle.farkle.wins.values import solved_table
+
+CARD_VERSION = 2
+SCENES = 2000
+"""On how many positions a card is judged. Tests that need no strength lower it."""
+NEAR_TIE_IN_WINS = 0.001
+_NEAR_TIE_IN_TURNS = 0.01
+_MOST_WORK, _SWEEPS = 30_000_000, 10
+"""The work of a target of about 300 steps, where a streak penalty counts as so many sweeps."""
+_SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
+"""A shorter game stands in if a target of so many steps is at least so many average turns."""
+
+Span = tuple[int, int] | None
+"""The lowest and highest turn totals at which the choice hardly matters."""
+
+
+@dataclass(frozen=True, eq=False)
+class CardPlan:
+    """Each tuple is by the dice to roll, from one."""
+
+    players: int
+    sheet: Sheet
+    """All that is played. The thresholds below are its table."""
+    bank_at: Thresholds
+    press_from: Thresholds
+    bank_ties: tuple[Span, ...]
+    press_ties: tuple[Span, ...]
+    by_wins: bool
+    """Whether the table is. The rest of the sheet always is."""
+
+    @functools.cached_property
+    def table(self) -> Table:
+        presses = any(points is not None for points in self.press_from)
+        return Table(self.bank_at, keep="simple", press=self.press_from if presses else "never")
+
+
+def _has_press(rules: Rules) -> bool:
+    return bool(len(turn_graph(rules).edges.offer_phases))
+
+
+def game_to_solve(rules: Rules) -> Rules | None:
+    """The two-player game in which the card's cost is worked out. Under a press the table depends
+    on that solution, so a simpler game may stand in."""
+    if _has_press(rules):
+        return _game_to_fit(rules)
+    return rules if solving_work(rules) <= _MOST_WORK else None
+
+
+def _game_to_fit(rules: Rules) -> Rules | None:
+    """The first that is quickly solved for two: this, with no penalty, or also a lower target."""
+    games, shorter = [rules, without_penalty(rules)], _SHORTER_GAME_STEPS * turn_graph(rules).step
+    if _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < house_of(rules, 2).points:
+        games.append(Rules.load(games[-1], target=shorter))
+    return next((game for game in games if solving_work(game) <= _MOST_WORK), None)
+
+
+def solving_work(rules: Rules) -> float:
+    """Roughly, the turn totals visited in a solve and an exact match; infinite if refused."""
+    try:
+        grid = make_grid(rules)
+    except SimfarkleError:
+        return math.inf
+    sweep = usual_turns(grid) * (grid.size + grid.gate) + grid.tallest**2
+    return sweep * (_SWEEPS if grid.house.streak else 1)
+
+
+def first_bank_wins(rules: Rules) -> bool:
+    """Whether no opened player can be short of the target."""
+    return rules.target <= turn_graph(rules).step
+
+
+def near_tie_in_points(rules: Rules) -> int:
+    return max(round(_NEAR_TIE_IN_TURNS * solve_turn(rules).expected), 1)
+
+
+def card_key(players: int) -> dict[str, object]:
+    """What a stored card depends on, beside the rules."""
+    key: dict[str, object] = {"card": CARD_VERSION, "players": players, "scenes": SCENES}
+    if players > 2:
+        key |= {"model": estimates.MODEL_VERSION, "effort": estimates.EFFORT}
+    return key
+
+
+@functools.lru_cache(maxsize=16)
+def card_plan(rules: Rules, players: int) -> CardPlan:
+    game, by_wins = _game_to_fit(rules) if players == 2 else rules, players > 2 or _has_press(rules)
+    if game is not None and not first_bank_wins(game):
+        with contextlib.suppress(SimfarkleError):  # some rules are refused only once tried
+            stored = _fitted(game, players, by_wins)
+            sheet = Sheet(*(stored[field].copy() for field in Sheet._fields))
+            if game.target < rules.target:
+                sheet.limits[STRETCH] = game.target
+            worths = (stored["banking"], stored["rolling"]) if by_wins else None
+            return _plan(rules, players, sheet, worths)
+    return _plan(rules, players, _sheet_by_points(rules), None)
+
+
+def _fitted(rules: Rules, players: int, fits_table: bool) -> Arrays:
+    def fit() -> Arrays:
+        from simfarkle.farkle.policies.card_fitting import fit_sheet
+
+        sheet, banking, rolling = fit_sheet(
+            rules, players, _sheet_by_points(rules), SCENES, fits_table
+        )
+        return sheet._asdict() | {"banking": banking, "rolling": rolling}
+
+    return solved_table("farkle-card", rules, fit, **card_key(players))
+
+
+def _sheet_by_points(rules: Rules) -> Sheet:
+    solution = solve_turn(rules)
+    graph, roll = solution.graph, solution.roll[: solution.levels]
+    phases = graph.phases[graph.by_dice()]
+    pays = (roll >= roll[0, 0])[:, graph.by_dice()] & (phases["offer"] != NO_OFFER)
+    pays &= may_bank(phases, np.arange(len(roll))[:, None])
+    press = np.where(pays.any(axis=0), pays.argmax(axis=0) * graph.step, NEVER)
+    return plain_sheet(_numbers(solution.bank_at()), press)
+
+
+def _numbers(thresholds: Thresholds | list[int | None]) -> Ints:
+    return np.array([NEVER if points is None else points for points in thresholds])
+
+
+def _plan(
+    rules: Rules, players: int, sheet: Sheet, worths: tuple[Floats, Floats] | None
+) -> CardPlan:
+    """`worths` are the wins from banking and from rolling, by `[level, phase]`, where the table is
+    by wins. The sheet's table is put as the page prints it."""
+    graph, house, solution = turn_graph(rules, True), house_of(rules, players), solve_turn(rules)
+    phases, step, period = graph.phases[graph.by_dice()], graph.step, graph.period
+
+    def bankable(points: Ints, used: Bools) -> Thresholds:
+        levels = -(-np.maximum(-(-points // step), phases["bank_from"]) // period) * period
+        used = used & (points < NEVER)
+        return tuple(int(n) * step if use else None for n, use in zip(levels, used, strict=True))
+
+    # A threshold is never reached where there is no choice, or where such a total wins outright.
+    least = np.maximum(sheet.bank[USUAL], phases["bank_from"] * step)
+    short = least // house.unit < needed_to_finish(house, 0, 0, 0)
+    bank_at = bankable(sheet.bank[USUAL], short & (phases["roll_from"] < phases["bank_below"]))
+    press_from = bankable(sheet.press, phases["offer"] != NO_OFFER)
+    sheet.bank[USUAL], sheet.press[:] = _numbers(bank_at), _numbers(press_from)
+    sheet.press[sheet.press <= least_totals(rules)] = -NEVER  # "any total", whatever a line adds
+
+    bank, roll = worths or (solution.end[: solution.levels], solution.roll[: solution.levels])
+    near = NEAR_TIE_IN_WINS if worths else near_tie_in_points(rules)
+    levels = np.arange(len(roll))[:, None]
+    possible = (levels * step >= least_totals(rules)) & (levels >= phases["bank_from"])
+
+    def ties(thresholds: Thresholds, margins: Floats) -> tuple[Span, ...]:
+        close = (possible & (np.abs(margins[:, graph.by_dice()]) < near))[::period]
+        return tuple(_span(close[:, dice], n, graph.bank_step) for dice, n in enumerate(thresholds))
+
+    banking = np.where(graph.forced(len(roll)) == FREE, bank - roll, np.nan)
+    spans = ties(bank_at, banking), ties(press_from, roll - roll[0, 0])
+    return CardPlan(players, sheet, bank_at, press_from, *spans, worths is not None)
+
+
+def _span(close: Bools, threshold: int | None, step: int) -> Span:
+    """The run of close totals that touches the threshold, from below or above."""
+    if threshold is None or threshold // step > len(close):
+        return None
+    low = high = threshold // step
+    while low > 1 and close[low - 1]:
+        low -= 1
+    while high < len(close) and close[high]:
+        high += 1
+    return (low * step, (high - 1) * step) if low < high else None
