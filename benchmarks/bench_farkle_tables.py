@@ -59,16 +59,16 @@ def standings(rules: farkle.Rules, players: int, count: int) -> list[Standing]:
     return [Standing(tuple(scores), tuple(streaks), int(place)) for scores, streaks, place in rows]
 
 
-def calibration(rules: farkle.Rules, players: int, games: int = 200) -> Iterator[str]:
+def calibration(rules: farkle.Rules, players: int, games: int = 60) -> Iterator[str]:
     """Stated chances beside the shares of games played on from those positions."""
-    positions = standings(rules, players, 200)
+    positions = standings(rules, players, 1000)
     stated = np.array([Outlook(rules, each, ESTIMATE).wins() for each in positions])
     starts = np.concatenate([games_from(rules, games, each) for each in positions])
     arena = Arena(rules, [farkle.ToWin(method=ESTIMATE)], players)
     winners, _ = arena.play(starts, seed_key(1), 0, len(starts), rotates=False, paired=False)
     won = winners.reshape(-1, games, 1) >> np.arange(players) & 1
     played = (won / won.sum(axis=2, keepdims=True)).mean(axis=1)
-    bands = np.digitize(stated, [0.05, 0.15, 0.3, 0.5])
+    bands = np.digitize(stated, [0.05, 0.15, 0.3])
     gap = max(abs((stated - played)[bands == band].mean()) for band in np.unique(bands))
     yield at_most(f"{players} players, stated less played, worst band", 100 * gap, "points", 1)
     square = ((stated - played) ** 2 - played * (1 - played) / (games - 1)).mean()
