@@ -237,4 +237,4 @@ def test_rollouts_say_that_they_are_estimates_and_know_a_farkle():
     advice = farkle.advise("1", turn_total=5000, scores=[6000, 500, 500], rollouts=2000, seed=1)
     assert "estimates" in str(advice)
     assert all(row.low <= row.value <= row.high for row in advice.rows)
-    assert farkle.advise("2346", turn_total=200, scores=[0, 0, 0]).best is None
+    assert farkle.advise("2346", turn_total=200, scores=[0, 0, 0], rollouts=10).best is None

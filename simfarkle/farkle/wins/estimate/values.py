@@ -15,7 +15,7 @@ from simfarkle.farkle.wins.estimate.model import FEATURES, Model, Network, descr
 from simfarkle.farkle.wins.sizes import check_games_end
 from simfarkle.farkle.wins.values import solved_table
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 EFFORT = 1.0
 """Scales the games and the training. Tests that need no accuracy lower it."""
 _PARTS = {"catching": Catching, "strength": Network, "press": Network}
