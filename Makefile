@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow test-bounds test-wheel test-oldest lint benchmark notebooks data
+.PHONY: run test test-slow test-longest test-bounds test-wheel test-oldest lint benchmark notebooks data
 
 run: .venv/installed
 	$(BIN)/simfarkle farkle compare --turns 10M --plot compare.png
@@ -10,7 +10,10 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile -m slow
+	$(BIN)/pytest -n 2 --dist loadfile -m "slow and not longest"
+
+test-longest: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m longest
 
 # Checked kernels get a cache of their own, so that they never displace the fast ones.
 test-bounds: .venv/installed-dev

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 
 import pytest
@@ -13,6 +14,24 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+LONGEST = re.compile(
+    r"test_every_word_is_printed_and_fits\[(rules3|yatzy|official|free-joker)"
+    r"|test_the_first_zeros_are_those_of_best_play\[(yatzy|official|free-joker)"
+    r"|test_every_option_agrees_with_the_peer\[yatzy"
+    r"|Chaser random --exact --set target=1[25]00"
+    r"|agree_with_plain_value_iteration\[11-True"
+    r"|confessions_are_right\[playmonster"
+    r"|under_all_the_keys_at_once\[8"
+)
+"""Further cases of tests that CI runs under other rules, each taking half a minute or more."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("slow") and LONGEST.search(item.name):
+            item.add_marker("longest")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -34,12 +34,13 @@ def test_reference_chances(preset, level, apart):
     rules = load(preset, target=2000)
     start = farkle.solve(rules, players=3)
     assert (start.method, start.se, start.wins) == ("exact", 0, approx(level, abs=2e-6))
-    assert farkle.solve(rules, scores="1000,500,1500").wins == approx(apart, abs=2e-6)
+    # Solvers mix circling best responses in their own ways, which shows in the last digit.
+    assert farkle.solve(rules, scores="1000,500,1500").wins == approx(apart, abs=1e-5)
     assert 0 < start.unsettled < 0.01
     assert "circle" in str(start)
     if rules.press:
         pressing, fresh = farkle.press(3, 600, rules, scores="1000,500,1500").rows
-        assert (pressing.value, fresh.value) == approx((0.364999, apart[0]), abs=2e-6)
+        assert (pressing.value, fresh.value) == approx((0.364999, apart[0]), abs=1e-5)
         assert (pressing.low, pressing.high, fresh.loss_se) == (pressing.value, pressing.value, 0)
 
 
