@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simfarkle.core.inputs.errors import SimfarkleError, quoted
-from simfarkle.core.report.commands import unescaped
+from simfarkle.core.report.commands import parse_setting
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -65,6 +64,8 @@ _SIMULATION = [
     _parameter("scheduler", str | None, option("ADDRESS", "Run on this Dask scheduler.")),
     _parameter("checkpoint", str | None, option("FILE", "Save progress here, and resume from it.")),
 ]
+Records = Annotated[list[str], argument("FILE", "A game's record; or several, for a season.")]
+RecordTo = Annotated[str | None, option("FILE", "Also save the game, as a record to review.")]
 _FORMATS = ("table", "json", "csv", "markdown")
 
 
@@ -85,8 +86,9 @@ class Game:
     ) -> Callable[[Callable[..., Result]], None]:
         """Register a function as a command, with the options that every command has.
 
-        Its `rules` parameter gets the loaded rules. If it has `**run`, the command also takes
-        the options of a simulation, which arrive as the keywords that the Python API takes.
+        Its `rules` parameter gets the loaded rules, or stays None, if that is its default, where
+        none were given. If it has `**run`, the command also takes the options of a simulation,
+        which arrive as the keywords that the Python API takes.
         """
 
         def register(function: Callable[..., Result]) -> None:
@@ -128,13 +130,16 @@ class Game:
 
         output_format = parse_choice(output_format, "format", formats)
         chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
-        loaded = self._rules_class().load(rules, **_overrides(settings or []))
+        overrides = dict(parse_setting(setting, "--set") for setting in settings or [])
+        loaded = self._rules_class().load(rules, **overrides)
+        optional = inspect.signature(function).parameters["rules"].default is None
+        given = None if optional and rules is None and not overrides else loaded
         if options.get("checkpoint") is not None:
             check_output(options["checkpoint"])
         with contextlib.ExitStack() as stack:
             if "scheduler" in options:
                 options["executor"] = _connect(options.pop("scheduler"), stack)
-            result = function(rules=loaded, **options)
+            result = function(rules=given, **options)
         print(
             loaded.to_toml().rstrip() if output_format == "toml" else FORMATS[output_format](result)
         )
@@ -153,18 +158,3 @@ def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:
     logging.disable(logging.CRITICAL)  # Dask logs a traceback beside each error that it raises
     stack.callback(logging.disable, logging.NOTSET)
     return stack.enter_context(connected(address))
-
-
-def _overrides(settings: Sequence[str]) -> dict[str, str]:
-    from simfarkle.core.inputs.parsing import plain_name
-
-    overrides = {}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise SimfarkleError(f"--set takes key=value, not {quoted(setting)}.")
-        value = value.strip()
-        if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
-            value = value[1:-1]
-        overrides[plain_name(key).replace("-", "_")] = unescaped(value)
-    return overrides

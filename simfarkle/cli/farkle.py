@@ -6,7 +6,7 @@ import typer
 
 from simfarkle import farkle
 from simfarkle.cli.card_verb import add_table_card_verb
-from simfarkle.cli.common import Game, argument, option
+from simfarkle.cli.common import Game, Records, RecordTo, argument, option
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -191,9 +191,21 @@ def replay(
     number: Annotated[str, option("N", "Which game of the tournament, from 1.", "--game")] = "1",
     seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
     shuffle: Shuffle = False,
+    record: RecordTo = None,
 ) -> "Result":
     """Tell one game of a tournament, roll by roll."""
-    return farkle.replay(policies, rules, game=number, seed=seed, shuffle=shuffle)
+    return farkle.replay(policies, rules, game=number, seed=seed, shuffle=shuffle, record=record)
+
+
+@game.verb(chart=True)
+def review(
+    records: Records,
+    rules: "Rules | None" = None,
+    by: Annotated[str | None, option("wins|points", "[default: wins; alone, points]")] = None,
+    method: Method = "auto",
+) -> "Result":
+    """Say how much of a played game was luck, and how much skill."""
+    return farkle.review(records, rules, by=by, method=method)
 
 
 By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]

@@ -6,7 +6,7 @@ import typer
 
 from simfarkle import yahtzee
 from simfarkle.cli.card_verb import add_card_verb
-from simfarkle.cli.common import Game, argument, option
+from simfarkle.cli.common import Game, Records, RecordTo, argument, option
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -122,9 +122,20 @@ def replay(
     policies: Annotated[list[str] | None, _POLICIES] = None,
     seed: Annotated[str | None, option("N", "The seed of the tournament.")] = None,
     game: Annotated[str, option("N", "Which of its games, from 1.")] = "1",
+    record: RecordTo = None,
 ) -> "Result":
     """Show one game, roll by roll, with its scorecard."""
-    return yahtzee.replay(policies, rules, seed=seed, game=game)
+    return yahtzee.replay(policies, rules, seed=seed, game=game, record=record)
+
+
+@game.verb(chart=True)
+def review(
+    records: Records,
+    rules: "Rules | None" = None,
+    by: Annotated[str, option("points|wins", "What a roll or a move is judged by.")] = "points",
+) -> "Result":
+    """Say how much of a played game was luck, and how much skill."""
+    return yahtzee.review(records, rules, by=by)
 
 
 add_card_verb(game, yahtzee)

@@ -15,6 +15,7 @@ from .verbs.advice import press as press
 from .verbs.comparison import compare as compare
 from .verbs.comparison import evaluate as evaluate
 from .verbs.replays import replay as replay
+from .verbs.reviews import review as review
 from .verbs.rolls import odds as odds
 from .verbs.rolls import roll as roll
 from .verbs.rolls import score as score

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simfarkle.core.inputs.cards import JOKER, NAMES, cards_text
+from simfarkle.core.report.phrases import counted
 from simfarkle.golf.keys import Keys
 
 _FLIPS = {
@@ -18,10 +19,6 @@ OPENINGS = ("none", "one", "two")
 def card_name(rank: int) -> str:
     """For a sentence, where a joker's sign would not read."""
     return "joker" if rank == JOKER else NAMES[rank]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (abs(count) != 1)}".replace("-", "−")
 
 
 def points_text(points: int) -> str:
@@ -74,7 +71,3 @@ def move_text(move: Mapping[str, Any], card: int) -> str:
         "swap": f"Put the {name} in slot {slot}",
         "discard": f"Discard the {name}" + f" and turn up slot {slot}" * bool(slot),
     }[move["action"]]
-
-
-def listed(items: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

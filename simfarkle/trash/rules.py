@@ -9,6 +9,7 @@ from simfarkle.core.inputs.cards import JACK, JOKER, NAMES, RANKS, SUITS
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import any_order, parse_choice, parse_counts, split_list
+from simfarkle.core.report.phrases import listed
 from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
 
 MOST_SLOTS = 10
@@ -99,9 +100,6 @@ def jokers(rules: Rules) -> int:
 
 
 def _courts_in_words(wilds: Sequence[int]) -> str:
-    def listed(words: Sequence[str], joiner: str) -> str:
-        return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
     clauses = []
     if dead := [NAMES[rank] for rank in range(JACK, JOKER) if rank not in wilds]:
         clauses.append(f"{listed(dead, 'and')} {'are' if dead[1:] else 'is'} dead")

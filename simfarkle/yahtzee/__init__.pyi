@@ -14,6 +14,7 @@ from .verbs.evaluation import evaluate as evaluate
 from .verbs.frames import advise_many as advise_many
 from .verbs.odds import odds as odds
 from .verbs.replays import replay as replay
+from .verbs.reviews import review as review
 from .verbs.rolls import roll as roll
 from .verbs.rolls import score as score
 from .verbs.rolls import score_many as score_many

@@ -45,9 +45,13 @@ def _squeezed(name: object) -> str:
     return re.sub(r"[\s_.'’-]+", "", as_text(name).lower())
 
 
+def named_box(name: object) -> str | None:
+    return _BY_NAME.get(_squeezed(name))
+
+
 def parse_box(name: object, card: Sequence[str]) -> str:
     """The box that `name` means, which must be among those of the `card`."""
-    box = _BY_NAME.get(_squeezed(name))
+    box = named_box(name)
     if box is None:
         raise unknown("box", name, card)
     if box not in card:

@@ -50,10 +50,10 @@ def rank(rules: Rules, positions: Positions, best_only: bool = False) -> Ranking
     with progress("Advising", count) as advance:
         for piece in np.array_split(np.arange(count), count // _PIECE + 1):
             some = Positions(*(column[piece] for column in positions))
-            values = points = _move_values(game, some, fill_worths(rules, some.cards, some.uppers))
+            values = points = move_values(game, some, fill_worths(rules, some.cards, some.uppers))
             if table:
                 scored, rows = fill_outcomes(game, some.cards, some.uppers)
-                chances = _move_values(
+                chances = move_values(
                     game, some, table.chance(rows, some.needs - scored) * possible[piece]
                 )
                 values = np.where(some.needs[:, None] > 0, np.minimum(chances, 1.0), points)
@@ -66,8 +66,8 @@ def rank(rules: Rules, positions: Positions, best_only: bool = False) -> Ranking
 def rank_to_win(rules: Rules, position: Positions, chances: Floats) -> Ranking:
     """One position, by `chances[fill]` of winning. Points decide between equal chances."""
     game = game_tables(rules)
-    points = _move_values(game, position, fill_worths(rules, position.cards, position.uppers))
-    values = np.minimum(_move_values(game, position, chances[:, None]), 1.0)
+    points = move_values(game, position, fill_worths(rules, position.cards, position.uppers))
+    values = np.minimum(move_values(game, position, chances[:, None]), 1.0)
     # A chance is one less the rival's, so its rounding does not shrink with it.
     return _in_order(np.arange(1), values, np.ones(1), points, best_only=False)
 
@@ -96,7 +96,7 @@ def _need_table(rules: Rules, positions: Positions) -> tuple[NeedTable | None, B
     return need_table(rules, root, int(needs[possible].max(initial=1))), possible
 
 
-def _move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
+def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
     """`[position, move]`; NaN for an illegal move."""
     cards, _, rolls, rolls_left, _ = positions
     fills, legal = legal_fills(game, cards, rolls)

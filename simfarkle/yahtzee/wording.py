@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.report.phrases import counted, listed
 from simfarkle.yahtzee.boxes import UPPER, box_label
 from simfarkle.yahtzee.keys import Keys, upper_faces
 
@@ -16,14 +17,6 @@ _JOKERS = {
     "forced": "With the Yahtzee box filled, a Yahtzee must go in its own upper box, else in a "
     "lower box at full value, else as a zero in an upper box",
 }
-
-
-def listed(words: Sequence[str], joiner: str = "and") -> str:
-    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def keep_in_words(keep: Sequence[int]) -> str:

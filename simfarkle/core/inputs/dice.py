@@ -16,6 +16,8 @@ from simfarkle.core.inputs.parsing import any_order, items_of
 Dice = str | int | Iterable[int]
 """A roll in any order: `"115234"`, `"1 1 5"`, `115234` or `[1, 1, 5]`."""
 
+DICE_IN_A_LINE = r"\[[^]]*]|\([^)]*\)|[0-9⚀-⚅](?:[-\s\ufe0e\ufe0f]*[0-9⚀-⚅])*[\ufe0e\ufe0f]?"
+"""Finds what is meant for dice, where commas part one roll from the next."""
 _PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f")
 _ROLL = re.compile(r"[1-6](?:(?:\s*[,;]\s*|\s+-\s+|\s+|-)?[1-6])*,?")
 

@@ -106,7 +106,7 @@ def changed_keys(rules: Rules) -> list[str]:
     """How the rules differ from their preset, as the `key=value` texts that `--set` takes."""
     preset = type(rules).load(rules.extends).to_dict()
     return [
-        f"{key}={_as_typed(value)}"
+        f"{key}={as_typed(value)}"
         for key, value in rules.to_dict().items()
         if key != "name" and value != preset[key]
     ]
@@ -118,7 +118,7 @@ def rules_label(rules: Rules) -> str:
     return f"{rules.name} with {', '.join(changes)}" if changes else rules.name
 
 
-def _as_typed(value: object) -> str:
+def as_typed(value: object) -> str:
     if isinstance(value, list):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)

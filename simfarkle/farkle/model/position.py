@@ -2,12 +2,23 @@
 
 from typing import NamedTuple
 
+from simfarkle.core.inputs.dice import dice_text
 from simfarkle.farkle.keys import Faces
 from simfarkle.farkle.model.game import house_of, room_at
-from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, WIN, action_within, turn_graph
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FREE,
+    NEVER,
+    ROLL,
+    WIN,
+    TurnGraph,
+    action_within,
+    turn_graph,
+)
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, keeps_of, wins_at_once
+from simfarkle.farkle.wording import dice_count
 
 
 class Position(NamedTuple):
@@ -42,19 +53,45 @@ def room_of(position: Position) -> int:
 
 
 def legal_moves(position: Position) -> list[Move]:
-    """More points first, and banking before rolling; a press before a fresh start."""
-    graph, stage = turn_graph(position.rules), position.stage
-    if position.roll is None:
-        offered = Move(None, ROLL, position.total // graph.step, graph.phase(position.dice, stage))
-        return [offered, Move(None, ROLL, 0, graph.phase(graph.dice, stage))]
-    if position.standing and wins_at_once(position.rules, position.roll):
-        return [Move(Keep(position.roll, 0, 0), WIN, position.total // graph.step, 0)]
-    moves, room = [], room_of(position)
-    for keep in keeps_of(position.rules, position.roll):
-        level, phase = (position.total + keep.points) // graph.step, graph.phase_after(stage, keep)
+    rules, total, dice, roll, stage, standing, _ = position
+    if roll is None:
+        graph = turn_graph(rules)
+        return press_moves(graph, stage, total // graph.step, dice)
+    return moves_after(rules, total, roll, stage, room_of(position), standing is not None)
+
+
+def press_moves(graph: TurnGraph, stage: int, level: int, dice: int) -> list[Move]:
+    """The press, and then the fresh start."""
+    offered = Move(None, ROLL, level, graph.phase(dice, stage))
+    return [offered, Move(None, ROLL, 0, graph.phase(graph.dice, stage))]
+
+
+def moves_after(
+    rules: Rules, total: int, roll: Faces, stage: int, room: int, in_a_game: bool
+) -> list[Move]:
+    """More points first, and banking before rolling."""
+    graph, moves = turn_graph(rules), []
+    if in_a_game and wins_at_once(rules, roll):
+        return [Move(Keep(roll, 0, 0), WIN, total // graph.step, 0)]
+    for keep in keeps_of(rules, roll):
+        level, phase = (total + keep.points) // graph.step, graph.phase_after(stage, keep)
         if level > room:
             continue
         forced = int(action_within(graph.phases[phase], level, room))
         actions = (BANK, ROLL) if forced == FREE else (forced,)
         moves += [Move(keep, action, level, phase) for action in actions]
     return moves
+
+
+def move_in_words(graph: TurnGraph, move: Move, why_it_stops: str = "") -> str:
+    if move.keep is None:
+        return "press" if move.level else "start fresh"
+    if move.action == ROLL:
+        ending = f"roll {dice_count(int(graph.phases['dice'][move.phase]))}"
+    else:
+        ending = (
+            f"bank {move.level * graph.step:,}"
+            if move.action == BANK
+            else f"end the turn{why_it_stops}"
+        )
+    return f"keep {dice_text(move.keep.dice)} and {ending}"

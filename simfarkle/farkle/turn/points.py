@@ -65,6 +65,17 @@ def solve_turn(
     return solution
 
 
+def solve_within(
+    rules: Rules, opened: bool, farkle_cost: float, total: int, room: int
+) -> TurnValues:
+    """The same, where no keep may pass this level."""
+    free = solve_turn(rules, opened, farkle_cost, total)
+    if room > free.levels + reach(rules):
+        return free
+    endings = points_endings(rules, opened, room + 1)._replace(farkle=-farkle_cost, room=room)
+    return backward(free.graph, endings)
+
+
 @functools.lru_cache(maxsize=32)
 def _solve_past_thresholds(rules: Rules, opened: bool, farkle_cost: float) -> BestPoints:
     graph = turn_graph(rules, opened)

@@ -7,8 +7,8 @@ from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
-from simfarkle.farkle.model.position import Move, Position
+from simfarkle.farkle.model.graph import ROLL, WIN, turn_graph
+from simfarkle.farkle.model.position import Move, Position, move_in_words
 from simfarkle.farkle.ranking import Ranking
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.turn.keep_tree import TIE
@@ -98,15 +98,7 @@ def _move_columns(position: Position) -> list[Column]:
 
 
 def _phrase(position: Position, move: Move, why_it_stops: str = "") -> str:
-    if move.keep is None:
-        return "press" if move.level else "start fresh"
-    dice = int(turn_graph(position.rules).phases["dice"][move.phase])
-    endings = {
-        ROLL: f"roll {dice_count(dice)}",
-        BANK: f"bank {position.total + move.keep.points:,}",
-    }
-    ending = endings.get(move.action, f"end the turn{why_it_stops}")
-    return f"keep {dice_text(move.keep.dice)} and {ending}"
+    return move_in_words(turn_graph(position.rules), move, why_it_stops)
 
 
 def _question(position: Position) -> str:

@@ -6,6 +6,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
 from simfarkle.core.report.digits import chance_digits
+from simfarkle.core.report.phrases import listed
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
@@ -44,8 +45,7 @@ def parse_farkle_cost(rules: Rules, farkles: Counts | None) -> tuple[float, list
 
 
 def _listed(numbers: Sequence[int]) -> str:
-    *first, last = (f"{number:,}" for number in numbers)
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed(f"{number:,}" for number in numbers)
 
 
 def standing_text(rules: Rules, standing: Standing) -> str:

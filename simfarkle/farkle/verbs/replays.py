@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.inputs.files import PathLike, check_output
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
+from simfarkle.core.review.record_files import write_record
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.farkle.model.graph import BANK, WIN
+from simfarkle.farkle.model.notation import turn_text
 from simfarkle.farkle.model.record import PlayedTurn
 from simfarkle.farkle.play.recording import record_game
 from simfarkle.farkle.play.seating import drawn_seats
@@ -26,8 +29,13 @@ def replay(
     game: Count = 1,
     seed: Count | None = None,
     shuffle: bool = False,
+    record: PathLike | None = None,
 ) -> Result:
-    """Game number `game`, from 1, of the tournament with these policies and this seed."""
+    """Game number `game`, from 1, of the tournament with these policies and this seed.
+
+    `record` is a file to save it in, for `review`.
+    """
+    path = None if record is None else check_output(record)
     rules, (field, names) = Rules.load(rules), many_policies(policies)
     number, seed = parse_count(game, "game", 1, limits.TRIALS), resolve_seed(seed)
     order = list(range(len(field)))
@@ -35,6 +43,9 @@ def replay(
         order = drawn_seats(seed_key(seed), number - 1, number, len(field))[0].tolist()
     field, names = [field[policy] for policy in order], [names[policy] for policy in order]
     turns, scores, seats = record_game(rules, field, seed, number - 1, rotates=not shuffle)
+    if path:
+        starter = turns[0].seat
+        write_record(path, rules, names[starter:] + names[:starter], map(turn_text, turns))
     winners = [names[seat] for seat in seats]
     verdict = f"The game was stopped unfinished after {len(turns):,} turns."
     if winners:

@@ -45,6 +45,17 @@ def table_method(rules: Rules, players: int, method: str, using_cache: bool = Fa
     return method
 
 
+def solves_final_round(rules: Rules, scene: Scenes, level: int, method: str) -> bool:
+    """Exactly, which is refused if it was asked for and cannot be had."""
+    fits = last_turns_fit(rules, scene, level)
+    if not fits and method == EXACT:
+        raise SimfarkleError(
+            "These scores are too many steps apart to solve the final round exactly. "
+            "Use the estimate (--method estimate)."
+        )
+    return fits
+
+
 class Doubt(NamedTuple):
     """How far an answer may be off."""
 
@@ -70,12 +81,8 @@ class Outlook:
         self._house = house_of(rules, self._players)
         self._scene, self._laid = scene_of(self._house, standing), list[Laid]()
         final = self._scene.last_turns[0] > 0 and (self._players > 2 or method == ESTIMATE)
-        self._final = final and last_turns_fit(rules, self._scene, highest // self._graph.step)
-        if final and not self._final and method == EXACT:
-            raise SimfarkleError(
-                "These scores are too many steps apart to solve the final round exactly. "
-                "Use the estimate (--method estimate)."
-            )
+        level = highest // self._graph.step
+        self._final = final and solves_final_round(rules, self._scene, level, method)
         self.doubt = Doubt()
         if self._final:
             return

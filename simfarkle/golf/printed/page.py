@@ -2,6 +2,7 @@
 
 from simfarkle.core.inputs.cards import NAMES
 from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.printing.page import (
     Block,
     Page,
@@ -21,7 +22,7 @@ from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.policies.card import Card
 from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.rules import Rules, RulesLike
-from simfarkle.golf.wording import counted, rules_in_words
+from simfarkle.golf.wording import rules_in_words
 
 _SLOTS = PlayingCards((("1", "2", "3"), ("4", "5", "6")), face_down=True)
 

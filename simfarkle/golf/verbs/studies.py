@@ -10,6 +10,7 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
@@ -29,7 +30,7 @@ from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.verbs import charts
 from simfarkle.golf.verbs.comparison import holes_job
-from simfarkle.golf.wording import card_name, listed, stalled_notes
+from simfarkle.golf.wording import card_name, stalled_notes
 
 _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _FEWEST_DEALS = 30
@@ -168,10 +169,10 @@ def _when_to_take(rows: Sequence[Row], ranks: int) -> str:
     close = [row.case for row in alone if not row.answer]
     pairing = {row.case.split(",")[0]: row.answer for row in rows if "," in row.case}
     paired = [card for card, answer in pairing.items() if answer == "take" and card not in taken]
-    parts = [listed(taken)] if taken else []
+    parts = [listed(taken, "or")] if taken else []
     if len({*taken, *paired}) == ranks:
         parts += ["any card that makes a pair"] if paired else []
     elif paired:
-        parts.append(f"{listed(paired)} to make a pair")
-    unclear = f"; {listed(close)} is too close to call" if close else ""
+        parts.append(f"{listed(paired, 'or')} to make a pair")
+    unclear = f"; {listed(close, 'or')} is too close to call" if close else ""
     return f"On the first turn, take {', or '.join(parts)}{unclear}."

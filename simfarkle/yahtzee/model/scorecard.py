@@ -8,10 +8,10 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
+from simfarkle.core.report.phrases import listed
 from simfarkle.yahtzee.boxes import UPPER, Boxes, parse_boxes
 from simfarkle.yahtzee.model.tables import MOST_UPPER, box_bit, game_tables, possible_subtotals
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.wording import listed
 
 
 class Scorecard(NamedTuple):

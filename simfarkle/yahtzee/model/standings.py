@@ -14,11 +14,11 @@ from simfarkle.core.inputs.parsing import (
     parse_switch,
     plain_name,
 )
+from simfarkle.core.report.phrases import counted
 from simfarkle.yahtzee.model.reachable import check_score
 from simfarkle.yahtzee.model.scorecard import Scorecard, parse_scorecard
 from simfarkle.yahtzee.model.tables import boxes_left, empty_card, game_tables
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.wording import counted
 
 RivalLike = str | Mapping[str, Any]
 Rivals = Iterable[RivalLike] | RivalLike

@@ -6,6 +6,7 @@ from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
+from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.boxes import Boxes
@@ -34,7 +35,7 @@ from simfarkle.yahtzee.verbs.positions import (
     position_in_words,
     zero_notes,
 )
-from simfarkle.yahtzee.wording import counted, fill_in_words, keep_in_words
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 _TIE, _SAME_CHANCE = 1e-10, 1e-12
 

@@ -6,6 +6,7 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.boxes import box_label, face_of
@@ -22,7 +23,6 @@ from simfarkle.yahtzee.model.scorecard import parse_rolls_left
 from simfarkle.yahtzee.model.scoring import fits, points_table
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.verbs import charts
-from simfarkle.yahtzee.wording import counted
 
 
 def odds(

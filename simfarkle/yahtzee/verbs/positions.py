@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from simfarkle.core.report.digits import FINEST
 from simfarkle.core.report.estimates import Z95
+from simfarkle.core.report.phrases import listed
 from simfarkle.yahtzee.boxes import box_label
 from simfarkle.yahtzee.model.scorecard import Scorecard, open_boxes
 from simfarkle.yahtzee.model.standings import Standing
 from simfarkle.yahtzee.model.tables import box_bit, game_tables
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.wins.chances import LEAST_ESTIMATE, standard_error
-from simfarkle.yahtzee.wording import listed
 
 
 def card_in_words(rules: Rules, card: int) -> str:

@@ -3,18 +3,22 @@
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike, check_output
 from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
+from simfarkle.core.review.record_files import write_record
 from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.yahtzee.boxes import UPPER, box_label
+from simfarkle.yahtzee.model.notation import turn_text
 from simfarkle.yahtzee.model.record import PlayedTurn
 from simfarkle.yahtzee.model.tables import game_tables
 from simfarkle.yahtzee.play.recording import record_game
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
-from simfarkle.yahtzee.wording import fill_in_words, keep_in_words, listed
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 
 def replay(
@@ -23,8 +27,13 @@ def replay(
     *,
     seed: Count | None = None,
     game: Count = 1,
+    record: PathLike | None = None,
 ) -> Result:
-    """Game number `game` of the tournament with this seed. By default, `optimal` plays alone."""
+    """Game number `game` of the tournament with this seed. By default, `optimal` plays alone.
+
+    `record` is a file to save it in, for `review`.
+    """
+    path = None if record is None else check_output(record)
     rules, seed = Rules.load(rules), resolve_seed(seed)
     trial = parse_count(game, "game", 1, limits.TRIALS) - 1
     field, names = many_policies(policies, ["optimal"])
@@ -32,6 +41,9 @@ def replay(
         raise SimfarkleError(f"A game seats 1 to {limits.DICE_PLAYERS} policies, not {len(field)}.")
     turns, starter = record_game(seat_players(field, rules, together=len(field) > 1), seed, trial)
     order = [(starter + place) % len(field) for place in range(len(field))]
+    if path:
+        played = (turns[seat][number] for number in range(len(rules.boxes)) for seat in order)
+        write_record(path, rules, [names[seat] for seat in order], map(turn_text, played))
     scores = [own[-1].score for own in turns]
     winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
     ending = "scores" if len(field) == 1 else "wins with" if len(winners) == 1 else "tie with"

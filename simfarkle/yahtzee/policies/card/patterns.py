@@ -12,12 +12,13 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.report.phrases import listed
 from simfarkle.yahtzee.boxes import PAIRS, SETS, STRAIGHTS, UPPER, box_label
 from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.keeps import COUNTS, PARTIAL, ROLL_COUNT, ROLLS, STAND, keep_numbers
 from simfarkle.yahtzee.model.tables import bits_of, box_bit
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.wording import NUMBERS, listed
+from simfarkle.yahtzee.wording import NUMBERS
 
 NO_FIT = 255
 TIE_RULE = "If a line fits in two ways, keep the face that you have most of, then the higher dice."

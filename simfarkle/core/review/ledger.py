@@ -1,0 +1,124 @@
+"""A judged game, and each player's account of it. No words but the moves' own.
+
+A player's *value* is their chance of winning, or the score that they can expect. A roll changes it
+by its *luck*, and a move lowers it by its *loss*, so that for each player
+
+    end = start + luck - loss + unrecorded + others
+
+where the last two are its changes over their turns without dice, and over other players' turns.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats
+from simfarkle.core.report.digits import FINEST
+
+WINS, POINTS = AIMS = "wins", "points"
+MARKS = ("doubtful", "bad", "very bad")
+WIN_LIMITS = (0.005, 0.015, 0.04)
+"""The least loss for each mark, in any game. The `review` benchmark counts the marks they give."""
+
+
+class Step(NamedTuple):
+    """A roll and the move after it, or the answer to a press on offer."""
+
+    roll: Sequence[int]
+    """Empty for a press."""
+    situation: str
+    """As in "with 1 4 6"."""
+    move: str
+    best: str
+    luck: float
+    loss: float
+    has_choice: bool
+
+
+class JudgedTurn(NamedTuple):
+    steps: list[Step]
+    noted: bool
+    """Whether its dice are known to the end."""
+    error: float = 0.0
+    """A loss up to this may be no loss at all."""
+
+
+class JudgedGame(NamedTuple):
+    by: str
+    turns: list[JudgedTurn]
+    """The first player starts."""
+    values: Floats
+    """`[turn, seat]`: before each turn, and after the last."""
+    scores: list[int]
+    winners: list[int]
+    """Their seats; none if the game is unfinished."""
+    limits: Sequence[float]
+    se: float = 0.0
+    """The largest standard error of a value; 0 if all are exact."""
+    notes: Sequence[str] = ()
+
+    def mark(self, turn: JudgedTurn, step: Step) -> str | None:
+        passed = sum(step.loss >= limit for limit in self.limits) * is_mistake(turn, step)
+        return MARKS[passed - 1] if passed else None
+
+
+def is_mistake(turn: JudgedTurn, step: Step) -> bool:
+    return step.loss > max(turn.error, FINEST)
+
+
+class Account(NamedTuple):
+    start: float
+    end: float
+    luck: float
+    loss: float
+    unrecorded: float
+    others: float
+    decisions: int
+    score: int
+    even_luck: float
+    """The start, less this player's losses, plus what the others' losses handed them."""
+    noted_turns: int
+
+
+def rivals_shares(values: Floats, mover: int) -> Floats:
+    """By seat: how the others divide what the mover gains or gives up."""
+    others = np.arange(len(values)) != mover
+    weights = np.maximum(values, 1e-300) * others
+    return np.asarray(weights / weights.sum())
+
+
+def accounts_of(game: JudgedGame) -> list[Account]:
+    players, changes = game.values.shape[1], np.diff(game.values, axis=0)
+    even, accounts = game.values[0].copy(), []
+    for number, turn in enumerate(game.turns):
+        if loss := sum(step.loss for step in turn.steps):
+            even[number % players] -= loss
+            if game.by == WINS:
+                even += loss * rivals_shares(game.values[number], number % players)
+    if game.by == WINS:  # many large losses can add up to more than a whole game
+        even = np.maximum(even, 0) / np.maximum(even, 0).sum()
+    for seat in range(players):
+        turns, own = game.turns[seat::players], changes[seat::players, seat].tolist()
+        steps = [step for turn in turns for step in turn.steps]
+        unrecorded = sum(
+            change - sum(step.luck - step.loss for step in turn.steps)
+            for turn, change in zip(turns, own, strict=True)
+            if not turn.noted
+        )
+        accounts.append(
+            Account(
+                start=float(game.values[0, seat]),
+                end=float(game.values[-1, seat]),
+                luck=float(sum(step.luck for step in steps)),
+                loss=float(sum(step.loss for step in steps)),
+                unrecorded=float(unrecorded),
+                others=float(changes[np.arange(len(changes)) % players != seat, seat].sum()),
+                decisions=sum(step.has_choice for step in steps),
+                score=game.scores[seat],
+                # Points from turns without dice are on the score all the same.
+                even_luck=float(even[seat] + unrecorded * (game.by == POINTS)),
+                noted_turns=sum(turn.noted for turn in turns),
+            )
+        )
+    return accounts

@@ -1,0 +1,200 @@
+"""The review of one game: a row for each roll, each player's account, and a verdict."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
+from simfarkle.core.report.phrases import counted, listed
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row
+from simfarkle.core.review import drawing
+from simfarkle.core.review.ledger import (
+    MARKS,
+    WINS,
+    Account,
+    JudgedGame,
+    accounts_of,
+    is_mistake,
+)
+from simfarkle.core.review.record_files import Transcript
+
+_WORST = 3
+
+
+def spec_of(by: str) -> str:
+    return ".2%" if by == WINS else ",.2f"
+
+
+def headline_of(games: Sequence[JudgedGame]) -> dict[str, Any]:
+    se = max(game.se for game in games)
+    objective = "win" if games[0].by == WINS else "points"
+    return {"objective": objective, "method": "estimate" if se else "exact", "se": se}
+
+
+def method_notes(games: Sequence[JudgedGame]) -> list[str]:
+    values = "Values are expected points"
+    if games[0].by == WINS:
+        values = "Values are chances of winning, if everybody plays to win"
+    note = f"{values}, and exact."
+    if se := max(game.se for game in games):
+        note = f"{values}. They are estimates, with a measured error of up to {se:.2%}."
+    return [note, *dict.fromkeys(note for game in games for note in game.notes)]
+
+
+def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
+    names, accounts, spec = record.players, accounts_of(game), spec_of(game.by)
+    rows, mistakes = list[Row](), [list[tuple[Row, str]]() for _ in names]
+    for number, (line, turn) in enumerate(zip(record.lines, game.turns, strict=True)):
+        for step in turn.steps:
+            row = Row(line=line.number, player=names[number % len(names)], roll=list(step.roll))
+            row.update(move=step.move, best=step.best, loss=step.loss, luck=step.luck)
+            rows.append(Row(row, mark=game.mark(turn, step)))
+            if is_mistake(turn, step):
+                mistakes[number % len(names)].append((rows[-1], step.situation))
+    players, notes = [], []
+    for seat, (name, account) in enumerate(zip(names, accounts, strict=True)):
+        worst = sorted(mistakes[seat], key=lambda each: -each[0].loss)[:_WORST]
+        told = [_mistake_in_words(*each, spec) for each in worst]
+        rate = account.loss / account.decisions if account.decisions else None
+        players.append(Row(player=name, **account._asdict(), loss_per_decision=rate, worst=told))
+        missing = len(game.turns[seat :: len(names)]) - players[-1].pop("noted_turns")
+        notes += [_account_in_words(players[-1], missing, game.by), *(f"  {each}" for each in told)]
+    winners, verdict = [names[seat] for seat in game.winners], _verdict(names, game, accounts)
+    return Result(
+        rules=record.rules,
+        title=f"Review of {record.path.name}",
+        rows=rows,
+        columns=[
+            Column("line"),
+            Column("player"),
+            Column("roll"),
+            Column("move"),
+            Column("best", format=lambda row: row.best * (row.best != row.move)),
+            Column("loss", format=lambda row: f"{row.loss:{spec}}" * (row.best != row.move)),
+            Column("luck", format=lambda row: f"{row.luck:+z{spec}}" * bool(row.roll)),
+            Column("mark", missing=""),
+        ],
+        headline={
+            **headline_of([game]),
+            "limits": dict(zip(MARKS, game.limits, strict=True)),
+            "winners": winners,
+            "players": players,
+        },
+        notes=[*notes, "", *method_notes([game]), _marks_in_words(game)],
+        verdict=verdict,
+        chart=functools.partial(drawing.draw_game, game),
+    )
+
+
+def _mistake_in_words(row: Row, situation: str, spec: str) -> str:
+    cost = f"{row.loss:{enough_digits(spec, (row.loss, 0))}}" + " points" * ("%" not in spec)
+    mark = f", {row.mark}" if row.mark else ""
+    moves = f"chose to {row.move}; best was to {row.best}"
+    return f"Line {row.line}{mark} ({cost}): {situation}, {moves}."
+
+
+def _account_in_words(player: Row, missing: int, by: str) -> str:
+    spec, parts = spec_of(by), [f"{player.player} scored {player.score:,}."]
+    if player.luck or player.decisions:
+        lost = "no choice to make"
+        if player.decisions:
+            lost = f"lost {player.loss:{spec}} in {counted(player.decisions, 'decision')}"
+            lost += f", {player.loss_per_decision:{spec}} each" * (player.decisions > 1)
+        parts.append(f"Luck {player.luck:+z{spec}}; {lost}.")
+    if missing:
+        parts.append(f"{counted(missing, 'turn')} without dice: {player.unrecorded:+z{spec}}.")
+    even = f"{_chance(player.even_luck)} to win" if by == WINS else f"{player.even_luck:,.0f}"
+    return " ".join([*parts, f"With even luck: {even}."])
+
+
+def _marks_in_words(game: JudgedGame) -> str:
+    spec = ".1%" if game.by == WINS else ",g"
+    marks = listed(
+        f"{mark} from {limit:{spec}}" for mark, limit in zip(MARKS, game.limits, strict=True)
+    )
+    error = max((turn.error for turn in game.turns), default=0)
+    unless = f", unless it is within the values' error (at most {error:.2%})"
+    return f"A loss is {marks}{unless * (error > game.limits[0])}."
+
+
+def _chance(chance: float) -> str:
+    return f"{chance:{chance_digits('.0%', chance)}}"
+
+
+def _verdict(names: Sequence[str], game: JudgedGame, accounts: Sequence[Account]) -> str:
+    if not game.turns:
+        return "No turn has been played yet."
+    ends = [account.end for account in accounts]
+    leaders = game.winners or [seat for seat, end in enumerate(ends) if end > max(ends) - FINEST]
+    who, first = listed(names[seat] for seat in leaders), accounts[leaders[0]]
+    if len(names) == 1:
+        outcome = f"{who} {'scored' if game.winners else 'is heading for'} {first.end:,.0f}"
+        outcome = (
+            outcome
+            if game.winners or first.score != round(first.end)
+            else f"{who} has {first.score:,}"
+        )
+    elif game.winners:
+        outcome = f"{who} {'tied' if leaders[1:] else 'won'}"
+    else:
+        outcome = f"The game is unfinished, and {who} {'are level' if leaders[1:] else 'is ahead'}"
+        outcome += f" with a {_chance(first.end)} chance" * (game.by == WINS and not leaders[1:])
+    if not any(account.noted_turns for account in accounts):
+        return f"{outcome}. No turn has its dice noted, so luck cannot be told from skill."
+    return " ".join(_judgement(outcome, names, game, accounts, leaders))
+
+
+def _judgement(
+    outcome: str,
+    names: Sequence[str],
+    game: JudgedGame,
+    accounts: Sequence[Account],
+    leaders: Sequence[int],
+) -> Iterator[str]:
+    if len(names) == 1:
+        (own,) = accounts
+        dice = f"the dice {'gave' if own.luck >= 0 else 'took'} {abs(own.luck):,.0f}"
+        cost = f"mistakes cost {own.loss:{',.0f' if own.loss >= 1 else '.1f'}}"
+        yield f"{outcome}: {dice}, and {cost if own.loss >= 0.05 else 'the play was perfect'}."
+        return
+    # Scaled to all of a player's turns, so that nobody plays well just by noting fewer.
+    rates = {
+        seat: each.loss * len(game.turns[seat :: len(names)]) / each.noted_turns
+        for seat, each in enumerate(accounts)
+        if each.noted_turns
+    }
+    near = max(game.limits[0], *(turn.error for turn in game.turns))
+    best = [seat for seat, rate in rates.items() if rate < min(rates.values()) + near]
+    ahead, word = set(best) & set(leaders), "better" if len(names) == 2 else "best"
+    if len(rates) == 1 or not set(leaders) <= set(rates):
+        yield f"{outcome}. Too few of the dice were noted to say who played {word}."
+        return
+    if len(best) == len(rates):
+        both = "the two" if len(names) == 2 else listed(names[seat] for seat in best)
+        yield f"{outcome}. Skill did not decide it: {both} played about equally well."
+    elif ahead and len(leaders) == 1:
+        equals = listed(names[seat] for seat in best if seat not in leaders)
+        played = f"as well as {equals}, better than the rest" if equals else f"{word} too"
+        yield f"{outcome}, and played {played}."
+    else:
+        dice = ": it was the dice" * (len(leaders) == 1 and bool(game.winners))
+        yield f"{outcome}, but {listed(names[seat] for seat in best)} played {word}{dice}."
+    yield _with_even_luck(names, game, accounts, leaders[0])
+
+
+def _with_even_luck(
+    names: Sequence[str], game: JudgedGame, accounts: Sequence[Account], leader: int
+) -> str:
+    order = sorted(range(len(names)), key=lambda seat: -accounts[seat].even_luck)
+    one, other = order[0], leader if leader != order[0] else order[1]
+    high, low = accounts[one].even_luck, accounts[other].even_luck
+    if game.by == WINS:
+        spec = enough_digits(".0%", (high, low)) if high - low > 1e-3 else ".0%"
+        return (
+            f"With even luck, {names[one]} would win {high:{spec}} of such games, and "
+            f"{names[other]} {low:{spec}}."
+        )
+    if round(high) == round(low):
+        return f"With even luck, {names[one]} and {names[other]} would be level on {high:,.0f}."
+    return f"With even luck, {names[one]} would lead {names[other]} by {high:,.0f} to {low:,.0f}."

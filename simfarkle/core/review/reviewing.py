@@ -1,0 +1,67 @@
+"""The course of `review` in any game: read every record, judge each, and report."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import any_order, items_of, parse_choice
+from simfarkle.core.progress import progress
+from simfarkle.core.report.results import Result
+from simfarkle.core.review.ledger import AIMS, POINTS, WINS, JudgedGame
+from simfarkle.core.review.one_game import game_result
+from simfarkle.core.review.record_files import R, Transcript, differing_key, read_record
+from simfarkle.core.review.season import season_result
+
+Records = PathLike | Iterable[PathLike]
+Played = TypeVar("Played")
+
+
+def review_records(
+    kind: type[R],
+    records: Records,
+    rules: R | PathLike | None,
+    by: str | None,
+    usual_aim: str,
+    read_turns: Callable[[Transcript[R]], Played],
+    judge: Callable[[Played, str], JudgedGame],
+) -> Result:
+    """`usual_aim` is for games with rivals. Every slip is found before any table is solved."""
+    asked, given = (
+        by and parse_choice(by, "--by value", AIMS),
+        None if rules is None else kind.load(rules),
+    )
+    transcripts = [read_record(path, kind, given) for path in _paths(records)]
+    first, alone = transcripts[0], [each.path for each in transcripts if len(each.players) == 1]
+    if alone and asked == WINS:
+        raise SimfarkleError(f"{alone[0]} has one player, with nobody to beat. Use --by points.")
+    for each in transcripts:
+        if key := each.rules is not first.rules and differing_key(first.rules, each.rules):
+            raise SimfarkleError(
+                f"A season has one set of rules, but {key} differs between {first.path} and "
+                f"{each.path}. Review them apart."
+            )
+    aim, games = asked or (POINTS if alone else usual_aim), []
+    played = [read_turns(each) for each in transcripts]
+    with progress("Reviewing", len(played)) as advance:
+        for game in played:
+            games.append(judge(game, aim))
+            advance(1)
+    return season_result(transcripts, games) if games[1:] else game_result(first, games[0])
+
+
+def _paths(records: Records) -> list[PathLike]:
+    paths, seen = items_of(any_order(records), "records"), set()
+    if not 1 <= len(paths) <= limits.RECORDS:
+        raise SimfarkleError(f"Give 1 to {limits.RECORDS:,} records, not {len(paths):,}.")
+    for path in paths:
+        if not isinstance(path, str | os.PathLike) or {"\0", "\n"} & set(os.fspath(path)):
+            raise SimfarkleError(
+                f"{quoted(path)} is not the name of a file. Save the record first."
+            )
+        if (real := os.path.realpath(os.path.expanduser(path))) in seen:
+            raise SimfarkleError(f"The record {path} is given twice. Remove one.")
+        seen.add(real)
+    return paths

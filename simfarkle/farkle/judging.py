@@ -1,0 +1,174 @@
+"""The luck of each roll and the loss of each move in a refereed game, by wins or by points."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats
+from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.report.digits import FINEST
+from simfarkle.core.report.estimates import Z95
+from simfarkle.core.review.ledger import POINTS, WIN_LIMITS, WINS, JudgedGame, JudgedTurn, Step
+from simfarkle.farkle.model.game import House, is_opened, room_at
+from simfarkle.farkle.model.graph import FARKLE, ROLL, WIN, TurnGraph
+from simfarkle.farkle.model.position import move_in_words, moves_after
+from simfarkle.farkle.model.referee import CheckedTurn, Decision, Referee
+from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.points import solve_turn, solve_within
+from simfarkle.farkle.turn.streaks import long_run
+from simfarkle.farkle.wins.hindsight import Hindsight
+from simfarkle.farkle.wording import dice_count
+
+_LIMITS_IN_TURNS = (0.08, 0.25, 0.6)
+"""The least loss for each mark, as a share of the best mean turn."""
+Worth = Callable[[int, int, int], float]
+"""Of an action at a level and in a phase."""
+
+
+def _start_value(graph: TurnGraph, scene: Scenes, worth: Worth) -> float:
+    """With the better of a fresh start and any press."""
+    first = graph.phase(graph.dice, graph.stage(is_opened(scene.scores[0, 0])))
+    offer, phase = int(scene.offer_level[0]), first + int(scene.offer_phase[0])
+    return max(worth(ROLL, 0, first), worth(ROLL, offer, phase) if offer else -np.inf)
+
+
+def _steps(
+    graph: TurnGraph, turn: CheckedTurn, value: float, worth: Worth, farkle: float, win: float
+) -> list[Step]:
+    """`value` is that at the start of the turn; `farkle` and `win` are those of these endings."""
+    steps = []
+    for decision in turn.decisions:
+        roll, _, moves, made = decision
+        if made is None or made.action == WIN:
+            best = chosen = win if made else farkle
+            move = better = "win at once" if made else "farkle"
+        else:
+            values = [worth(*each[1:]) for each in moves]
+            best, chosen = max(values), values[moves.index(made)]
+            move = better = move_in_words(graph, made)
+            if best - chosen >= FINEST:
+                better = move_in_words(graph, moves[values.index(best)])
+        situation = _situation(graph, decision)
+        steps.append(
+            Step(roll, situation, move, better, best - value, best - chosen, len(moves) > 1)
+        )
+        value = chosen
+    return steps
+
+
+def _situation(graph: TurnGraph, decision: Decision) -> str:
+    total = decision.level * graph.step
+    if not decision.roll:
+        dice = int(graph.phases["dice"][decision.moves[0].phase])
+        return f"offered {total:,} with {dice_count(dice)}"
+    return f"with {dice_text(decision.roll)}" + f" on a total of {total:,}" * bool(total)
+
+
+def _winners(game: Referee) -> list[int]:
+    return [seat for seat, share in enumerate(game.shares) if share]
+
+
+def _highest(turn: CheckedTurn) -> int:
+    return max([turn.level, *(decision.level for decision in turn.decisions)])
+
+
+def judge_by_wins(game: Referee, hindsight: Hindsight) -> JudgedGame:
+    graph, players = game.graph, game.house.players
+    before = game.scenes[: len(game.turns) + (not game.shares)]
+    scenes, highest = (
+        Scenes(*map(np.concatenate, zip(*before, strict=True))),
+        [*map(_highest, game.turns), 0],
+    )
+    solved = hindsight.turns(scenes, np.maximum(highest[: len(before)], scenes.offer_level))
+    turns, values, se, left_with = [], [], 0.0, None
+    for number, (scene, each) in enumerate(zip(before, solved, strict=True)):
+        own, doubt = _start_value(graph, scene, each.edge), each.doubt
+        values.append(np.roll(_chances(each.wins, own, left_with), number))
+        se = max(se, doubt.error)
+        if number < len(game.turns):
+            turn = game.turns[number]
+            steps = _steps(graph, turn, own, each.edge, each.farkle, 1.0)
+            error = max(doubt.error, Z95 * doubt.move_error, doubt.unsettled)
+            turns.append(JudgedTurn(steps, turn.noted, error))
+            left_with = None
+            if turn.phase is not None and players > 2:
+                left_with = (
+                    each.farkle
+                    if turn.ending == FARKLE
+                    else each.edge(turn.ending, turn.level, turn.phase)
+                )
+    values += [np.array(game.shares)] * bool(game.shares)
+    return JudgedGame(WINS, turns, np.array(values), game.scores, _winners(game), WIN_LIMITS, se)
+
+
+def _chances(fresh: list[float], own: float, previous: float | None) -> Floats:
+    """From the mover on. The mover's and the last player's count any press; the rest make way."""
+    chances = np.maximum(fresh, 1e-300)
+    rest = chances[1 : None if previous is None else -1]
+    rest *= max(1 - own - (previous or 0), 0) / rest.sum()
+    chances[0], chances[-1] = own, chances[-1] if previous is None else previous
+    return np.asarray(chances)
+
+
+def judge_by_points(game: Referee) -> JudgedGame:
+    """A player's value is their score, and what best play expects of their turns still to come."""
+    rules, graph, house = game.rules, game.graph, game.house
+    turns, pars = [], np.zeros((len(game.scenes), house.players))
+    held = np.array([np.roll(_held(rules, house, each), n) for n, each in enumerate(game.scenes)])
+    for number, (scene, turn) in enumerate(zip(game.scenes, game.turns, strict=False)):
+        seat, score, streak = (
+            number % house.players,
+            int(scene.scores[0, 0]),
+            int(scene.streaks[0, 0]),
+        )
+        cost, room = _farkle_cost(rules, house, score, streak), int(room_at(house, score))
+        total = max(_highest(turn), int(scene.offer_level[0])) * graph.step
+        worth, win = solve_within(rules, is_opened(score), cost, total, room).edge, 0.0
+        if turn.ending == WIN and turn.noted:
+            win = _as_any_throw(game, turn, room, worth, -cost)
+            held[-1, seat] += win + _streak_cost(rules, int(game.scenes[-1].streaks[0, -1]))
+        start = _start_value(graph, scene, worth)
+        turns.append(JudgedTurn(_steps(graph, turn, start, worth, -cost, win), turn.noted))
+        pars[number, seat] = start + _streak_cost(rules, streak)
+    values = held + pars[::-1].cumsum(axis=0)[::-1]
+    notes = ["A player starts on what best play expects of the turns that they had."]
+    notes += ["Points take no account of a press left to the next player."] * (
+        rules.press and house.players > 1
+    )
+    return JudgedGame(
+        POINTS, turns, values, game.scores, _winners(game), _limits(rules), 0.0, notes
+    )
+
+
+def _as_any_throw(
+    game: Referee, turn: CheckedTurn, room: int, worth: Worth, farkle: float
+) -> float:
+    """The worth of a throw that wins at once, which for points counts as usual."""
+    stage, last = int(game.graph.phases["stage"][turn.phase or 0]), turn.decisions[-1]
+    moves = moves_after(game.rules, last.level * game.graph.step, last.roll, stage, room, False)
+    return max((worth(*move[1:]) for move in moves), default=farkle)
+
+
+def _held(rules: Rules, house: House, scene: Scenes) -> list[float]:
+    pairs = zip(scene.scores[0].tolist(), scene.streaks[0].tolist(), strict=True)
+    return [score * house.unit - _streak_cost(rules, streak) for score, streak in pairs]
+
+
+def _streak_cost(rules: Rules, streak: int) -> float:
+    """What so many farkles in a row have cost in the long run, before the penalty falls."""
+    solved = long_run(rules) if streak else None
+    return solved[1][streak - 1] if solved else 0.0
+
+
+def _farkle_cost(rules: Rules, house: House, score: int, streak: int) -> float:
+    if streak + 1 < house.streak:
+        return _streak_cost(rules, streak + 1)
+    return float(min(house.penalty, score - house.floor) * house.unit * bool(house.streak))
+
+
+@functools.lru_cache(maxsize=16)
+def _limits(rules: Rules) -> list[float]:
+    mean = solve_turn(rules).expected
+    return [float(f"{share * mean:.2g}") for share in _LIMITS_IN_TURNS]

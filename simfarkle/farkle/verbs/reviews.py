@@ -1,0 +1,39 @@
+"""Games that people played: the luck of each roll, and what each move lost."""
+
+import functools
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report.results import Result
+from simfarkle.core.review.ledger import POINTS, WINS, JudgedGame
+from simfarkle.core.review.record_files import Transcript
+from simfarkle.core.review.reviewing import Records, review_records
+from simfarkle.farkle.judging import judge_by_points, judge_by_wins
+from simfarkle.farkle.model.referee import Referee
+from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.wins.hindsight import Hindsight
+from simfarkle.farkle.wins.methods import ESTIMATE, parse_method
+
+
+def review(
+    records: Records, rules: RulesLike = None, *, by: str | None = None, method: str = "auto"
+) -> Result:
+    """Luck and skill in the game of one record; or, given several, a table of the season.
+
+    `by` is "wins", the default with rivals, or "points". `rules` are for records that name none.
+    """
+    method, hindsight = parse_method(method), functools.cache(Hindsight)
+
+    def judge(game: Referee, aim: str) -> JudgedGame:
+        if aim == WINS:
+            return judge_by_wins(game, hindsight(game.rules, game.house.players, method))
+        if method == ESTIMATE:
+            raise SimfarkleError(f"A review by {POINTS} is exact. Leave out --method.")
+        return judge_by_points(game)
+
+    return review_records(Rules, records, rules, by, WINS, _refereed, judge)
+
+
+def _refereed(record: Transcript[Rules]) -> Referee:
+    referee = Referee(record.rules, len(record.players))
+    record.follow(referee.play)
+    return referee
