@@ -5,6 +5,7 @@ opened. So each player to come has a turn solved for every best score, from the 
 """
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ from simfarkle.farkle.wins.horizon import Laid
 from simfarkle.farkle.wins.sizes import LAST_TURNS_CUT_OFF
 
 _MOST_DEFICITS_SOLVED = 1024
+_LEADERS = 1
 _tree = functools.lru_cache(maxsize=4)(keep_tree)
 
 
@@ -43,15 +45,18 @@ class _Turns(NamedTuple):
     stop: Floats
 
 
-def _solve(graph: TurnGraph, turns: _Turns, room: Ints, opened: bool) -> Floats:
+def _solve(
+    graph: TurnGraph, turns: _Turns, room: Ints, opened: bool, whose: Sequence[int] = (0,)
+) -> Floats:
     """`[whose chance, best score, level, phase of the mover's first stage]`: of rolling there."""
-    edges, tree, (whose, count, levels, phases) = graph.edges, _tree(graph), turns.bank.shape
+    edges, tree, (_, count, levels, phases) = graph.edges, _tree(graph), turns.bank.shape
     own, other = (new_batch(edges, tree, levels) for _ in range(2))
-    start, rolls = 0 if opened else edges.unopened, np.empty(turns.bank.shape)
+    start, rolls = 0 if opened else edges.unopened, np.zeros(turns.bank.shape)
     for first in range(0, count, LANES):
         lanes = np.minimum(first + np.arange(LANES), count - 1)
+        used = min(LANES, count - first)
         own.room[0] = room[lanes]
-        for player in range(whose):
+        for player in whose:
             batch = other if player else own
             batch.bank[:] = turns.bank[player, lanes].reshape(LANES, -1).T
             batch.farkle[0], batch.stop[0] = turns.farkle[player, lanes], turns.stop[player, lanes]
@@ -62,7 +67,7 @@ def _solve(graph: TurnGraph, turns: _Turns, room: Ints, opened: bool) -> Floats:
             solved = batch.roll.reshape(-1, len(edges.phases), LANES)[
                 :levels, start : start + phases
             ]
-            rolls[player, lanes] = solved.transpose(2, 0, 1)
+            rolls[player, first : first + used] = solved[..., :used].transpose(2, 0, 1)
     return rolls
 
 
@@ -99,7 +104,13 @@ class FinalRound:
         if (player, ties, opened) not in self._solved:
             turns, score = self._endings(player, ties, opened), self._scores[player]
             room = np.full(turns.bank.shape[1], room_at(self._house, score))
-            self._solved[player, ties, opened] = _solve(self._graph, turns, room, is_opened(score))
+            # Where all the chances are listed, the leaders' is what the others leave.
+            whole = self._everybody or player == self._left - 1
+            solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
+            rolls = _solve(self._graph, turns, room, is_opened(score), solved)
+            if whole:
+                rolls[_LEADERS] = np.maximum(1 - rolls.sum(axis=0), 0)
+            self._solved[player, ties, opened] = rolls
         return self._solved[player, ties, opened]
 
     def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
@@ -123,7 +134,8 @@ class FinalRound:
             self._scores[player], self._streaks[player], 0, left, others_opened, next_score
         )
         after = end_turn(self._house, mover, ending, levels)
-        bests = self._bests[: len(self._bests) if player else 1] - self._bests[0]
+        # A new best score can be shared only by those who have played since.
+        bests = self._bests[: len(self._bests) if ties <= player else 1] - self._bests[0]
         scores, offers = after.score - self._bests[0], levels * after.may_press
         shape = 2 + len(later) * self._everybody, len(bests), len(levels)
         chances = np.zeros((*shape, self._graph.edges.stage_phases))
