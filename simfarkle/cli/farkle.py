@@ -36,6 +36,7 @@ Rivals = Annotated[
 Method = Annotated[
     str, option("auto|exact|estimate", "auto is exact where that is quick or cached.")
 ]
+Workers = Annotated[str | None, option("N", "Threads. [default: one for each core]")]
 Shuffle = Annotated[bool, typer.Option("--shuffle", help="Draw the seats anew for each game.")]
 Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
 _POLICIES = "Such as bank:300, table:FILE.csv, max-points, to-win, card or FILE.py:Name."
@@ -149,7 +150,7 @@ def solve(
     by_lead: Annotated[
         bool, typer.Option("--by-lead", help="Show how the thresholds move with your lead.")
     ] = False,
-    workers: Annotated[str | None, option("N", "Threads. [default: one for each core]")] = None,
+    workers: Workers = None,
 ) -> "Result":
     """Give everybody's chance of winning, and when to bank for your own."""
     return farkle.solve(
@@ -203,9 +204,10 @@ def review(
     rules: "Rules | None" = None,
     by: Annotated[str | None, option("wins|points", "[default: wins; alone, points]")] = None,
     method: Method = "auto",
+    workers: Workers = None,
 ) -> "Result":
     """Say how much of a played game was luck, and how much skill."""
-    return farkle.review(records, rules, by=by, method=method)
+    return farkle.review(records, rules, by=by, method=method, workers=workers)
 
 
 By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]

@@ -21,7 +21,7 @@ from simfarkle.farkle.turn.streaks import long_run
 from simfarkle.farkle.wins.hindsight import Hindsight
 from simfarkle.farkle.wording import dice_count
 
-_LIMITS_IN_TURNS = (0.08, 0.25, 0.6)
+_LIMITS_IN_TURNS = (0.175, 0.43, 0.86)
 """The least loss for each mark, as a share of the best mean turn."""
 Worth = Callable[[int, int, int], float]
 """Of an action at a level and in a phase."""

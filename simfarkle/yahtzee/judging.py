@@ -19,7 +19,7 @@ from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.points import best_values, fill_worths, optimum
 from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
-_LIMITS_IN_TURNS = (0.1, 0.25, 0.5)
+_LIMITS_IN_TURNS = (0.15, 0.3, 0.55)
 """The least loss for each mark, as a share of the best mean turn."""
 Move = Faces | str
 """A keep, or a box."""

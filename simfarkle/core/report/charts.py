@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 import textwrap
 import warnings
@@ -35,7 +36,6 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "figure.constrained_layout.h_pad": 0.08,
     "figure.constrained_layout.w_pad": 0.1,
-    "font.family": "DejaVu Sans",
     "font.size": 10,
     "grid.color": "#e2e6ea",
     "legend.frameon": False,
@@ -46,14 +46,26 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": True,
     "text.usetex": False,
 }
+_OTHER_SCRIPTS = re.compile(
+    "Noto Sans (CJK|Devanagari|Bengali|Tamil|Thai)|WenQuanYi|Droid Sans Fallback|Arial Unicode|"
+    "PingFang|Hiragino Sans|Microsoft YaHei$|Yu Gothic$|Malgun Gothic|Nirmala UI|Leelawadee UI"
+)
+"""Fonts of the usual systems for the letters that DejaVu lacks, as in players' names."""
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@functools.cache
+def _fonts() -> list[str]:
+    from matplotlib.font_manager import get_font_names
+
+    return ["DejaVu Sans", *sorted(filter(_OTHER_SCRIPTS.match, get_font_names()))]
 
 
 @contextlib.contextmanager
 def house_style() -> Iterator[None]:
     import matplotlib
 
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(_STYLE | {"font.family": _fonts()}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

@@ -19,7 +19,7 @@ _COLOURS = (charts.BLUE, charts.ORANGE, "#2b9a7c", "#a05aa8")
 _RED = "#c5221f"
 _BIG_ROLLS, _NAMED_MISTAKES = 4, 3
 _MARK_SIZES = dict(zip(MARKS, (4, 7, 10), strict=True))
-_LABEL_PLACES = [(0, 9), (0, -9), (24, 14), (-24, 14), (24, -14), (-24, -14), (0, 26), (0, -26)]
+_LABEL_PLACES = [(0, 8), (26, 8), (-26, 8), (0, 20), (0, -8), (26, -8), (-26, -8)]
 
 
 class _Event(NamedTuple):
@@ -30,6 +30,15 @@ class _Event(NamedTuple):
     rolled: float
     moved: float
     """The mover's value after the roll, and after the move."""
+
+
+class _Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    direction: float
+    """In which the line has just moved, and so has left room."""
+    colour: str
 
 
 def _course(game: JudgedGame, lines: list[int]) -> tuple[Floats, Floats, list[_Event]]:
@@ -63,7 +72,7 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
         # The space keeps a name that starts with an underscore in the legend.
         key.append((line, f" {charts.literal(player.player, 18, 2)} ({player.score:,})"))
     big = sorted(events, key=lambda event: -abs(event.step.luck))[:_BIG_ROLLS]
-    big = [event for event in big if event.step.roll]
+    big = [event for event in big if event.step.roll and event.step.luck]
     for sign, marker, name in ((1, "^", "Lucky roll"), (-1, "v", "Unlucky roll")):
         if spots := [(event.x, event.rolled) for event in big if sign * event.step.luck > 0]:
             key.append((ax.plot(*np.transpose(spots), marker, color=charts.INK)[0], f" {name}"))
@@ -85,16 +94,21 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
     finding = result.verdict.partition(" With even luck, ")[0]
     charts.headline(ax, finding, result, "The chances are estimates." * bool(game.se))
     worst = sorted((event for event in events if event.mark), key=lambda event: -event.step.loss)
-    labels = [("".join(map(str, e.step.roll)), e.x, e.rolled, charts.INK) for e in big]
-    _label(ax, labels + [(f"line {e.line}", e.x, e.moved, _RED) for e in worst[:_NAMED_MISTAKES]])
+    labels = [
+        _Label(f"rolls {''.join(map(str, e.step.roll))}", e.x, e.rolled, e.step.luck, charts.INK)
+        for e in big
+    ]
+    labels += [_Label(f"line {e.line}", e.x, e.moved, -1, _RED) for e in worst[:_NAMED_MISTAKES]]
+    _place(ax, labels)
 
 
-def _label(ax: Axes, labels: list[tuple[str, float, float, str]]) -> None:
+def _place(ax: Axes, labels: list[_Label]) -> None:
     """Each goes to the first place near its spot that is free, or is left out."""
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
     backdrop, taken = {"facecolor": "white", "alpha": 0.8, "pad": 0.5, "linewidth": 0}, list[Any]()
-    for text, x, y, colour in labels:
-        for offset in _LABEL_PLACES:
+    for text, x, y, direction, colour in labels:
+        for across, along in _LABEL_PLACES:
+            offset = across, along * np.sign(direction)
             place: dict[str, Any] = {"ha": "center", "va": "bottom" if offset[1] > 0 else "top"}
             label = ax.annotate(text, (x, y), offset, textcoords="offset points", **place)
             label.set(color=colour, fontsize=8, bbox=backdrop, in_layout=False)

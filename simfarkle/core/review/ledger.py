@@ -18,7 +18,7 @@ from simfarkle.core.report.digits import FINEST
 
 WINS, POINTS = AIMS = "wins", "points"
 MARKS = ("doubtful", "bad", "very bad")
-WIN_LIMITS = (0.005, 0.015, 0.04)
+WIN_LIMITS = (0.01, 0.025, 0.05)
 """The least loss for each mark, in any game. The `review` benchmark counts the marks they give."""
 
 

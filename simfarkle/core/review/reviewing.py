@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from simfarkle.core.inputs import limits
@@ -27,6 +28,7 @@ def review_records(
     usual_aim: str,
     read_turns: Callable[[Transcript[R]], Played],
     judge: Callable[[Played, str], JudgedGame],
+    workers: int = 1,
 ) -> Result:
     """`usual_aim` is for games with rivals. Every slip is found before any table is solved."""
     asked, given = (
@@ -43,11 +45,13 @@ def review_records(
                 f"A season has one set of rules, but {key} differs between {first.path} and "
                 f"{each.path}. Review them apart."
             )
-    aim, games = asked or (POINTS if alone else usual_aim), []
-    played = [read_turns(each) for each in transcripts]
-    with progress("Reviewing", len(played)) as advance:
-        for game in played:
-            games.append(judge(game, aim))
+    aim, played = asked or (POINTS if alone else usual_aim), [*map(read_turns, transcripts)]
+    # One game at each size of table goes first, so that tables are solved where Ctrl-C arrives.
+    firsts = {len(each.players): number for number, each in enumerate(transcripts)}
+    ready, games = {number: judge(played[number], aim) for number in firsts.values()}, []
+    with progress("Reviewing", len(played)) as advance, ThreadPoolExecutor(workers) as pool:
+        for game in pool.map(lambda n: ready.get(n) or judge(played[n], aim), range(len(played))):
+            games.append(game)
             advance(1)
     return season_result(transcripts, games) if games[1:] else game_result(first, games[0])
 

@@ -58,8 +58,10 @@ def season_result(records: Sequence[Transcript[Any]], games: Sequence[JudgedGame
     played: dict[str, dict[int, Account]] = {}
     wins: dict[str, float] = {}
     for number, (record, game) in enumerate(zip(records, games, strict=True)):
-        for seat, (name, account) in enumerate(zip(record.players, accounts_of(game), strict=True)):
-            name = names.setdefault(name_key(name), name)
+        for seat, (typed, account) in enumerate(
+            zip(record.players, accounts_of(game), strict=True)
+        ):
+            name = names.setdefault(name_key(typed), typed)
             played.setdefault(name, {})[number] = account
             wins[name] = wins.get(name, 0) + (1 / len(game.winners) if seat in game.winners else 0)
     skills = {
@@ -72,7 +74,8 @@ def season_result(records: Sequence[Transcript[Any]], games: Sequence[JudgedGame
     spec = enough_digits(
         spec, [-row.loss_per_turn for row in rows if row.loss_per_turn is not None]
     )
-    notes = ["Luck, loss and score are means of a game. ± is half a 95% interval."]
+    notes = ["Luck and loss are for an average game. ± is half a 95% interval."]
+    notes += ["Luck counts everybody's dice, and all of any turn without them."] * (by == WINS)
     if unfinished := sum(not game.winners for game in games):
         notes.append(f"Unfinished, and counted as far as they go: {counted(unfinished, 'game')}.")
     alone = all(len(record.players) == 1 for record in records)
@@ -84,11 +87,12 @@ def season_result(records: Sequence[Transcript[Any]], games: Sequence[JudgedGame
         columns=[
             Column("player"),
             Column("games", format=","),
-            *[Column("wins", format=lambda row: f"{row.wins:,.2f}".rstrip("0").rstrip("."))]
-            * (not alone),
+            *[Column("wins", format=lambda row: _tally(row.wins))] * (not alone),
             *[Column("score", format=",.1f")] * (by != WINS),
             Column("even_luck", "With even luck", lambda row: _even_luck(row, by)),
-            Column("luck", format=lambda row: _with_margin(row, "luck", spec_of(by), "+z")),
+            Column(
+                "net_luck", "Luck", lambda row: _with_margin(row, "net_luck", spec_of(by), "+z")
+            ),
             Column("loss", format=spec_of(by)),
             Column("loss_per_decision", "A decision", spec),
             Column("loss_per_turn", "A turn", lambda row: _with_margin(row, "loss_per_turn", spec)),
@@ -109,7 +113,10 @@ def _row(name: str, own: dict[int, Account], wins: float, skill: _Rate | None) -
         score=mean.score,
         end=mean.end,
         even_luck=mean.even_luck,
-        **_interval("luck", _rate({game: (each.luck, 1) for game, each in own.items()})),
+        luck=mean.luck,
+        **_interval(
+            "net_luck", _rate({game: (each.end - each.even_luck, 1) for game, each in own.items()})
+        ),
         loss=mean.loss,
         decisions=sum(each.decisions for each in own.values()),
         loss_per_decision=mean.loss / mean.decisions if mean.decisions else None,
@@ -143,18 +150,20 @@ def _who_is_best(rows: Sequence[Row], skills: dict[str, _Rate | None], spec: str
 
 
 def _who_was_lucky(rows: Sequence[Row], by: str) -> str:
-    """Whoever tops the results, if they would not top them with even luck."""
-    if len(rows) == 1:
-        luck = rows[0].luck
-        return f"The dice {'gave' if luck >= 0 else 'took'} {abs(luck):,.1f} a game." * bool(luck)
+    """Whoever tops the results, and whether they would with even luck."""
     top = max(rows, key=lambda row: (round(row.end, 9), row.even_luck))
-    if top.loss_per_turn is None or top.end <= top.even_luck + FINEST:
+    if top.loss_per_turn is None:
         return ""
-    result = f"{top.player} did best, with " + (
-        f"{top.end * top.games:,.3g} of {counted(top.games, 'game')}"
-        if by == WINS
-        else f"{top.end:,.1f} a game"
-    )
-    if top is rows[0] or top.even_luck >= max(row.even_luck for row in rows):
-        return f"{result}, and not by luck alone: with even luck, {_even_luck(top, by)}."
-    return f"{result}, but was only lucky: with even luck, {_even_luck(top, by)}."
+    if len(rows) == 1:
+        return f"The dice {'gave' if top.luck >= 0 else 'took'} {abs(top.luck):,.1f} a game."
+    result, even = f"{top.end:,.1f} a game", _even_luck(top, by)
+    if by == WINS:
+        result = f"{_tally(top.end * top.games)} of {counted(top.games, 'game')}"
+    if top is rows[0] or top.even_luck + FINEST >= max(row.even_luck for row in rows):
+        return f"{top.player} did best, with {result}; with even luck, {even}."
+    return f"{top.player} did best, with {result}, but was only lucky: with even luck, {even}."
+
+
+def _tally(wins: float) -> str:
+    """Ties make fractions."""
+    return f"{wins:,.2f}".rstrip("0").rstrip(".")

@@ -49,9 +49,8 @@ def next_scenes(
     """After these turns: also whether each game is over, and if so the shares, in the old order."""
     scores, streaks = scenes.scores.copy(), scenes.streaks.copy()
     opened = is_opened(scores[:, 1:]).all(axis=1)
-    mover = Mover(
-        scores[:, 0], streaks[:, 0], scenes.place, scenes.last_turns, opened, scores[:, 1]
-    )
+    follower = scores[:, 1 % house.players]
+    mover = Mover(scores[:, 0], streaks[:, 0], scenes.place, scenes.last_turns, opened, follower)
     after = end_turn(house, mover, ending, level)
     scores[:, 0], streaks[:, 0] = after.score, after.streak
     leaders = scores == scores.max(axis=1, keepdims=True)

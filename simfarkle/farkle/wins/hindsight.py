@@ -54,8 +54,9 @@ class SolvedTurn(NamedTuple):
 
 
 class _ExactForTwo:
-    def __init__(self, rules: Rules) -> None:
-        self._graph, (self._grid, self._values) = turn_graph(rules, opened=True), best_values(rules)
+    def __init__(self, rules: Rules, workers: int) -> None:
+        self._graph = turn_graph(rules, opened=True)
+        self._grid, self._values = best_values(rules, workers)
 
     def lay(self, scenes: Scenes, laid: Laid) -> None:
         columns = np.column_stack([scenes.scores, scenes.streaks, scenes.last_turns, scenes.place])
@@ -65,8 +66,8 @@ class _ExactForTwo:
 
 
 class Hindsight:
-    def __init__(self, rules: Rules, players: int, method: str) -> None:
-        self._rules, self._players, self._asked = rules, players, method
+    def __init__(self, rules: Rules, players: int, method: str, workers: int) -> None:
+        self._rules, self._players, self._asked, self._workers = rules, players, method, workers
         self._graph, self._house = turn_graph(rules), house_of(rules, players)
         self._method = table_method(rules, players, method, using_cache=True)
         self._tree, self._sight = keep_tree(self._graph), reach(rules, _SIGHT_CHANCE)
@@ -74,16 +75,17 @@ class Hindsight:
 
     @functools.cached_property
     def _estimate(self) -> Estimate:
-        return estimate(self._rules, self._players)
+        return estimate(self._rules, self._players, self._workers)
 
     def _new_appraiser(self, method: str) -> tuple[Appraiser, Doubt]:
         rules = self._rules
         if self._players == 2 and method == EXACT:
-            return _ExactForTwo(rules), Doubt()
+            return _ExactForTwo(rules, self._workers), Doubt()
         from simfarkle.farkle.wins.appraisers import Estimated, ExactForThree
 
         if method == EXACT:
-            return ExactForThree(rules), Doubt(unsettled=three_players(rules).unsettled)
+            unsettled = three_players(rules, self._workers).unsettled
+            return ExactForThree(rules), Doubt(unsettled=unsettled)
         model, *errors = self._estimate
         return Estimated(rules, self._players, model), Doubt(ESTIMATE, *errors)
 
