@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r"^```(python|sh|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|sh|toml|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def page_id(page):
@@ -31,7 +31,7 @@ def page_id(page):
 def test_examples_run(page, cli):
     names = {"__name__": "__main__"}
     for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if file := re.match(r"# (\S+\.(toml|py))\n", code):
+        if file := re.match(r"# (\S+\.(toml|py|txt))\n", code):
             Path(file[1]).write_text(code, "utf-8")
         elif language == "python":
             exec(compile(code, str(page), "exec"), names)

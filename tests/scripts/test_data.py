@@ -55,3 +55,9 @@ def test_example_policies_run(path, cli, monkeypatch):
     name = line.split()[2].partition(":")[2]
     rows = cli.json(f"{line} --games 200 --seed 1")["rows"]
     assert name in rows[0]["policy"]
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("records/*")), ids=lambda path: path.name)
+def test_example_records_are_reviewed(path, cli):
+    result = cli.json(f"{path.name.partition('-')[0]} review {shlex.quote(str(path))} --by points")
+    assert result["players"][0]["loss"] > 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import logging
 import re
 import textwrap
 import warnings
@@ -48,7 +49,7 @@ _STYLE: dict[Any, Any] = {
 }
 _OTHER_SCRIPTS = re.compile(
     "Noto Sans (CJK|Devanagari|Bengali|Tamil|Thai)|WenQuanYi|Droid Sans Fallback|Arial Unicode|"
-    "PingFang|Hiragino Sans|Microsoft YaHei$|Yu Gothic$|Malgun Gothic|Nirmala UI|Leelawadee UI"
+    "PingFang|Hiragino Sans|Microsoft YaHei|Yu Gothic|Malgun Gothic|Nirmala UI|Leelawadee UI"
 )
 """Fonts of the usual systems for the letters that DejaVu lacks, as in players' names."""
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -58,6 +59,9 @@ _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 def _fonts() -> list[str]:
     from matplotlib.font_manager import get_font_names
 
+    # Some have no bold, which matplotlib reports even where none of their letters is used.
+    log = logging.getLogger("matplotlib.font_manager")
+    log.addFilter(lambda record: not _OTHER_SCRIPTS.search(record.getMessage()))
     return ["DejaVu Sans", *sorted(filter(_OTHER_SCRIPTS.match, get_font_names()))]
 
 

@@ -77,7 +77,8 @@ class Account(NamedTuple):
     decisions: int
     score: int
     even_luck: float
-    """The start, less this player's losses, plus what the others' losses handed them."""
+    """The start, less this player's losses, plus what the others' losses handed them. Its mean
+    over games is the mean result, though in one game it can fall outside what a chance can be."""
     noted_turns: int
 
 
@@ -96,8 +97,6 @@ def accounts_of(game: JudgedGame) -> list[Account]:
             even[number % players] -= loss
             if game.by == WINS:
                 even += loss * rivals_shares(game.values[number], number % players)
-    if game.by == WINS:  # many large losses can add up to more than a whole game
-        even = np.maximum(even, 0) / np.maximum(even, 0).sum()
     for seat in range(players):
         turns, own = game.turns[seat::players], changes[seat::players, seat].tolist()
         steps = [step for turn in turns for step in turn.steps]

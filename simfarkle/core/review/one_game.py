@@ -43,7 +43,7 @@ def method_notes(games: Sequence[JudgedGame]) -> list[str]:
 
 
 def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
-    names, accounts, spec = record.players, accounts_of(game), spec_of(game.by)
+    names, accounts, spec = record.players, _accounts(game), spec_of(game.by)
     rows, mistakes = list[Row](), [list[tuple[Row, str]]() for _ in names]
     for number, (line, turn) in enumerate(zip(record.lines, game.turns, strict=True)):
         for step in turn.steps:
@@ -87,6 +87,15 @@ def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
     )
 
 
+def _accounts(game: JudgedGame) -> list[Account]:
+    accounts = accounts_of(game)
+    if game.by != WINS:
+        return accounts
+    chances = [max(each.even_luck, 0) for each in accounts]
+    pairs = zip(accounts, chances, strict=True)
+    return [each._replace(even_luck=chance / sum(chances)) for each, chance in pairs]
+
+
 def _mistake_in_words(row: Row, situation: str, spec: str) -> str:
     cost = f"{row.loss:{enough_digits(spec, (row.loss, 0))}}" + " points" * ("%" not in spec)
     mark = f", {row.mark}" if row.mark else ""
@@ -104,6 +113,8 @@ def _account_in_words(player: Row, missing: int, by: str) -> str:
         parts.append(f"Luck {player.luck:+z{spec}}; {lost}.")
     if missing:
         parts.append(f"{counted(missing, 'turn')} without dice: {player.unrecorded:+z{spec}}.")
+    if by == WINS:
+        parts.append(f"In others' turns: {player.others:+z{spec}}.")
     even = f"{_chance(player.even_luck)} to win" if by == WINS else f"{player.even_luck:,.0f}"
     return " ".join([*parts, f"With even luck: {even}."])
 
@@ -168,7 +179,7 @@ def _judgement(
     best = [seat for seat, rate in rates.items() if rate < min(rates.values()) + near]
     ahead, word = set(best) & set(leaders), "better" if len(names) == 2 else "best"
     if len(rates) == 1 or not set(leaders) <= set(rates):
-        yield f"{outcome}. Too few of the dice were noted to say who played {word}."
+        yield f"{outcome}. There are too few rolls to say who played {word}."
         return
     if len(best) == len(rates):
         both = "the two" if len(names) == 2 else listed(names[seat] for seat in best)
@@ -192,8 +203,8 @@ def _with_even_luck(
     if game.by == WINS:
         spec = enough_digits(".0%", (high, low)) if high - low > 1e-3 else ".0%"
         return (
-            f"With even luck, {names[one]} would win {high:{spec}} of such games, and "
-            f"{names[other]} {low:{spec}}."
+            f"With even luck, the chances would stand at {high:{spec}} for {names[one]} and "
+            f"{low:{spec}} for {names[other]}."
         )
     if round(high) == round(low):
         return f"With even luck, {names[one]} and {names[other]} would be level on {high:,.0f}."

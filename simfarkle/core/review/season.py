@@ -125,7 +125,8 @@ def _row(name: str, own: dict[int, Account], wins: float, skill: _Rate | None) -
 
 
 def _even_luck(row: Row, by: str) -> str:
-    return f"{row.even_luck * (row.games if by == WINS else 1):,.1f}"
+    wins = min(max(row.even_luck, 0), 1) * row.games
+    return f"{wins if by == WINS else row.even_luck:,.1f}"
 
 
 def _with_margin(row: Row, key: str, spec: str, sign: str = "") -> str:

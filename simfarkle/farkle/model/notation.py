@@ -98,7 +98,8 @@ def _tokens(text: str) -> list[_Token]:
                 f"cannot read {quoted(text[found.start() :])}. Write a turn {_EXAMPLE}."
             )
         elif found["word"] and word is None:
-            raise unknown("word", found["word"], ["press", "keep", "bank", "leaving", "farkle"])
+            error = unknown("word", found["word"], ["press", "keep", "bank", "leaving", "farkle"])
+            raise SimfarkleError(f"{error} A comment starts with #.")
         elif word in ("bank", "leaving") and (
             typed := (_TOTAL if word == "bank" else _LEFT).match(text, place)
         ):

@@ -27,7 +27,9 @@ def test_the_table_sums_up_its_games(season):
     assert result.verdict.startswith("max-wins plays best")
     for row in result.rows:
         own = [each for game in games for each in game.players if each.player == row.player]
-        lucks = [each.end - each.even_luck for each in own]
+        totals = [sum(each.loss for each in game.players) for game in games]
+        pairs = zip(own, totals, strict=True)
+        lucks = [each.end - (each.start + lost - 2 * each.loss) for each, lost in pairs]
         assert (row.games, row.wins) == (12, sum(each.end for each in own))
         assert row.loss == pytest.approx(statistics.mean(each.loss for each in own))
         assert row.net_luck == pytest.approx(statistics.mean(lucks))

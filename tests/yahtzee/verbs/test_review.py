@@ -112,6 +112,7 @@ def test_a_replayed_game_is_reproduced_and_best_play_loses_nothing(tmp_path, pre
         assert_books_balance(result)
 
 
+@pytest.mark.slow
 def test_luck_averages_zero_and_greedy_loses_its_shortfall(tmp_path):
     games = []
     for game in range(1, 151):
