@@ -13,6 +13,7 @@ import pytest
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.policies.base import GamePolicy
 from simfarkle.publish.site import Site
+from tests.records import FARKLE, YAHTZEE, saved
 
 GAMES = {"farkle": farkle, "yahtzee": yahtzee, "trash": trash, "golf": golf}
 RULES = {
@@ -21,6 +22,7 @@ RULES = {
     "trash": trash.Rules(cards=3, goal=2),
     "golf": golf.Rules(players=2, holes=1),
 }
+RECORDS = {"farkle": FARKLE, "yahtzee": YAHTZEE}
 QUICK = [
     "farkle.score('111555', rules=R)",
     "farkle.odds(rules=R)",
@@ -47,6 +49,7 @@ SLOW = [
     "farkle.sweep('opening', [0, 500], games=50, rules=R, seed=1)",
     "farkle.sweep('bank:X', [300, 400], games=50, rules=R, seed=1)",
     "farkle.card(rules=R)",
+    "farkle.review(RECORD)",
     "yahtzee.score('22333', rules=R)",
     "yahtzee.odds(rules=R)",
     "yahtzee.solve(rules=R)",
@@ -56,6 +59,7 @@ SLOW = [
     "yahtzee.tournament(['optimal', 'greedy'], games=50, rules=R, seed=1)",
     "yahtzee.replay(['optimal'], rules=R, seed=1)",
     "yahtzee.card(rules=R)",
+    "yahtzee.review(RECORD)",
     "trash.simulate(hands=50, rules=R, seed=1)",
     "trash.tournament(games=50, rules=R, seed=1)",
     "trash.replay(rules=R, seed=1)",
@@ -81,11 +85,7 @@ def picture(result):
     return pixels.getvalue()
 
 
-@pytest.mark.parametrize(
-    "call", QUICK + [pytest.param(call, marks=pytest.mark.slow) for call in SLOW]
-)
-def test_a_result_comes_back_whole(call):
-    result = eval(call, {**GAMES, "R": RULES[call.partition(".")[0]]})
+def assert_comes_back_whole(result):
     copy = copied(copied(result))
     assert (type(copy), repr(copy), copy.to_dict()) == (
         type(result),
@@ -95,6 +95,19 @@ def test_a_result_comes_back_whole(call):
     assert copy.to_frame().equals(result.to_frame())
     if result._chart:
         assert picture(copy) == picture(result)
+
+
+@pytest.mark.parametrize(
+    "call", QUICK + [pytest.param(call, marks=pytest.mark.slow) for call in SLOW]
+)
+def test_a_result_comes_back_whole(call):
+    game = call.partition(".")[0]
+    assert_comes_back_whole(eval(call, {**GAMES, "R": RULES[game], "RECORD": RECORDS.get(game)}))
+
+
+@pytest.mark.slow
+def test_a_season_comes_back_whole(tmp_path):
+    assert_comes_back_whole(farkle.review([FARKLE, saved(tmp_path, FARKLE.read_text("utf-8"))]))
 
 
 def test_every_verb_is_tried():
