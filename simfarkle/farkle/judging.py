@@ -128,17 +128,17 @@ def judge_by_points(game: Referee) -> JudgedGame:
         worth, win = solve_within(rules, is_opened(score), cost, total, room).edge, 0.0
         if turn.ending == WIN and turn.noted:
             win = _as_any_throw(game, turn, room, worth, -cost)
-            held[-1, seat] += win + _streak_cost(rules, int(game.scenes[-1].streaks[0, -1]))
+            held[-1, seat] += win + streak_cost(rules, int(game.scenes[-1].streaks[0, -1]))
         start = _start_value(graph, scene, worth)
         turns.append(JudgedTurn(_steps(graph, turn, start, worth, -cost, win), turn.noted))
-        pars[number, seat] = start + _streak_cost(rules, streak)
+        pars[number, seat] = start + streak_cost(rules, streak)
     values = held + pars[::-1].cumsum(axis=0)[::-1]
     notes = ["A player starts on what best play expects of the turns that they had."]
     notes += ["Points take no account of a press left to the next player."] * (
         rules.press and house.players > 1
     )
     return JudgedGame(
-        POINTS, turns, values, game.scores, _winners(game), _limits(rules), 0.0, notes
+        POINTS, turns, values, game.scores, _winners(game), point_limits(rules), 0.0, notes
     )
 
 
@@ -153,10 +153,10 @@ def _as_any_throw(
 
 def _held(rules: Rules, house: House, scene: Scenes) -> list[float]:
     pairs = zip(scene.scores[0].tolist(), scene.streaks[0].tolist(), strict=True)
-    return [score * house.unit - _streak_cost(rules, streak) for score, streak in pairs]
+    return [score * house.unit - streak_cost(rules, streak) for score, streak in pairs]
 
 
-def _streak_cost(rules: Rules, streak: int) -> float:
+def streak_cost(rules: Rules, streak: int) -> float:
     """What so many farkles in a row have cost in the long run, before the penalty falls."""
     solved = long_run(rules) if streak else None
     return solved[1][streak - 1] if solved else 0.0
@@ -164,11 +164,11 @@ def _streak_cost(rules: Rules, streak: int) -> float:
 
 def _farkle_cost(rules: Rules, house: House, score: int, streak: int) -> float:
     if streak + 1 < house.streak:
-        return _streak_cost(rules, streak + 1)
+        return streak_cost(rules, streak + 1)
     return float(min(house.penalty, score - house.floor) * house.unit * bool(house.streak))
 
 
 @functools.lru_cache(maxsize=16)
-def _limits(rules: Rules) -> list[float]:
+def point_limits(rules: Rules) -> list[float]:
     mean = solve_turn(rules).expected
     return [float(f"{share * mean:.2g}") for share in _LIMITS_IN_TURNS]

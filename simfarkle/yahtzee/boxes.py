@@ -34,7 +34,7 @@ _OTHER_NAMES = {
     "yahtzee": "yatzy yacht yahtzees yatzee yz fiveofakind 5ofakind 5ofk 5oak 5kind 5k",
     "chance": "ch choice",
 }
-_BY_NAME = {
+BY_NAME = {
     name: box
     for box, names in _OTHER_NAMES.items()
     for name in [box.replace("-", ""), *names.split()]
@@ -46,7 +46,7 @@ def _squeezed(name: object) -> str:
 
 
 def named_box(name: object) -> str | None:
-    return _BY_NAME.get(_squeezed(name))
+    return BY_NAME.get(_squeezed(name))
 
 
 def parse_box(name: object, card: Sequence[str]) -> str:

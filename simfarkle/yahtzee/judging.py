@@ -31,10 +31,15 @@ def judge_by_points(game: Referee) -> JudgedGame:
     values = scores + best_values(rules)[row_of(game.game, cards, uppers)]
     movers = np.arange(len(game.turns)), np.arange(len(game.turns)) % scores.shape[1]
     worths = scores[movers] + fill_worths(rules, cards[movers], uppers[movers])
-    mean = optimum(rules) / len(rules.boxes)
-    limits = [float(f"{share * mean:.1g}") for share in _LIMITS_IN_TURNS]
     turns = _turns(game, values, worths, [0.0] * len(game.turns))
-    return JudgedGame(POINTS, turns, values, scores[-1].tolist(), _winners(game), limits)
+    return JudgedGame(
+        POINTS, turns, values, scores[-1].tolist(), _winners(game), point_limits(rules)
+    )
+
+
+def point_limits(rules: Rules) -> list[float]:
+    mean = optimum(rules) / len(rules.boxes)
+    return [float(f"{share * mean:.1g}") for share in _LIMITS_IN_TURNS]
 
 
 def judge_by_wins(game: Referee) -> JudgedGame:

@@ -245,12 +245,7 @@ def write_record(
         _written(name if key and keys.count(key) == 1 else f"{name[:190]} [{seat}]")
         for seat, (name, key) in enumerate(zip(players, keys, strict=True), 1)
     ]
-    values = {key: value for key, value in rules.to_dict().items() if key != "extends"}
-    lines = [f"format: {FORMAT}", f"game: {rules.GAME}", f"rules: {rules.extends}"]
-    lines += [
-        f"set: {key}={escaped(as_typed(value), _UNWRITABLE) or 'none'}"
-        for key, value in values.items()
-    ]
+    lines = header_lines(rules)
     lines += [f"players: {', '.join(names)}", ""]
     lines += [f"{names[turn % len(names)]}: {text}" for turn, text in enumerate(turns)]
     data = "".join(f"{line}\n" for line in lines).encode()
@@ -263,3 +258,12 @@ def write_record(
 def _written(name: str) -> str:
     name = name[: limits.NAME_LENGTH]
     return name if _PLAIN_NAME.fullmatch(name) else f'"{escaped(name, _UNWRITABLE)}"'
+
+
+def header_lines(rules: GameRules) -> list[str]:
+    values = {key: value for key, value in rules.to_dict().items() if key != "extends"}
+    lines = [f"format: {FORMAT}", f"game: {rules.GAME}", f"rules: {rules.extends}"]
+    return lines + [
+        f"set: {key}={escaped(as_typed(value), _UNWRITABLE) or 'none'}"
+        for key, value in values.items()
+    ]

@@ -24,9 +24,7 @@ _SPELLINGS = {
     "leaving": "leaving leave leaves",
     "": "roll rolls rolled and then",
 }
-_WORDS = {
-    spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()
-}
+WORDS = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _TOKEN = re.compile(rf"(?P<dice>{DICE_IN_A_LINE})|(?P<word>[^\W\d_]+)|[,;\s]+|(?P<other>.)")
 _TOTAL = re.compile(r"[\s:]*([0-9](?:[0-9,.' _]*[0-9])?(?: ?k\b)?)(?: ?(?:points|pts))?")
 _LEFT = re.compile(r"\s*([0-9]+)(?: ?(?:dice|die))?")
@@ -90,7 +88,7 @@ def parse_turn(text: str) -> WrittenTurn:
 def _tokens(text: str) -> list[_Token]:
     tokens, place = [], 0
     while found := _TOKEN.match(text, place):
-        place, word = found.end(), _WORDS.get(found["word"] or "")
+        place, word = found.end(), WORDS.get(found["word"] or "")
         if found["dice"]:
             tokens.append(_Token("dice", parse_dice(found["dice"], 1, len(found["dice"]))))
         elif found["other"]:

@@ -23,7 +23,7 @@ from simfarkle.farkle.scoring import Keep, keeps_of
 from simfarkle.farkle.wording import dice_count, number_word
 
 _moves_after = functools.lru_cache(maxsize=2**15)(moves_after)
-_LONGEST_CHECKED = 4096
+LONGEST_CHECKED = 4096
 """In levels. Finding whether a higher bank can be made would take seconds."""
 
 
@@ -259,7 +259,7 @@ class Referee:
             why = f": a press of {last.level * graph.step:,} must be added to"
         elif level > room:
             why = f": it would pass the exact target of {rules.target:,}"
-        elif not why and level < min(room, _LONGEST_CHECKED):
+        elif not why and level < min(room, LONGEST_CHECKED):
             ways = [dice for dice in range(1, graph.dice + 1) if can_offer(rules, total, dice)]
             if not set(ways) & set(counts):
                 left = listed((str(dice % graph.dice) for dice in ways), "or")

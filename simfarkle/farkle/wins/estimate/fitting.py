@@ -1,6 +1,7 @@
 """Fitting the model to its own play, in rounds, and measuring how far off it still is."""
 
 import contextlib
+import copy
 import functools
 from concurrent.futures import ThreadPoolExecutor
 
@@ -37,18 +38,15 @@ _FIRST_RATE, _LAST_RATE = 6e-3, 3e-4
 _REPLAYS = 64
 
 
-def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[Model, Floats]:
-    """With its errors: of a chance, and of the difference between two moves."""
+def fit_model(
+    rules: Rules, players: int, workers: int, effort: float, start: Model | None = None
+) -> tuple[Model, Floats]:
+    """With its errors: of a chance, and of the difference between two moves.
+
+    `start` is a model for another size of table, which then needs far less effort.
+    """
     house, random = house_of(rules, players), np.random.default_rng(0)
-    offers = len(turn_graph(rules).edges.offer_phases)
-    model = Model(
-        max(solve_turn(rules).expected / house.unit, 0.1),
-        solve_catching(rules),
-        new_network(1, random),
-        new_network(offers, random),
-        np.eye(SWAYED)[0],
-    )
-    model.strength.straight[0, BEHIND] = -STEEPNESS
+    model = copy.deepcopy(start) or _first_guess(rules, house.unit, random)
     planner, trainer = planner_for(rules, players, model), Trainer(model)
     turns, steps = _affordable_turns(planner, effort), 10 * players + 10
     starts = (
@@ -59,7 +57,7 @@ def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[
     play = functools.partial(
         SelfPlay.play, planner=planner, model=model, steps=steps, trust=0.25 / players
     )
-    rates = np.geomspace(_FIRST_RATE, _LAST_RATE, _ROUNDS)[:, None]
+    rates = np.geomspace(_FIRST_RATE / (3 if start else 1), _LAST_RATE, _ROUNDS)[:, None]
     rates = rates * np.linspace(1.5, 0.1, max(int(_STEPS_A_ROUND * effort), 20))
     label, recent = f"Preparing these rules for {players} players", list[Lessons]()
     with (
@@ -77,6 +75,18 @@ def fit_model(rules: Rules, players: int, workers: int, effort: float) -> tuple[
             trainer.fit_strengths(lessons, schedule)
             advance(1)
         return model, _measure(rules, planner, model, 2 * turns, pool)
+
+
+def _first_guess(rules: Rules, unit: int, random: np.random.Generator) -> Model:
+    model = Model(
+        max(solve_turn(rules).expected / unit, 0.1),
+        solve_catching(rules),
+        new_network(1, random),
+        new_network(len(turn_graph(rules).edges.offer_phases), random),
+        np.eye(SWAYED)[0],
+    )
+    model.strength.straight[0, BEHIND] = -STEEPNESS
+    return model
 
 
 def _affordable_turns(planner: Planner, effort: float) -> int:

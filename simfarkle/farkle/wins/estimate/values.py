@@ -18,6 +18,7 @@ from simfarkle.farkle.wins.values import solved_table
 MODEL_VERSION = 3
 EFFORT = 1.0
 """Scales the games and the training. Tests that need no accuracy lower it."""
+_ADAPTING_EFFORT = 0.1
 _PARTS = {"catching": Catching, "strength": Network, "press": Network}
 
 
@@ -29,18 +30,24 @@ class Estimate(NamedTuple):
     """Of the gap between two moves: the model's disagreement with itself over one turn."""
 
 
-def estimate(rules: Rules, players: int, workers: Count | None = None) -> Estimate:
+def estimate(rules: Rules, players: int, workers: Count | None = None, like: int = 0) -> Estimate:
+    """`like` is another size of table, whose model is adapted: much sooner, and a little worse."""
+
     def build() -> Arrays:
         from simfarkle.farkle.wins.estimate.fitting import fit_model
 
         check_games_end(rules)
-        model, errors = fit_model(rules, players, resolve_workers(workers), EFFORT)
+        start = estimate(rules, like, workers).model if like else None
+        effort = EFFORT * (_ADAPTING_EFFORT if like else 1)
+        model, errors = fit_model(rules, players, resolve_workers(workers), effort, start)
         arrays = {"numbers": np.append(model.mean_turn, errors), "sway": model.sway}
         for part in _PARTS:
             arrays |= {f"{part} {k}": v for k, v in getattr(model, part)._asdict().items()}
         return arrays
 
-    key = {"players": players, "model": MODEL_VERSION, "effort": EFFORT}
+    key = {"players": players, "model": MODEL_VERSION, "effort": EFFORT} | (
+        {"like": like} if like else {}
+    )
     arrays = solved_table("farkle-estimate", rules, build, **key)
     # Copies, since kernels compiled for the arrays of the fitting would not take read-only ones.
     parts = {
