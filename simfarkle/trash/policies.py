@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.base import Named
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.loading import Catalogue, Kind
 from simfarkle.trash.model.view import View
@@ -29,7 +30,7 @@ class Policy(CardPolicy):
         return TABLE, view_with_jokers if jokers(rules) else view_of
 
 
-class _Always(Policy):
+class _Always(Named, Policy):
     _TAKES: ClassVar[bool]
 
     @staticmethod

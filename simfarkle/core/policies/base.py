@@ -7,6 +7,8 @@ import tokenize
 from collections.abc import Sequence
 from typing import Any
 
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
+
 
 class GamePolicy:
     """The base of each game's `Policy`. Set `name` to label it in tables and charts."""
@@ -15,6 +17,18 @@ class GamePolicy:
     _revision = 1
     """Raised when a built-in policy comes to play differently, so that checkpoints can tell."""
     _text: str = ""
+    _unnamed: str = ""
+    """What it was called before it was given a name, which still says how it plays."""
+
+    def _call_it(self, name: object) -> None:
+        if name is None:
+            return
+        if not isinstance(name, str) or not name.strip():
+            raise SimfarkleError(
+                f"A policy's name must be some text, as in name=Cautious; not {quoted(name)}."
+            )
+        # Not by assignment: a user's policy may be a frozen dataclass.
+        vars(self).update(_unnamed=unnamed(self), name=name.strip())
 
     def _name_by_text(self, text: str) -> None:
         self.name = self._text = text
@@ -24,6 +38,13 @@ class GamePolicy:
 
     def __repr__(self) -> str:
         return policy_name(self)
+
+
+class Named(GamePolicy):
+    """A built-in policy whose only setting is what tables and charts call it."""
+
+    def __init__(self, *, name: str | None = None) -> None:
+        self._call_it(name)
 
 
 def is_ours(kind: object) -> bool:
@@ -40,6 +61,16 @@ def policy_name(policy: GamePolicy) -> str:
     elif _has_own_methods(policy) and policy.name in built_in:
         return f"{policy.name} (altered)"
     return str(next(filter(None, names), kinds[0].__name__))
+
+
+def unnamed(policy: GamePolicy) -> str:
+    """What it would be called without `name=`."""
+    return str(policy._unnamed or policy.name or type(policy).__name__)
+
+
+def settings(policy: GamePolicy) -> dict[str, Any]:
+    """Its attributes, apart from what it is called."""
+    return {key: value for key, value in vars(policy).items() if key not in ("name", "_unnamed")}
 
 
 def _has_own_methods(policy: GamePolicy) -> bool:
@@ -61,19 +92,19 @@ def job_arguments(
     usual = {**rules._usual_keys(), "name": rules.name}
     keys = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
     identities = [identity(policy) for policy in policies]
-    if revised := {policy_name(each): each._revision for each in policies if each._revision > 1}:
-        more["revisions"] = revised
+    if revised := [each for each in policies if each._revision > 1]:
+        more["revisions"] = {each._unnamed or policy_name(each): each._revision for each in revised}
     return {"command": f"{rules.GAME} {verb}", "rules": keys, "policies": identities, **more}
 
 
 def identity(policy: GamePolicy) -> str:
     """A built-in policy's text; for a user's own, also a digest of its code and settings."""
-    name = policy.name or type(policy).__name__
+    name = unnamed(policy)
     own = [kind for kind in type(policy).__mro__[:-1] if not is_ours(kind)]
     if not own and not _has_own_methods(policy):
-        return str(name)
+        return name
     parts = []
-    for members in [*map(vars, own), vars(policy)]:
+    for members in [*map(vars, own), settings(policy) if policy._unnamed else vars(policy)]:
         for key, value in sorted(members.items()):
             if inspect.isfunction(value):
                 try:

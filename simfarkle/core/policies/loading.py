@@ -18,6 +18,7 @@ from simfarkle.core.policies.base import GamePolicy, policy_name
 P = TypeVar("P", bound=GamePolicy)
 
 _FILE_POLICY = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+_NAME_OPTION = re.compile(r"[,:]\s*name\s*=(.*?)(?=,[\w -]+=|\Z)", re.IGNORECASE | re.DOTALL)
 
 
 class Kind(NamedTuple):
@@ -32,6 +33,14 @@ def given_policies(policies: object) -> list[Any]:
     return [] if policies is None else items_of(policies, "policies")
 
 
+def _without_name(text: str) -> tuple[str, str | None]:
+    """Policy text less its `name=`, which any policy takes; and that name."""
+    names = _NAME_OPTION.findall(text)
+    if len(names) > 1:
+        raise SimfarkleError(f"{quoted(text)} gives name twice. Remove one.")
+    return _NAME_OPTION.sub("", text), names[0] if names else None
+
+
 @dataclass(frozen=True)
 class Catalogue(Generic[P]):
     """A game's built-in policies, by the word that starts their text."""
@@ -42,7 +51,9 @@ class Catalogue(Generic[P]):
 
     def one(self, policy: object) -> P:
         """From a policy, its class, its text, or `FILE.py:Name`."""
+        name = None
         if isinstance(policy, str):
+            policy, name = _without_name(policy)
             file = _FILE_POLICY.fullmatch(policy.strip())
             policy = self._load(file[1], file[2]) if file else self._parse(policy.strip())
         if isinstance(policy, type) and issubclass(policy, self.base):
@@ -57,6 +68,7 @@ class Catalogue(Generic[P]):
             raise SimfarkleError(
                 f"{quoted(policy)} is not a policy. Give policy text or a subclass of {self._name}."
             )
+        policy._call_it(name)
         policy._check()
         return policy
 
@@ -93,10 +105,10 @@ class Catalogue(Generic[P]):
         if value and not example:
             raise SimfarkleError(f"The policy {word} takes no value, but got {quoted(value)}.")
         if settings and not allowed:
-            raise SimfarkleError(f"The policy {word} takes no options.")
+            raise SimfarkleError(f"The policy {word} takes no options but name.")
         options: dict[str, str] = {}
         for key, _, choice in (setting.partition("=") for setting in settings):
-            key = parse_choice(key.strip(), f"{word} option", allowed).replace("-", "_")
+            key = parse_choice(key.strip(), f"{word} option", (*allowed, "name")).replace("-", "_")
             if key in options:
                 raise SimfarkleError(f"{quoted(text)} gives {key} twice. Remove one.")
             options[key] = choice.strip()

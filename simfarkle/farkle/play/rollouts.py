@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.policies.base import job_arguments, unnamed
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, simulate
 from simfarkle.farkle.model.graph import QUALIFIED, turn_graph
@@ -36,7 +36,7 @@ def play_out(
         list(standing.scores),
         list(standing.farkles),
     )
-    if any(type(rival) is not MaxPoints or rival.name != "max-points" for rival in rivals):
+    if any(type(rival) is not MaxPoints or unnamed(rival) != "max-points" for rival in rivals):
         field += rivals
         starts["policies"][:, : len(scores)] = range(len(scores))
     arena = Arena(rules, field, len(scores))

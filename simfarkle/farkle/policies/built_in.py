@@ -8,6 +8,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count, plain_name
+from simfarkle.core.policies.base import Named
 from simfarkle.farkle.keys import FEWEST_DICE, MOST_DICE
 from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, reached
 from simfarkle.farkle.policies.threshold_tables import (
@@ -65,6 +66,7 @@ class Table(_WithOptions):
         *,
         keep: str = "best",
         press: ThresholdsLike | None = None,
+        name: str | None = None,
     ) -> None:
         own_press = None
         if isinstance(thresholds, os.PathLike | str) and _is_file(thresholds):
@@ -75,6 +77,7 @@ class Table(_WithOptions):
             text = thresholds_text(self._bank_at)
         self._set_options(f"table:{text}", keep, "best", "points" if press is None else press)
         self._presses = self._presses or own_press or ()
+        self._call_it(name)
 
     def bank(self, turn: Turn) -> bool:
         return reached(turn, self._bank_from(turn.rules))
@@ -101,6 +104,7 @@ class BankAt(Table):
         *,
         keep: str = "most",
         press: ThresholdsLike = "points",
+        name: str | None = None,
     ) -> None:
         if plain_name(points) == "":
             raise SimfarkleError("Say from what total to bank, as in bank:300.")
@@ -111,6 +115,7 @@ class BankAt(Table):
         self._bank_at = tuple(points if dice < rolls else None for dice in range(1, MOST_DICE + 1))
         text = f"bank:{points}" if roll_with is None else f"bank:{points},roll-with={rolls}"
         self._set_options(text, keep, "most", press)
+        self._call_it(name)
 
     def _bank_from(self, rules: Rules) -> Thresholds:
         # Up to six is taken with any dice, so that one policy serves a sweep over their number.
@@ -124,8 +129,11 @@ class BankAt(Table):
 class MaxPoints(_WithOptions):
     """The most expected points this turn, ignoring streak penalties."""
 
-    def __init__(self, *, keep: str = "best", press: ThresholdsLike = "points") -> None:
+    def __init__(
+        self, *, keep: str = "best", press: ThresholdsLike = "points", name: str | None = None
+    ) -> None:
         self._set_options("max-points", keep, "best", press)
+        self._call_it(name)
 
     def bank(self, turn: Turn) -> bool:
         solution, stage = best_points(turn)
@@ -133,7 +141,7 @@ class MaxPoints(_WithOptions):
         return bool(turn.total >= solution.roll[place] - TIE)
 
 
-class Random(Policy):
+class Random(Named, Policy):
     """Any keep with equal chance, then a coin for banking or pressing."""
 
     name = "random"

@@ -2,6 +2,7 @@
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import House, house_of, last_turns_at
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.card_plan import card_plan
@@ -18,7 +19,7 @@ from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.scoring import Keep
 
 
-class Card(Policy):
+class Card(Named, Policy):
     """What the printed card says, for the rules and the number of players that it meets."""
 
     name = "card"

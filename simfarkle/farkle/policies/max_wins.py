@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.standing import parse_standing
@@ -17,7 +18,7 @@ _recent_moves = functools.lru_cache(maxsize=2)(best_moves)
 _checked = functools.lru_cache(maxsize=64)(parse_standing)
 
 
-class MaxWins(Policy):
+class MaxWins(Named, Policy):
     """The best chance of winning a two-player game. The rules are solved when it first plays."""
 
     name = "max-wins"

@@ -27,10 +27,11 @@ class ToWin(Policy):
     name = "to-win"
     _method = AUTO
 
-    def __init__(self, *, method: str = AUTO) -> None:
+    def __init__(self, *, method: str = AUTO, name: str | None = None) -> None:
         self._method = parse_method(method)
         if self._method != AUTO:
             self._name_by_text(f"to-win,method={self._method}")
+        self._call_it(name)
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         if self._is_perfect(turn):

@@ -10,7 +10,7 @@ import numpy as np
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
-from simfarkle.core.policies.base import identity, job_arguments
+from simfarkle.core.policies.base import identity, job_arguments, settings
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Result
@@ -80,7 +80,7 @@ def tournament(
         headline=headline,
         notes=notes,
         seating="the seats drawn anew" if shuffle else "the starter rotating",
-        twins=[f"{identity(policy)} {vars(policy)}" for policy in field],
+        twins=[f"{identity(policy)} {settings(policy)}" for policy in field],
         caution=" Under the press, whom you follow matters: --shuffle evens that out."
         * seats_matter,
     )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.base import Named
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.golf.keys import MAX_VALUE
 from simfarkle.golf.model.view import View
@@ -56,7 +57,7 @@ class Policy(CardPolicy):
         return TABLE, view_with_jokers if rules.jokers else view_of
 
 
-class Random(Policy):
+class Random(Named, Policy):
     """Any legal answer, each as likely as the next."""
 
     name = "random"
@@ -71,9 +72,10 @@ class Random(Policy):
 class Threshold(Policy):
     """Makes pairs, and otherwise keeps only cards worth `limit` or less."""
 
-    def __init__(self, limit: Count = 4) -> None:
+    def __init__(self, limit: Count = 4, *, name: str | None = None) -> None:
         self._limit = parse_count(limit, "threshold", -MAX_VALUE, MAX_VALUE)
         self._name_by_text(f"threshold:{self._limit}")
+        self._call_it(name)
 
     @staticmethod
     def _kernel() -> Any:
@@ -87,7 +89,7 @@ class Threshold(Policy):
         return np.array([(self._limit,)], THRESHOLD_MIND)
 
 
-class Expected(Policy):
+class Expected(Named, Policy):
     """Makes the swap that lowers its own expected score most, counting the cards seen."""
 
     name = "expected"
@@ -104,7 +106,7 @@ class Expected(Policy):
         return np.zeros(1, EXPECTED_MIND)
 
 
-class Strong(Policy):
+class Strong(Named, Policy):
     """Plays for its margin over the others, minding their cards, its discards and going out."""
 
     name = "strong"

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simfarkle.core.policies.base import Named
 from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.rules import Rules
 
 
-class Card(Policy):
+class Card(Named, Policy):
     """Plays what the printed card says, under the rules in force."""
 
     name = "card"

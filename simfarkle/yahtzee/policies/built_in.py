@@ -54,9 +54,10 @@ class Policy(GamePolicy):
 class _BuiltIn(Policy):
     _WORD: str
 
-    def __init__(self) -> None:
+    def __init__(self, *, name: str | None = None) -> None:
         if is_ours(type(self)):
             self._name_by_text(self._WORD)
+        self._call_it(name)
 
 
 class Optimal(_BuiltIn):
@@ -92,10 +93,10 @@ class Random(_BuiltIn):
 class Target(_BuiltIn):
     """The best chance of a final score of at least `points`; where that ties, the most points."""
 
-    def __init__(self, points: Count) -> None:
+    def __init__(self, points: Count, *, name: str | None = None) -> None:
         target = parse_count(points, "target", 1, limits.POINTS)
         self._WORD, self._player = f"target:{target}", _aiming_at(target)
-        super().__init__()
+        super().__init__(name=name)
 
 
 @functools.cache
