@@ -55,13 +55,16 @@ def advise(
 
 @game.verb(chart=True)
 def study(
-    question: Annotated[str, argument("QUESTION", "turn-up, discard, going-out or seats.")],
+    question: Annotated[
+        str, argument("QUESTION", "turn-up, discard, going-out, card-lead or seats.")
+    ],
     rules: "Rules",
     deals: Deals = "20k",
+    policy: Annotated[str | None, option("strong|card", "How everybody otherwise plays.")] = None,
     **run: Any,
 ) -> "Result":
     """Measure what a common decision, or a seat, is worth."""
-    return golf.study(question, rules, deals=deals, **run)
+    return golf.study(question, rules, deals=deals, policy=policy, **run)
 
 
 @game.verb(chart=True)

@@ -87,6 +87,12 @@ def advise(
     )
 
 
+@game.verb()
+def openings(rules: "Rules") -> "Result":
+    """Give the best first move of a game, for all 252 rolls."""
+    return yahtzee.openings(rules)
+
+
 @game.verb(chart=True)
 def odds(
     rules: "Rules",

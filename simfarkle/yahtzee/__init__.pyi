@@ -13,6 +13,7 @@ from .verbs.comparison import compare as compare
 from .verbs.evaluation import evaluate as evaluate
 from .verbs.frames import advise_many as advise_many
 from .verbs.odds import odds as odds
+from .verbs.openings import openings as openings
 from .verbs.replays import replay as replay
 from .verbs.reviews import review as review
 from .verbs.rolls import roll as roll

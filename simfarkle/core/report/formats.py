@@ -110,9 +110,13 @@ def _csv_cell(value: object) -> object:
 
 
 def _grid(result: Report) -> list[list[str]]:
-    columns = result._columns
+    return text_grid(result.rows, result._columns)
+
+
+def text_grid(rows: Sequence[Row], columns: Sequence[Column]) -> list[list[str]]:
+    """The headings, and then each row's cells."""
     headings = [column.heading or column.key.replace("_", " ").capitalize() for column in columns]
-    body = [[_cell(row, column) for column in columns] for row in result.rows]
+    body = [[_cell(row, column) for column in columns] for row in rows]
     return [[printable(cell) for cell in cells] for cells in [headings, *body]]
 
 

@@ -126,6 +126,7 @@ def draw_win_shares(spec: str, result: Result, ax: Axes) -> None:
     ax.set_xlabel("Share of the wins" + (", with 95% intervals" if any(margins) else ""))
     best = max(result.rows, key=lambda row: row.win_share)
     finding = f"{best.policy} wins most, with {best.win_share:{spec}}"
+    finding += f" ± {Z95 * best.se:{spec}}" * bool(best.se)
     if "too close to call" in result.verdict:
         finding = "The leaders are too close to call"
     elif " play alike, " in result.verdict:

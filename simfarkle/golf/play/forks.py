@@ -1,4 +1,4 @@
-"""Holes that fork at one decision: `strong` plays both answers to the end, on the same cards."""
+"""Holes that fork at one decision: both answers are played to the end, on the same cards."""
 
 import math
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ from simfarkle.golf.model.table import (
     TURN_UP,
     partner,
 )
-from simfarkle.golf.policies.outlook import survey
+from simfarkle.golf.policies.outlook import STRONG_MIND, survey
 from simfarkle.golf.rules import Rules
 
 OPENING, DISCARD, GOING_OUT = range(3)
@@ -128,6 +128,8 @@ class ForkPlayer:
         cases = 2 * len(rank_values(self.rules))
         holes, tally = new_holes(self.rules, 2), np.zeros((4, cases), np.int64)
         with self.lineup.seated(holes[0]["seats"]):
-            minds = self.lineup.minds[0].copy()
+            # Only going out needs a mind, and that of `strong`, to measure the lead.
+            going_out = self.topic == GOING_OUT
+            minds = self.lineup.minds[0].copy() if going_out else np.zeros(1, STRONG_MIND)
             _play_forks(holes, minds, key, start, stop, self.topic, self.band, tally)
         return dict(zip(("forks", "sums", "squares", "stalled"), tally, strict=True))

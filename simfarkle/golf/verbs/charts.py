@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
     from simfarkle.core.report.table import Row
 
+_LEAD_UNITS = {
+    "going-out": " over the best opponent (expected points)",
+    "card-lead": " at which you go out, counted as the card counts it",
+}
+
 
 def draw_comparison(spec: str, result: Result, ax: Axes) -> None:
     names = [f"Seat {seat}: {row.policy}" for seat, row in enumerate(result.rows, 1)]
@@ -55,7 +60,7 @@ def draw_study(result: Result, ax: Axes, heading: str, measured: str) -> None:
         ax.legend(loc="upper right", ncols=2)
     ax.axhline(0, color=charts.GREY, linewidth=0.8)
     ax.set_xticks(range(len(cases)), [case.replace(" ", "\n", 1) for case in cases])
-    unit = " over the best opponent (expected points)" * (result.question == "going-out")
+    unit = _LEAD_UNITS.get(result.question, "")
     ax.set(xlabel=heading + unit, ylabel="Points saved a hole, with 95% intervals")
     ax.grid(axis="y")
     charts.headline(ax, result.verdict.rstrip("."), result, f"{measured}.")

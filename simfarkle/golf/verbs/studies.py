@@ -1,4 +1,4 @@
-"""The questions that every Golf player asks, answered by `strong` under any house rules."""
+"""The questions that every Golf player asks, answered by play under any house rules."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,21 +25,27 @@ from simfarkle.golf.play.forks import (
     OPENING,
     ForkPlayer,
 )
+from simfarkle.golf.play.leads import LeadPlayer
 from simfarkle.golf.play.simulate import margin_over_others
-from simfarkle.golf.policies.built_in import Strong
+from simfarkle.golf.policies.built_in import Policy, Strong
+from simfarkle.golf.policies.card import Card
+from simfarkle.golf.policies.card_fitting import card_numbers
 from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.verbs import charts
 from simfarkle.golf.verbs.comparison import holes_job
 from simfarkle.golf.wording import card_name, stalled_notes
 
 _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
+_POLICIES = {"strong": Strong, "card": Card}
 _FEWEST_DEALS = 30
+_LEAD_STEPS, _OWN_LEAD = range(-4, 5), " (the card)"
 # For each question: what is measured, the heading of its cases, and the two answers.
 _WORDS = {
     "turn-up": ("Turning up two columns, not one", "First card up", "two columns", "one column"),
     "discard": ("Taking the first discard, not drawing", "Discard", "take", "draw"),
     "going-out": ("Going out at the first chance, not waiting", "Your lead", "go out", "wait"),
     "seats": ("Each seat, against the others' mean", "Seat", "better", "worse"),
+    "card-lead": ("Going out from other leads than the card's", "Least lead", "better", "worse"),
 }
 
 Cases = dict[str, tuple[int, Estimate]]
@@ -50,27 +56,27 @@ def study(
     rules: RulesLike = None,
     *,
     deals: Count = 20_000,
+    policy: str | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
     checkpoint: PathLike | None = None,
 ) -> Result:
-    """The points a hole at stake in `turn-up`, `discard`, `going-out` or `seats`, case by case."""
+    """The points a hole at stake in `turn-up`, `discard`, `going-out` or `seats`, case by case.
+
+    `card-lead` tries the card with other leads for going out. `policy` is how the others play, and
+    how a hole goes on: "strong", or "card", which is far quicker and the default of `card-lead`.
+    """
     question, rules = parse_choice(question, "question", list(_WORDS)), Rules.load(rules)
     if question == "turn-up" and rules.turn_up < 2:
         raise SimfarkleError(
             f"With turn_up={rules.turn_up} there is no second card to choose, and all slots are "
             "alike. Study discard, going-out or seats."
         )
-    field, band = [Strong()] * rules.players, max(round(mean_and_spread(rules)[1] / 2), 1)
+    policy, band = _parse_policy(policy, question), max(round(mean_and_spread(rules)[1] / 2), 1)
     if rules.going_out_penalty:
         band *= 2  # or the lead that makes going out pay could lie beyond the last band
-    if question == "seats":
-        job = holes_job(field, rules, deals)
-    else:
-        play = ForkPlayer(rules, Lineup(field, rules), _TOPICS[question], band)
-        arguments = job_arguments(f"study {question}", rules, field)
-        job = Job(play, parse_trials(deals, "deals"), "deals", arguments)
+    job = _job(question, rules, [_POLICIES[policy]()] * rules.players, deals, band)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
     measured, heading, *answers = _WORDS[question]
@@ -87,17 +93,19 @@ def study(
             Column("saves", format=f"+{spec}"),
             Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
             Column("deals", format=","),
-            Column("answer", missing="too close to call"),
+            Column("answer", format=_answer_text),
         ],
         headline={
             "objective": "points",
             "question": question,
+            "policy": policy,
             "deals": run.trials,
             "stalled": stalled,
             **run.headline(),
         },
         notes=[
-            "Saves: points a hole against the others' mean, everyone otherwise playing as strong.",
+            "Saves: points a hole against the others' mean, everyone otherwise playing as "
+            f"{policy}.",
             *stalled_notes(stalled, rules),
         ],
         verdict=_verdict(question, rows, spec, len(rank_values(rules))),
@@ -105,7 +113,47 @@ def study(
     )
 
 
+def _parse_policy(policy: str | None, question: str) -> str:
+    if policy is None:
+        return "card" if question == "card-lead" else "strong"
+    policy = parse_choice(policy, "policy", list(_POLICIES))
+    if (question, policy) == ("going-out", "card"):
+        raise SimfarkleError(
+            "going-out counts a lead as strong does. With the card, study card-lead."
+        )
+    return policy
+
+
+def _job(question: str, rules: Rules, field: Sequence[Policy], deals: Count, band: int) -> Job:
+    if question == "seats":
+        return holes_job(field, rules, deals)
+    trials, arguments = (
+        parse_trials(deals, "deals"),
+        job_arguments(f"study {question}", rules, field),
+    )
+    if question == "card-lead":
+        return Job(LeadPlayer.of(rules, _leads(rules, band), field[0]), trials, "deals", arguments)
+    play = ForkPlayer(rules, Lineup(field, rules), _TOPICS[question], band)
+    return Job(play, trials, "deals", arguments)
+
+
+def _leads(rules: Rules, band: int) -> list[int]:
+    """The card's own, and some on each side of it."""
+    return [band * step - int(card_numbers(rules)[0]["behind"]) for step in _LEAD_STEPS]
+
+
 def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:
+    if question == "card-lead":
+        tried = zip(
+            _LEAD_STEPS, _leads(rules, band), run.tally["sums"], run.tally["squares"], strict=True
+        )
+        return {
+            f"{lead}{_OWN_LEAD * (not step)}".replace("-", "−"): (
+                run.trials,
+                Estimate.from_sums(run.trials, total, squares, 1 / (rules.players - 1)),
+            )
+            for step, lead, total, squares in tried
+        }
     if question == "seats":
         margins = [margin_over_others(run, seat) for seat in range(rules.players)]
         return {
@@ -139,10 +187,16 @@ def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
     return Row(row, answer=answers[saved.mean < 0] if clear else None)
 
 
+def _answer_text(row: Row) -> str:
+    return str(row.answer or ("-" if row.case.endswith(_OWN_LEAD) else "too close to call"))
+
+
 def _verdict(question: str, rows: Sequence[Row], spec: str, ranks: int) -> str:
     def where(answer: str) -> list[str]:
         return [row.case for row in rows if row.answer == answer]
 
+    if question == "card-lead":
+        return _whether_to_change_the_lead(rows, spec)
     if question == "turn-up" and rows[-1].answer:
         gain = f"{abs(rows[-1].saves):{spec}} ± {Z95 * rows[-1].se:{spec}}"
         return f"Turn up cards in {rows[-1].answer}: that saves {gain} points a hole."
@@ -161,6 +215,16 @@ def _verdict(question: str, rows: Sequence[Row], spec: str, ranks: int) -> str:
     if question in ("discard", "going-out") and any(row.answer for row in rows):
         return f"In every case that is clear, {_WORDS[question][3]}."
     return "That is too close to call on this many deals."
+
+
+def _whether_to_change_the_lead(rows: Sequence[Row], spec: str) -> str:
+    own = rows[_LEAD_STEPS.index(0)].case.removesuffix(_OWN_LEAD)
+    advice = f"Go out from a lead of {own}, as the card says"
+    if better := [row for row in rows if row.answer == "better"]:
+        best = max(better, key=lambda row: row.saves)
+        gain = f"{best.saves:{spec}} ± {Z95 * best.se:{spec}}"
+        return f"{advice}: the best change to that saves {gain} points a hole."
+    return f"{advice}: no other lead tried is clearly better."
 
 
 def _when_to_take(rows: Sequence[Row], ranks: int) -> str:

@@ -54,15 +54,15 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
     ax.set(xlabel="Opponent, by number", ylabel="Policy")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    detail = "Every share is exact."
+    share, detail = format(shares[best, next_best], spec), "Every share is exact."
     if hasattr(result, "matrix_se"):
         margin = Z95 * np.nanmax(np.array(result.matrix_se, float))
         within = format(margin, chance_digits(spec, margin))
         detail = f"{result.games:,} games a pair: each share is within ± {within} (95%)."
+        own = Z95 * result.matrix_se[best][next_best]
+        share += f" ± {own:{chance_digits(spec, own)}}"
     first, second = result.rows[best].policy, result.rows[next_best].policy
-    finding = (
-        f"{first} wins most, and {shares[best, next_best]:{spec}} of its games against {second}"
-    )
+    finding = f"{first} wins most, and {share} of its games against {second}"
     close = "too close to call" in result.verdict
     charts.headline(ax, result.verdict.rstrip(".") if close else finding, result, detail)
 

@@ -51,7 +51,7 @@ def draw_thresholds(least: Sequence[float], remarks: str, result: Result, ax: Ax
     low, high = (threshold_text(result.rows[n].bank_at, least[n]) for n in (more - 2, more - 1))
     finding, detail = result.verdict.rstrip("."), remarks
     if "never" not in (low, high):
-        finding = f"Bank from {low} with {number_word(more - 1)} dice to roll, "
+        finding = f"For points, bank from {low} with {number_word(more - 1)} dice to roll, "
         finding += f"and from {high} with {number_word(more)}"
         detail = f"{result.verdict} {remarks}"
     charts.headline(ax, finding, result, detail)
