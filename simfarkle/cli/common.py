@@ -66,6 +66,7 @@ _SIMULATION = [
 ]
 Records = Annotated[list[str], argument("FILE", "A game's record; or several, for a season.")]
 RecordTo = Annotated[str | None, option("FILE", "Also save the game, as a record to review.")]
+GamesTo = Annotated[str | None, option("FILE", "Stream the rows to a .csv or .parquet file.")]
 _FORMATS = ("table", "json", "csv", "markdown")
 
 
@@ -82,13 +83,13 @@ class Game:
             return rules.describe()
 
     def verb(
-        self, *, chart: bool = False, formats: Sequence[str] = _FORMATS
+        self, *, chart: bool = False, resumes: bool = True, formats: Sequence[str] = _FORMATS
     ) -> Callable[[Callable[..., Result]], None]:
         """Register a function as a command, with the options that every command has.
 
         Its `rules` parameter gets the loaded rules, or stays None, if that is its default, where
         none were given. If it has `**run`, the command also takes the options of a simulation,
-        which arrive as the keywords that the Python API takes.
+        which arrive as the keywords that the Python API takes; a checkpoint only if it `resumes`.
         """
 
         def register(function: Callable[..., Result]) -> None:
@@ -100,7 +101,8 @@ class Game:
             ]
             output = option("|".join(formats), "How to print the result.", "--format")
             shared = [*_RULES, _parameter("output_format", str, output, "table")]
-            shared += [_PLOT] * chart + _SIMULATION * ("run" in parameters)
+            simulation = [each for each in _SIMULATION if resumes or each.name != "checkpoint"]
+            shared += [_PLOT] * chart + simulation * ("run" in parameters)
 
             def command(**options: Any) -> None:
                 self._run(function, formats, **options)

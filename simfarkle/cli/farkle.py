@@ -6,7 +6,8 @@ import typer
 
 from simfarkle import farkle
 from simfarkle.cli.card_verb import add_table_card_verb
-from simfarkle.cli.common import Game, Records, RecordTo, argument, option
+from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
+from simfarkle.cli.sweep_verb import add_farkle_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -38,6 +39,9 @@ Method = Annotated[
 ]
 Workers = Annotated[str | None, option("N", "Threads. [default: one for each core]")]
 Shuffle = Annotated[bool, typer.Option("--shuffle", help="Draw the seats anew for each game.")]
+Start = Annotated[
+    str | None, option("A,B...", "Start from these scores, with the first policy to move.")
+]
 Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
 _POLICIES = "Such as bank:300, table:FILE.csv, max-points, to-win, card or FILE.py:Name."
 Seats = Annotated[list[str], argument("POLICY", f"One for each player. {_POLICIES}")]
@@ -64,6 +68,12 @@ def thresholds(
 ) -> "Result":
     """Say when to bank and when to press, for the most points."""
     return farkle.thresholds(rules, unopened=unopened, qualified=qualified, farkles=farkles)
+
+
+@game.verb(chart=True)
+def evaluate(policy: Annotated[str, argument("POLICY", _POLICIES)], rules: "Rules") -> "Result":
+    """Give a policy's exact distribution of points in a turn."""
+    return farkle.evaluate(policy, rules)
 
 
 @game.verb(chart=True)
@@ -150,6 +160,9 @@ def solve(
     by_lead: Annotated[
         bool, typer.Option("--by-lead", help="Show how the thresholds move with your lead.")
     ] = False,
+    grid: Annotated[
+        bool, typer.Option("--grid", help="Give the mover's chance at every pair of scores.")
+    ] = False,
     workers: Workers = None,
 ) -> "Result":
     """Give everybody's chance of winning, and when to bank for your own."""
@@ -161,6 +174,7 @@ def solve(
         seat=seat,
         method=method,
         by_lead=by_lead,
+        grid=grid,
         workers=workers,
     )
 
@@ -177,11 +191,45 @@ def tournament(
         bool, typer.Option("--round-robin", help="Play every pair head to head.")
     ] = False,
     shuffle: Shuffle = False,
+    scores: Start = None,
+    seat: Seat = None,
     **run: Any,
 ) -> "Result":
     """Play whole games, and say who wins most."""
     return farkle.tournament(
-        policies, rules, games=games, exact=exact, round_robin=round_robin, shuffle=shuffle, **run
+        policies,
+        rules,
+        games=games,
+        exact=exact,
+        round_robin=round_robin,
+        shuffle=shuffle,
+        scores=scores,
+        seat=seat,
+        **run,
+    )
+
+
+@game.verb(chart=True, resumes=False)
+def games(
+    policies: Seats,
+    rules: "Rules",
+    games: Annotated[str, option("N", "Games to play.")] = "100k",
+    output: GamesTo = None,
+    shuffle: Shuffle = False,
+    scores: Start = None,
+    seat: Seat = None,
+    **run: Any,
+) -> "Result":
+    """Give a row for each game of a tournament."""
+    return farkle.games(
+        policies,
+        rules,
+        games=games,
+        output=output,
+        shuffle=shuffle,
+        scores=scores,
+        seat=seat,
+        **run,
     )
 
 
@@ -244,24 +292,5 @@ def search(
     )
 
 
-@game.verb(chart=True)
-def sweep(
-    parameter: Annotated[
-        str, argument("KEY|POLICY", "A rule key, or policy text with X for the value: bank:X.")
-    ],
-    values: Annotated[list[str], argument("VALUE", "Values, or a range FROM:TO:STEP.")],
-    rules: "Rules",
-    by: By = "wins",
-    against: Against = None,
-    players: Players = None,
-    games: Annotated[str, option("N", "Games for each value.")] = "100k",
-    **run: Any,
-) -> "Result":
-    """Show what changes as a rule or a policy's number does."""
-    given = values[0] if len(values) == 1 else values
-    return farkle.sweep(
-        parameter, given, rules, by=by, against=against, players=players, games=games, **run
-    )
-
-
+add_farkle_sweep_verb(game, farkle)
 add_table_card_verb(game, farkle)

@@ -14,6 +14,7 @@ from .verbs.advice import advise as advise
 from .verbs.advice import press as press
 from .verbs.comparison import compare as compare
 from .verbs.comparison import evaluate as evaluate
+from .verbs.listing import games as games
 from .verbs.replays import replay as replay
 from .verbs.reviews import review as review
 from .verbs.rolls import odds as odds

@@ -22,7 +22,8 @@ def printable(text: str) -> str:
 
 def context_line(result: Report) -> str:
     """The rules and the objective, which every table and chart names."""
-    line = f"{result.rules.GAME.capitalize()} rules: {rules_label(result.rules)}"
+    named = result._rules_named or rules_label(result.rules)
+    line = f"{result.rules.GAME.capitalize()} rules: {named}"
     objective = result._headline.get("objective")
     return f"{line}. Objective: {_OBJECTIVES[objective]}." if objective else f"{line}."
 
@@ -41,7 +42,7 @@ def as_table(result: Report) -> str:
             gap = " " * (width - cell_len(cell))
             padded.append(gap + cell if right else cell + gap)
         lines.append("  ".join(padded).rstrip())
-    body = [*lines, ""] if result.rows else []
+    body = [*lines, ""] if result._shown_rows() else []
     parts = [result._title, context_line(result), "", *body, *result._notes, result.verdict]
     return "\n".join(map(printable, parts))
 
@@ -56,7 +57,7 @@ def as_markdown(result: Report) -> str:
         [
             f"**{escaped(result._title)}**",
             escaped(context_line(result)),
-            *(["\n".join(lines)] if result.rows else []),
+            *(["\n".join(lines)] if result._shown_rows() else []),
             *(escaped(line.strip()) for line in [*result._notes, result.verdict]),
         ]
     )
@@ -110,7 +111,7 @@ def _csv_cell(value: object) -> object:
 
 
 def _grid(result: Report) -> list[list[str]]:
-    return text_grid(result.rows, result._columns)
+    return text_grid(result._shown_rows(), result._columns)
 
 
 def text_grid(rows: Sequence[Row], columns: Sequence[Column]) -> list[list[str]]:
@@ -133,7 +134,7 @@ def _cell(row: Row, column: Column) -> str:
 
 def _numeric(result: Report) -> list[bool]:
     return [
-        any(isinstance(row.get(column.key), int | float) for row in result.rows)
+        any(isinstance(row.get(column.key), int | float) for row in result._shown_rows())
         for column in result._columns
     ]
 

@@ -43,6 +43,9 @@ class Column:
 class Report:
     """A table of `rows`. Its headline figures, the JSON's other keys, are attributes too."""
 
+    _shown: Sequence[Row] | None = None
+    _rules_named = ""
+
     def __init__(
         self,
         *,
@@ -54,7 +57,11 @@ class Report:
         headline: Mapping[str, Any] | None = None,
         notes: Sequence[str] = (),
         chart: Callable[[Any, Axes], None] | None = None,
+        shown: Sequence[Row] | None = None,
+        rules_named: str = "",
     ) -> None:
+        """Tables for people have the `shown` rows, if those stand in for too many, and say
+        `rules_named`, if one set of rules does not cover the result."""
         self.rules = rules
         self.rows = [Row(row) for row in rows]
         self.verdict = verdict
@@ -63,6 +70,7 @@ class Report:
         self._headline = dict(headline or {})
         self._notes = list(notes)
         self._chart = chart
+        self._shown, self._rules_named = shown, rules_named
 
     def __getattr__(self, key: str) -> Any:
         headline = self.__dict__.get("_headline", {})
@@ -83,7 +91,8 @@ class Report:
         if code := vars(self).pop("code").get(sys.implementation.cache_tag):
             self._columns, self._chart = pickle.loads(code)
         else:  # another Python's bytecode could crash this one
-            self._columns, self._chart = [Column(key) for row in self.rows[:1] for key in row], None
+            self._columns, self._chart = [], None
+            self._columns = [Column(key) for row in self._shown_rows()[:1] for key in row]
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._headline]
@@ -92,6 +101,9 @@ class Report:
         """What `--format json` prints."""
         rows = [dict(row) for row in self.rows]
         return {"rules": self.rules.to_dict(), **self._headline, "rows": rows}
+
+    def _shown_rows(self) -> Sequence[Row]:
+        return self.rows if self._shown is None else self._shown
 
     def _keys(self) -> list[str]:
         return list(self.rows[0]) if self.rows else [column.key for column in self._columns]

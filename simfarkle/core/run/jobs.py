@@ -20,6 +20,7 @@ POLL_SECONDS = 0.2
 """Waits are cut this short because an endless one hides Ctrl-C on Windows."""
 _FIRST_CHUNK = 16
 _MOST_GROWTH = 16
+_LARGEST_CHUNK = 2**62
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,16 @@ def timed(play: Play, key: np.uint64, start: int, stop: int) -> Timed:
     return play(key, start, stop), time.perf_counter() - began
 
 
-def chunks(pool: Pool, start: int, stop: int, least: int) -> Iterator[tuple[int, Tally]]:
+def chunks(
+    pool: Pool, start: int, stop: int, least: int, most: int = _LARGEST_CHUNK
+) -> Iterator[tuple[int, Tally]]:
     """Each chunk's size and tally, in trial order. The clock sets the sizes, so that a slow policy
     never keeps Ctrl-C waiting and a fast one never waits on Python."""
     waiting: deque[tuple[int, Callable[[], Timed]]] = deque()
     size = _FIRST_CHUNK
     while waiting or start < stop:
         while start < stop and len(waiting) < pool.slots():
-            count = min(max(size, least), stop - start)
+            count = min(max(size, least), most, stop - start)
             waiting.append((count, pool.start(start, start + count)))
             start += count
         count, result = waiting.popleft()

@@ -3,7 +3,7 @@
 import contextlib
 import time
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from simfarkle.core.run.options import resolve_workers
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 
 _SAMPLE_SECONDS = 0.1
+_STREAMED_CHUNK = 2**16
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,32 @@ def simulate(
     threads = resolve_workers(workers)
     arguments = {**job.arguments, job.unit: job.trials}
     with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
-        key = seed_key(shared.seed)
-        pool: Pool = (
-            Threads(job.play, key, threads)
-            if shared.executor is None
-            else Cluster(job.play, key, shared.executor)
-        )
-        with contextlib.closing(pool):
+        with contextlib.closing(_pool(job, shared, threads)) as pool:
             reached = _play(job, pool, shared)
         return Run(reached.tally, reached.done, shared.seed, reached.seconds)
+
+
+def stream(
+    job: Job, *, seed: Count, workers: Count | None, executor: Any = None
+) -> Generator[Tally, None, None]:
+    """What each chunk returns, in trial order. Play waits for the reader, so little piles up."""
+    threads = resolve_workers(workers)
+    with (
+        one_command(job.arguments, seed=seed, executor=executor) as shared,
+        contextlib.closing(_pool(job, shared, threads)) as pool,
+    ):
+        yield pool.warm_up()
+        with progress(f"Simulating {job.unit}", job.trials - 1) as advance:
+            for count, part in chunks(pool, 1, job.trials, job.least_chunk, _STREAMED_CHUNK):
+                yield part
+                advance(count)
+
+
+def _pool(job: Job, shared: Shared, threads: int) -> Pool:
+    key = seed_key(shared.seed)
+    if shared.executor is None:
+        return Threads(job.play, key, threads)
+    return Cluster(job.play, key, shared.executor)
 
 
 def _play(job: Job, pool: Pool, shared: Shared) -> Progress:

@@ -116,6 +116,15 @@ class Arena:
             pass
         return batch.winners.reshape(len(starts), -1), batch.turns.reshape(len(starts), -1)
 
+    def play_scored(
+        self, starts: Games, key: Bits, first: int, stop: int, rotates: bool, paired: bool = True
+    ) -> tuple[Ints, Ints, Ints]:
+        """What `play` gives, flattened, and the final scores by `[seat, game]`."""
+        batch = new_batch(starts, key, first, stop, rotates, paired=paired, scored=self.players)
+        while not self.advance(batch, _SWEEPS):
+            pass
+        return batch.winners, batch.turns, batch.scores
+
     def advance(self, batch: Batch, sweeps: int) -> bool:
         """Play on for at most so many turns in each lane. Returns whether all is played."""
         book = self._book
@@ -151,6 +160,7 @@ def new_batch(
     rotates: bool,
     logged_rolls: int = 0,
     paired: bool = True,
+    scored: int = 0,
 ) -> Batch:
     games = len(starts) * (stop - first if paired else 1)
     lanes = min(games, _LANES)
@@ -162,6 +172,7 @@ def new_batch(
         paired=paired,
         winners=np.zeros(games, np.uint8),
         turns=np.zeros(games, np.int32),
+        scores=np.zeros((scored, games), np.int64),
         dealt=np.zeros(1, np.int64),
         lanes=np.zeros(lanes, GAME),
         going=np.zeros(lanes, np.uint32),

@@ -48,6 +48,8 @@ class Batch(NamedTuple):
     winners: Ints
     """`[start, game]`, flattened, as is `turns`: a bit for each seat that won or tied."""
     turns: Ints
+    scores: Ints
+    """`[seat, game]`, in points; no rows unless they are wanted."""
     dealt: Ints
     """Its one item counts the games begun."""
     lanes: Games
@@ -182,6 +184,8 @@ def _end_and_record(track: Track, batch: Batch, game: Game) -> None:
     winners = pass_the_dice(track, game)
     if game.status == OVER:
         batch.winners[game.place], batch.turns[game.place] = winners, game.turns
+        for seat in range(len(batch.scores)):
+            batch.scores[seat, game.place] = game.scores[seat] * track.house.unit
 
 
 @separate_part

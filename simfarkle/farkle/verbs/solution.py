@@ -21,6 +21,7 @@ from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.verbs.charts import wins as charts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
+from simfarkle.farkle.verbs.win_grid import check_grid, grid_result
 from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook, parse_method
 from simfarkle.farkle.wins.values import fresh_chances
 from simfarkle.farkle.wording import bank_limits, ranges_text, switches
@@ -39,6 +40,7 @@ def solve(
     seat: Count | None = None,
     method: str = "auto",
     by_lead: bool = False,
+    grid: bool = False,
     workers: Count | None = None,
 ) -> Result:
     """Everybody's chance of winning as the mover starts a fresh turn, when all play to win.
@@ -47,6 +49,7 @@ def solve(
     from the mover), or at the start of a game for so many `players`. With `by_lead` they give them
     for a range of the mover's scores instead, against the others' scores, or against half the
     target if there are no `scores`. `method` is "exact", "estimate", or exact where that is quick.
+    With `grid`, the rows give the mover's chance at every pair of scores, for two players.
     """
     rules, method = Rules.load(rules), parse_method(method)
     count = 2 if players is None else parse_count(players, "players", 2, limits.DICE_PLAYERS)
@@ -56,6 +59,8 @@ def solve(
     if players is not None and len(standing.scores) != count:
         raise SimfarkleError(f"{count} players need {count} scores, not {len(standing.scores)}.")
     count = len(standing.scores)
+    if grid:
+        check_grid(count, method, by_lead)
     outlook = Outlook(rules, standing, method, _highest(rules, standing), resolve_workers(workers))
     graph, house, wins, doubt = (
         turn_graph(rules),
@@ -111,7 +116,7 @@ def solve(
         columns.append(column("press_switches", "Press"))
     if any(len(row.bank_switches) > 1 for row in rows):
         notes.append("Banking does not stay best as the total grows: outside its ranges, roll.")
-    return Result(
+    solved = Result(
         rules=rules,
         title=title,
         rows=rows,
@@ -128,6 +133,7 @@ def solve(
         verdict=verdict,
         chart=chart,
     )
+    return grid_result(rules, standing, solved) if grid else solved
 
 
 def _before_opening(rules: Rules) -> list[str]:

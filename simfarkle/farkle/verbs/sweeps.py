@@ -24,9 +24,10 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.run.runner import one_command
+from simfarkle.core.run.runner import one_command, simulate
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
+from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.plans import make_plan
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, one_policy
@@ -35,7 +36,7 @@ from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.charts.games import draw_policy_sweep, draw_rule_sweep
 from simfarkle.farkle.verbs.searching import by_wins
-from simfarkle.farkle.verbs.tournaments import game_length, play_table
+from simfarkle.farkle.verbs.tournaments import game_length
 from simfarkle.farkle.wording import far_from_the_end, names_in_words, points_caution
 
 MOST_VALUES = 200
@@ -278,7 +279,8 @@ def _add_games(
     workers, runs = how.pop("workers"), []
     with one_command(arguments, **how) as shared, progress("Sweeping", len(rows)) as advance:
         for variant, row in zip(variants, rows, strict=True):
-            runs.append(run := play_table(variant, field, games, workers=workers, **vars(shared)))
+            job = table_job(variant, field, games)
+            runs.append(run := simulate(job, workers=workers, **vars(shared)))
             length, outcomes = game_length(run), run.tally["outcomes"]
             starter = win_shares(outcomes, by_seat=True).estimate(0)
             row.update(turns=length.mean, turns_se=length.se)

@@ -2,30 +2,26 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
-from simfarkle.core.policies.base import identity, job_arguments, settings
+from simfarkle.core.policies.base import identity, settings
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import draw_win_shares, no_outcomes, tournament_result
-from simfarkle.core.run.jobs import Job, Tally
+from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
 from simfarkle.core.run.options import check_run, parse_trials, resolve_workers
 from simfarkle.core.run.runner import Run, simulate
-from simfarkle.core.run.seeds import Bits
-from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.seating import drawn_seats
-from simfarkle.farkle.play.state import most_rounds, new_games
+from simfarkle.farkle.model.standing import Counts
+from simfarkle.farkle.play.state import most_rounds
+from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.verbs.head_starts import head_start_result, parse_start
 from simfarkle.farkle.verbs.round_robin import exact_round_robin, play_round_robin
 
 
@@ -38,6 +34,8 @@ def tournament(
     exact: bool = False,
     round_robin: bool = False,
     shuffle: bool = False,
+    scores: Counts | None = None,
+    seat: Count | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -47,7 +45,8 @@ def tournament(
 
     `shuffle` draws the seats anew for each game, so that who follows whom evens out.
     `round_robin` plays `games` games for every pair instead. `exact` computes the shares of two
-    players, with no sampling.
+    players, with no sampling. With `scores`, one for each policy, every game starts there with the
+    first policy to move; under `equal_turns`, `seat` says where it sits.
     """
     rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
@@ -57,6 +56,12 @@ def tournament(
         raise SimfarkleError("--exact simulates nothing. Leave out --scheduler and --checkpoint.")
     if shuffle and (exact or round_robin):
         raise SimfarkleError("In games for two, each follows the other. Leave out --shuffle.")
+    if scores is not None and (exact or round_robin):
+        raise SimfarkleError(
+            "--scores is for simulated games at one table. Leave out --exact and --round-robin; "
+            "solve --scores gives the exact chances of perfect play."
+        )
+    standing = parse_start(rules, len(field), scores, seat, shuffle)
     if round_robin and len(field) < 2:
         raise SimfarkleError("A round robin needs two policies or more. Add another.")
     if round_robin and exact:
@@ -66,8 +71,10 @@ def tournament(
     if exact:
         return _exact_tournament(rules, field, names, resolve_workers(workers))
 
-    run = play_table(rules, field, games, shuffle, **how)
+    run = simulate(table_job(rules, field, games, shuffle, standing), **how)
     length = game_length(run)
+    if standing:
+        return head_start_result(rules, names, standing, run, length)
     notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
     if run.tally["outcomes"][:, 0].any():
         notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
@@ -86,58 +93,9 @@ def tournament(
     )
 
 
-def play_table(
-    rules: Rules, field: Sequence[Policy], games: int, shuffle: bool = False, **how: Any
-) -> Run:
-    """Simulate games with a seat for each policy."""
-    arena = Arena(rules, field, len(field))
-    arguments = job_arguments("tournament", rules, field, **{"shuffle": True} if shuffle else {})
-    play = _Shuffled(arena) if shuffle else _Table(arena)
-    return simulate(Job(play, games, "games", arguments, arena.least_chunk), **how)
-
-
 def game_length(run: Run) -> Estimate:
     """The turns in a game, everybody's counted."""
     return Estimate.from_sums(run.trials, *run.tally["turns"])
-
-
-@dataclass(frozen=True)
-class _Table:
-    arena: Arena
-
-    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        players = self.arena.players
-        (winners,), (turns,) = self.arena.play(new_games([range(players)]), key, start, stop)
-        outcomes = [
-            np.bincount(winners[(starter - start) % players :: players], minlength=1 << players)
-            for starter in range(players)
-        ]
-        turns = turns.astype(np.int64)
-        return {"outcomes": np.array(outcomes), "turns": np.array([turns.sum(), turns @ turns])}
-
-
-@dataclass(frozen=True)
-class _Shuffled:
-    """`outcomes` goes by the policy that started, as ever; `places` by the winners' turn order."""
-
-    arena: Arena
-
-    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        players = self.arena.players
-        seats, outcomes, places = (
-            drawn_seats(key, start, stop, players),
-            *map(no_outcomes, [players] * 2),
-        )
-        played = self.arena.play(new_games(seats), key, start, stop, rotates=False, paired=False)
-        winners, turns = (each.reshape(-1).astype(np.int64) for each in played)
-        by_policy = ((winners[:, None] >> np.arange(players) & 1) << seats).sum(axis=1)
-        np.add.at(outcomes, (seats[:, 0], by_policy), 1)
-        np.add.at(places[0], winners, 1)
-        return {
-            "outcomes": outcomes,
-            "places": places,
-            "turns": np.array([turns.sum(), turns @ turns]),
-        }
 
 
 def _exact_tournament(

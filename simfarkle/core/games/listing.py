@@ -1,0 +1,168 @@
+"""Playing a tournament's games into a file or into memory, and what to say about them."""
+
+import contextlib
+import functools
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simfarkle.core.games import files
+from simfarkle.core.games.columns import Columns, Describer, Summary, columns_of, quantile
+from simfarkle.core.games.drawing import draw_games
+from simfarkle.core.games.result import Games, rows_of
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike, check_output
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report.estimates import Estimate
+from simfarkle.core.report.phrases import counted
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row, Rules
+from simfarkle.core.report.tournaments import no_outcomes, win_shares
+from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.played import each_game
+from simfarkle.core.run.runner import stream
+from simfarkle.core.run.seeds import resolve_seed
+
+_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What a game calls its games and its scores."""
+
+    noun: str = "game"
+    plural: str = "games"
+    score_unit: str = "point"
+    lowest_wins: bool = False
+
+
+class Listing:
+    """A request for games, checked before anything is solved for it."""
+
+    def __init__(
+        self,
+        games: Count,
+        output: PathLike | None,
+        seed: Count | None,
+        workers: Count | None,
+        executor: Any,
+    ) -> None:
+        self.games = parse_trials(games, "games")
+        check_run(seed, workers, None)
+        self._path = None if output is None else check_output(output, files.SUFFIXES)
+        self._seed, self._how = resolve_seed(seed), {"workers": workers, "executor": executor}
+        if not self._path and self.games > limits.HELD_GAMES:
+            raise SimfarkleError(
+                f"At most {limits.HELD_GAMES:,} games are held in memory. "
+                "Write more to a file, with --output FILE.parquet."
+            )
+
+    def play(
+        self,
+        rules: Rules,
+        names: Sequence[str],
+        job: Job,
+        scoring: Scoring = Scoring(),
+        *,
+        setting: str = "the starter rotating",
+        asked: Mapping[str, Any] | None = None,
+        notes: Sequence[str] = (),
+    ) -> Result:
+        """The games of a tournament's `job`. `asked` holds a game's own options, for the JSON."""
+        about = {"policies": list(names), **(asked or {}), "seed": self._seed}
+        began = time.perf_counter()
+        games, first, summary = self._collect(job, scoring, {"rules": rules.to_dict(), **about})
+        seconds = time.perf_counter() - began
+
+        shares = win_shares(summary.outcomes)
+        wins = [shares.estimate(policy) for policy in range(len(names))]
+        sums = (sum(n * turns**power for turns, n in summary.lengths.items()) for power in (1, 2))
+        length, unfinished = (
+            Estimate.from_sums(self.games, *sums),
+            int(summary.outcomes[:, 0].sum()),
+        )
+        spec = shares.digits(".2%")
+        winning = [
+            f"Policy {number}, {name}, wins {win.mean:{spec}} ± {win.margin:{spec}}."
+            for number, (name, win) in enumerate(zip(names, wins, strict=True), 1)
+        ]
+        notes = [*self._whereabouts(scoring), *winning, *notes]
+        if unfinished:
+            notes.append(f"{unfinished:,} were stopped unfinished; nobody won those.")
+        return Games(
+            games,
+            rules=rules,
+            title=f"{counted(self.games, scoring.noun, scoring.plural)}, {setting} "
+            f"(seed {self._seed})",
+            shown=first,
+            columns=[
+                Column(key, format=".3g" if key.startswith("share") else ",") for key in first[0]
+            ],
+            headline={
+                "objective": "win",
+                "games": self.games,
+                "win_shares": [win.mean for win in wins],
+                "win_shares_se": [win.se for win in wins],
+                "turns": length.mean,
+                "turns_se": length.se,
+                "unfinished": unfinished,
+                "output": self._path and str(self._path),
+                **about,
+                "seconds": seconds,
+            },
+            notes=notes,
+            verdict=_verdict(summary, scoring),
+            chart=functools.partial(draw_games, summary, scoring.plural, scoring.score_unit),
+        )
+
+    def _collect(
+        self, job: Job, scoring: Scoring, about: Mapping[str, Any]
+    ) -> tuple[Columns | Path, list[Row], Summary]:
+        """All the games or their file, the first few as rows, and their summary."""
+        players = len(about["policies"])
+        summary, first, held, done = Summary(no_outcomes(players)), list[Row](), Columns(), 0
+
+        def hold(columns: Columns) -> None:
+            for name, values in columns.items():
+                if name not in held:
+                    held[name] = np.empty(self.games, values.dtype)
+                held[name][done : done + len(values)] = values
+
+        job = replace(job, play=Describer(each_game(job), scoring.lowest_wins))
+        path = self._path
+        with (
+            files.writing(path, players, about) if path else contextlib.nullcontext(hold) as write,
+            contextlib.closing(stream(job, seed=self._seed, **self._how)) as parts,
+        ):
+            for part in parts:
+                write(columns := columns_of(summary.add(part), done))
+                first += rows_of(
+                    {key: each[: _SHOWN - len(first)] for key, each in columns.items()}
+                )
+                done += len(columns["game"])
+        return path.absolute() if path else held, first, summary
+
+    def _whereabouts(self, scoring: Scoring) -> list[str]:
+        cut = f"These are the first {_SHOWN} {scoring.plural}. " * (self.games > _SHOWN)
+        if self._path:
+            return [f"{cut}Wrote {counted(self.games, 'row')} to {self._path}."]
+        return [f"{cut}For all, use --output FILE or to_frame()."] * bool(cut)
+
+
+def _verdict(summary: Summary, scoring: Scoring) -> str:
+    low, median, high = (quantile(summary.lengths, share) for share in (0.05, 0.5, 0.95))
+    length = f"The median {scoring.noun} lasts {counted(median, 'turn')}"
+    if len(summary.lengths) == 1:
+        length = f"Each of these {scoring.plural} lasts {counted(median, 'turn')}"
+    elif low < high:
+        length += f" (nine in ten: {low:,} to {high:,})"
+    if not summary.margins:
+        return f"{length}, and none was finished."
+    margin = counted(quantile(summary.margins, 0.5), scoring.score_unit)
+    return f"{length}, and the median winning margin is {margin}."
