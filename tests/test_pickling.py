@@ -55,6 +55,7 @@ SLOW = [
     "farkle.review(RECORD)",
     "yahtzee.score('22333', rules=R)",
     "yahtzee.odds(rules=R)",
+    "yahtzee.openings(rules=R)",
     "yahtzee.solve(rules=R)",
     "yahtzee.solve(rules=R, rivals='open=upper')",
     "yahtzee.evaluate('greedy', rules=R)",
