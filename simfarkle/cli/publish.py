@@ -15,6 +15,7 @@ def publish(
     yahtzee_rules: Annotated[str | None, _rules("Yahtzee")] = None,
     trash_rules: Annotated[str | None, _rules("Trash")] = None,
     golf_rules: Annotated[str | None, _rules("Golf")] = None,
+    players: Annotated[str, option("N", "How many play Farkle, from 2 to 8.")] = "2",
     paper: Annotated[str, option("a4|letter", "The size of the cards.")] = "a4",
 ) -> None:
     """Write a site of strategy charts and cards."""
@@ -27,6 +28,7 @@ def publish(
         yahtzee_rules=yahtzee_rules,
         trash_rules=trash_rules,
         golf_rules=golf_rules,
+        players=players,
         paper=paper,
     )
     for name, reason in site.left_out.items():

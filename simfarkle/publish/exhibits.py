@@ -1,23 +1,49 @@
 """The charts of each game's page: a question, and the command that answers it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.results import Result
 from simfarkle.core.rules.base import GameRules
+from simfarkle.farkle.policies.threshold_tables import thresholds_text
+from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.grid import make_grid
 from simfarkle.farkle.wins.values import fresh_chances
+from simfarkle.farkle.wording import number_word
+from simfarkle.publish import background
 from simfarkle.yahtzee.wording import NUMBERS
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
 _FARKLE_GAMES, _FARKLE_TARGET = 200_000, 10_000
 _GOLF_HOLES = 18_000
-_GOLF_DEALS = {"discard": 40_000, "turn-up": 10_000, "going-out": 10_000, "seats": 5_000}
-"""Enough for clear answers: the discard has 26 cases, some of them rare."""
+_GOLF_DEALS = {"card-lead": 100_000, "discard": 500_000, "turn-up": 50_000, "seats": 200_000}
+"""Enough for intervals well inside the bars. `turn-up` is played by `strong`, which is slow."""
+
+_TOTALS = (300, 1000, 500, 750, 1500)
+_PLAIN_NAMES = {
+    "card": "The card",
+    "random": "Random play",
+    "max-wins": "Perfect play",
+    "max-points": "Playing for points",
+    "bank:350,roll-with=4": "Banking from 350 with few dice",
+    **{f"bank:{total}": f"Banking from {total:,}" for total in _TOTALS},
+    "optimal": "Perfect play",
+    "greedy": "Greedy play",
+    "take": "Taking the discard",
+    "draw": "Always drawing",
+    "strong": "Strong play",
+    "expected": "Counting cards",
+    **{f"threshold:{limit}": f"Keeping {limit} or less" for limit in (2, 4)},
+}
+_RULES_OF_THUMB = ("bank:350,roll-with=4", *(f"bank:{total}" for total in _TOTALS))
+_THUMBS_EXPLAINED = (
+    "Those that bank from one total keep every die that scores; “with few dice” always rolls on "
+    "with four or more."
+)
 
 Numbers = Sequence[Mapping[str, Any]]
 
@@ -25,88 +51,119 @@ Numbers = Sequence[Mapping[str, Any]]
 @dataclass(frozen=True)
 class Exhibit:
     slug: str
+    topic: str
+    """A word or two for the page's contents."""
     question: str
     explanation: str
     verb: Callable[..., Result]
-    subject: str | list[str] | None = None
+    subject: str | list[str] | Callable[[Any], list[str]] | None = None
+    """A function of the rules, where it takes some solving."""
     options: Mapping[str, Any] = field(default_factory=dict)
     numbers: Callable[[Result], Numbers] | None = None
     """What the chart draws, where that is not the result's rows."""
+    background: Callable[[Result, Result], str] | None = None
+    """For a chart that could pass for other advice: from it and the card, why the two differ."""
 
     def result(self, rules: GameRules) -> Result:
-        subject = [] if self.subject is None else [self.subject]
+        subject = [] if self.subject is None else [self._subject(rules)]
         return self.verb(*subject, rules=rules, **self.options)
 
-    def arguments(self) -> Iterator[str]:
+    def arguments(self, rules: GameRules) -> Iterator[str]:
         """The same call, as it follows `simfarkle GAME` on the command line."""
         yield self.verb.__name__
-        yield from [self.subject] if isinstance(self.subject, str) else self.subject or []
+        subject = self._subject(rules)
+        yield from [subject] if isinstance(subject, str) else subject or []
         for name, value in self.options.items():
             yield "--" + name.replace("_", "-")
             if value is not True:
                 yield str(value)
 
+    def _subject(self, rules: GameRules) -> str | list[str] | None:
+        return self.subject(rules) if callable(self.subject) else self.subject
 
-def farkle_exhibits(rules: farkle.Rules) -> list[Exhibit]:
-    players = ["max-points", "bank:350,roll-with=4", "bank:300", "bank:1000"]
-    if _solvable(rules):
-        players = ["max-wins", "card", *players]
-    games = max(_FARKLE_GAMES * _FARKLE_TARGET // max(rules.target, _FARKLE_TARGET), 100)
-    caution = (
-        " With the press, playing for points loses games: to win, follow the card." * rules.press
-    )
+
+def _named(*policies: str) -> list[str]:
+    return [f"{policy},name={_PLAIN_NAMES[policy]}" for policy in policies]
+
+
+def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
     return [
-        Exhibit(
-            "thresholds",
-            "When should I bank?",
-            "Count the dice that you would roll next. From the turn total shown, banking scores "
-            f"at least as much on average as rolling on.{caution}",
-            farkle.thresholds,
-        ),
+        _farkle_wins(rules, players),
         Exhibit(
             "odds",
+            "The odds",
             "How risky is the next roll?",
             "A farkle is a roll in which nothing scores. Hot dice is one in which every die does.",
             farkle.odds,
         ),
         Exhibit(
-            "points",
-            "What does a rule of thumb cost?",
-            "Every strategy meets the same dice. bank:300 banks from 300; roll-with=4 always "
-            "rolls four dice or more; a table has a threshold for each number of dice; "
-            "max-points also chooses the best dice to keep.",
-            farkle.compare,
-            options={"turns": 10_000_000, "seed": SEED},
-        ),
-        Exhibit(
-            "wins",
-            "Which strategy wins games?",
-            "Each pair plays whole games, taking turns to start. Read along a row for how often "
-            "that strategy beats each of the others."
-            + " max-wins plays perfectly, and card follows the card."
-            * ("card" in players),
-            farkle.tournament,
-            players,
-            {"round_robin": True, "games": games, "seed": SEED},
-        ),
-        Exhibit(
             "chances",
-            "Who is winning?",
+            "Who is winning",
+            "Who is winning a game for two?",
             "Find your score along the bottom and your opponent's up the side, just before your "
-            "turn in a game for two." + " This is for the player who started." * rules.equal_turns,
+            "turn." + " This is for the player who started." * rules.equal_turns,
             farkle.solve,
             numbers=_farkle_chances,
+            background=background.two_player_chances if players > 2 else None,
         ),
         Exhibit(
             "lead",
-            "Should the score change my play?",
-            "Find your lead, and bank if your turn total is shaded. That gives the best chance "
-            "of winning a game for two, which is not the same as the most points. Banking need not "
-            "stay best as the total grows.",
+            "Perfect play",
+            "How does a perfect player use the scores?",
+            "In a game for two, a perfect player banks where the turn total is shaded. Banking "
+            "need not stay best as the total grows.",
             farkle.solve,
             options={"by_lead": True},
+            background=background.perfect_play,
+        ),
+        Exhibit(
+            "thresholds",
+            "Most points",
+            "What if only points counted?",
+            "From the turn total shown, banking scores at least as much on average as rolling on.",
+            farkle.thresholds,
+            background=background.thresholds_for_points,
+        ),
+        Exhibit(
+            "points",
+            "Rules of thumb",
+            "What does a rule of thumb cost in points?",
+            "Every strategy meets the same dice. Playing for points uses the totals of the chart "
+            "above, and chooses the best dice to keep. Keeping all that scores uses those totals "
+            f"too. {_THUMBS_EXPLAINED}",
+            farkle.compare,
+            _farkle_point_scorers,
+            {"turns": 10_000_000, "seed": SEED},
+            background=background.points_are_not_wins,
         ),
     ]
+
+
+def _farkle_wins(rules: farkle.Rules, players: int) -> Exhibit:
+    games = max(_FARKLE_GAMES * _FARKLE_TARGET // max(rules.target, _FARKLE_TARGET), 100)
+    field = ["card", "max-points", *_RULES_OF_THUMB][:players]
+    seating = f"All {number_word(players)} sit at one table, in a new order for each game."
+    if players == 2:
+        field = [*["max-wins", "card"] * _solvable(rules), "max-points", *_RULES_OF_THUMB[:3]]
+        seating = "Each pair plays whole games, taking turns to start. Read along a row for how "
+        seating += "often that strategy beats each of the others."
+    return Exhibit(
+        "wins",
+        "What wins",
+        "Which strategy wins games?",
+        f"{seating} Playing for points makes the most of each turn, whatever the scores. "
+        + _THUMBS_EXPLAINED
+        + " They all press whenever that scores more on average." * rules.press,
+        farkle.tournament,
+        _named(*field),
+        {"round_robin" if players == 2 else "shuffle": True, "games": games, "seed": SEED},
+    )
+
+
+def _farkle_point_scorers(rules: farkle.Rules) -> list[str]:
+    totals = thresholds_text(tuple(solve_turn(rules).bank_at()))
+    table = f"table:{totals},keep=most,name=Keeping all that scores"
+    return [*_named("max-points"), table, *_named(*_RULES_OF_THUMB[:4])]
 
 
 def _solvable(rules: farkle.Rules) -> bool:
@@ -131,6 +188,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
     return [
         Exhibit(
             "scores",
+            "Good scores",
             "What is a good score?",
             "The exact chance of every final score, for a player who never makes a mistake.",
             yahtzee.solve,
@@ -138,6 +196,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
         ),
         Exhibit(
             "boxes",
+            "The boxes",
             "Where do the points come from?",
             "What each box brings in under best play, and how often it ends up with a zero.",
             yahtzee.solve,
@@ -146,7 +205,8 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
         ),
         Exhibit(
             "zeros",
-            "Which box should I give up?",
+            "Zeros",
+            "Where do the zeros go?",
             "Even best play takes zeros. This shows where it puts them, round by round.",
             yahtzee.solve,
             options={"chart": "zeros"},
@@ -154,17 +214,20 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
         ),
         Exhibit(
             "odds",
+            "The odds",
             "What are my chances in one turn?",
             rolls if rules.rolls > 1 else "One roll, with no second try.",
             yahtzee.odds,
         ),
         Exhibit(
             "points",
+            "Skill",
             "How much does skill matter?",
-            "Every strategy meets the same dice. optimal plans for the whole game, card follows "
-            "the card, and greedy takes the most that it can expect from each turn.",
+            "Every strategy meets the same dice. Perfect play plans for the whole game, and "
+            "greedy play takes the most that it can expect from each turn.",
             yahtzee.compare,
-            options={"games": 20_000, "seed": SEED},
+            _named("optimal", "card", "greedy", "random"),
+            {"games": 20_000, "seed": SEED},
         ),
     ]
 
@@ -196,55 +259,79 @@ def _yahtzee_zeros(result: Result) -> Numbers:
 def trash_exhibits() -> list[Exhibit]:
     return [
         Exhibit(
+            "wins",
+            "The one choice",
+            "Should I take the discard?",
+            "That is the only choice in the game. One player takes every discard that fits, and "
+            "the other never does.",
+            trash.tournament,
+            _named("take", "draw"),
+            {"games": 100_000, "seed": SEED},
+        ),
+        Exhibit(
             "chances",
+            "Who wins",
             "Who wins the hand?",
             "Find the row for the slots of the player who starts, and the column for the other's.",
             trash.solve,
-        ),
-        Exhibit(
-            "wins",
-            "Is there any skill in it?",
-            "There is one choice: take picks up every discard that fits, and draw never does.",
-            trash.tournament,
-            ["take", "draw"],
-            {"games": 100_000, "seed": SEED},
         ),
     ]
 
 
 def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
-    def study(slug: str, question: str, explanation: str) -> Exhibit:
-        options = {"deals": _GOLF_DEALS[slug], "seed": SEED}
-        return Exhibit(slug, question, explanation, golf.study, slug, options)
+    def study(slug: str, topic: str, question: str, explanation: str, **options: str) -> Exhibit:
+        how = {**options, "deals": _GOLF_DEALS[slug], "seed": SEED}
+        return Exhibit(slug, topic, question, explanation, golf.study, slug, how)
 
-    players = ["strong", "card", "threshold:4", "expected", "threshold:2", "random"]
-    exhibits = [
-        study(
-            "discard",
-            "Should I take the discard?",
-            "Each deal is played out both ways from the first turn. Above zero, taking is better.",
-        ),
-        study(
-            "turn-up",
-            "Which two cards should I turn up?",
-            "Above zero, the second card is better turned up in another column than the first.",
-        ),
-        study(
-            "going-out",
-            "When should I go out?",
-            "Above zero, turning up your last card at the first chance is better than waiting.",
-        ),
-        study("seats", "Does the seat matter?", "Seat 1 starts, and everyone plays equally well."),
-        Exhibit(
-            "wins",
-            "Which strategy wins matches?",
-            "One table, with the seats rotated. strong is the best play that we have, and card "
-            "follows the card."
-            + " threshold:4 makes pairs and keeps cards worth 4 or less."
-            * (rules.players > 2),
-            golf.tournament,
-            players[: rules.players],
-            {"games": _GOLF_HOLES // rules.holes, "seed": SEED},
-        ),
+    going_out = study(
+        "card-lead",
+        "Going out",
+        "When should I go out?",
+        "Your lead is how far your score would be below everyone else's, counted as the card "
+        "says. Each bar is what you save by asking for that lead instead, at a table that follows "
+        "the card. Below zero, the card's lead is better.",
+    )
+    turn_up = study(
+        "turn-up",
+        "Turning up",
+        "Which two cards should I turn up?",
+        "Above zero, the second card is better turned up in another column than the first. "
+        "Everybody then plays as well as we know how.",
+    )
+    seats = study(
+        "seats",
+        "Seats",
+        "Does the seat matter?",
+        "Seat 1 starts, and everybody follows the card.",
+        policy="card",
+    )
+    discard = study(
+        "discard",
+        "The first discard",
+        "What is the first discard worth?",
+        "Each deal is played out both ways from the first turn, and everybody then follows the "
+        "card. Above zero, taking is better than drawing.",
+        policy="card",
+    )
+    field = ["strong", "card", "threshold:4", "expected", "threshold:2", "random"][: rules.players]
+    wins = Exhibit(
+        "wins",
+        "What wins",
+        "Which strategy wins matches?",
+        "One table, with the seats rotated. Strong play is the best that we have, and takes a "
+        "computer."
+        + " Keeping 4 or less makes pairs, and otherwise keeps only such cards."
+        * (rules.players > 2)
+        + " Counting cards lowers its own expected score, and ignores the others'."
+        * (rules.players > 3),
+        golf.tournament,
+        _named(*field),
+        {"games": _GOLF_HOLES // rules.holes, "seed": SEED},
+    )
+    return [
+        replace(going_out, slug="going-out"),
+        wins,
+        seats,
+        *[replace(turn_up, background=background.turning_up)] * (rules.turn_up == 2),
+        replace(discard, background=background.first_discard),
     ]
-    return [each for each in exhibits if each.slug != "turn-up" or rules.turn_up == 2]

@@ -37,7 +37,8 @@ def _warm(keys: dict[str, dict[str, object]]) -> None:
     yahtzee.solve(dice)
     yahtzee.card(dice)
     yahtzee.compare(rules=dice, games=1, workers=1)
-    golf.study("discard", cards, deals=1, workers=1)
+    for question in ("discard", "card-lead"):
+        golf.study(question, cards, deals=1, workers=1)
     for policy in ("card", "threshold:4"):
         golf.tournament([policy] * cards.players, cards, games=1, workers=1)
     trash.tournament(["take", "draw"], trash.Rules(**keys["trash"]), games=1, workers=1)

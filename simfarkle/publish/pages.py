@@ -7,14 +7,16 @@ from pathlib import Path
 import jinja2
 
 from simfarkle import __version__, farkle, golf, trash, yahtzee
+from simfarkle.core.report.charts import pip_centres
 from simfarkle.core.report.formats import printable
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.rules.base import GameRules
+from simfarkle.farkle.wording import number_word
 from simfarkle.publish import exhibits
-from simfarkle.publish.parts import Adviser, Card, Chart, Part, is_preset, rule_file
+from simfarkle.publish.parts import Card, Chart, Openings, Part, is_preset, rule_file
 
 _HERE = Path(__file__).parent
-_ASSETS = ("style.css", "icon.svg", "adviser.js")
+_ASSETS = ("style.css", "icon.svg", "openings.js")
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,11 @@ class Page:
     summary: str
     charts: Sequence[Chart]
     card: Card | None = None
-    adviser: Adviser | None = None
+    openings: Openings | None = None
+    companion: Part | None = None
+    """The page that keeps score at the table, whose file is its stem and `.html`."""
+    players: str = ""
+    """For how many the advice is, in words, where that matters."""
 
     @property
     def title(self) -> str:
@@ -35,16 +41,16 @@ class Page:
 
     @property
     def parts(self) -> list[Part]:
-        return [part for part in (self.adviser, *self.charts, self.card) if part]
+        return [part for part in (*self.charts, self.card, self.openings, self.companion) if part]
 
 
-def farkle_page(rules: farkle.Rules, paper: str) -> Page:
+def farkle_page(rules: farkle.Rules, paper: str, players: int = 2) -> Page:
     return Page(
         rules,
         "When to bank, which dice to keep, and how to play for the win.",
-        [Chart(rules, exhibit) for exhibit in exhibits.farkle_exhibits(rules)],
-        Card(rules, farkle.card, paper),
-        Adviser(rules),
+        [Chart(rules, exhibit) for exhibit in exhibits.farkle_exhibits(rules, players)],
+        Card(rules, farkle.card, paper, players=players),
+        players=number_word(players),
     )
 
 
@@ -54,6 +60,7 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
         "What to keep, which box to fill, and what a good score is.",
         [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits(rules)],
         Card(rules, yahtzee.card, paper),
+        Openings(rules),
     )
 
 
@@ -71,6 +78,7 @@ def golf_page(rules: golf.Rules, paper: str) -> Page:
         f"Which cards to take{', which to turn up,' * (rules.turn_up == 2)} and when to go out.",
         [Chart(rules, exhibit) for exhibit in exhibits.golf_exhibits(rules)],
         Card(rules, golf.card, paper),
+        players=number_word(rules.players),
     )
 
 
@@ -94,8 +102,9 @@ def render(pages: Sequence[Page]) -> dict[str, bytes]:
         keep_trailing_newline=True,
     )
     templates.filters |= {"label": rules_label, "rule_file": rule_file}
-    templates.tests["preset"] = is_preset
-    templates.globals |= {"pages": pages, "version": __version__}
+    templates.filters["kind"] = lambda block: type(block).__name__
+    templates.tests |= {"preset": is_preset, "flag": lambda word: word.startswith("--")}
+    templates.globals |= {"pages": pages, "version": __version__, "pip_centres": pip_centres}
     texts = {"index.html": templates.get_template("index.html").render(page=None)}
     for page in pages:
         texts[page.file] = templates.get_template("game.html").render(page=page)

@@ -6,24 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from markupsafe import Markup
-
-from simfarkle import farkle
+from simfarkle import yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report import charts
 from simfarkle.core.report.commands import command_line
-from simfarkle.core.report.formats import as_csv, as_html, context_line, csv_text
+from simfarkle.core.report.formats import as_csv, context_line, csv_text
+from simfarkle.core.report.printing.page import Dice
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Row
 from simfarkle.core.rules.base import GameRules
-from simfarkle.publish.adviser import adviser_script
 from simfarkle.publish.exhibits import Exhibit
+from simfarkle.publish.tables import Table, table_of
+from simfarkle.yahtzee.verbs.openings import opening_in_words
 
 if TYPE_CHECKING:
     from simfarkle.core.report.printing.result import PrintedCard
 
 _LONGEST_TABLE = 30
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, it reads a CSV as Windows-1252
-_BREAK_IN_POLICY = re.compile(r"(?<=/)\n|(?<=[0-9],)\n(?=[a-z-]+=)")
-_SVG_SIZE = re.compile(r'<svg [^>]*?width="([0-9.]+)pt" height="([0-9.]+)pt"')
+_SVG_SIZE = re.compile(r'width="([0-9.]+)pt" height="([0-9.]+)pt"')
+_FULL_WIDTH = 1200
+"""In pixels: more than the page's column, and than the 980 in which a phone lays out a bare SVG."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,6 @@ class Picture:
     description: str
     width: int
     height: int
-
-    @classmethod
-    def of(cls, svg: Path, description: str) -> "Picture":
-        size = _SVG_SIZE.search(svg.read_text("utf-8"))
-        assert size is not None
-        return cls(description, round(float(size[1])), round(float(size[2])))
 
 
 class Part:
@@ -71,59 +68,87 @@ class Chart(Part):
 
     def __init__(self, rules: GameRules, exhibit: Exhibit) -> None:
         super().__init__(rules, f"{rules.GAME}-{exhibit.slug}", exhibit.question)
-        self.exhibit, self.explanation = exhibit, exhibit.explanation
-        self.command = _command(rules, [*exhibit.arguments(), "--plot", f"{exhibit.slug}.png"])
-        self.table = Markup()
+        self.exhibit = exhibit
+        self.table: Table | None = None
 
     def _work_out(self) -> None:
-        self._result = result = self.exhibit.result(self.rules)
+        self.result = result = self.exhibit.result(self.rules)
+        arguments = [*self.exhibit.arguments(self.rules), "--plot", f"{self.stem}.png"]
+        self.command = _command(self.rules, arguments)
         self._figure = charts.figure_of(result)
-        if self.exhibit.numbers is None and len(result.rows) <= _LONGEST_TABLE:
-            self.table = Markup(as_html(result))
+        if self.exhibit.numbers is None and 0 < len(result.rows) <= _LONGEST_TABLE:
+            self.table = table_of(result)
 
     def _save(self, stem: Path) -> None:
         for suffix in (".png", ".svg"):
             charts.save(self._figure, stem.with_suffix(suffix))
-        numbers = self.exhibit.numbers(self._result) if self.exhibit.numbers else self._result.rows
+        numbers = self.exhibit.numbers(self.result) if self.exhibit.numbers else self.result.rows
         keys = list(numbers[0]) if numbers else []
         stem.with_suffix(".csv").write_bytes(csv_text(keys, numbers).encode(_FOR_EXCEL))
-        title = self._figure.get_suptitle().replace(r"\$", "$")
-        self.finding = " ".join(_BREAK_IN_POLICY.sub("", title).split())
-        description = f"Chart: {self.finding}. {context_line(self._result)}"
-        self.picture = Picture.of(stem.with_suffix(".svg"), description)
+        self.finding = " ".join(self._figure.get_suptitle().replace(r"\$", "$").split())
+        description = f"Chart: {self.finding}. {context_line(self.result)}"
+        self.picture = Picture(description, *_enlarge(stem.with_suffix(".svg")))
 
 
 class Card(Part):
     SUFFIXES = (".svg", ".png", ".pdf", ".csv")
 
-    def __init__(self, rules: GameRules, verb: Callable[..., "PrintedCard"], paper: str) -> None:
-        super().__init__(rules, f"{rules.GAME}-card", "One page to keep by the table")
-        self._verb, self._paper = verb, paper
-        self.command = _command(rules, ["card", "--paper", paper, "--output", "card.pdf"])
+    def __init__(
+        self, rules: GameRules, verb: Callable[..., "PrintedCard"], paper: str, **options: int
+    ) -> None:
+        super().__init__(rules, f"{rules.GAME}-card", "The card")
+        self._verb, self._options = verb, {**options, "paper": paper}
+        flags = [
+            word for name, value in self._options.items() for word in (f"--{name}", str(value))
+        ]
+        self.command = _command(rules, ["card", *flags, "--output", f"{self.stem}.pdf"])
 
     def _work_out(self) -> None:
-        self.printed = self._verb(self.rules, paper=self._paper)
+        self.printed = self._verb(self.rules, **self._options)
+        self.content = self.printed._page
 
     def _save(self, stem: Path) -> None:
         for suffix in (".svg", ".png", ".pdf"):
             self.printed.save(stem.with_suffix(suffix))
-        stem.with_suffix(".csv").write_bytes(f"{as_csv(self.printed)}\n".encode(_FOR_EXCEL))
-        description = f"Card: {self.printed.title}. Its whole text follows."
-        self.picture = Picture.of(stem.with_suffix(".svg"), description)
+        _save_rows(self.printed, stem)
 
 
-class Adviser(Part):
-    SUFFIXES = (".js",)
-    rules: farkle.Rules
+class Openings(Part):
+    SUFFIXES = (".csv",)
+    rules: yahtzee.Rules
 
-    def __init__(self, rules: farkle.Rules) -> None:
-        super().__init__(rules, "adviser-tables", "What should I do with this roll?")
+    def __init__(self, rules: yahtzee.Rules) -> None:
+        super().__init__(rules, "yahtzee-openings", "What should I do with the first roll?")
+        self.command = _command(rules, ["openings"])
 
     def _work_out(self) -> None:
-        self._script = adviser_script(self.rules)
+        self._result = yahtzee.openings(self.rules)
+        self.rows = [
+            (_kept_dice(row), opening_in_words(row), row.value) for row in self._result.rows
+        ]
 
     def _save(self, stem: Path) -> None:
-        stem.with_suffix(".js").write_bytes(self._script.encode())
+        _save_rows(self._result, stem)
+
+
+def _kept_dice(opening: Row) -> Dice:
+    dice, keep = opening.dice, opening.dice if opening.keep is None else opening.keep
+    kept = (dice[:place].count(face) < keep.count(face) for place, face in enumerate(dice))
+    return Dice(tuple(dice), tuple(kept))
+
+
+def _save_rows(result: Result, stem: Path) -> None:
+    stem.with_suffix(".csv").write_bytes(f"{as_csv(result)}\n".encode(_FOR_EXCEL))
+
+
+def _enlarge(svg: Path) -> tuple[int, int]:
+    """Make it open wider than any page shows it. Returns its size in pixels."""
+    text = svg.read_text("utf-8")
+    size = _SVG_SIZE.search(text)
+    assert size is not None
+    width, height = _FULL_WIDTH, round(_FULL_WIDTH * float(size[2]) / float(size[1]))
+    svg.write_bytes(text.replace(size[0], f'width="{width}" height="{height}"', 1).encode())
+    return width, height
 
 
 def rule_file(rules: GameRules) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simfarkle import farkle, golf, trash, yahtzee
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.core.inputs.parsing import parse_choice
+from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count
 from simfarkle.core.progress import notice
 from simfarkle.publish import pages
 from simfarkle.publish.folder import check_folder, write_site
@@ -31,17 +32,20 @@ def publish(
     yahtzee_rules: yahtzee.Rules | PathLike | None = None,
     trash_rules: trash.Rules | PathLike | None = None,
     golf_rules: golf.Rules | PathLike | None = None,
+    players: Count = 2,
     paper: str = "a4",
 ) -> Site:
-    """Write a site with a page for each game: its charts, their numbers, and its card.
+    """Write a site with a page for each game: its card, its charts and their numbers.
 
+    `players` is the size of the Farkle table; Golf's is one of its rules.
     An earlier site in `directory` is replaced once the new one is ready. No other file is touched.
     """
     paper = parse_choice(paper, "paper", ("a4", "letter"))
+    seats = parse_count(players, "players", 2, limits.DICE_PLAYERS)
     dice = yahtzee.Rules.load(yahtzee_rules)
     slots, holes = trash.Rules.load(trash_rules), golf.Rules.load(golf_rules)
     site = [
-        pages.farkle_page(farkle.Rules.load(farkle_rules), paper),
+        pages.farkle_page(farkle.Rules.load(farkle_rules), paper, seats),
         pages.yahtzee_page(dice, paper),
         pages.trash_page(slots),
         pages.golf_page(holes, paper),

@@ -1,12 +1,9 @@
 """Chromium, opening pages from files as a reader would."""
 
 import contextlib
-import random
 import shutil
 
 import pytest
-
-from simfarkle import farkle
 
 PHONE, DESKTOP = 360, 1280
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -18,16 +15,32 @@ _OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
-_ASK = """([dice, total, situation]) => {
-  const byId = (id) => document.getElementById(id);
-  byId("clear").click();
-  for (const face of dice) byId(`add-${face}`).click();
-  byId("situation").value = situation;
-  byId("turn-total").value = total;
-  byId("turn-total").dispatchEvent(new Event("input"));
-  const words = (cell) => cell.firstElementChild?.getAttribute("aria-label") ?? cell.textContent;
-  const rows = [...byId("moves").tBodies[0].rows].map((row) => [...row.cells].map(words));
-  return [byId("verdict").textContent, rows];
+_FAULTS = """() => {
+  const shown = [...document.body.querySelectorAll("*")].filter((each) => each.checkVisibility());
+  const worded = shown.filter((each) =>
+    [...each.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const light = (colour) => {
+    const [r, g, b] = channels(colour).map((value) => (value / 255) ** 2.2);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const ground = (each) => {
+    const colour = getComputedStyle(each).backgroundColor;
+    return (channels(colour)[3] ?? 1) < 1 ? ground(each.parentElement) : colour;
+  };
+  const faint = (each) => {
+    const ratio = light(getComputedStyle(each).color) / light(ground(each));
+    return Math.max(ratio, 1 / ratio) < 4.5;
+  };
+  const scrolls = (each) =>
+    getComputedStyle(each).overflowX === "auto" && each.scrollWidth > each.clientWidth;
+  const faults = {
+    tiny: worded.filter((each) => parseFloat(getComputedStyle(each).fontSize) < 12),
+    faint: worded.filter(faint),
+    "scrolls sideways": shown.filter(scrolls),
+  };
+  return Object.entries(faults).flatMap(([fault, found]) =>
+    found.map((each) => `${fault}: ${each.textContent.slice(0, 40)}`));
 }"""
 
 
@@ -65,30 +78,11 @@ def check_page(browser, file, width):
     with visit(browser, file, width) as page:
         page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            assert page.evaluate(_FAULTS) == []
         images = page.evaluate("[...document.images].map((i) => [i.alt, i.naturalWidth])")
         assert images
         assert all(alt.strip() and pixels for alt, pixels in images)
         for link in page.evaluate("[...document.links].map((a) => a.getAttribute('href'))"):
             assert page.query_selector(link) if link[0] == "#" else (file.parent / link).is_file()
-
-
-def check_adviser(page, rules, rolls):
-    """Seeded rolls get the moves that `advise` gives, in its order and with its values."""
-    chance = random.Random(7)
-    step, highest = page.evaluate("[ADVISER.step, ADVISER.highest]")
-    counts = [*range(1, rules.dice), *[rules.dice] * 3]
-    for _ in range(rolls):
-        dice = [chance.randint(1, 6) for _ in range(chance.choice(counts))]
-        total = chance.choice(
-            [0, highest, *(chance.randrange(0, n, step) for n in (600, 4000) * 3)]
-        )
-        unopened = bool(rules.opening) and chance.random() < 0.4
-        advice = farkle.advise(dice, rules, turn_total=total, unopened=unopened)
-        verdict, rows = page.evaluate(_ASK, [dice, total, int(unopened)])
-        assert len(rows) == len(advice.rows)
-        for (keep, action, value, loss), move in zip(rows, advice.rows, strict=True):
-            assert keep == " ".join(map(str, move.keep))
-            assert action.startswith("roll") == (move.action == "roll")
-            shown = [float(text.replace(",", "")) for text in (value, loss)]
-            assert shown == pytest.approx([move.value, move.loss], abs=0.00501, rel=0)
-        assert verdict.partition("end the turn")[0] == advice.verdict.partition("end the turn")[0]

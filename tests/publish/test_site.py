@@ -9,8 +9,9 @@ import pytest
 from simfarkle import SimfarkleError, farkle, golf
 from simfarkle.core.report import charts
 from simfarkle.publish import pages, parts
+from simfarkle.publish.folder import LEDGER, write_site
 from simfarkle.publish.site import publish_pages
-from tests.publish.browser import DESKTOP, PHONE, check_adviser, check_page, visit
+from tests.publish.browser import DESKTOP, PHONE, check_page, visit
 
 NAME = '=1+1 <script>alert("x")</script> $x_1$ {{ 7*7 }} ' + "W" * 60
 
@@ -53,50 +54,51 @@ def test_a_name_stays_text(browser, site):
     assert farkle.Rules.load(site / "farkle-rules.toml").name == NAME
 
 
-def test_adviser_agrees_with_advise(browser, site):
+def test_full_size_is_larger_than_the_page_shows_it(browser, site):
     with visit(browser, site / "farkle.html") as page:
-        assert "most expected points" in page.inner_text("#objective")
-        assert "press" in page.inner_text("#objective")
-        check_adviser(page, farkle.Rules(), 200)
+        sizes = page.eval_on_selector("#farkle-odds img", "img => [img.width, img.naturalWidth]")
+        assert sizes[0] < sizes[1]
 
 
-@pytest.mark.parametrize(
-    "keys",
-    [
-        {"extends": "ten-thousand", "opening": 2000},
-        {"extends": "zilch"},
-        {"opening_counts": "roll", "min_bank": 600, "hot_dice": "forced"},
-        {"keep": "all", "five": 30, "hot_dice_from": 1500},
-        {"dice": 3, "instant_win": "1,2,3", "last_die_tries": 3, "bank_step": 100},
-        {"dice": 7, "bank_needs_single": True, "combinations": "full-throw", "exact_target": True},
-    ],
-    ids=str,
-)
-def test_adviser_follows_house_rules(browser, tmp_path, keys):
-    rules = farkle.Rules(**keys)
-    publish_pages(tmp_path, [light_page(rules)])
-    with visit(browser, tmp_path / "farkle.html") as page:
-        assert page.is_visible("#situation") == bool(rules.opening)
-        check_adviser(page, rules, 60)
+def test_the_page_says_how_to_get_simfarkle(site):
+    assert all("pip install" in page.read_text("utf-8") for page in site.glob("*.html"))
 
 
-def test_adviser_by_touch(browser, site):
-    with visit(browser, site / "farkle.html", PHONE) as page:
-        for face in "5422213":  # the seventh die is one too many
-            page.tap(f"#add-{face}")
-        assert page.inner_text("#verdict") == "Keep 1 and roll 5 dice."
-        assert "402.58" in page.inner_text("#moves tbody tr")
-        page.tap("#more")
-        assert page.input_value("#turn-total") == "50"
-        page.fill("#turn-total", "3,000")
-        assert page.inner_text("#verdict") == "Keep 1 2 2 2 5 and bank 3,350."
-        page.get_by_label("Remove a 1").tap()
-        assert page.inner_text("#verdict") == "Keep 2 2 2 5 and bank 3,250."
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
-        for typed, reason in {"75": "steps of 50", "-50": "whole", "9000000": "go up to"}.items():
-            page.fill("#turn-total", typed)
-            assert reason in page.inner_text("#verdict")
-            assert not page.is_visible("#moves")
+def test_a_companion_is_linked_above_the_fold(browser, tmp_path):
+    class Companion(parts.Part):
+        SUFFIXES = (".html",)
+
+        def _work_out(self):
+            pass
+
+        def _save(self, stem):
+            stem.with_suffix(".html").write_text("<!DOCTYPE html><title>At the table</title>")
+
+    game = light_page(farkle.Rules())
+    companion = Companion(game.rules, "farkle-table", "At the table")
+    publish_pages(tmp_path, [dataclasses.replace(game, companion=companion)])
+    for file in ("index.html", "farkle.html"):
+        with visit(browser, tmp_path / file, PHONE) as page:
+            assert page.locator(".companion").bounding_box()["y"] < 500
+            page.tap(".companion")
+            page.wait_for_url("**/farkle-table.html")
+
+
+def test_an_earlier_releases_files_are_removed(tmp_path):
+    old = ("adviser.js", "adviser-tables.js")
+    write_site(tmp_path, dict.fromkeys((*old, "farkle.html"), b"old"))
+    site = publish_pages(tmp_path, [light_page(farkle.Rules())])
+    assert set(contents(tmp_path)) == {*site.files, LEDGER}
+    assert not set(old) & set(site.files)
+
+
+@pytest.mark.parametrize("players", range(3, 9))
+def test_the_strategies_fill_the_table_asked_for(players):
+    page = pages.farkle_page(farkle.Rules(), "a4", players)
+    assert f"--players {players}" in page.card.command
+    assert len(set(page.charts[0].exhibit.subject)) == players
+    foreground = [chart.exhibit.slug for chart in page.charts if not chart.exhibit.background]
+    assert foreground == ["wins", "odds"]
 
 
 def test_csv_holds_the_charts_numbers(site):
@@ -116,10 +118,10 @@ def test_rules_too_large_to_solve_leave_charts_out_and_say_so(tmp_path):
     assert not list(tmp_path.glob("farkle-chances.*"))
 
 
-def test_a_turn_that_need_never_end_leaves_the_adviser_out(browser, tmp_path):
+def test_a_turn_that_need_never_end_leaves_its_chart_out(browser, tmp_path):
     rules = farkle.Rules(one=0, five=0, nothing=500, three_of_a_kind=0, five_of_a_kind=0)
     site = publish_pages(tmp_path, [light_page(rules, "thresholds")])
-    assert list(site.left_out) == ["adviser-tables", "farkle-thresholds"]
+    assert list(site.left_out) == ["farkle-thresholds"]
     check_page(browser, tmp_path / "farkle.html", PHONE)
 
 
@@ -144,6 +146,8 @@ def test_the_same_rules_give_the_same_bytes(site, tmp_path):
     ("arguments", "cause"),
     [
         ("site --paper a5", "a4"),
+        ("site --players 1", "players"),
+        ("site --players 9", "players"),
         ("site --farkle-rules miamy", "miami"),
         ("site --yahtzee-rules yatzi", "yatzy"),
         ("site --trash-rules none.toml", "none.toml"),

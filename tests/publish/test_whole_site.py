@@ -11,7 +11,7 @@ import pytest
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.publish import exhibits, publish
-from tests.publish.browser import DESKTOP, PHONE, check_adviser, check_page, visit
+from tests.publish.browser import DESKTOP, PHONE, check_page, visit
 
 pytestmark = pytest.mark.slow
 
@@ -44,9 +44,74 @@ def test_pages_are_sound(browser, site, page, width):
     assert NAME in html.unescape(text)
 
 
-def test_adviser_agrees_with_advise(browser, site):
-    with visit(browser, site / "farkle.html", PHONE) as page:
-        check_adviser(page, FARKLE, 200)
+def shown(page, selector):
+    return " ".join(" ".join(page.locator(selector).all_text_contents()).split())
+
+
+@pytest.mark.parametrize("game", [farkle, yahtzee, golf])
+def test_the_card_comes_first_with_all_its_words(browser, site, game):
+    name = game.Rules.GAME
+    card = game.card(site / f"{name}-rules.toml")
+    with visit(browser, site / f"{name}.html", PHONE) as page:
+        assert page.get_attribute("main section", "id") == "card"
+        assert not page.locator("#card img").count()
+        text = shown(page, "#card")
+        assert [line for line in sentences(card._page) if line not in text] == []
+        blocks = [block for part in card._page.sections for block in part.blocks]
+        rows = [row for block in blocks for row in getattr(block, "header", ()) and block.rows]
+        assert page.locator("#card tbody tr").count() == len(rows)
+
+
+def sentences(page):
+    yield from (page.aim, page.cost)
+    for block in (block for section in page.sections for block in section.blocks):
+        yield getattr(block, "text", "")
+        yield from (text for text, _ in getattr(block, "steps", ()))
+
+
+def test_other_totals_to_bank_from_are_only_background(browser, site):
+    three_dice = farkle.card(FARKLE).rows[2].bank_at
+    with visit(browser, site / "farkle.html") as page:
+        cells = page.locator("#card td:nth-of-type(2) b").all_text_contents()
+        assert cells[2] == f"{three_dice:,}"
+        for slug in ("thresholds", "lead", "points"):
+            assert "card" in shown(page, f"#background #farkle-{slug} .aside")
+
+
+def test_golfs_card_and_chart_go_out_from_one_lead(browser, site):
+    with visit(browser, site / "golf.html") as page:
+        lead = re.search(r"at least (\d+) points? below", shown(page, "#card"))[1]
+        assert f"lead of {lead}," in shown(page, "#golf-going-out figcaption")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_strategies_have_plain_names_and_simulations_intervals(browser, site, game):
+    with visit(browser, site / f"{game}.html") as page:
+        words = shown(page, "figcaption, .numbers, .numbers + p")
+        assert not re.search(r"[a-z]:\d|max-|keep=|\b(take|strong|optimal) (wins|is)", words)
+        simulated = page.locator(".numbers", has_text="(seed").locator("tbody tr")
+        assert simulated.count()
+        assert all("±" in row for row in simulated.all_text_contents())
+
+
+def test_no_two_commands_write_one_file(site):
+    text = " ".join(page.read_text("utf-8") for page in site.glob("*.html"))
+    files = re.findall(r"--(?:plot|output)</span> (\S+)", text)
+    assert len(set(files)) == len(files) > 20
+    assert all((site / file).is_file() for file in files)
+
+
+def test_the_openings_can_be_searched(browser, site):
+    best = yahtzee.advise("35566", site / "yahtzee-rules.toml", rolls_left=2).best
+    with visit(browser, site / "yahtzee.html", PHONE) as page:
+        rows = page.locator("#openings-list tbody tr:visible")
+        for typed, count in {"": 252, "6666": 6, "7": 0, "111111": 0, "6, 5 3-5 6": 1}.items():
+            page.fill("#openings-dice", typed)
+            assert rows.count() == count
+        assert shown(page, "#openings-count") == "1 of 252 rolls."
+        cells = rows.locator("td").all_text_contents()
+        assert cells == [f"Keep {' '.join(map(str, best.keep))}", f"{best.value:.1f}"]
+        assert rows.locator(".kept").count() == len(best.keep)
 
 
 def test_every_picture_has_its_numbers(site):
@@ -80,7 +145,8 @@ def test_the_command_under_a_chart_draws_that_chart(site, cli, chart):
     game = chart.partition("-")[0]
     Path(f"{game}-rules.toml").write_bytes((site / f"{game}-rules.toml").read_bytes())
     section = (site / f"{game}.html").read_text("utf-8").partition(f'<section id="{chart}">')[2]
-    command = html.unescape(re.search(r'"command">simfarkle (.*)</code>', section)[1])
+    marked_up = re.search(r'"command">simfarkle (.*)</code>', section)[1]
+    command = html.unescape(re.sub("</?span>", "", marked_up))
     cli(command)
     words = shlex.split(command)
     drawn = Path(words[words.index("--plot") + 1])

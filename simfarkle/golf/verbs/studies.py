@@ -39,6 +39,7 @@ _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _POLICIES = {"strong": Strong, "card": Card}
 _FEWEST_DEALS = 30
 _LEAD_STEPS, _OWN_LEAD = range(-4, 5), " (the card)"
+_OTHER_COUNT = "The card counts a lead more simply, so its number can differ: study card-lead."
 # For each question: what is measured, the heading of its cases, and the two answers.
 _WORDS = {
     "turn-up": ("Turning up two columns, not one", "First card up", "two columns", "one column"),
@@ -106,6 +107,7 @@ def study(
         notes=[
             "Saves: points a hole against the others' mean, everyone otherwise playing as "
             f"{policy}.",
+            *[_OTHER_COUNT] * (question == "going-out"),
             *stalled_notes(stalled, rules),
         ],
         verdict=_verdict(question, rows, spec, len(rank_values(rules))),

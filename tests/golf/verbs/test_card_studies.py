@@ -21,9 +21,9 @@ def test_the_cards_own_lead_saves_nothing_and_far_ones_lose():
 
 @pytest.mark.slow
 def test_the_card_can_play_on_from_a_fork():
-    result = golf.study("discard", RULES, deals=20_000, policy="card", seed=1)
+    result = golf.study("discard", deals=60_000, policy="card", seed=1)
     answers = {row.case: row.answer for row in result.rows}
-    assert (answers["K"], answers["Q"], result.policy) == ("take", "draw", "card")
+    assert (answers["2"], answers["Q"], result.policy) == ("take", "draw", "card")
 
 
 def test_the_card_does_not_count_a_lead_as_strong_does():

@@ -23,6 +23,6 @@ def test_every_roll_once_with_the_advised_move(rolls):
 @pytest.mark.slow
 def test_the_official_game():
     rows = {"".join(map(str, row.dice)): row for row in yahtzee.openings().rows}
-    assert rows["12345"].box == "large_straight"
+    assert rows["12345"].box == "large-straight"
     assert rows["66666"].points == 50
     assert rows["11266"].keep == [6, 6]
