@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from simfarkle import golf
 from simfarkle.cli.card_verb import add_card_verb
-from simfarkle.cli.common import Game, argument, option
+from simfarkle.cli.common import Game, GamesTo, argument, option
+from simfarkle.cli.sweep_verb import add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -84,6 +85,18 @@ def tournament(
     return golf.tournament(policies, rules, games=games, **run)
 
 
+@game.verb(chart=True, resumes=False)
+def games(
+    policies: Policies,
+    rules: "Rules",
+    games: Annotated[str, option("N", "Matches to play.")] = "3000",
+    output: GamesTo = None,
+    **run: Any,
+) -> "Result":
+    """Give a row for each match of a tournament."""
+    return golf.games(policies, rules, games=games, output=output, **run)
+
+
 @game.verb()
 def replay(
     policies: Policies,
@@ -96,3 +109,4 @@ def replay(
 
 
 add_card_verb(game, golf)
+add_sweep_verb(game, golf, "strong", "threshold:4", "3000")

@@ -8,35 +8,64 @@ from simfarkle.cli.common import Game, argument, option
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
 
-_Values = Annotated[list[str], argument("VALUE", "Values, or a range FROM:TO:STEP.")]
-_Against = Annotated[
-    list[str] | None, option("POLICY", "An opponent; repeat for more. [default: max-points]")
+_Values = Annotated[
+    list[str], argument("VALUE", "Values, or a range FROM:TO:STEP; for rules, presets and files.")
 ]
-_Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
-_Games = Annotated[str, option("N", "Games for each value.")]
+_Players = Annotated[str | None, option("N", "Players at the table.")]
+_Games = Annotated[str, option("N", "Games for each figure.")]
+
+
+def _given(values: list[str]) -> str | list[str]:
+    """Commas part the values of one word. Among several words, each is one value."""
+    return values[0] if len(values) == 1 else values
+
+
+def add_sweep_verb(game: Game, package: ModuleType, strong: str, habit: str, games: str) -> None:
+    """`strong`, `habit` and `games` are the defaults, for the help."""
+
+    @game.verb(chart=True)
+    def sweep(
+        parameter: Annotated[str, argument("KEY", "A rule key, players, or rules.")],
+        values: _Values,
+        rules: Any,
+        policy: Annotated[
+            str | None, option("POLICY", f"Strong play. [default: {strong}]", "--policy")
+        ] = None,
+        against: Annotated[
+            list[str] | None, option("POLICY", f"The habit that it meets. [default: {habit}]")
+        ] = None,
+        players: _Players = None,
+        games: _Games = games,
+        **run: Any,
+    ) -> "Result":
+        """Show what a rule does to the length, the first seat's edge and skill."""
+        run |= {"policy": policy, "against": against, "players": players, "games": games}
+        result: Result = package.sweep(parameter, _given(values), rules, **run)
+        return result
 
 
 def add_farkle_sweep_verb(game: Game, package: ModuleType) -> None:
     """Farkle's also sweeps a policy's number, and by points."""
+    keys = "A rule key, players, rules, or policy text with X for the value: bank:X."
+    rivals = "An opponent; repeat for more. [default: bank:300; for a swept policy, max-points]"
 
     @game.verb(chart=True)
     def sweep(
-        parameter: Annotated[
-            str, argument("KEY|POLICY", "A rule key, or policy text with X for the value: bank:X.")
-        ],
+        parameter: Annotated[str, argument("KEY|POLICY", keys)],
         values: _Values,
         rules: Any,
         by: Annotated[
             str, option("wins|points", "Judge by whole games, or by points a turn.")
         ] = "wins",
-        against: _Against = None,
+        policy: Annotated[
+            str | None, option("POLICY", "Strong play. [default: max-points]", "--policy")
+        ] = None,
+        against: Annotated[list[str] | None, option("POLICY", rivals)] = None,
         players: _Players = None,
         games: _Games = "100k",
         **run: Any,
     ) -> "Result":
         """Show what changes as a rule or a policy's number does."""
-        given = values[0] if len(values) == 1 else values
-        result: Result = package.sweep(
-            parameter, given, rules, by=by, against=against, players=players, games=games, **run
-        )
+        run |= {"policy": policy, "against": against, "players": players, "games": games}
+        result: Result = package.sweep(parameter, _given(values), rules, by=by, **run)
         return result

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from simfarkle import trash
-from simfarkle.cli.common import Game, argument, option
+from simfarkle.cli.common import Game, GamesTo, argument, option
+from simfarkle.cli.sweep_verb import add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -46,6 +47,18 @@ def tournament(
     return trash.tournament(policies, rules, games=games, **run)
 
 
+@game.verb(chart=True, resumes=False)
+def games(
+    rules: "Rules",
+    policies: Policies = None,
+    games: Annotated[str, option("N", "Matches to play.")] = "100k",
+    output: GamesTo = None,
+    **run: Any,
+) -> "Result":
+    """Give a row for each match of a tournament."""
+    return trash.games(policies, rules, games=games, output=output, **run)
+
+
 @game.verb()
 def replay(
     rules: "Rules",
@@ -55,3 +68,6 @@ def replay(
 ) -> "Result":
     """Show one match, turn by turn."""
     return trash.replay(policies, rules, game=game, seed=seed)
+
+
+add_sweep_verb(game, trash, "take", "draw", "100k")

@@ -6,7 +6,8 @@ import typer
 
 from simfarkle import yahtzee
 from simfarkle.cli.card_verb import add_card_verb
-from simfarkle.cli.common import Game, Records, RecordTo, argument, option
+from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
+from simfarkle.cli.sweep_verb import add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -122,6 +123,18 @@ def tournament(
     return yahtzee.tournament(policies, rules, games=games, **run)
 
 
+@game.verb(chart=True, resumes=False)
+def games(
+    policies: Annotated[list[str], _POLICIES],
+    rules: "Rules",
+    games: Annotated[str, option("N", "Games to play.")] = "100k",
+    output: GamesTo = None,
+    **run: Any,
+) -> "Result":
+    """Give a row for each game of a tournament."""
+    return yahtzee.games(policies, rules, games=games, output=output, **run)
+
+
 @game.verb()
 def replay(
     rules: "Rules",
@@ -145,3 +158,4 @@ def review(
 
 
 add_card_verb(game, yahtzee)
+add_sweep_verb(game, yahtzee, "optimal", "greedy", "100k")

@@ -59,6 +59,7 @@ PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
 _CATALOGUE = Catalogue(Policy, {"take": Kind(Take), "draw": Kind(Draw)})
+one_policy = _CATALOGUE.one
 
 
 def two_policies(policies: PoliciesLike | None) -> tuple[list[Policy], list[str]]:

@@ -39,7 +39,7 @@ def columns_of(games: Played, first: int) -> Columns:
 
 def margins_of(games: Played, lowest_wins: bool) -> Ints:
     """For each finished game, the winner's lead over the best of the rest; 0 in a tie."""
-    winner, rest = np.full((2, len(games.turns)), np.iinfo(np.int64).min // 2)
+    winner, rest = np.full((2, len(games.turns)), np.iinfo(np.int64).min // 2, np.int64)
     for policy, scores in enumerate(-games.scores if lowest_wins else games.scores):
         # Of tied winners, all but the first count among the rest.
         first = games.winners & (2 << policy) - 1 == 1 << policy

@@ -35,15 +35,16 @@ def writing(path: Path, players: int, about: Mapping[str, Any]) -> Iterator[Writ
 
 
 def read_back(path: Path) -> pd.DataFrame:
-    import pandas as pd
+    from pyarrow import csv, parquet
 
     try:
-        if _is_csv(path):
-            return pd.read_csv(path, float_precision="round_trip")
-        return pd.read_parquet(path)
+        with open(path, "rb") as file:
+            table = csv.read_csv(file) if _is_csv(path) else parquet.ParquetFile(file).read()
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise SimfarkleError(f"Cannot read the games back from {path}: {reason}.") from None
+    frame: pd.DataFrame = table.to_pandas()
+    return frame
 
 
 def _is_csv(path: Path) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.loading import given_policies
+from simfarkle.core.policies.opponents import fill_seats
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, simulate
@@ -25,16 +25,9 @@ _FINALISTS = 3
 def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[Policy]:
     """The other seats, in turn order. A single opponent fills them all."""
     others, _ = many_policies(given_policies(against) or "max-points")
-    seats = len(others) + 1 if players is None else parse_count(players, "players", 2, MAX_PLAYERS)
-    if len(others) not in (1, seats - 1):
-        raise SimfarkleError(
-            f"{seats} players need {seats - 1} opponents, or one to fill every seat; "
-            f"--against gives {len(others)}."
-        )
-    if seats > MAX_PLAYERS:
-        raise SimfarkleError(f"Give at most {MAX_PLAYERS - 1} opponents, not {len(others)}.")
-    check_seats(others, seats)
-    return others * ((seats - 1) // len(others))
+    seats = fill_seats(others, players, MAX_PLAYERS)
+    check_seats(seats, len(seats) + 1)
+    return seats
 
 
 class Trials:

@@ -1,30 +1,27 @@
-"""What changes as one rule key, or one number of a policy, runs through a list of values."""
+"""What changes as a rule, the table, or one number of a policy runs through some values."""
 
-import math
+import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import (
     Count,
-    any_order,
-    parse_count,
     plain_name,
-    split_list,
-    thousands_comma,
 )
-from simfarkle.core.policies.base import job_arguments, policy_name
-from simfarkle.core.progress import progress
+from simfarkle.core.policies.base import policy_name
 from simfarkle.core.report.digits import enough_digits, too_close
-from simfarkle.core.report.estimates import Z95, with_margin
+from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.run.runner import one_command, simulate
+from simfarkle.core.sweeps.design import Design, Solved
+from simfarkle.core.sweeps.measures import Measure
+from simfarkle.core.sweeps.sweeping import Sweep
+from simfarkle.core.sweeps.values import parse_values
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
 from simfarkle.farkle.play.tables import table_job
@@ -34,12 +31,10 @@ from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.verbs.charts.games import draw_policy_sweep, draw_rule_sweep
+from simfarkle.farkle.verbs.charts.games import draw_policy_sweep
 from simfarkle.farkle.verbs.searching import by_wins
-from simfarkle.farkle.verbs.tournaments import game_length
 from simfarkle.farkle.wording import far_from_the_end, names_in_words, points_caution
 
-MOST_VALUES = 200
 _PLACEHOLDER = re.compile(r"(?<=[:/=])\s*[Xx]\s*(?=$|[,/])")
 
 
@@ -49,6 +44,7 @@ def sweep(
     rules: RulesLike = None,
     *,
     by: str = "wins",
+    policy: PolicyLike | None = None,
     against: PoliciesLike | None = None,
     players: Count | None = None,
     games: Count = 100_000,
@@ -59,64 +55,44 @@ def sweep(
 ) -> Result:
     """A row for each value. `values` is a list, or text such as `"0,300,500"` or `"0:1000:250"`.
 
-    `parameter` is a rule key, policy text with X for the value (`"bank:X"`), or a function from a
-    value to a policy. Policies play `against` the given opponents; under a rule key, `max-points`
-    does. By points, nothing is simulated.
+    `parameter` is a rule key, `players`, or `rules` (presets and files). `turns` and `first_seat`
+    are then for a table that all play `policy` (by default `max-points`), and `skill` is its share
+    of the wins `against` a habit (`bank:300`).
+
+    It may also be policy text with X for the value (`"bank:X"`), or a function from a value to a
+    policy. Those play `against` the given opponents, or `max-points`. By points, nothing is
+    simulated.
     """
-    rules, games, settings = Rules.load(rules), parse_trials(games, "games"), _parse_values(values)
+    rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
-    others = seat_opponents(against, players) if by_wins(by, against, players) else []
+    wins = by_wins(by, against, players)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    if swept := _policies(parameter, values):
+        if policy is not None:
+            raise SimfarkleError("The values give the policy. Leave out --policy.")
+        others = seat_opponents(against, players) if wins else []
+        return _sweep_policy(rules, *swept, others, games, how)
+    if not wins and (policy is not None or plain_name(parameter) == "players"):
+        raise SimfarkleError(
+            "By points, a rule is judged by one player's best turn. "
+            "Use --by wins for --policy, or to sweep players."
+        )
+    sweep = Sweep(_DESIGN, rules, parameter, values, policy, against, players)
+    return sweep.played(games, **how) if wins else sweep.solved()
+
+
+def _policies(parameter: object, values: object) -> tuple[str, list[Any], list[Policy]] | None:
+    """If a policy is swept: its pattern, the values, and the policy for each."""
     if callable(parameter):
-        name = getattr(parameter, "__name__", "policy").strip("<>")
-        field = [one_policy(parameter(value)) for value in settings]
-        return _sweep_policy(rules, f"{name}(X)", settings, field, others, games, how)
-    if _PLACEHOLDER.search(text := str(parameter).strip()):
-        field = [one_policy(str(value).join(_PLACEHOLDER.split(text))) for value in settings]
-        return _sweep_policy(rules, text, settings, field, others, games, how)
-    keys = [key for key in rules.to_dict() if key != "name"]
-    if (key := plain_name(text).replace("-", "_")) not in keys:
-        if re.search("[:,]", text) or key in ("bank", "table"):
-            raise SimfarkleError(f"Put X where the value goes, as in bank:X; not {quoted(text)}.")
-        raise unknown("rule key", text, keys)
-    return _sweep_rule(rules, key, settings, others, games, how)
-
-
-def _parse_values(values: object) -> list[Any]:
-    if isinstance(values, str) and re.search(r"[0-9],0[0-9]{2}\b", values):
-        raise thousands_comma("values", values)
-    parsed: list[Any] = []
-    for item in values.split(",") if isinstance(values, str) else _few(any_order(values)):
-        parsed += _parse_range(item) if isinstance(item, str) and ":" in item else [_plain(item)]
-        if len(parsed) > MOST_VALUES:
-            raise SimfarkleError(f"A sweep takes at most {MOST_VALUES} values. Use a larger step.")
-    if not parsed or "" in parsed:
-        raise SimfarkleError("Give the values to sweep, as in 0,300,500 or 0:1000:250.")
-    return parsed
-
-
-def _few(values: object) -> Iterable[object]:
-    return values[: MOST_VALUES + 1] if isinstance(values, range) else split_list(values, "values")
-
-
-def _parse_range(text: str) -> Sequence[int]:
-    ends = text.split(":")
-    if len(ends) != 3:
-        raise SimfarkleError(f"A range is FROM:TO:STEP, as in 0:1000:250; not {quoted(text)}.")
-    first = parse_count(ends[0], "A range's start", -limits.TARGET, limits.TARGET)
-    last = parse_count(ends[1], "A range's end", first, limits.TARGET)
-    step = parse_count(ends[2], "A range's step", 1, limits.TARGET)
-    return range(first, last + 1, step)[: MOST_VALUES + 1]
-
-
-def _plain(value: Any) -> Any:
-    """Text for a whole number as that number, and NumPy's values as Python's."""
-    if not isinstance(value, str):
-        return value.tolist() if hasattr(value, "tolist") else value
-    try:
-        return parse_count(value, "value", -limits.TARGET, limits.TARGET)
-    except SimfarkleError:
-        return value.strip()
+        name, settings = getattr(parameter, "__name__", "policy").strip("<>"), parse_values(values)
+        return f"{name}(X)", settings, [one_policy(parameter(value)) for value in settings]
+    text = str(parameter).strip()
+    if _PLACEHOLDER.search(text):
+        parts, settings = _PLACEHOLDER.split(text), parse_values(values)
+        return text, settings, [one_policy(str(value).join(parts)) for value in settings]
+    if re.search("[:,]", text) or plain_name(text) in ("bank", "table"):
+        raise SimfarkleError(f"Put X where the value goes, as in bank:X; not {quoted(text)}.")
+    return None
 
 
 def _sweep_policy(
@@ -177,77 +153,27 @@ def _sweep_policy(
     )
 
 
-def _sweep_rule(
-    rules: Rules,
-    key: str,
-    values: Sequence[Any],
-    others: Sequence[Policy],
-    games: int,
-    how: dict[str, Any],
-) -> Result:
-    variants = [Rules.load(rules, **{key: value}) for value in values]
-    most_dice = max(variant.dice for variant in variants)
-    rows = [_one_turn(variant, key, most_dice) for variant in variants]
-    first, last = rows[0], rows[-1]
-
-    def digits(field: str, spec: str) -> str:
-        return enough_digits(spec, (first[field], last[field]))
-
-    def listed(row: Row, name: str) -> str:
-        return _listed(row, name, row.value if key == "dice" else rules.dice)
-
-    points = digits("expected", ",.2f")
-    columns = [
-        Column("value", key),
-        Column("expected", "Points a turn", points),
-        Column("expected_unopened", "Unopened", points),
+def _solve(sets: Sequence[Rules]) -> Solved:
+    most_dice = max(rules.dice for rules in sets)
+    mean, bank = "Best mean (points a turn)", "Bank from (points)"
+    measures = [
+        Measure("expected", "Points a turn", mean, name="a turn's mean", unit=" points"),
+        Measure(
+            "expected_unopened", "Unopened", mean, name="an unopened turn's mean", unit=" points"
+        ),
+        *(Measure(f"bank_at_{n}", f"{n} dice", bank) for n in (4, 3, 2) if n <= most_dice),
     ]
-    headline: dict[str, Any] = {"objective": "points", "parameter": key}
-    notes, measures = ["Points and thresholds are exact, for the most points a turn."], []
-    notes += dict.fromkeys(note for variant in variants for note in far_from_the_end(variant))
-    if others:
-        field = [one_policy("max-points"), *others]
-        headline |= _add_games(rules, key, variants, rows, field, games, how)
-        turns, share = digits("turns", ",.1f"), digits("first_seat", ".2%")
-        columns += [
-            Column("turns", format=turns),
-            Column("first_seat", "Starter wins", with_margin("first_seat", "first_seat_se", share)),
-        ]
-        notes.append(
-            f"Games of {names_in_words(map(policy_name, field))}: {headline['games']:,} for each "
-            f"value, with everybody's turns counted (seed {headline['seed']})."
-        )
-        measures = [("game length", "turns", turns), ("the starter's share", "first_seat", share)]
-    columns.append(Column("value", "Bank from", lambda row: listed(row, "bank_at")))
-    if any(variant.press for variant in variants):
-        columns.append(Column("value", "Press from", lambda row: listed(row, "press_from")))
-    changes = [
-        _change(name, first, last, field, spec)
-        for name, field, spec in [("points a turn", "expected", points), *measures]
-    ]
-    return Result(
-        rules=rules,
-        title=f"The game as {key} changes",
-        rows=rows,
-        columns=columns,
-        headline=headline,
-        notes=notes,
-        verdict=f"From {key} {first.value} to {last.value}: {'; '.join(changes)}.",
-        chart=draw_rule_sweep,
-    )
+    columns = [Column("value", "Bank from", functools.partial(_listed, "bank_at"))]
+    if any(rules.press for rules in sets):
+        columns.append(Column("value", "Press from", functools.partial(_listed, "press_from")))
+    notes = ["Points and thresholds are exact, for the most points a turn."]
+    notes += dict.fromkeys(note for rules in sets for note in far_from_the_end(rules))
+    return Solved([_one_turn(rules, most_dice) for rules in sets], measures, columns, notes)
 
 
-def _change(name: str, first: Row, last: Row, field: str, spec: str) -> str:
-    if too_close((first[field], last[field])):
-        return f"{name} {first[field]:{spec}} at both"
-    margin = Z95 * math.hypot(first.get(f"{field}_se", 0), last.get(f"{field}_se", 0))
-    close = " (too close to call)" * (abs(first[field] - last[field]) <= margin)
-    return f"{name} {first[field]:{spec}} to {last[field]:{spec}}{close}"
-
-
-def _one_turn(rules: Rules, key: str, most_dice: int) -> Row:
+def _one_turn(rules: Rules, most_dice: int) -> Row:
     solution = solve_turn(rules)
-    row = Row(value=rules.to_dict()[key], expected=solution.expected)
+    row = Row(dice=rules.dice, expected=solution.expected)
     row["expected_unopened"] = solve_turn(rules, opened=False).expected
     for name, thresholds in (
         ("bank_at", solution.bank_at()),
@@ -258,39 +184,23 @@ def _one_turn(rules: Rules, key: str, most_dice: int) -> Row:
     return row
 
 
-def _listed(row: Row, name: str, dice: int) -> str:
+def _listed(name: str, row: Row) -> str:
+    dice = row.dice
     thresholds = tuple(row[f"{name}_{count}"] for count in range(1, dice + 1))
     short = name == "press_from" and thresholds[-1] is None
     return thresholds_text(thresholds[: dice - short]) if any(thresholds) else "never"
 
 
-def _add_games(
-    rules: Rules,
-    key: str,
-    variants: Sequence[Rules],
-    rows: Sequence[Row],
-    field: Sequence[Policy],
-    games: int,
-    how: dict[str, Any],
-) -> dict[str, Any]:
-    """Add each variant's game length and seat advantage to its row, and return the headline."""
-    values = [row.value for row in rows]
-    arguments = job_arguments("sweep", rules, field, key=key, values=values, games=games)
-    workers, runs = how.pop("workers"), []
-    with one_command(arguments, **how) as shared, progress("Sweeping", len(rows)) as advance:
-        for variant, row in zip(variants, rows, strict=True):
-            job = table_job(variant, field, games)
-            runs.append(run := simulate(job, workers=workers, **vars(shared)))
-            length, outcomes = game_length(run), run.tally["outcomes"]
-            starter = win_shares(outcomes, by_seat=True).estimate(0)
-            row.update(turns=length.mean, turns_se=length.se)
-            row.update(first_seat=starter.mean, first_seat_se=starter.se)
-            row.update(unfinished=int(outcomes[:, 0].sum()))
-            advance(1)
-    return {
-        "objective": "win",
-        "players": len(field),
-        "games": min(run.trials for run in runs),
-        "seed": shared.seed,
-        "seconds": sum(run.seconds for run in runs),
-    }
+_DESIGN = Design(
+    strong="max-points",
+    habit="bank:300",
+    one_policy=one_policy,
+    most_players=limits.DICE_PLAYERS,
+    job=table_job,
+    units={
+        "dice": "in a full throw",
+        "last_die_tries": "throws",
+        "farkle_streak": "farkles in a row",
+    },
+    solve=_solve,
+)

@@ -14,6 +14,7 @@ from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.options import parse_trials
+from simfarkle.core.run.played import Played
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
@@ -32,13 +33,15 @@ def _play_matches(
     outcomes: Ints,
     sums: Ints,
     products: Ints,
+    each: Played,
 ) -> tuple[int, int]:
+    """`each` is filled in too, unless it is empty."""
     hole = holes[0]
     table = hole.table
     players, totals = table.players, table.totals
     stalled = turns = 0
     for match in range(start, stop):
-        starter = match % players if rotate else 0
+        starter, before = match % players if rotate else 0, turns
         for player in range(players):
             totals[player] = 0
         for number in range(table.holes):
@@ -57,6 +60,12 @@ def _play_matches(
             for other in range(player + 1):
                 products[player, other] += totals[player] * totals[other]
         outcomes[starter, winners] += 1
+        if len(each.turns):
+            place = match - start
+            each.starters[place], each.turns[place] = starter, turns - before
+            each.winners[place] = winners
+            for player in range(players):
+                each.scores[player, place] = totals[player]
     return stalled, turns
 
 
@@ -69,6 +78,13 @@ class MatchPlayer:
     whole_matches: bool
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
+        return self._play(key, start, stop, Played.blank(self.rules.players, 0))
+
+    def each_game(self, key: Bits, start: int, stop: int) -> Played:
+        self._play(key, start, stop, each := Played.blank(self.rules.players, stop - start))
+        return each
+
+    def _play(self, key: Bits, start: int, stop: int, each: Played) -> Tally:
         holes, players = new_holes(self.rules), self.rules.players
         if not self.whole_matches:
             holes["table"]["holes"] = 1
@@ -76,7 +92,7 @@ class MatchPlayer:
         sums, products = np.zeros(players, np.int64), np.zeros((players, players), np.int64)
         with self.lineup.seated(holes[0]["seats"]):
             stalled, turns = _play_matches(
-                holes, key, start, stop, self.whole_matches, outcomes, sums, products
+                holes, key, start, stop, self.whole_matches, outcomes, sums, products, each
             )
         counts = {"stalled": np.array([stalled]), "turns": np.array([turns])}
         return {"outcomes": outcomes, "sums": sums, "products": products, **counts}

@@ -51,6 +51,7 @@ def compare(
     points, stalled = points_of_run(run), int(run.tally["stalled"][0])
     estimates = [points.estimate(seat) for seat in range(len(names))]
     spec = points.digits(".3f", lowest_wins=True)
+    turns = int(run.tally["turns"][0]) / run.trials
     return Result(
         rules=rules,
         title=f"Points a hole over {run.trials:,} deals, in turn order (seed {run.seed})",
@@ -67,11 +68,12 @@ def compare(
             "objective": "points",
             "deals": run.trials,
             "stalled": stalled,
-            "turns": int(run.tally["turns"][0]) / run.trials,
+            "turns": turns,
             "differences": points.differences(names),
             **run.headline(),
         },
         notes=[
+            f"A hole lasts {turns:,.1f} turns, {turns / len(names):,.1f} each.",
             "The seats do not rotate here, and a seat is worth points: see tournament.",
             *stalled_notes(stalled, rules),
         ],

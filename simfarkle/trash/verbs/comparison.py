@@ -15,7 +15,7 @@ from simfarkle.core.report.tournaments import tournament_result, win_shares
 from simfarkle.core.run import runner
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.options import parse_trials
-from simfarkle.trash.play import MatchPlayer
+from simfarkle.trash.play import MatchPlayer, matches_job
 from simfarkle.trash.policies import PoliciesLike, two_policies
 from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
 from simfarkle.trash.verbs import charts
@@ -86,9 +86,7 @@ def tournament(
 ) -> Result:
     """Each policy's share of the wins in whole matches, the first starter rotating."""
     rules, (field, names) = Rules.load(rules), two_policies(policies)
-    trials = parse_trials(games, "games")
-    arguments = job_arguments("tournament", rules, field)
-    job = Job(MatchPlayer(rules, Lineup(field, rules)), trials, "games", arguments)
+    job = matches_job(rules, field, parse_trials(games, "games"))
     run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     hands = int(run.tally["hands"][0]) / run.trials
     notes = [f"A match averaged {hands:.2f} hands."]

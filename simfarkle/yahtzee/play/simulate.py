@@ -11,6 +11,7 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
+from simfarkle.core.run.played import Played
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.yahtzee.model.keeps import SIZES, STAND, landings
@@ -150,6 +151,17 @@ class Match:
             scores = np.concatenate([play_games(table, key, first, last) for table in tables])
             add_moments(scores, last - first, sums, products)
             if self.own_dice:
-                winners = (1 << np.arange(count)) @ (scores == scores.max(axis=0))
-                np.add.at(tally["outcomes"], (np.arange(first, last) % count, winners), 1)
+                np.add.at(tally["outcomes"], (np.arange(first, last) % count, _winners(scores)), 1)
         return tally
+
+    def each_game(self, key: Bits, start: int, stop: int) -> Played:
+        count, firsts = len(self.players), range(start, stop, _BATCH)
+        batches = [play_games(self.players, key, n, min(n + _BATCH, stop)) for n in firsts]
+        scores = np.concatenate(batches, axis=1)
+        turns = np.full(stop - start, count * self.players[0].game.boxes, np.int32)
+        return Played(np.arange(start, stop) % count, turns, scores, _winners(scores))
+
+
+def _winners(scores: Ints) -> Ints:
+    bits: Ints = (1 << np.arange(len(scores))) @ (scores == scores.max(axis=0))
+    return bits

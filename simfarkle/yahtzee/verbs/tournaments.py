@@ -1,5 +1,6 @@
 """Whole games between policies, each with its own dice."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from simfarkle.core.inputs import limits
@@ -14,7 +15,7 @@ from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.options import check_run, parse_trials
 from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.play.simulate import Match
-from simfarkle.yahtzee.policies.built_in import seat_players
+from simfarkle.yahtzee.policies.built_in import Policy, seat_players
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
 from simfarkle.yahtzee.rules import Rules, RulesLike
 
@@ -33,17 +34,21 @@ def tournament(
     rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
     field, names = many_policies(policies)
-    if not 2 <= len(field) <= limits.DICE_PLAYERS:
-        raise SimfarkleError(
-            f"A tournament seats 2 to {limits.DICE_PLAYERS} policies, not {len(field)}."
-        )
-    arguments = job_arguments("tournament", rules, field)
-    job = Job(
-        Match(seat_players(field, rules, together=True), own_dice=True), games, "games", arguments
-    )
+    job = table_job(rules, field, games)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     scores = Paired(run.trials, run.tally["sums"], run.tally["products"])
     means = [scores.estimate(index) for index in range(len(field))]
     spec = scores.digits(",.1f")
     listing = ", ".join(f"{score.mean:{spec}} ± {score.margin:{spec}}" for score in means)
     return tournament_result(rules, names, run, notes=[f"Mean scores, by policy: {listing}."])
+
+
+def table_job(rules: Rules, field: Sequence[Policy], games: int) -> Job:
+    if not 2 <= len(field) <= limits.DICE_PLAYERS:
+        raise SimfarkleError(
+            f"A tournament seats 2 to {limits.DICE_PLAYERS} policies, not {len(field)}."
+        )
+    arguments = job_arguments("tournament", rules, field)
+    return Job(
+        Match(seat_players(field, rules, together=True), own_dice=True), games, "games", arguments
+    )

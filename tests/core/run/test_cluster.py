@@ -28,6 +28,7 @@ SIMULATIONS = [
     "yahtzee tournament optimal greedy to-win --games 3k --set boxes=upper",
     "trash simulate take draw --hands 20k",
     "trash tournament --games 2k",
+    "trash sweep goal 8 9 --games 2k",
     "golf compare threshold:4 expected random --deals 5k",
     "golf tournament threshold:4 expected random --games 500",
 ]
@@ -41,6 +42,21 @@ def dask():
 
 def timeless(printed):
     return {key: value for key, value in printed.items() if key != "seconds"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "farkle games bank:300 random --scores 0,500 --set target=2000",
+        "yahtzee games optimal greedy --set boxes=upper",
+        "trash games take draw",
+        "golf games threshold:4 expected --set holes=1",
+    ],
+)
+def test_a_cluster_streams_the_games_of_one_thread(dask, cli, tmp_path, line):
+    cli(f"{line} --games 3k --seed 5 --workers 1 --output alone.csv")
+    cli(f"{line} --games 3k --seed 5 --scheduler {dask.address} --output spread.csv")
+    assert (tmp_path / "spread.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
 
 
 @pytest.mark.parametrize("line", SIMULATIONS)

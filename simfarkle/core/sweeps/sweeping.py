@@ -1,0 +1,184 @@
+"""A sweep from its arguments to its result."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.policies.base import job_arguments, policy_name
+from simfarkle.core.policies.loading import given_policies
+from simfarkle.core.report.estimates import Z95
+from simfarkle.core.report.phrases import listed
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row, Rules
+from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.runner import one_command
+from simfarkle.core.sweeps import words
+from simfarkle.core.sweeps.design import Design
+from simfarkle.core.sweeps.drawing import draw_sweep
+from simfarkle.core.sweeps.measures import Measure
+from simfarkle.core.sweeps.playing import FEWEST_TRIALS, Tables
+from simfarkle.core.sweeps.variants import PLAYERS, RULES, parse_key, rule_sets_named, variants_of
+
+_TITLES = {RULES: "Rules side by side", PLAYERS: "What the number of players changes"}
+_SKILL = Measure("skill", "Skill", "Strong player's wins (%)", ".1%", "the strong player's share")
+_LENGTH = Measure("turns", "Turns", "Length (turns)", ",.1f", "the length", " turns")
+_FIRST_SEAT = Measure(
+    "first_seat", "First seat wins", "First seat's wins (%)", ".1%", "the first seat's share"
+)
+
+
+class Sweep:
+    """The variants of a game as `parameter`, a rule key, `players` or `rules`, takes each value."""
+
+    def __init__(
+        self,
+        design: Design,
+        rules: Rules,
+        parameter: object,
+        values: object,
+        policy: object = None,
+        against: object = None,
+        players: Count | None = None,
+    ) -> None:
+        self._design, self._key = design, parse_key(rules, parameter)
+        self._strong = design.one_policy(design.strong if policy is None else policy)
+        self._against = [design.one_policy(each) for each in given_policies(against)]
+        habits = self._against or [design.one_policy(design.habit)]
+        self._variants = variants_of(design, rules, self._key, values, habits, players)
+        self._rules, self._named = rules, ""
+        if self._key == RULES:
+            self._rules, self._named = (
+                self._variants[0].rules,
+                rule_sets_named(rules, self._variants),
+            )
+        elif self._key != PLAYERS:
+            self._rules = design.seat(rules, self._variants[0].players)
+
+    def solved(self) -> Result:
+        """With the game's exact figures alone."""
+        return self._result([Row() for _ in self._variants], [], {"objective": "points"}, [], "")
+
+    def played(
+        self,
+        games: Count,
+        seed: Count | None,
+        workers: Count | None,
+        executor: Any,
+        checkpoint: PathLike | None,
+    ) -> Result:
+        games, design = parse_trials(games, "games"), self._design
+        check_run(seed, workers, checkpoint)
+        how: dict[str, Any] = {"seed": seed, "executor": executor, "checkpoint": checkpoint}
+        with one_command(self._arguments(games), **how) as shared:
+            tables = Tables(design, self._strong, games, workers, shared)
+            rows = tables.rows(self._variants)
+        games, counts = min(run.trials for run in tables.runs), {row.players for row in rows}
+        strong = policy_name(self._strong)
+        habits = [policy_name(each) for each in self._against] or [design.habit]
+        headline = {
+            "objective": "win",
+            "players": max(counts) if len(counts) == 1 else None,
+            "policy": strong,
+            "against": habits,
+            "games": games,
+            "seed": shared.seed,
+            "seconds": sum(run.seconds for run in tables.runs),
+        }
+        table = f"{max(counts)} players" if len(counts) == 1 else "players"
+        others = listed(habits) + " in every other seat" * (len(habits) < max(counts) - 1)
+        notes = [
+            f"Turns (everybody's) and the first seat are for {table} who all play {strong}.",
+            f"Skill is the share of the wins for one {strong} against {others}.",
+            f"{design.plural.capitalize()} to show: so many put it above par, 19 times in 20.",
+            f"{games:,} {design.plural} for each figure, with 95% intervals (seed {shared.seed}).",
+        ]
+        if any(row.turns_se for row in rows):
+            notes[-1] += f" Turns are within ± {Z95 * max(row.turns_se for row in rows):.2g}."
+        elif not any(row.first_seat_se for row in rows) and len(tables.runs) == len(rows):
+            notes[-1] += " Turns and the first seat are exact."
+        if unfinished := sum(row.unfinished + row.skill_unfinished for row in rows):
+            notes.append(
+                f"{unfinished:,} {design.plural} were stopped unfinished; nobody won those."
+            )
+        detail = f"The strong player is {strong}, against {others}. Bars are 95% intervals."
+        return self._result(rows, [_SKILL, _LENGTH, _FIRST_SEAT], headline, notes, detail)
+
+    def _arguments(self, games: int) -> dict[str, Any]:
+        """For a checkpoint, in the form that earlier ones have."""
+        first = self._variants[0]
+        others = first.habits if self._against else [self._strong] * len(first.habits)
+        values = [
+            each.rules.to_dict() if self._key == RULES else each.value for each in self._variants
+        ]
+        asked = {"key": self._key, "values": values, "games": games}
+        return job_arguments("sweep", self._rules, [self._strong, *others], **asked)
+
+    def _result(
+        self,
+        played: Sequence[Row],
+        estimates: Sequence[Measure],
+        headline: dict[str, Any],
+        notes: Sequence[str],
+        detail: str,
+    ) -> Result:
+        key, design = self._key, self._design
+        solved = design.solve([each.rules for each in self._variants])
+        rows = [
+            Row(value=variant.value, **exact, **figures)
+            for variant, exact, figures in zip(self._variants, solved.rows, played, strict=True)
+        ]
+        enough = headline.get("games", FEWEST_TRIALS) >= FEWEST_TRIALS
+        measures = [*estimates, *solved.measures]
+        moving = [
+            each for each in measures[0 if enough else len(estimates) :] if each.changes(rows)
+        ]
+        named = [each for each in measures if each.name]
+        exact = [words.column_of(each, rows) for each in solved.measures if each.name]
+        exact, same = words.without_constants([*exact, *solved.columns], rows)
+        notes = [*notes, *solved.notes, *same]
+
+        if telling := [each for each in named if each in moving or len(rows) == 1]:
+            verdict = words.verdict(key, rows, telling)
+            if steady := [each.name for each in estimates if each not in telling]:
+                relative = " against par" * (headline["players"] is None)
+                notes.append(f"No clear change{relative} in {listed(steady, 'or')}.")
+        else:
+            verdict = (
+                f"No clear change in {listed((each.name for each in estimates or named), 'or')}"
+            )
+            verdict += ": too close to call." if estimates else "."
+
+        unit = design.units.get(key, "points" * (key != PLAYERS))
+        if key == RULES:
+            headline["rule_sets"] = [each.rules.to_dict() for each in self._variants]
+        return Result(
+            rules=self._rules,
+            rules_named=self._named,
+            title=_TITLES.get(key, f"The {design.noun} as {key} changes"),
+            rows=rows,
+            columns=[
+                Column("value", key, lambda row: words.value_text(row.value)),
+                *(self._played_columns(rows) if estimates else []),
+                *exact,
+            ],
+            headline={"parameter": key, **headline},
+            notes=notes,
+            verdict=verdict,
+            chart=functools.partial(
+                draw_sweep, moving or measures[:1], f"{key} ({unit})" if unit else key, detail
+            ),
+        )
+
+    def _played_columns(self, rows: Sequence[Row]) -> list[Column]:
+        par = Column("players", "Par", lambda row: f"{1 / row.players:.1%}")
+        return [
+            words.column_of(_LENGTH, rows),
+            *[par] * any(row.players > 2 for row in rows),
+            words.column_of(_FIRST_SEAT, rows),
+            words.column_of(_SKILL, rows),
+            Column(
+                "games_to_show", f"{self._design.plural.capitalize()} to show", words.shows_after
+            ),
+        ]

@@ -1,0 +1,93 @@
+"""From a key and its values to the games that a sweep sets side by side, all checked at once."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from simfarkle.core.inputs.errors import SimfarkleError, unknown
+from simfarkle.core.inputs.parsing import Count, parse_count, plain_name
+from simfarkle.core.policies.opponents import fill_seats
+from simfarkle.core.report.phrases import listed
+from simfarkle.core.report.table import Rules, as_typed, rules_label
+from simfarkle.core.sweeps.design import Design
+from simfarkle.core.sweeps.values import parse_rule_sets, parse_values
+
+PLAYERS, RULES = "players", "rules"
+
+
+class Variant(NamedTuple):
+    value: Any
+    rules: Rules
+    habits: Sequence[Any]
+    """The policy in each seat but the strong player's."""
+
+    @property
+    def players(self) -> int:
+        return len(self.habits) + 1
+
+
+def parse_key(rules: Rules, text: object) -> str:
+    keys = [*dict.fromkeys([*rules.to_dict(), PLAYERS, RULES])]
+    keys.remove("name")
+    if (key := plain_name(text).replace("-", "_")) not in keys:
+        raise unknown("rule key", text, keys)
+    return key
+
+
+def variants_of(
+    design: Design,
+    rules: Rules,
+    key: str,
+    values: object,
+    habits: Sequence[Any],
+    players: Count | None,
+) -> list[Variant]:
+    def seated(value: object, rules: Rules, count: Count | None) -> Variant:
+        if count is None and len(habits) == 1:
+            count = getattr(rules, PLAYERS, None)
+        seats = fill_seats(habits, count, design.most_players)
+        return Variant(value, design.seat(rules, len(seats) + 1), seats)
+
+    if key == RULES:
+        return [seated(name, each, players) for name, each in _rule_sets(rules, values)]
+    if key != PLAYERS:
+        sets = [rules.load(rules, **{key: value}) for value in parse_values(values)]
+        return [seated(each.to_dict()[key], each, players) for each in sets]
+    if players is not None:
+        raise SimfarkleError("The values give the number of players. Leave out --players.")
+    if design.most_players == 2:
+        raise SimfarkleError(f"{rules.GAME.capitalize()} is for 2 players only. Sweep another key.")
+    counts = [parse_count(n, PLAYERS, 2, design.most_players) for n in parse_values(values)]
+    named = hasattr(rules, PLAYERS)
+    return [seated(n, rules.load(rules, players=n) if named else rules, n) for n in counts]
+
+
+def _rule_sets(rules: Rules, values: object) -> list[tuple[str, Rules]]:
+    """Each with the keys that were set for all, and with a name that no other has."""
+    shared, sources = _set_for_all(rules), parse_rule_sets(values)
+    names = [rules_label(rules.load(source)) for source in sources]
+    names = [
+        name if names.count(name) == 1 else _told_apart(name, source, number)
+        for number, (name, source) in enumerate(zip(names, sources, strict=True), 1)
+    ]
+    return [(name, rules.load(each, **shared)) for name, each in zip(names, sources, strict=True)]
+
+
+def _told_apart(name: str, source: object, number: int) -> str:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else f"{name} ({number})"
+
+
+def _set_for_all(rules: Rules) -> dict[str, Any]:
+    if (rules.name, rules.extends) != (rules.PRESETS[0],) * 2:
+        raise SimfarkleError(
+            f"The values give the rules, so list {rules.name} among them and leave out --rules. "
+            "--set changes a key in all of them."
+        )
+    given = rules.model_fields_set - {"name", "extends"}
+    return {key: value for key, value in rules.to_dict().items() if key in given}
+
+
+def rule_sets_named(rules: Rules, variants: Sequence[Variant]) -> str:
+    names = listed(each.value for each in variants) if len(variants) < 5 else "as listed"
+    shared = ", ".join(f"{key}={as_typed(value)}" for key, value in _set_for_all(rules).items())
+    return f"{names}, each with {shared}" if shared else names
