@@ -10,6 +10,7 @@ from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.plans import make_plan, stand_in_score
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
@@ -37,7 +38,9 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
             "sd": plan.outcome.sd,
             "farkle_rate": plan.outcome.farkle_chance,
         },
-        notes=[_stand_in_note(name, rules)] * plan.read_game + far_from_the_end(rules),
+        notes=[_stand_in_note(name, rules)] * plan.read_game
+        + far_from_the_end(rules)
+        + default_notes(rules, [policy], games=False),
         verdict=f"{name} averages {plan.outcome.mean:,.2f} points a turn.",
         chart=charts.draw_distribution,
     )
@@ -68,7 +71,7 @@ def compare(
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
     notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
-    notes += far_from_the_end(rules)
+    notes += far_from_the_end(rules) + default_notes(rules, field, games=False)
     if rules.press:
         notes.append("With the press, more points a turn need not win more games: see tournament.")
     means = {name: plan.outcome.mean for name, plan in zip(names, plans, strict=True)}

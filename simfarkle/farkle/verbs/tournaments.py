@@ -19,6 +19,7 @@ from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.play.state import most_rounds
 from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.head_starts import head_start_result, parse_start
@@ -64,17 +65,25 @@ def tournament(
     standing = parse_start(rules, len(field), scores, seat, shuffle)
     if round_robin and len(field) < 2:
         raise SimfarkleError("A round robin needs two policies or more. Add another.")
-    if round_robin and exact:
-        return exact_round_robin(rules, field, names, resolve_workers(workers))
-    if round_robin:
-        return play_round_robin(rules, field, names, games, **how)
     if exact:
-        return _exact_tournament(rules, field, names, resolve_workers(workers))
+        solve = exact_round_robin if round_robin else _exact_tournament
+        result = solve(rules, field, names, resolve_workers(workers))
+    elif round_robin:
+        result = play_round_robin(rules, field, names, games, **how)
+    else:
+        run = simulate(table_job(rules, field, games, shuffle, standing), **how)
+        if standing:
+            result = head_start_result(rules, names, standing, run, game_length(run))
+        else:
+            result = _table_result(rules, field, names, run, shuffle)
+    result._notes += default_notes(rules, field)
+    return result
 
-    run = simulate(table_job(rules, field, games, shuffle, standing), **how)
+
+def _table_result(
+    rules: Rules, field: Sequence[Policy], names: Sequence[str], run: Run, shuffle: bool
+) -> Result:
     length = game_length(run)
-    if standing:
-        return head_start_result(rules, names, standing, run, length)
     notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
     if run.tally["outcomes"][:, 0].any():
         notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
