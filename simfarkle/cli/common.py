@@ -57,7 +57,12 @@ _RULES = [
     _parameter("rules", str | None, option("PRESET|FILE", "The rules to play by.", "--rules")),
     _parameter("settings", list[str] | None, option("KEY=VALUE", "Change one rule.", "--set")),
 ]
-_PLOT = _parameter("plot", str | None, option("FILE", "Save a chart: .png, .svg or .pdf."))
+_PLOT = [
+    _parameter("plot", str | None, option("FILE", "Save a chart: .png, .svg or .pdf.")),
+    _parameter("title", str | None, option("TEXT", "The chart's title.")),
+    _parameter("size", str | None, option("WxH", "The chart's size in inches.")),
+    _parameter("style", str | None, option("NAME|FILE", "The chart's matplotlib style.")),
+]
 _SIMULATION = [
     _parameter("seed", str | None, option("N", "The same seed plays the same games.")),
     _parameter("workers", str | None, option("N", "Threads. [default: one for each core]")),
@@ -102,7 +107,7 @@ class Game:
             output = option("|".join(formats), "How to print the result.", "--format")
             shared = [*_RULES, _parameter("output_format", str, output, "table")]
             simulation = [each for each in _SIMULATION if resumes or each.name != "checkpoint"]
-            shared += [_PLOT] * chart + simulation * ("run" in parameters)
+            shared += _PLOT * chart + simulation * ("run" in parameters)
 
             def command(**options: Any) -> None:
                 self._run(function, formats, **options)
@@ -123,15 +128,23 @@ class Game:
         settings: list[str] | None,
         output_format: str,
         plot: str | None = None,
+        title: str | None = None,
+        size: str | None = None,
+        style: str | None = None,
         **options: Any,
     ) -> None:
+        from simfarkle.core.inputs.errors import SimfarkleError
         from simfarkle.core.inputs.files import check_output
         from simfarkle.core.inputs.parsing import parse_choice
         from simfarkle.core.report import charts
         from simfarkle.core.report.formats import FORMATS
+        from simfarkle.core.report.looks import Look
 
         output_format = parse_choice(output_format, "format", formats)
         chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
+        if plot is None and (title, size, style) != (None, None, None):
+            raise SimfarkleError("--title, --size and --style are for a chart. Add --plot FILE.")
+        look = Look.parse(title, size, style)
         overrides = dict(parse_setting(setting, "--set") for setting in settings or [])
         loaded = self._rules_class().load(rules, **overrides)
         optional = inspect.signature(function).parameters["rules"].default is None
@@ -146,7 +159,7 @@ class Game:
             loaded.to_toml().rstrip() if output_format == "toml" else FORMATS[output_format](result)
         )
         if chart_path:
-            charts.save(charts.figure_of(result), chart_path)
+            charts.save(charts.figure_of(result, look), chart_path, look.style)
 
 
 def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:

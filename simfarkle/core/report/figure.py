@@ -1,7 +1,13 @@
-"""Kept apart from `charts` because defining it imports matplotlib."""
+"""Kept apart from `charts` because defining these imports matplotlib."""
 
 from matplotlib.figure import Figure
 
 
 class OwnFigure(Figure):
-    """A figure made for one chart, which may therefore resize it and use its whole width."""
+    """A figure made for one chart, which may therefore resize it, unless its size was given."""
+
+    sized = False
+
+
+class FileFigure(OwnFigure):
+    """One that goes straight to a file. Nobody retitles it, so its title may span its width."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.report import charts
-from simfarkle.core.report.formats import as_html, as_table
+from simfarkle.core.report.formats import as_html, as_markdown, as_table
 from simfarkle.core.report.table import NO_CHART, Report, Row
 
 if TYPE_CHECKING:
@@ -24,13 +24,27 @@ class Result(Report):
 
         return pd.DataFrame([dict(row) for row in self.rows], columns=self._keys())
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the result's chart on `ax`, or on a new figure, and return the axes."""
+    def to_markdown(self) -> str:
+        """What `--format markdown` prints."""
+        return as_markdown(self)
+
+    def plot(self, ax: Axes | None = None, title: str | None = None) -> Axes:
+        """Draw the result's chart on `ax`, or on a new figure, and return the axes.
+
+        The title is the finding, unless one is given or `ax` has one. Colours and fonts follow
+        matplotlib's style, where one is set.
+        """
+        from matplotlib.axes import Axes
+
         if self._chart is None:
             raise SimfarkleError(NO_CHART)
+        if not isinstance(ax, Axes | None):
+            raise SimfarkleError(f"ax must be one matplotlib Axes, not {quoted(ax)}.")
+        if not isinstance(title, str | None):
+            raise SimfarkleError(f"title must be text, not {quoted(title)}.")
         ax = ax or charts.new_axes()
-        with charts.house_style():
-            self._draw(ax)
+        with charts.house_style(like=ax):
+            charts.draw(self, ax, title)
         return ax
 
     def __repr__(self) -> str:

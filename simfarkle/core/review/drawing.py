@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     from simfarkle.core.report.results import Result
 
-_COLOURS = (charts.BLUE, charts.ORANGE, "#2b9a7c", "#a05aa8")
-_RED = "#c5221f"
 _BIG_ROLLS, _NAMED_MISTAKES = 4, 3
 _MARK_SIZES = dict(zip(MARKS, (4, 7, 10), strict=True))
 _LABEL_PLACES = [(0, 8), (26, 8), (-26, 8), (0, 20), (0, -8), (26, -8), (-26, -8)]
@@ -64,23 +62,32 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
     from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
     charts.resize(ax, 9, 5.6)
+    tone = charts.colours()
     places, values, events = _course(game, [row.line for row in result.rows])
     key: list[tuple[Any, str]] = []
     for seat, player in enumerate(result.players):
-        style = "-" if seat < len(_COLOURS) else "--"
-        (line,) = ax.plot(places, values[:, seat], style, color=_COLOURS[seat % 4], linewidth=1.6)
+        lap, place = divmod(seat, len(tone.series))
+        style = ("-", "--", ":", "-.")[lap % 4]
+        (line,) = ax.plot(places, values[:, seat], style, color=tone.series[place], linewidth=1.6)
         # The space keeps a name that starts with an underscore in the legend.
         key.append((line, f" {charts.literal(player.player, 18, 2)} ({player.score:,})"))
     big = sorted(events, key=lambda event: -abs(event.step.luck))[:_BIG_ROLLS]
     big = [event for event in big if event.step.roll and event.step.luck]
     for sign, marker, name in ((1, "^", "Lucky roll"), (-1, "v", "Unlucky roll")):
         if spots := [(event.x, event.rolled) for event in big if sign * event.step.luck > 0]:
-            key.append((ax.plot(*np.transpose(spots), marker, color=charts.INK)[0], f" {name}"))
+            key.append((ax.plot(*np.transpose(spots), marker, color=tone.ink)[0], f" {name}"))
     for mark, size in _MARK_SIZES.items():
         if spots := [(event.x, event.moved) for event in events if event.mark == mark]:
-            (dots,) = ax.plot(*np.transpose(spots), "o", ms=size, mec=_RED, mfc="none", mew=1.4)
+            (dots,) = ax.plot(
+                *np.transpose(spots), "o", ms=size, mec=tone.warning, mfc="none", mew=1.4
+            )
             key.append((dots, f" {mark.capitalize()} move"))
-    ax.legend(*zip(*key, strict=True), loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    ax.legend(
+        *zip(*key, strict=True),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        fontsize=charts.type_size(9),
+    )
     ax.set(
         xlabel="Rounds played", ylabel="Chance of winning" if game.by == WINS else "Expected score"
     )
@@ -95,23 +102,28 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
     charts.headline(ax, finding, result, "The chances are estimates." * bool(game.se))
     worst = sorted((event for event in events if event.mark), key=lambda event: -event.step.loss)
     labels = [
-        _Label(f"rolls {''.join(map(str, e.step.roll))}", e.x, e.rolled, e.step.luck, charts.INK)
+        _Label(f"rolls {''.join(map(str, e.step.roll))}", e.x, e.rolled, e.step.luck, tone.ink)
         for e in big
     ]
-    labels += [_Label(f"line {e.line}", e.x, e.moved, -1, _RED) for e in worst[:_NAMED_MISTAKES]]
+    labels += [
+        _Label(f"line {e.line}", e.x, e.moved, -1, tone.warning) for e in worst[:_NAMED_MISTAKES]
+    ]
     _place(ax, labels)
 
 
 def _place(ax: Axes, labels: list[_Label]) -> None:
     """Each goes to the first place near its spot that is free, or is left out."""
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    backdrop, taken = {"facecolor": "white", "alpha": 0.8, "pad": 0.5, "linewidth": 0}, list[Any]()
+    backdrop, taken = (
+        {"facecolor": charts.colours().paper, "alpha": 0.8, "pad": 0.5, "linewidth": 0},
+        list[Any](),
+    )
     for text, x, y, direction, colour in labels:
         for across, along in _LABEL_PLACES:
             offset = across, along * np.sign(direction)
             place: dict[str, Any] = {"ha": "center", "va": "bottom" if offset[1] > 0 else "top"}
             label = ax.annotate(text, (x, y), offset, textcoords="offset points", **place)
-            label.set(color=colour, fontsize=8, bbox=backdrop, in_layout=False)
+            label.set(color=colour, fontsize=charts.type_size(8), bbox=backdrop, in_layout=False)
             box = label.get_window_extent().padded(2)
             if ax.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
                 taken.append(box)

@@ -41,7 +41,7 @@ def draw_study(result: Result, ax: Axes, heading: str, measured: str) -> None:
     for row in result.rows:
         series.setdefault("Makes a pair" if "," in row.case else "Makes none", []).append(row)
     cases = list(dict.fromkeys(row.case.split(",")[0] for row in result.rows))
-    width = 0.76 / max(len(series), 1)
+    width, tone = 0.76 / max(len(series), 1), charts.colours()
     for index, (label, rows) in enumerate(series.items()):
         shift = (index - (len(series) - 1) / 2) * width
         ax.bar(
@@ -49,16 +49,16 @@ def draw_study(result: Result, ax: Axes, heading: str, measured: str) -> None:
             [row.saves for row in rows],
             width,
             yerr=[Z95 * row.se for row in rows],
-            color=(charts.SKY, charts.ORANGE)[index],
+            color=(tone.pale, tone.accent)[index],
             hatch=(None, "//")[index],
-            edgecolor="white",
-            error_kw={"ecolor": charts.INK, "capsize": 2, "linewidth": 1},
+            edgecolor=tone.paper,
+            error_kw={"ecolor": tone.ink, "capsize": 2, "linewidth": 1},
             label=label,
         )
     if len(series) > 1:
         ax.margins(y=0.15)
         ax.legend(loc="upper right", ncols=2)
-    ax.axhline(0, color=charts.GREY, linewidth=0.8)
+    ax.axhline(0, color=tone.quiet, linewidth=0.8)
     ax.set_xticks(range(len(cases)), [case.replace(" ", "\n", 1) for case in cases])
     unit = _LEAD_UNITS.get(result.question, "")
     ax.set(xlabel=heading + unit, ylabel="Points saved a hole, with 95% intervals")

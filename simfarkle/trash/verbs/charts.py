@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from simfarkle.core.arrays import Floats
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95
@@ -23,21 +25,21 @@ def draw_chances(result: Result, ax: Axes, win: Floats) -> None:
         [size - 0.5 for size in (*sizes, sizes.stop)],
         [size - 0.5 for size in (*sizes, sizes.stop)],
         percents,
-        cmap=charts.SEQUENTIAL,
         vmin=middle - reach,
         vmax=middle + reach,
-        edgecolors="white",
+        edgecolors=charts.colours().paper,
         linewidth=0.5,
     )
-    for mover in sizes:
-        for other in sizes:
-            percent = percents[mover - 1, other - 1]
-            ink = "white" if percent < middle - reach / 15 else "black"
-            ax.text(other, mover, f"{percent:.1f}", ha="center", va="center", color=ink, size=9)
     ax.figure.colorbar(cells, ax=ax, label="The starter's chance of winning the hand (%)")
     ax.set(xticks=sizes, yticks=sizes, xlabel="The other player's slots", ylabel="Starter's slots")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
+    ax.grid(False)
+    texts = {
+        (other + 1, mover + 1): (percent, f"{percent:.1f}")
+        for (mover, other), percent in np.ndenumerate(percents)
+    }
+    charts.write_in_cells(ax, cells, texts, 9)
     finding, length = result.verdict.rstrip(".").split(", in ")
     detail = f"Exact, both taking every discard that fits. Such a hand averages {length}."
     charts.headline(ax, finding, result, detail)

@@ -38,9 +38,10 @@ def _top_down_bars(
     ax: Axes, names: Sequence[str], values: Sequence[float], labels: Sequence[str], marked: int
 ) -> None:
     charts.resize(ax, height=2.0 + 0.26 * len(names))
-    colours = [charts.ORANGE if index == marked else charts.SKY for index in range(len(names))]
+    tone = charts.colours()
+    colours = [tone.accent if index == marked else tone.pale for index in range(len(names))]
     bars = ax.barh(range(len(names)), values, height=0.7, color=colours)
-    ax.bar_label(bars, labels, padding=4, fontsize=9)
+    ax.bar_label(bars, labels, padding=4, fontsize=charts.type_size(9))
     ax.set_yticks(range(len(names)), names)
     ax.tick_params(axis="y", length=0)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -54,11 +55,10 @@ def draw_distribution(result: Result, ax: Axes) -> None:
     least, low, high, most = np.searchsorted(np.cumsum(chances), [_TAIL, 0.1, 0.9, 1 - _TAIL])
     edges, shown = np.arange(least, most + 2) - 0.5, 100 * chances[least : most + 1]
     middle = (edges[1:] > low) & (edges[:-1] < high)
-    ax.stairs(shown, edges, fill=True, color=charts.SKY)
-    ax.stairs(shown * middle, edges, fill=True, color=charts.BLUE, label="The middle 80% of games")
-    ax.axvline(
-        result.expected, ymax=0.86, color=charts.ORANGE, label=f"Mean: {result.expected:,.2f}"
-    )
+    tone = charts.colours()
+    ax.stairs(shown, edges, fill=True, color=tone.pale)
+    ax.stairs(shown * middle, edges, fill=True, color=tone.main, label="The middle 80% of games")
+    ax.axvline(result.expected, ymax=0.86, color=tone.accent, label=f"Mean: {result.expected:,.2f}")
     what = "Score still to come" if _rounds_played(result) else "Final score"
     ax.set_xlabel(f"{what} (points; the rarest {_TAIL:.2%} at each end are left off)")
     ax.set(ylabel="Chance of that score (%)", ylim=(0, 1.22 * shown.max()))
@@ -92,22 +92,29 @@ def draw_boxes(result: Result, ax: Axes) -> None:
 
 
 def draw_zeros(result: Result, ax: Axes) -> None:
+    from matplotlib.colors import LinearSegmentedColormap
+
     boxes = sorted(result.zeros_by_round, key=lambda box: -sum(result.zeros_by_round[box]))
     rounds, played = len(boxes), _rounds_played(result)
     percents = 100 * np.array([result.zeros_by_round[box][played:] for box in boxes])
     charts.resize(ax, height=2.2 + 0.27 * rounds)
     # A square root, so that the rare zeros of early rounds show beside the last round's.
     shades = np.sqrt(percents / (percents.max() or 1))
-    ax.imshow(shades, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    for (box, number), percent in np.ndenumerate(percents):
-        if percent >= 0.05:
-            colour = "white" if shades[box, number] > 0.62 else charts.INK
-            ax.text(number, box, f"{percent:.1f}", ha="center", va="center", color=colour, size=8)
+    tone = charts.colours()
+    fade = LinearSegmentedColormap.from_list("zeros", [tone.paper, tone.pale, tone.main])
+    image = ax.imshow(shades, cmap=fade, vmin=0, vmax=1, aspect="auto")
     ax.set_xticks(range(rounds), [str(played + number + 1) for number in range(rounds)])
     ax.set_yticks(range(rounds), [_label(box) for box in boxes])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set_xlabel("Round (each cell: % of games in which that box takes a zero then)")
+    ax.grid(False)
+    cells = {
+        (number, box): (shades[box, number], f"{percent:.1f}")
+        for (box, number), percent in np.ndenumerate(percents)
+        if percent >= 0.05
+    }
+    charts.write_in_cells(ax, image, cells, 8)
     early, late = (
         box_label(boxes[part.sum(axis=1).argmax()])
         for part in (percents[:, : max(rounds // 3, 1)], percents[:, rounds // 3 :])

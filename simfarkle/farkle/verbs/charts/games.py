@@ -30,7 +30,6 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
     edges = (0.5, count + 0.5, count + 0.5, 0.5)
     image = ax.imshow(
         percents,
-        cmap=charts.SEQUENTIAL,
         vmin=50 - spread,
         vmax=50 + spread,
         aspect="auto",
@@ -44,16 +43,17 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
         names = [charts.literal(row.policy, 30, lines) for row in result.rows]
         ax.set_yticks(numbers, [f"{name}  {n}" for n, name in enumerate(names, 1)])
         ax.set_xticks(numbers if count <= _MOST_NAMED // 2 else numbers[::2])
-    if count <= _MOST_ANNOTATED:
-        for (row, column), percent in np.ndenumerate(percents):
-            if row != column:
-                colour = charts.INK if percent > 50 + 0.1 * spread else "white"
-                text = format(shares[row, column], spec).rstrip("%")
-                size = min(10, 420 / (count * len(text)))
-                ax.text(column + 1, row + 1, text, ha="center", va="center", c=colour, size=size)
     ax.set(xlabel="Opponent, by number", ylabel="Policy")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
+    ax.grid(False)
+    if count <= _MOST_ANNOTATED:
+        cells = {
+            (column + 1, row + 1): (100 * share, format(share, spec).rstrip("%"))
+            for (row, column), share in np.ndenumerate(shares)
+            if row != column
+        }
+        charts.write_in_cells(ax, image, cells, 10)
     share, detail = format(shares[best, next_best], spec), "Every share is exact."
     if hasattr(result, "matrix_se"):
         margin = Z95 * np.nanmax(np.array(result.matrix_se, float))

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 
 def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[float]) -> None:
-    series = {"Bank from": ("bank_at", charts.BLUE)}
+    series = {"Bank from": ("bank_at", charts.colours().main)}
     if any(row["press_from"] for row in rows):
-        series["Press from"] = ("press_from", charts.ORANGE)
+        series["Press from"] = ("press_from", charts.colours().accent)
     totals = sorted(row[key] for key, _ in series.values() for row in rows if row[key])
     # The threshold for hot dice dwarfs the rest, so its bar is cut and labelled.
     tallest = totals[-1] if totals else 1
@@ -32,11 +32,16 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
         heights = [min(total or 0, tallest) for total in points]
         bars = ax.bar(places, heights, width * 0.94, color=colour, label=label)
         labels = [text.replace(" ", "\n") for text in map(threshold_text, points, least)]
-        ax.bar_label(bars, labels, padding=3, fontsize=9)
+        ax.bar_label(bars, labels, padding=3, fontsize=charts.type_size(9))
         for place, total in zip(places, points, strict=True):
             if (total or 0) > tallest:
                 across = [place - width / 2, place + width / 2]
-                ax.plot(across, [0.88 * tallest, 0.92 * tallest], color="white", linewidth=5)
+                ax.plot(
+                    across,
+                    [0.88 * tallest, 0.92 * tallest],
+                    color=charts.colours().paper,
+                    linewidth=5,
+                )
     counts = range(1, len(rows) + 1)
     ax.set_xticks(counts, [*map(str, counts[:-1]), f"{len(rows)} (hot dice)"])
     ax.set(xlabel="Dice to roll", ylabel="Turn total (points)", ylim=(0, 1.2 * tallest))
@@ -62,7 +67,7 @@ def draw_distribution(result: Result, ax: Axes) -> None:
     chances = np.array([row.probability for row in result.rows])
     shown = np.cumsum(chances) - chances < 0.995
     width = 0.85 * (np.diff(points).min() if len(points) > 1 else 1)
-    ax.bar(points[shown], 100 * chances[shown], width, color=charts.BLUE)
+    ax.bar(points[shown], 100 * chances[shown], width, color=charts.colours().main)
     ax.set(xlabel="Points in the turn (the rarest 0.5% are left off)", ylabel="Chance (%)")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
@@ -71,13 +76,14 @@ def draw_distribution(result: Result, ax: Axes) -> None:
 
 
 def draw_odds(result: Result, ax: Axes) -> None:
-    series = (("farkle", "Farkle", charts.BLUE, -0.2), ("hot_dice", "Hot dice", charts.ORANGE, 0.2))
+    tone = charts.colours()
+    series = (("farkle", "Farkle", tone.main, -0.2), ("hot_dice", "Hot dice", tone.accent, 0.2))
     for key, label, colour, shift in series:
         percents = [100 * row[key] for row in result.rows]
         bars = ax.bar(
             np.arange(1, len(percents) + 1) + shift, percents, 0.38, color=colour, label=label
         )
-        ax.bar_label(bars, fmt="{:.1f}", padding=3, fontsize=9)
+        ax.bar_label(bars, fmt="{:.1f}", padding=3, fontsize=charts.type_size(9))
     ax.set(xlabel="Dice rolled", ylabel="Chance (%)", xticks=range(1, len(result.rows) + 1))
     ax.margins(y=0.2)
     ax.grid(axis="y")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from simfarkle.farkle.model.standing import Standing
 
 _CONTOURS = (10, 25, 50, 75, 90)
-_PRESS_MARKS = (("Press from", "^", charts.INK), ("Start fresh again from", "v", charts.ORANGE))
+_PRESS_MARKS = (("Press from", "^"), ("Start fresh again from", "v"))
 
 
 def draw_wins(
@@ -32,7 +32,6 @@ def draw_wins(
     low, high = scores[0] - unit / 2, scores[-1] + unit / 2
     image = ax.imshow(
         percents,
-        cmap=charts.SEQUENTIAL,
         vmin=0,
         vmax=100,
         origin="lower",
@@ -40,13 +39,14 @@ def draw_wins(
         aspect="auto",
     )
     ax.figure.colorbar(image, ax=ax, label="Chance that the player to move wins (%)")
+    ax.grid(False)
     levels = [level for level in _CONTOURS if percents.min() < level < percents.max()]
     if levels and len(scores) > 2:
-        colours = ["white" if level < 60 else charts.INK for level in levels]
+        colours = [charts.ink_on(image.to_rgba(np.array(level))) for level in levels]
         lines = ax.contour(scores, scores, percents, levels, colors=colours, linewidths=1)
-        ax.clabel(lines, fmt="%d%%", fontsize=9)
+        ax.clabel(lines, fmt="%d%%", fontsize=charts.type_size(9))
     if standing.scores[1] <= high:
-        ax.plot(*standing.scores, "o", color="white", markeredgecolor=charts.INK, clip_on=False)
+        ax.plot(*standing.scores, "o", color="white", markeredgecolor="black", clip_on=False)
     ax.set(xlabel="Score of the player to move (points)", ylabel="Other player's score (points)")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter("{x:,.0f}")
@@ -82,8 +82,11 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
     top = max(top, 4 * bottom)
     ticks = [size * 10**power for power in range(8) for size in (1, 2, 5)]
     ticks = [tick for tick in ticks if bottom <= tick <= top]
-    marks, all_dice = {}, len(least)
+    marks, all_dice, tone = {}, len(least), charts.colours()
     across = (all_dice + 1) // 2
+    size = min(
+        charts.type_size(10), 1.3 * charts.inches_across(ax), 1.8 * ax.bbox.height / ax.figure.dpi
+    )
     for dice in range(1, all_dice + 1):
         tier, place = divmod(dice - 1, across)
         panel = ax.inset_axes((0.02 + place / across, 0.53 - 0.51 * tier, 0.9 / across, 0.38))
@@ -92,24 +95,28 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
             turns = row.bank_switches
             for low, stop in itertools.zip_longest(turns[::2], turns[1::2], fillvalue=top):
                 # The edge keeps a range of one total visible.
-                panel.bar(row.lead, stop - low, width, low, fc=charts.SKY, ec=charts.SKY, lw=0.6)
-        for first, (label, marker, colour) in enumerate(_PRESS_MARKS):
+                panel.bar(row.lead, stop - low, width, low, fc=tone.pale, ec=tone.pale, lw=0.6)
+        for first, (label, marker) in enumerate(_PRESS_MARKS):
             if points := [(row.lead, n) for row in rows for n in row.press_switches[first::2]]:
                 xs, ys = np.transpose(points)
-                marks[label] = panel.scatter(xs, ys, s=16, c=colour, marker=marker)
+                marks[label] = panel.scatter(
+                    xs, ys, s=16, c=(tone.ink, tone.accent)[first], marker=marker
+                )
         panel.set(yscale="log", ylim=(bottom, top))
         panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
-        panel.set_title(
-            "Hot dice" if dice == all_dice else f"{dice_count(dice)} to roll", fontsize=11
-        )
+        name = "Hot dice" if dice == all_dice else f"{dice_count(dice)} to roll"
+        panel.set_title(name, fontsize=1.1 * size, pad=0.6 * size)
         panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
         panel.minorticks_off()
-        panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
+        panel.set_xlabel("Your lead (points)" * tier, fontsize=size)
+        panel.set_ylabel("Turn total (log scale)" * (not place), fontsize=size)
+        panel.tick_params(labelsize=size)
         panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
         panel.locator_params(axis="x", nbins=4 if across < 4 else 2)
         panel.grid(axis="y")
-    keys = {"Bank": Patch(color=charts.SKY), **marks}
-    ax.legend(keys.values(), keys, loc="upper right", ncols=3, borderpad=0, borderaxespad=0)
+    keys = {"Bank": Patch(color=tone.pale), **marks}
+    tight: dict[str, Any] = {"borderpad": 0, "borderaxespad": 0, "frameon": False}
+    ax.legend(keys.values(), keys, loc="upper right", ncols=3, fontsize=size, **tight)
 
     three = [row for row in result.rows if row.dice == 3]
     shown = [three[len(three) // 4], three[3 * len(three) // 4]][: len(three)]
