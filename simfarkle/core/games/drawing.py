@@ -34,6 +34,7 @@ def draw_games(summary: Summary, noun: str, score_unit: str, result: Result, ax:
         panel.set(xlabel=label, ylabel=f"Share of the {noun} (%)")
     detail = f"{result.games:,} {noun}: {', '.join(result.policies)}."
     charts.headline(ax, result.verdict.rstrip("."), result, detail)
+    charts.fit_panels(ax, 7, 1.5)
 
 
 def _histogram(ax: Axes, counts: Counter[int]) -> None:
@@ -44,9 +45,9 @@ def _histogram(ax: Axes, counts: Counter[int]) -> None:
     width = step * -(-((high - low) // step + 1) // _MOST_BARS)
     edges = np.arange(low - step / 2, high + width, width)
     heights, _ = np.histogram(values, edges, weights=100 * games / games.sum())
-    ax.bar(edges[:-1] + width / 2, heights, 0.9 * width, color=charts.SKY)
+    ax.bar(edges[:-1] + width / 2, heights, 0.9 * width, color=charts.colours().pale)
     median = quantile(counts, 0.5)
-    ax.axvline(median, color=charts.ORANGE, linewidth=2, label=f"Median: {median:,}")
+    ax.axvline(median, color=charts.colours().accent, linewidth=2, label=f"Median: {median:,}")
     ax.legend(loc="upper right")
     ax.margins(y=0.12)
     ax.locator_params(axis="x", nbins=6, integer=True, min_n_ticks=1)

@@ -93,6 +93,21 @@ def save(figure: Figure, path: Path, style: Settings | None = None) -> None:
         figure.savefig(scratch, format=kind, metadata=_NO_DATES.get(kind))
 
 
+def fit_panels(ax: Axes, width: float, height: float) -> None:
+    """Shrink the insets' type where `ax` has fewer inches than they need. Call after `headline`."""
+    share = min(inches_across(ax) / width, ax.bbox.height / ax.figure.dpi / height) / type_size(1)
+    if share >= 1 or not ax.child_axes:
+        return
+    for panel in (ax, *ax.child_axes):
+        texts = [*legend.get_texts()] if (legend := panel.get_legend()) else []
+        if panel is not ax:
+            texts += [panel.title, panel.xaxis.label, panel.yaxis.label]
+            tick = panel.xaxis.majorTicks[0].label1
+            panel.tick_params(labelsize=share * float(tick.get_fontsize()))
+        for text in texts:
+            text.set_fontsize(share * float(text.get_fontsize()))
+
+
 def write_in_cells(
     ax: Axes, shading: Any, cells: Mapping[tuple[int, int], tuple[float, str]], size: float
 ) -> None:

@@ -34,6 +34,8 @@ class Design:
     units: Mapping[str, str] = field(default_factory=dict)
     """Of the keys that are numbers, but not of points. Empty where the key says it."""
     solve: Callable[[Sequence[Rules]], Solved] = lambda sets: Solved([Row() for _ in sets])
+    defaults: Callable[[Rules, Sequence[Any]], Sequence[str]] = lambda rules, policies: ()
+    """Notes on what these policies do where they were not told."""
     seat: Callable[[Rules, int], Rules] = lambda rules, players: rules
     """The rules for so many players, if they name the number."""
     fixed_turns: Callable[[Rules, Any], int | None] = lambda rules, policy: None

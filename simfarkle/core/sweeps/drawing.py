@@ -43,6 +43,7 @@ def draw_sweep(
         if len(shown) > 1 or shown[0].is_share:
             panel.legend(fontsize="small", columnspacing=1, borderpad=0.2)
     charts.headline(ax, result.verdict.rstrip("."), result, detail)
+    charts.fit_panels(ax, 4.5 + 1.5 * across, 0.8 * (tier_inches * tiers - 0.7))
 
 
 def _panels(ax: Axes, count: int, across: int, gap: float, drop: float) -> list[Axes]:
@@ -64,9 +65,9 @@ def _series(measure: Measure, rows: Sequence[Row], place: int) -> tuple[Any, Any
     scale = 100 if measure.is_share else 1
     figures = scale * np.array([row[measure.key] for row in rows], float)
     margins = scale * Z95 * np.array([measure.error(row) for row in rows])
-    size = 5 * (len(rows) < _MOST_MARKED)
+    size, tone = 5 * (len(rows) < _MOST_MARKED), charts.colours()
     style = {
-        "color": (charts.BLUE, charts.ORANGE, charts.GREY)[place],
+        "color": (tone.main, tone.accent, tone.quiet)[place],
         "marker": "os^"[place],
         "markersize": size,
         "capsize": size / 2,
@@ -76,7 +77,7 @@ def _series(measure: Measure, rows: Sequence[Row], place: int) -> tuple[Any, Any
 
 
 def _par() -> dict[str, Any]:
-    return {"color": charts.GREY, "linestyle": "--", "linewidth": 1, "label": "Par"}
+    return {"color": charts.colours().quiet, "linestyle": "--", "linewidth": 1, "label": "Par"}
 
 
 def _lines(ax: Axes, measures: Sequence[Measure], rows: Sequence[Row]) -> None:

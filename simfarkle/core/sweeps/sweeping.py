@@ -102,6 +102,11 @@ class Sweep:
             notes.append(
                 f"{unfinished:,} {design.plural} were stopped unfinished; nobody won those."
             )
+        notes += dict.fromkeys(
+            note
+            for variant in self._variants
+            for note in design.defaults(variant.rules, [self._strong, *variant.habits])
+        )
         detail = f"The strong player is {strong}, against {others}. Bars are 95% intervals."
         return self._result(rows, [_SKILL, _LENGTH, _FIRST_SEAT], headline, notes, detail)
 

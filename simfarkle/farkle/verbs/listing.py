@@ -8,6 +8,7 @@ from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.results import Result
 from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.play.tables import table_job
+from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.head_starts import parse_start, start_note, start_text
@@ -35,12 +36,13 @@ def games(
     field, names = many_policies(policies)
     standing = parse_start(rules, len(field), scores, seat, shuffle)
     job = table_job(rules, field, listing.games, shuffle, standing)
+    notes = default_notes(rules, field)
     if standing:
         asked = {"scores": list(standing.scores), "seat": standing.place + 1}
-        setting, notes = start_text(rules, standing), [start_note(names[0])]
+        setting, notes = start_text(rules, standing), [start_note(names[0]), *notes]
         return listing.play(rules, names, job, setting=setting, asked=asked, notes=notes)
     if shuffle:
         return listing.play(
-            rules, names, job, setting="the seats drawn anew", asked={"shuffle": True}
+            rules, names, job, setting="the seats drawn anew", asked={"shuffle": True}, notes=notes
         )
-    return listing.play(rules, names, job)
+    return listing.play(rules, names, job, notes=notes)

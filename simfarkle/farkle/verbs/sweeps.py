@@ -26,6 +26,7 @@ from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
 from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.plans import make_plan
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
@@ -147,7 +148,7 @@ def _sweep_policy(
         rows=rows,
         columns=columns,
         headline=headline,
-        notes=notes,
+        notes=[*notes, *default_notes(rules, [*field, *others], games=bool(others))],
         verdict=verdict,
         chart=draw_policy_sweep,
     )
@@ -203,4 +204,5 @@ _DESIGN = Design(
         "farkle_streak": "farkles in a row",
     },
     solve=_solve,
+    defaults=default_notes,
 )

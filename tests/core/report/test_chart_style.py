@@ -152,3 +152,22 @@ def test_bad_options_are_refused_before_any_work(cli, monkeypatch, options, caus
 
 def test_markdown_in_python_is_the_command_lines(cli, odds):
     assert cli("farkle odds --format markdown").strip() == odds.to_markdown()
+
+
+@SLOW
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rules: farkle.games(["bank:300", "max-points"], rules, games=2000, seed=1),
+        lambda rules: farkle.sweep("opening", [0, 300, 500], rules, games=5000, seed=1),
+        lambda rules: farkle.solve(rules, by_lead=True),
+        lambda rules: farkle.compare(rules=rules, turns=1000, seed=1),
+    ],
+    ids=["games", "sweep", "lead", "compare"],
+)
+def test_crowded_charts_fit_matplotlibs_plain_dark_figure(make):
+    result = make(farkle.Rules(target=1000))
+    with plt.style.context("dark_background"):
+        ax = result.plot(new_axes())
+    assert text_faults(ax.figure) == []
+    assert [text for text in words(ax) if is_dark(text.get_color())] == []

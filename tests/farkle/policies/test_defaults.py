@@ -49,3 +49,14 @@ def test_every_kind_of_tournament_says_them(how):
         ["bank:300", "max-points"], farkle.Rules(target=1000), games=9, **how
     )
     assert "Default for bank:300 and max-points: press whenever" in str(result)
+
+
+@pytest.mark.slow
+def test_games_and_sweeps_say_them():
+    rules = farkle.Rules(target=1000)
+    for result in (
+        farkle.games(["bank:300", "random"], rules, games=9),
+        farkle.sweep("press", [False, True], rules, games=9),
+        farkle.sweep("bank:X", [300, 400, 500, 600], rules, games=9),
+    ):
+        assert str(result).count("(keep=most)") == str(result).count("(press=points)") == 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -77,21 +77,24 @@ def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
     charts.headline(ax, f"{finding}: {result.verdict[3:].rstrip('.')}", result, result._title + ".")
 
 
-def _line(
-    ax: Axes, result: Result, key: str, error: str = "", scale: int = 1, **style: Any
-) -> None:
-    """One figure against the swept value. Values that are not numbers stand side by side."""
-    values = [row.value for row in result.rows]
+def draw_policy_sweep(result: Result, ax: Axes) -> None:
+    """Values that are not numbers stand side by side."""
+    rows, values = result.rows, [row.value for row in result.rows]
     numeric = all(
         isinstance(value, int | float) and not isinstance(value, bool) for value in values
     )
-    places = np.array(values if numeric else range(len(values)))
-    order = np.argsort(places, kind="stable")
-    figures = scale * np.array([row[key] for row in result.rows], float)
-    margins = scale * Z95 * np.array([row[error] for row in result.rows])[order] if error else None
-    style = {"color": charts.BLUE, "marker": "o", "linestyle": "-" if numeric else "none", **style}
-    size = 4 if len(values) < 40 else 0
-    ax.errorbar(places[order], figures[order], margins, markersize=size, capsize=size / 2, **style)
+    if numeric:
+        rows = sorted(rows, key=lambda row: row.value)
+    places = [row.value for row in rows] if numeric else range(len(rows))
+    figures, margins = [row.exact_mean for row in rows], None
+    ax.set_ylabel("Exact mean (points a turn)")
+    if result.objective == "win":
+        figures = [100 * row.win_share for row in rows]
+        margins = [100 * Z95 * row.se for row in rows]
+        ax.set_ylabel("Games won (%), with 95% intervals")
+    size, line = 4 if len(rows) < 40 else 0, "o-" if numeric else "o"
+    colour = charts.colours().main
+    ax.errorbar(places, figures, margins, fmt=line, color=colour, ms=size, capsize=size / 2)
     if numeric:
         ax.xaxis.set_major_formatter("{x:,.10g}")
         ax.locator_params(axis="x", nbins=6)
@@ -99,49 +102,5 @@ def _line(
         ax.set_xticks(places, [charts.literal(str(value), 14) for value in values])
         ax.set_xlim(-0.5, len(values) - 0.5)
     ax.grid(axis="y")
-
-
-def draw_policy_sweep(result: Result, ax: Axes) -> None:
-    if result.objective == "win":
-        _line(ax, result, "win_share", "se", 100)
-        ax.set_ylabel("Games won (%), with 95% intervals")
-    else:
-        _line(ax, result, "exact_mean")
-        ax.set_ylabel("Exact mean (points a turn)")
     ax.set_xlabel(charts.literal(f"X in {result.parameter}", 80))
     charts.headline(ax, result.verdict.rstrip("."), result, result._title + ".")
-
-
-def draw_rule_sweep(result: Result, ax: Axes) -> None:
-    """Two panels for a turn, over two for a game if any was played."""
-    tiers = 2 if result.objective == "win" else 1
-    charts.resize(ax, 9, 2 + 2.6 * tiers)
-    ax.set_axis_off()
-    height = 1 / tiers
-    panels = [
-        ax.inset_axes((left, 1 - (tier + 0.8) * height, 0.41, 0.78 * height))
-        for tier in range(tiers)
-        for left in (0.03, 0.58)
-    ]
-    _line(panels[0], result, "expected", label="Opened")
-    _line(panels[0], result, "expected_unopened", color=charts.ORANGE, marker="s", label="Unopened")
-    for dice, colour, marker in (
-        (4, charts.BLUE, "o"),
-        (3, charts.ORANGE, "s"),
-        (2, charts.GREY, "^"),
-    ):
-        if (key := f"bank_at_{dice}") in result.rows[0]:
-            _line(panels[1], result, key, color=colour, marker=marker, label=f"{dice} dice")
-    labels = ["Best mean (points a turn)", "Bank from (points)"]
-    for panel in panels[:2]:
-        low, high = panel.get_ylim()
-        panel.set_ylim(low, high + 0.2 * (high - low))
-        panel.legend(loc="upper left", ncols=3, fontsize=9, columnspacing=1, borderpad=0)
-    if tiers == 2:
-        _line(panels[2], result, "turns", "turns_se")
-        _line(panels[3], result, "first_seat", "first_seat_se", 100)
-        labels += ["Game length (turns)", "Starter's wins (%)"]
-    for panel, label in zip(panels, labels, strict=True):
-        panel.set(xlabel=result.parameter, ylabel=label)
-    detail = f"{result.players} players; bars are 95% intervals." if tiers == 2 else ""
-    charts.headline(ax, result.verdict.rstrip("."), result, detail)

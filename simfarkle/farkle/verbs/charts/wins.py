@@ -84,9 +84,6 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
     ticks = [tick for tick in ticks if bottom <= tick <= top]
     marks, all_dice, tone = {}, len(least), charts.colours()
     across = (all_dice + 1) // 2
-    size = min(
-        charts.type_size(10), 1.3 * charts.inches_across(ax), 1.8 * ax.bbox.height / ax.figure.dpi
-    )
     for dice in range(1, all_dice + 1):
         tier, place = divmod(dice - 1, across)
         panel = ax.inset_axes((0.02 + place / across, 0.53 - 0.51 * tier, 0.9 / across, 0.38))
@@ -105,18 +102,16 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
         panel.set(yscale="log", ylim=(bottom, top))
         panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
         name = "Hot dice" if dice == all_dice else f"{dice_count(dice)} to roll"
-        panel.set_title(name, fontsize=1.1 * size, pad=0.6 * size)
+        panel.set_title(name, fontsize=charts.type_size(11), pad=4)
         panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
         panel.minorticks_off()
-        panel.set_xlabel("Your lead (points)" * tier, fontsize=size)
-        panel.set_ylabel("Turn total (log scale)" * (not place), fontsize=size)
-        panel.tick_params(labelsize=size)
+        panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
         panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
         panel.locator_params(axis="x", nbins=4 if across < 4 else 2)
         panel.grid(axis="y")
     keys = {"Bank": Patch(color=tone.pale), **marks}
     tight: dict[str, Any] = {"borderpad": 0, "borderaxespad": 0, "frameon": False}
-    ax.legend(keys.values(), keys, loc="upper right", ncols=3, fontsize=size, **tight)
+    ax.legend(keys.values(), keys, loc="upper right", ncols=3, **tight)
 
     three = [row for row in result.rows if row.dice == 3]
     shown = [three[len(three) // 4], three[3 * len(three) // 4]][: len(three)]
@@ -130,6 +125,7 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
         finding = f"With three dice, bank {'; '.join(cases)}"
     detail = f"{result._title}. Outside the shading, roll on."
     charts.headline(ax, finding, result, detail)
+    charts.fit_panels(ax, 8, 5.3)
 
 
 def _lead(points: int) -> str:
