@@ -67,7 +67,8 @@ def draw(result: Report, ax: Axes, title: str | None = None) -> None:
     from matplotlib.text import Text
 
     ax.set_axisbelow(True)
-    ax.tick_params(grid_alpha=setting("grid.alpha"))
+    if not any(line.get_visible() for line in ax.get_ygridlines()):
+        ax.tick_params(grid_color=setting("grid.color"), grid_alpha=setting("grid.alpha"))
     result._draw(ax)
     if title is not None:
         set_title(ax, title)
