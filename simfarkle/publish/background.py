@@ -28,10 +28,7 @@ def thresholds_for_points(chart: Result, card: Result) -> str:
 def points_are_not_wins(chart: Result, card: Result) -> str:
     if card.objective == "points":
         return "This counts the points of one turn. The card also minds how the game stands."
-    return (
-        f"More points need not mean more wins. The card averages {card.mean:,.0f} a turn, "
-        "because it plays for the game and not for the turn."
-    )
+    return "More points need not mean more wins. The card plays for the game, and not for the turn."
 
 
 def perfect_play(chart: Result, card: Result) -> str:
