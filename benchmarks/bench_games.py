@@ -11,7 +11,7 @@ from simfarkle import farkle, golf, trash, yahtzee
 TABLES = {
     "Farkle": (farkle, ["bank:300", "max-points"], None, 3_000_000),
     "Farkle to 1,000": (farkle, ["bank:300", "max-points"], farkle.Rules(target=1000), 10_000_000),
-    "Yahtzee": (yahtzee, ["optimal", "greedy"], None, 2_000_000),
+    "Yahtzee": (yahtzee, ["optimal"] * 2, None, 2_000_000),
     "Trash": (trash, ["take", "take"], None, 1_000_000),
     "Golf": (golf, ["threshold:4"] * 3, None, 300_000),
 }

@@ -10,7 +10,7 @@ import numpy as np
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95
 from simfarkle.core.sweeps.measures import Measure
-from simfarkle.core.sweeps.words import value_text
+from simfarkle.core.sweeps.words import all_numbers, value_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,9 +24,9 @@ _MOST_MARKED, _MOST_TICKS, _NAME_WIDTH = 40, 8, 22
 def draw_sweep(
     measures: Sequence[Measure], swept: str, detail: str, result: Result, ax: Axes
 ) -> None:
-    """Numbers run along the bottom, labelled `swept`. Other values are listed down the side."""
+    """Numbers run along the bottom, and other values down the side, labelled `swept`."""
     rows, axes = result.rows, list(dict.fromkeys(measure.axis for measure in measures))
-    numeric = all(type(row.value) is int for row in rows)
+    numeric = all_numbers(rows)
     across = 2 if len(axes) == 4 else min(len(axes), 3)
     tier_inches = 2.9 if numeric else min(1.3 + 0.3 * len(rows), 40)
     tiers = -(-len(axes) // across)
@@ -39,9 +39,12 @@ def draw_sweep(
             panel.set(xlabel=swept, ylabel=label)
         else:
             _dots(panel, shown, rows, named=not place % across)
-            panel.set_xlabel(label)
-        if len(shown) > 1 or shown[0].is_share:
-            panel.legend(fontsize="small", columnspacing=1, borderpad=0.2)
+            panel.set(xlabel=label, ylabel=swept * (not place % across))
+        if any(measure.legend or measure.is_share for measure in shown):
+            above: dict[str, Any] = {"loc": "upper left", "ncols": 3, "handletextpad": 0.3}
+            panel.legend(
+                fontsize="small", columnspacing=1, borderpad=0.2, **{} if numeric else above
+            )
     charts.headline(ax, result.verdict.rstrip("."), result, detail)
     charts.fit_panels(ax, 4.5 + 1.5 * across, 0.8 * (tier_inches * tiers - 0.7))
 
@@ -71,7 +74,7 @@ def _series(measure: Measure, rows: Sequence[Row], place: int) -> tuple[Any, Any
         "marker": "os^"[place],
         "markersize": size,
         "capsize": size / 2,
-        "label": None if measure.is_share else measure.heading,
+        "label": measure.legend or None,
     }
     return figures, margins if margins.any() else None, style
 
@@ -106,7 +109,7 @@ def _dots(ax: Axes, measures: Sequence[Measure], rows: Sequence[Row], named: boo
         ax.vlines([100 / row.players for row in rows], places - 0.5, places + 0.5, **_par())
     names = [charts.literal(value_text(row.value), _NAME_WIDTH, 2) * named for row in rows]
     ax.set_yticks(places, names)
-    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.set_ylim(len(rows) - 0.5, -1)  # with room for a legend
     ax.tick_params(axis="y", length=0)
     ax.locator_params(axis="x", nbins=5)
     ax.xaxis.set_major_formatter(_tick)

@@ -27,6 +27,7 @@ class Measure:
     name: str = ""
     """In a sentence. Without one, the measure is only drawn."""
     unit: str = ""
+    legend: str = ""
 
     @property
     def is_share(self) -> bool:

@@ -8,7 +8,6 @@ from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.policies.loading import given_policies
-from simfarkle.core.report.estimates import Z95
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, Rules
@@ -19,7 +18,7 @@ from simfarkle.core.sweeps.design import Design
 from simfarkle.core.sweeps.drawing import draw_sweep
 from simfarkle.core.sweeps.measures import Measure
 from simfarkle.core.sweeps.playing import FEWEST_TRIALS, Tables
-from simfarkle.core.sweeps.variants import PLAYERS, RULES, parse_key, rule_sets_named, variants_of
+from simfarkle.core.sweeps.variants import PLAYERS, RULES, parse_key, rules_named, variants_of
 
 _TITLES = {RULES: "Rules side by side", PLAYERS: "What the number of players changes"}
 _SKILL = Measure("skill", "Skill", "Strong player's wins (%)", ".1%", "the strong player's share")
@@ -47,14 +46,10 @@ class Sweep:
         self._against = [design.one_policy(each) for each in given_policies(against)]
         habits = self._against or [design.one_policy(design.habit)]
         self._variants = variants_of(design, rules, self._key, values, habits, players)
-        self._rules, self._named = rules, ""
-        if self._key == RULES:
-            self._rules, self._named = (
-                self._variants[0].rules,
-                rule_sets_named(rules, self._variants),
-            )
-        elif self._key != PLAYERS:
-            self._rules = design.seat(rules, self._variants[0].players)
+        first = self._variants[0]
+        rules = rules if self._key in (RULES, PLAYERS) else design.seat(rules, first.players)
+        self._rules = first.rules if self._key == RULES else rules
+        self._named = rules_named(rules, self._key, self._variants)
 
     def solved(self) -> Result:
         """With the game's exact figures alone."""
@@ -86,22 +81,10 @@ class Sweep:
             "seed": shared.seed,
             "seconds": sum(run.seconds for run in tables.runs),
         }
-        table = f"{max(counts)} players" if len(counts) == 1 else "players"
         others = listed(habits) + " in every other seat" * (len(habits) < max(counts) - 1)
-        notes = [
-            f"Turns (everybody's) and the first seat are for {table} who all play {strong}.",
-            f"Skill is the share of the wins for one {strong} against {others}.",
-            f"{design.plural.capitalize()} to show: so many put it above par, 19 times in 20.",
-            f"{games:,} {design.plural} for each figure, with 95% intervals (seed {shared.seed}).",
-        ]
-        if any(row.turns_se for row in rows):
-            notes[-1] += f" Turns are within ± {Z95 * max(row.turns_se for row in rows):.2g}."
-        elif not any(row.first_seat_se for row in rows) and len(tables.runs) == len(rows):
-            notes[-1] += " Turns and the first seat are exact."
-        if unfinished := sum(row.unfinished + row.skill_unfinished for row in rows):
-            notes.append(
-                f"{unfinished:,} {design.plural} were stopped unfinished; nobody won those."
-            )
+        notes = words.notes_on_games(rows, headline, others, design.plural)
+        if len(tables.runs) == len(rows):  # no games between equals were needed
+            notes.append("Turns and the first seat are exact.")
         notes += dict.fromkeys(
             note
             for variant in self._variants
@@ -136,26 +119,24 @@ class Sweep:
         ]
         enough = headline.get("games", FEWEST_TRIALS) >= FEWEST_TRIALS
         measures = [*estimates, *solved.measures]
-        moving = [
-            each for each in measures[0 if enough else len(estimates) :] if each.changes(rows)
-        ]
+        moving = [each for each in (measures if enough else solved.measures) if each.changes(rows)]
         named = [each for each in measures if each.name]
         exact = [words.column_of(each, rows) for each in solved.measures if each.name]
         exact, same = words.without_constants([*exact, *solved.columns], rows)
         notes = [*notes, *solved.notes, *same]
 
+        relative = headline.get("players", 2) is None
         if telling := [each for each in named if each in moving or len(rows) == 1]:
             verdict = words.verdict(key, rows, telling)
-            if steady := [each.name for each in estimates if each not in telling]:
-                relative = " against par" * (headline["players"] is None)
-                notes.append(f"No clear change{relative} in {listed(steady, 'or')}.")
+            if steady := [each for each in estimates if each not in telling]:
+                notes.append(f"No clear change {words.in_any(steady, relative)}.")
+        elif estimates:
+            verdict = f"No clear change {words.in_any(estimates, relative)}: too close to call."
         else:
-            verdict = (
-                f"No clear change in {listed((each.name for each in estimates or named), 'or')}"
-            )
-            verdict += ": too close to call." if estimates else "."
+            verdict = f"No change {words.in_any(named, relative)}."
 
         unit = design.units.get(key, "points" * (key != PLAYERS))
+        swept = f"{key} ({unit})" if unit and words.all_numbers(rows) else key
         if key == RULES:
             headline["rule_sets"] = [each.rules.to_dict() for each in self._variants]
         return Result(
@@ -171,9 +152,7 @@ class Sweep:
             headline={"parameter": key, **headline},
             notes=notes,
             verdict=verdict,
-            chart=functools.partial(
-                draw_sweep, moving or measures[:1], f"{key} ({unit})" if unit else key, detail
-            ),
+            chart=functools.partial(draw_sweep, moving or measures[:1], swept, detail),
         )
 
     def _played_columns(self, rows: Sequence[Row]) -> list[Column]:

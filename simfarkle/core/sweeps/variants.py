@@ -8,7 +8,7 @@ from simfarkle.core.inputs.errors import SimfarkleError, unknown
 from simfarkle.core.inputs.parsing import Count, parse_count, plain_name
 from simfarkle.core.policies.opponents import fill_seats
 from simfarkle.core.report.phrases import listed
-from simfarkle.core.report.table import Rules, as_typed, rules_label
+from simfarkle.core.report.table import Rules, as_typed, changed_keys, rules_label
 from simfarkle.core.sweeps.design import Design
 from simfarkle.core.sweeps.values import parse_rule_sets, parse_values
 
@@ -87,7 +87,12 @@ def _set_for_all(rules: Rules) -> dict[str, Any]:
     return {key: value for key, value in rules.to_dict().items() if key in given}
 
 
-def rule_sets_named(rules: Rules, variants: Sequence[Variant]) -> str:
+def rules_named(rules: Rules, key: str, variants: Sequence[Variant]) -> str:
+    """What the variants have in common, which is never the swept key."""
+    if key != RULES:
+        changes = [each for each in changed_keys(rules) if not each.startswith(f"{key}=")]
+        said = changes and rules.name == rules.extends
+        return f"{rules.name} with {', '.join(changes)}" if said else str(rules.name)
     names = listed(each.value for each in variants) if len(variants) < 5 else "as listed"
     shared = ", ".join(f"{key}={as_typed(value)}" for key, value in _set_for_all(rules).items())
     return f"{names}, each with {shared}" if shared else names

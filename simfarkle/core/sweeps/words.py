@@ -1,6 +1,7 @@
 """A sweep's table and verdict, which dwell only on what changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.formats import text_grid
@@ -14,6 +15,10 @@ _MOST_CLAUSES = 3
 
 def value_text(value: object) -> str:
     return f"{value:,}" if type(value) is int else as_typed(value) or "none"
+
+
+def all_numbers(rows: Sequence[Row]) -> bool:
+    return all(type(row.value) is int for row in rows)
 
 
 def column_of(measure: Measure, rows: Sequence[Row]) -> Column:
@@ -52,9 +57,9 @@ def verdict(key: str, rows: Sequence[Row], measures: Sequence[Measure]) -> str:
         figures = (f"{m.name} is {rows[0][m.key]:{m.spec}}{m.unit}" for m in ends)
         return f"With {_setting(key, rows[0])}, {listed(figures)}."
     first, last = rows[0], rows[-1]
-    ordered = len(rows) == 2 or all(type(row.value) is int for row in rows)
+    ordered = len(rows) == 2 or key != RULES
     alike = ordered and all(one is first and other is last for one, other in ends.values())
-    clauses: list[str] = []
+    clauses, pars = list[str](), set[str]()
     for measure, pair in ends.items():
         spec = measure.digits(rows)
         one, other = (format(row[measure.key], spec) for row in pair)
@@ -62,12 +67,34 @@ def verdict(key: str, rows: Sequence[Row], measures: Sequence[Measure]) -> str:
         goes = "" if clauses else " goes"
         clause = f"{measure.name}{goes} from {one}{at} to {other}{measure.unit}{then}"
         if measure.is_share and pair[0].players != pair[1].players:
-            clause += f", against par of {1 / pair[0].players:.1%} and {1 / pair[1].players:.1%}"
+            par = f" (par {1 / pair[0].players:.1%} to {1 / pair[1].players:.1%})"
+            clause += par * (par not in pars)
+            pars.add(par)
         clauses.append(clause)
     sentence = "; ".join(clauses)
     if alike:
         return f"From {_setting(key, first)} to {value_text(last.value)}, {sentence}."
     return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def in_any(measures: Sequence[Measure], against_par: bool) -> str:
+    return f"{'against par ' * against_par}in {listed((each.name for each in measures), 'or')}"
+
+
+def notes_on_games(
+    rows: Sequence[Row], headline: Mapping[str, Any], others: str, plural: str
+) -> list[str]:
+    strong, players = headline["policy"], f"{headline['players'] or ''} players".strip()
+    margin = Z95 * max(row.turns_se for row in rows)
+    unfinished = sum(row.unfinished + row.skill_unfinished for row in rows)
+    return [
+        f"Turns (everybody's) and the first seat are for {players} who all play {strong}.",
+        f"Skill is the share of the wins for one {strong} against {others}.",
+        f"{plural.capitalize()} to show: so many put it above par, 19 times in 20.",
+        f"{headline['games']:,} {plural} for each figure, with 95% intervals "
+        f"(seed {headline['seed']})." + f" Turns are within ± {margin:.2g}." * bool(margin),
+        *[f"{unfinished:,} {plural} were stopped unfinished; nobody won those."] * bool(unfinished),
+    ]
 
 
 def _setting(key: str, row: Row) -> str:

@@ -158,11 +158,22 @@ def _solve(sets: Sequence[Rules]) -> Solved:
     most_dice = max(rules.dice for rules in sets)
     mean, bank = "Best mean (points a turn)", "Bank from (points)"
     measures = [
-        Measure("expected", "Points a turn", mean, name="a turn's mean", unit=" points"),
         Measure(
-            "expected_unopened", "Unopened", mean, name="an unopened turn's mean", unit=" points"
+            "expected", "Points a turn", mean, name="a turn's mean", unit=" points", legend="Opened"
         ),
-        *(Measure(f"bank_at_{n}", f"{n} dice", bank) for n in (4, 3, 2) if n <= most_dice),
+        Measure(
+            "expected_unopened",
+            "Unopened",
+            mean,
+            name="an unopened turn's mean",
+            unit=" points",
+            legend="Unopened",
+        ),
+        *(
+            Measure(f"bank_at_{n}", "", bank, legend=f"{n} dice")
+            for n in (4, 3, 2)
+            if n <= most_dice
+        ),
     ]
     columns = [Column("value", "Bank from", functools.partial(_listed, "bank_at"))]
     if any(rules.press for rules in sets):

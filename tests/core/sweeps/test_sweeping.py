@@ -85,6 +85,11 @@ def test_rule_sets_may_be_objects_with_their_own_players():
         golf.sweep("rules", sets, players=2)
 
 
+def test_the_swept_key_is_not_named_among_the_rules():
+    result = farkle.sweep("opening", [0], farkle.Rules(opening=750, target=500), by="points")
+    assert "rules: miami with target=500." in repr(result)
+
+
 def test_the_habit_does_not_dilute_the_first_seat():
     plain, against = (
         farkle.sweep("opening", [0], SHORT, against=habit, **HOW).rows[0]
@@ -118,7 +123,7 @@ def test_only_what_changes_is_headlined_and_drawn():
 def test_no_change_is_said_so():
     assert "too close to call" in trash.sweep("goal", [9, 9], **HOW).verdict
     assert "too close to call" in trash.sweep("goal", [9, 5], games=1).verdict
-    assert farkle.sweep("target", [500, 900], by="points").verdict.startswith("No clear change")
+    assert farkle.sweep("target", [500, 900], by="points").verdict.startswith("No change")
 
 
 def test_a_checkpoint_resumes_its_own_sweep_only(cli):
