@@ -15,7 +15,7 @@ NOISE = re.compile(r"(?<![\w.])/\w+/\w+/|site-packages|[Cc]ompiling|seconds| s l
 def test_every_notebook_is_listed():
     listed = re.findall(r"\]\((\S+\.ipynb)\)", (FOLDER / "README.md").read_text("utf-8"))
     assert listed == [path.name for path in NOTEBOOKS]
-    assert len(listed) == 8
+    assert len(listed) == 9
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
