@@ -35,6 +35,7 @@ def test_each_table_size_gives_what_its_tournaments_do(game, rules, strong, habi
         assert (row.players, row.skill, row.skill_se) == (row.value, mixed.win_share, mixed.se)
 
 
+@pytest.mark.slow
 def test_trashs_first_seat_agrees_with_the_solver():
     rules = trash.Rules(cards=2, goal=1)
     for row in trash.sweep("wilds", "none,jacks", rules, games=20_000, seed=1).rows:
@@ -65,6 +66,7 @@ def test_yahtzees_to_win_is_simulated():
     assert row.expected == yahtzee.solve(rules).expected
 
 
+@pytest.mark.slow
 def test_rule_sets_are_named_and_share_what_is_set(cli):
     Path("a:b.toml").write_text('name = "zilch"\npress = false')
     line = "farkle sweep rules zilch a:b.toml greed --set target=1000 --games 200 --seed 1"
@@ -85,6 +87,7 @@ def test_rule_sets_may_be_objects_with_their_own_players():
         golf.sweep("rules", sets, players=2)
 
 
+@pytest.mark.slow
 def test_the_swept_key_is_not_named_among_the_rules():
     result = farkle.sweep("opening", [0], farkle.Rules(opening=750, target=500), by="points")
     assert "rules: miami with target=500." in repr(result)
@@ -126,6 +129,7 @@ def test_no_change_is_said_so():
     assert farkle.sweep("target", [500, 900], by="points").verdict.startswith("No change")
 
 
+@pytest.mark.slow
 def test_a_checkpoint_resumes_its_own_sweep_only(cli):
     line = "trash sweep goal 8,9 --games 200 --checkpoint run.json"
     assert cli.json(line)["rows"] == cli.json(line)["rows"]
