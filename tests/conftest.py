@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 LONGEST = re.compile(
     r"test_every_word_is_printed_and_fits\[(rules3|yatzy|official|free-joker)"
     r"|test_the_first_zeros_are_those_of_best_play\[(yatzy|official|free-joker)"
+    r"|test_the_short_\w+\[whole (yatzy|official|free-joker|yacht)"
     r"|test_every_option_agrees_with_the_peer\[yatzy"
     r"|Chaser random --exact --set target=1[25]00"
     r"|agree_with_plain_value_iteration\[11-True"

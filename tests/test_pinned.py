@@ -25,7 +25,8 @@ CORRECTED = {
     "--set farkle_streak=2 --set streak_penalty=175 --set score_floor=-300 --set keep=all "
     "--set opening=525": {"press_from": "Five dice were pressed from below the least bank."},
     "yahtzee card": dict.fromkeys(
-        ("mean", "cost", "sections", "rows"), "The card gave up Yahtzee before ones."
+        ("mean", "cost", "sections", "rows"),
+        "The card gave up Yahtzee before ones, and some lines could be read in two ways.",
     ),
 }
 """By question: the keys whose released value was wrong, and why. Each has a test of its own."""

@@ -3,6 +3,8 @@
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
 from simfarkle.cli.common import Game, option
 
 if TYPE_CHECKING:
@@ -24,6 +26,21 @@ def add_table_card_verb(game: Game, package: ModuleType) -> None:
     ) -> "Result":
         """Make a one-page card of advice, to print."""
         result: Result = package.card(rules, players=players, output=output, paper=paper)
+        return result
+
+
+def add_short_card_verb(game: Game, package: ModuleType) -> None:
+    """For a game that also has a card to remember."""
+
+    @game.verb()
+    def card(
+        rules: Any,
+        short: Annotated[bool, typer.Option("--short", help="At most ten rules.")] = False,
+        output: _Output = None,
+        paper: _Paper = "a4",
+    ) -> "Result":
+        """Make a one-page card of advice, to print."""
+        result: Result = package.card(rules, short=short, output=output, paper=paper)
         return result
 
 

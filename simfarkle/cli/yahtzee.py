@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import yahtzee
-from simfarkle.cli.card_verb import add_card_verb
+from simfarkle.cli.card_verb import add_short_card_verb
 from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
 from simfarkle.cli.sweep_verb import add_sweep_verb
 
@@ -16,12 +16,15 @@ if TYPE_CHECKING:
 game = Game("Yahtzee, Yatzy and Yacht.", lambda: yahtzee.Rules)
 
 _DICE = argument("DICE", "Five dice, such as 22333 or 2 2 3 3 3.")
-_POLICIES = argument("POLICY", "optimal, to-win, card, greedy, target:N, random or FILE.py:Name.")
+_POLICIES = argument(
+    "POLICY", "optimal, to-win, card, card:short, greedy, target:N, random or FILE.py:Name."
+)
 Games = Annotated[str, option("N", "Games to play.")]
 Open = Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.")]
 Filled = Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")]
 Upper = Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")]
 HasYahtzee = Annotated[bool, typer.Option("--has-yahtzee", help="The Yahtzee box holds a Yahtzee.")]
+Chart = Annotated[str, option("distribution|boxes|zeros", "What --plot draws.")]
 Score = Annotated[str | None, option("POINTS", "Your score, with bonuses earned, against rivals.")]
 _RIVAL = (
     'Play to win against "score=210; open=chance,full-house; upper=55; has-yahtzee". Once for '
@@ -48,9 +51,7 @@ def score(dice: Annotated[list[str], _DICE], rules: "Rules") -> "Result":
 @game.verb(chart=True)
 def solve(
     rules: "Rules",
-    chart: Annotated[
-        str, option("distribution|boxes|zeros", "What --plot draws.")
-    ] = "distribution",
+    chart: Chart = "distribution",
     open: Open = None,
     filled: Filled = None,
     upper: Upper = None,
@@ -75,6 +76,10 @@ def advise(
     need: Annotated[str | None, option("POINTS", "Play for at least this many more.")] = None,
     score: Score = None,
     rivals: Rivals = None,
+    by: Annotated[
+        str | None,
+        option("points|turn|wins", "Points in the game, in this turn alone, or the win."),
+    ] = None,
 ) -> "Result":
     """Rank every keep and box."""
     return yahtzee.advise(
@@ -84,6 +89,7 @@ def advise(
         need=need,
         score=score,
         rivals=rivals,
+        by=by,
         **_card(open, filled, upper, has_yahtzee),
     )
 
@@ -102,6 +108,18 @@ def odds(
 ) -> "Result":
     """Give the chance of each box within a turn, from some dice or from scratch."""
     return yahtzee.odds(" ".join(dice) if dice else None, rules, rolls_left=rolls_left)
+
+
+@game.verb(chart=True)
+def evaluate(
+    policy: Annotated[
+        str, argument("POLICY", "optimal, card, card:short, greedy, random or FILE.py:Name.")
+    ],
+    rules: "Rules",
+    chart: Chart = "distribution",
+) -> "Result":
+    """Give a policy's exact results, box by box."""
+    return yahtzee.evaluate(policy, rules, chart=chart)
 
 
 @game.verb(chart=True)
@@ -157,5 +175,5 @@ def review(
     return yahtzee.review(records, rules, by=by)
 
 
-add_card_verb(game, yahtzee)
+add_short_card_verb(game, yahtzee)
 add_sweep_verb(game, yahtzee, "optimal", "greedy", "100k")

@@ -72,6 +72,15 @@ def rank_to_win(rules: Rules, position: Positions, chances: Floats) -> Ranking:
     return _in_order(np.arange(1), values, np.ones(1), points, best_only=False)
 
 
+def rank_for_the_turn(rules: Rules, position: Positions) -> Ranking:
+    """One position, by this turn's points with any bonus. The whole game decides between equals."""
+    game, cards, uppers = game_tables(rules), position.cards, position.uppers
+    points = move_values(game, position, fill_worths(rules, cards, uppers))
+    values = move_values(game, position, fill_outcomes(game, cards, uppers)[0].astype(float))
+    scale = np.nanmax(values, axis=1, initial=1)
+    return _in_order(np.arange(1), values, scale, points, best_only=False)
+
+
 def _in_order(
     positions: Ints, values: Floats, scale: Floats, points: Floats, best_only: bool
 ) -> Ranking:

@@ -1,5 +1,6 @@
 """From what users give, such as `bank:350,roll-with=4` or `FILE.py:Name`, to policy objects."""
 
+import functools
 import os
 import re
 import sys
@@ -26,6 +27,8 @@ class Kind(NamedTuple):
     example: str = ""
     """Of its value, if it takes one."""
     options: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()
+    """Words that may stand in place of a value, each for a keyword that is then True."""
 
 
 def given_policies(policies: object) -> list[Any]:
@@ -94,15 +97,20 @@ class Catalogue(Generic[P]):
         head, rest = re.split(r"[:,]|$", text, maxsplit=1)
         if (word := plain_name(head)) not in self.kinds:
             examples = [f"{n}:{kind.example}".rstrip(":") for n, kind in self.kinds.items()]
+            examples += [f"{n}:{each}" for n, kind in self.kinds.items() for each in kind.switches]
             raise unknown("policy", text, [*examples, "FILE.py:Name"])
-        make, example, allowed = self.kinds[word]
+        make, example, allowed, switches = self.kinds[word]
         value, *settings = re.split(r"(?:^|,)(?=[\w -]+=)", rest)
         value = value.strip()
         if re.search(r"[0-9],[0-9]{3}\b", rest) and "." not in value:
             raise thousands_comma("policy", text)
         if example and not value:
             raise SimfarkleError(f"The policy {word} needs a value, as in {word}:{example}.")
-        if value and not example:
+        if value and switches:
+            make = functools.partial(
+                make, **{parse_choice(value, f"kind of {word}", switches): True}
+            )
+        elif value and not example:
             raise SimfarkleError(f"The policy {word} takes no value, but got {quoted(value)}.")
         if settings and not allowed:
             raise SimfarkleError(f"The policy {word} takes no options but name.")

@@ -10,7 +10,12 @@ from typing import Any
 
 from simfarkle.core.report.table import Column, Report, Row, rules_label
 
-_OBJECTIVES = {"points": "points", "win": "wins", "need": "the chance of the points needed"}
+_OBJECTIVES = {
+    "points": "points",
+    "turn": "points in this turn alone",
+    "win": "wins",
+    "need": "the chance of the points needed",
+}
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"([\\`*_\[\]|$~#])")
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import Dice
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
 from simfarkle.core.policies.base import GamePolicy, built_in_method, is_ours
 from simfarkle.yahtzee.model.keeps import KEEPS, STAND
 from simfarkle.yahtzee.model.tables import game_tables
 from simfarkle.yahtzee.play.interface import Player, new_games, place
 from simfarkle.yahtzee.policies.card.fitting import CardPlayer
+from simfarkle.yahtzee.policies.card.short import ShortCardPlayer
 from simfarkle.yahtzee.policies.own_players import OwnPlayer
 from simfarkle.yahtzee.policies.players import (
     GreedyPlayer,
@@ -79,9 +80,15 @@ class Greedy(_BuiltIn):
 
 
 class Card(_BuiltIn):
-    """What the printed card says."""
+    """What the printed card says: the long one, or the `short` one."""
 
-    _WORD, _player, _revision = "card", CardPlayer, 2
+    _WORD, _revision = "card", 2
+    _player: _Maker = CardPlayer
+
+    def __init__(self, *, short: bool = False, name: str | None = None) -> None:
+        if short is not None and parse_switch(short, "short"):
+            self._WORD, self._player, self._revision = "card:short", ShortCardPlayer, 1
+        super().__init__(name=name)
 
 
 class Random(_BuiltIn):

@@ -9,5 +9,6 @@ PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
 _KINDS = {kind._WORD: Kind(kind) for kind in (Optimal, ToWin, Greedy, Card, Random)}
+_KINDS["card"] = Kind(Card, switches=("short",))
 _CATALOGUE = Catalogue(Policy, {**_KINDS, "target": Kind(Target, "250")})
 one_policy, many_policies = _CATALOGUE.one, _CATALOGUE.many

@@ -5,19 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.parsing import reads_switches
 from simfarkle.core.report.digits import enough_digits
-from simfarkle.core.report.printing.page import Dice, Page, Section, Steps, Table, Text
+from simfarkle.core.report.phrases import counted
+from simfarkle.core.report.printing.page import Page, Section, Steps, Table, Text
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.yahtzee.boxes import box_label, face_of
 from simfarkle.yahtzee.keys import upper_faces
-from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_CHANCE, ROLL_COUNT, ROLLS, SIZES, STAND
+from simfarkle.yahtzee.model.keeps import ROLL_CHANCE, ROLL_COUNT
 from simfarkle.yahtzee.model.outcome import Outcome
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
 from simfarkle.yahtzee.play.exact import outcome_of
 from simfarkle.yahtzee.policies.card.fitting import CardPlayer, card_plan, opening_losses
-from simfarkle.yahtzee.policies.card.patterns import NO_FIT, TIE_RULE, KeepLine, first_that_fits
+from simfarkle.yahtzee.policies.card.patterns import TIE_RULE, KeepLine, first_that_fits
 from simfarkle.yahtzee.policies.card.plan import Prices
 from simfarkle.yahtzee.policies.card.search import first_zeros
+from simfarkle.yahtzee.policies.card.short import ShortCardPlayer, short_plan
+from simfarkle.yahtzee.printed.examples import with_examples
+from simfarkle.yahtzee.printed.short_page import short_sections
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver.points import optimum
 from simfarkle.yahtzee.wording import TIMES, rules_in_words
@@ -26,33 +31,52 @@ _OTHERWISE = "If no line fits, roll all five again."
 _TITLES = {"yatzy": "Yatzy", "yacht": "Yacht"}
 
 
+@reads_switches
 def card(
-    rules: RulesLike = None, *, output: PathLike | None = None, paper: str = "a4"
+    rules: RulesLike = None,
+    *,
+    short: bool = False,
+    output: PathLike | None = None,
+    paper: str = "a4",
 ) -> PrintedCard:
-    """One page of advice, which the policy `card` plays. `output` is a .pdf, .svg or .png."""
+    """One page of advice, which the policy `card` plays. `output` is a .pdf, .svg or .png.
+
+    The `short` card has at most ten rules and one table, and `card:short` plays it.
+    """
     loaded = Rules.load(rules)
-    return make_card(loaded, output, paper, lambda: _content(loaded))
+    return make_card(loaded, output, paper, lambda: _content(loaded, short))
 
 
-def _content(rules: Rules) -> Content:
-    plan, outcome, best = card_plan(rules), outcome_of(CardPlayer(rules)), optimum(rules)
+def _content(rules: Rules, short: bool) -> Content:
+    outcome = outcome_of(ShortCardPlayer(rules) if short else CardPlayer(rules))
+    sections = short_sections(rules, short_plan(rules)) if short else _sections(rules, outcome)
+    game, best = _TITLES.get(rules.extends, "Yahtzee"), optimum(rules)
+    spec = enough_digits(",.1f", (outcome.mean, best))
+    count = sum(len(b.steps) for part in sections for b in part.blocks if isinstance(b, Steps))
+    share = f" ({outcome.mean / best:.1%} of the best)" if short and best else ""
+    page = Page(
+        title=f"{game} in {counted(count, 'rule')}" if short else f"How to play {game} well",
+        aim="This advice aims for the most points."
+        + " In each example, the dark dice are kept." * (rules.rolls > 1),
+        rules=tuple(rules_in_words(rules).items()),
+        sections=tuple(sections),
+        cost=f"This card averages {outcome.mean:{spec}} points a game{share}, where perfect play "
+        f"averages {best:{spec}}. Both are exact.",
+        large_print=short,
+    )
+    headline = {"objective": "points", "mean": outcome.mean, "best_mean": best}
+    return Content(page, headline, options=["--short"] * short)
+
+
+def _sections(rules: Rules, outcome: Outcome) -> list[Section]:
+    plan = card_plan(rules)
     sections = [_opening(rules, plan.opening)] if rules.rolls > 1 else []
     if rules.rolls > 2 or (rules.rolls == 2 and len(rules.boxes) > 1):
         sections.append(_later(rules, plan.later))
     sections.append(_boxes(rules, plan.prices))
     if game_tables(rules).threshold:
         sections.append(_bonus(rules, outcome))
-    spec = enough_digits(",.1f", (outcome.mean, best))
-    page = Page(
-        title=f"How to play {_TITLES.get(rules.extends, 'Yahtzee')} well",
-        aim="This advice aims for the most points."
-        + " In each example, the dark dice are kept." * (rules.rolls > 1),
-        rules=tuple(rules_in_words(rules).items()),
-        sections=tuple(sections),
-        cost=f"This card averages {outcome.mean:{spec}} points a game, where perfect play averages "
-        f"{best:{spec}}. Both are exact.",
-    )
-    return Content(page, {"objective": "points", "mean": outcome.mean, "best_mean": best})
+    return sections
 
 
 def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
@@ -66,7 +90,7 @@ def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
             f"This is the best keep for {best} of the {ROLL_COUNT} rolls; "
             f"the rest cost {losses @ ROLL_CHANCE:.1g} points a game."
         )
-    steps, notes = _with_examples(rules, lines), Text(f"{_OTHERWISE} {TIE_RULE} {record}")
+    steps, notes = with_examples(rules, lines), Text(f"{_OTHERWISE} {TIE_RULE} {record}")
     return Section(
         "The first roll of the game",
         (Text("Follow the first line that fits."), steps, notes),
@@ -78,26 +102,7 @@ def _later(rules: Rules, lines: Sequence[KeepLine]) -> Section:
     again = f" Look {TIMES[rules.rolls - 1]} a turn, even if you kept all five." * (rules.rolls > 2)
     how, notes = Text(f"Follow the first line that fits.{again}"), Text(f"{_OTHERWISE} {TIE_RULE}")
     heading = "Every later roll" if rules.rolls > 2 else "The first roll of every later turn"
-    return Section(heading, (how, _with_examples(rules, lines), notes), "right")
-
-
-def _with_examples(rules: Rules, lines: Sequence[KeepLine]) -> Steps:
-    """Each line with a likely roll, if possible one that no earlier line takes on an empty card."""
-    card, rolls = empty_card(game_tables(rules)), np.arange(ROLL_COUNT)
-    taken, shown = np.zeros(ROLL_COUNT, bool), []
-    for line in lines:
-        keeps = line.keeps(rules, card, line.rolls_left or 2, rolls)
-        fits = keeps != NO_FIT
-        fewest_kept = -SIZES[keeps * fits]
-        roll = np.lexsort((ROLL_CHANCE, fewest_kept, ~taken, fits))[-1]
-        dice = ROLLS[roll]
-        keep = dice if keeps[roll] == STAND else KEEPS[keeps[roll]]
-        kept = tuple(
-            dice[: place + 1].count(die) <= keep.count(die) for place, die in enumerate(dice)
-        )
-        shown.append((line.text(), Dice(dice, kept)))
-        taken |= fits
-    return Steps(tuple(shown))
+    return Section(heading, (how, with_examples(rules, lines), notes), "right")
 
 
 def _boxes(rules: Rules, prices: Prices) -> Section:

@@ -4,7 +4,7 @@ import numpy as np
 
 from simfarkle.core.inputs.dice import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count, reads_switches
+from simfarkle.core.inputs.parsing import Count, parse_choice, reads_switches
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Advice
@@ -22,6 +22,7 @@ from simfarkle.yahtzee.ranking import (
     Positions,
     move_names,
     rank,
+    rank_for_the_turn,
     rank_to_win,
 )
 from simfarkle.yahtzee.rules import Rules, RulesLike
@@ -53,10 +54,12 @@ def advise(
     need: Count | None = None,
     score: Count | None = None,
     rivals: Rivals | None = None,
+    by: str | None = None,
 ) -> Advice:
     """Every legal move, best first: by the points to come, or by the chance of `need` more.
 
     With your `score` and your `rivals`, starting with the next to move: by the chance of winning.
+    With `by="turn"`: by the points of this turn alone.
     """
     if hasattr(dice, "columns"):
         raise SimfarkleError("advise takes one roll. For a DataFrame of positions use advise_many.")
@@ -67,10 +70,14 @@ def advise(
     if table and need is not None:
         raise SimfarkleError("Give --need or --rival, not both: rivals decide what you need.")
     needed = None if need is None else parse_need(need)
+    objective = _objective(by, bool(needed), bool(table))
     roll, game = ROLL_NUMBER[faces], game_tables(rules)
     position = Positions(*np.array([[card], [own.upper], [roll], [left], [needed or 0]]))
     chances = table_chances(rules, table) if table else None
-    ranking = rank_to_win(rules, position, chances.worths) if chances else rank(rules, position)
+    if chances:
+        ranking = rank_to_win(rules, position, chances.worths)
+    else:
+        ranking = (rank_for_the_turn if objective == "turn" else rank)(rules, position)
     names, rows = move_names(rules), list[Row]()
     for move, value, loss in zip(*(column.tolist() for column in ranking[1:]), strict=True):
         action, keep, box = names[move]
@@ -91,10 +98,14 @@ def advise(
         return fill_in_words(row.box, scores[rules.boxes.index(row.box)])
 
     heading, spec = (f"Chance of {needed:,}", ".3%") if needed else ("Points to come", ",.2f")
-    objective, method, best = "need" if needed else "points", "exact", rows[0].value
-    notes = _yahtzee_notes(rules, card, roll)
+    method, best, notes = "exact", rows[0].value, _yahtzee_notes(rules, card, roll)
+    if objective == "turn":
+        heading = "Points this turn"
+        notes.append(
+            "Only this turn counts, with any bonus that it earns: not the boxes left for later."
+        )
     if chances:
-        heading, spec, objective, method = "Chance to win", ".2%", "win", chances.method
+        heading, spec, method = "Chance to win", ".2%", chances.method
         notes += [
             f"Rival {number} has {rival.score:,}, with {card_in_words(rules, rival.card)}."
             for number, rival in enumerate(table[1:], 1)
@@ -102,7 +113,7 @@ def advise(
         notes.append(method_note(method, best))
     if method == "exact":
         spec = enough_digits(spec, [row.value for row in rows])
-        spec = spec if objective == "points" else chance_digits(spec, best)
+        spec = spec if objective in ("points", "turn") else chance_digits(spec, best)
     moves = [in_words(row) for row in rows[:2]]
     title = f"{dice_text(faces)} with {counted(left, 'roll')} left"
     return Advice(
@@ -123,11 +134,24 @@ def advise(
         notes=[*zero_notes(rules, card, table[1:]), *notes],
         verdict=_win_verdict(rows, moves, method, spec)
         if table
-        else _verdict(rows, moves, needed, spec),
+        else _verdict(rows, moves, needed, spec, objective == "turn"),
         chart=lambda result, ax: charts.draw_moves(
             result, ax, list(map(in_words, result.rows)), spec
         ),
     )
+
+
+def _objective(by: str | None, has_need: bool, has_rivals: bool) -> str:
+    implied = "win" if has_rivals else "need" if has_need else "points"
+    if by is None:
+        return implied
+    by = parse_choice(by, "--by", ("points", "turn", "wins"))
+    if by == "wins" and not has_rivals:
+        raise SimfarkleError("--by wins needs your --score and a --rival.")
+    if by != "wins" and implied != "points":
+        option = "--rival" if has_rivals else "--need"
+        raise SimfarkleError(f"Give --by {by} or {option}, not both: each says what to play for.")
+    return by if by == "turn" else implied
 
 
 def _yahtzee_notes(rules: Rules, card: int, roll: int) -> list[str]:
@@ -156,7 +180,7 @@ def _win_verdict(rows: list[Row], moves: list[str], method: str, spec: str) -> s
     return f"{best}: {chance}, against {rows[1].value:{spec}} after the next best."
 
 
-def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str) -> str:
+def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str, for_turn: bool) -> str:
     best, value = moves[0][0].upper() + moves[0][1:], rows[0].value
     if need and not value:
         return f"No play can make {counted(need, 'more point')}. For the most points, {moves[0]}."
@@ -169,4 +193,9 @@ def _verdict(rows: list[Row], moves: list[str], need: int | None, spec: str) -> 
         return f"{best}, or {moves[1]}: they are equally good."
     if rows[1].loss < FINEST:
         return f"{best}, or {moves[1]}: too close to call."
+    if for_turn:
+        return (
+            f"{best}: it is worth {value:{spec}} points this turn, "
+            f"against {rows[1].value:{spec}} for the next best."
+        )
     return f"{best}: it is worth {rows[1].loss:{spec}} points more than the next best."

@@ -20,6 +20,7 @@ _TAIL = 0.0005
 _MOST_MOVES = 12
 _MOVE_AXES = {
     "points": "Expected points lost",
+    "turn": "Expected points lost this turn",
     "need": "Chance of the points needed (%)",
     "win": "Chance to win (%)",
 }
@@ -126,11 +127,12 @@ def draw_zeros(result: Result, ax: Axes) -> None:
 
 
 def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> None:
-    rows, by_chance = result.rows[:_MOST_MOVES], result.objective != "points"
+    rows, by_chance = result.rows[:_MOST_MOVES], result.objective in ("need", "win")
     values = [100 * row.value if by_chance else row.loss for row in rows]
     labels = [format(row.value if by_chance else row.loss, spec) for row in rows]
     if not by_chance:
-        labels[0] = f"best: {rows[0].value:{spec}} points to come"
+        when = "this turn" if result.objective == "turn" else "to come"
+        labels[0] = f"best: {rows[0].value:{spec}} points {when}"
     names = ["" if row.keep else move for row, move in zip(rows, moves, strict=False)]
     _top_down_bars(ax, names, values, labels, 0)
     for place, row in enumerate(rows):

@@ -34,18 +34,33 @@ _COLUMNS = {
 
 @reads_switches
 def advise_many(
-    positions: pd.DataFrame, rules: RulesLike = None, *, every_move: bool = False
+    positions: pd.DataFrame,
+    rules: RulesLike = None,
+    *,
+    every_move: bool = False,
+    with_positions: bool = False,
 ) -> pd.DataFrame:
     """The best move for each row, under the same index; with `every_move`, all, best first.
 
-    The columns are named after the arguments of `advise`, but for `score` and `rivals`. Only `dice`
-    is required, an empty cell is an argument left out, and other columns are ignored, unless one
-    looks like a slip for these.
+    The columns are named after the arguments of `advise`, but for `score`, `rivals` and `by`. Only
+    `dice` is required, an empty cell is an argument left out, and other columns are ignored, unless
+    one looks like a slip for these. `with_positions` puts all the given columns before the answers;
+    one that has an answer's name, such as `box`, becomes `box_given`.
     """
     rules = Rules.load(rules)
     rows, moves, values, losses = rank(rules, Positions(*_parse(rules, positions)), not every_move)
     names = pd.DataFrame(move_names(rules), columns=["action", "keep", "box"], dtype=object)
-    return names.iloc[moves].assign(value=values, loss=losses).set_axis(positions.index[rows])
+    answers = names.iloc[moves].assign(value=values, loss=losses).set_axis(positions.index[rows])
+    return _beside(positions.iloc[rows], answers) if with_positions else answers
+
+
+def _beside(given: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    renamed = {}
+    for column in answers.columns:
+        renamed[column] = f"{column}_given"
+        while renamed[column] in given.columns:
+            renamed[column] += "_given"
+    return pd.concat([given.rename(columns=renamed), answers], axis=1)
 
 
 def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:

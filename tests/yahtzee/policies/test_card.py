@@ -1,7 +1,7 @@
 """A reader who has only the page's words must make the moves of the policy `card`."""
 
+import random
 import re
-from collections import Counter
 
 import pytest
 
@@ -11,10 +11,10 @@ from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_NUMBER, STAND
 from simfarkle.yahtzee.play.simulate import play_games
 from simfarkle.yahtzee.policies.card.fitting import CardPlayer
 from simfarkle.yahtzee.policies.card.patterns import NO_FIT, later_lines, opening_lines
-from simfarkle.yahtzee.wording import rules_in_words
+from simfarkle.yahtzee.policies.card.short_lines import short_lines
 from tests.yahtzee import plain
+from tests.yahtzee.card_reader import read_line
 
-NUMBERS = {"Any": 1, "Two": 2, "Three": 3, "Four": 4, "Five": 5}
 FAMILY = {
     "boxes": "sixes,pair,4ofk,full-house,small",
     "upper_threshold": 18,
@@ -24,72 +24,16 @@ FAMILY = {
 }
 
 
-def digits(text):
-    return [int(digit) for digit in re.findall("[1-6]", text)]
-
-
-def read_line(text, rules, boxes, dice, left):
-    """The dice that a printed line keeps, or None if it does not fit."""
-    seen, action = text.split(": ")
-    seen, _, wanted = seen.partition(", if ")
-    stages = {
-        ", after the first roll": left == rules.rolls - 1,
-        ", after the second roll": left == rules.rolls - 2,
-        ", with one roll left": left == 1,
-        ", with two or more rolls left": left >= 2,
-    }
-    for words, now in stages.items():
-        if words in seen and not now:
-            return None
-        seen = seen.removesuffix(words)
-    wanted = wanted.lower().replace("a straight", "small straight or large straight")
-    wanted = wanted.replace("three or four", "three of a kind or four")
-    if wanted and not any(box.replace("-", " ") in wanted for box in boxes):
-        return None
-    five_alike = "or five alike" in rules_in_words(rules).get("Full house", "")
-    return read_dice(seen, action, boxes, dice, [[2, 3], [5]][: 1 + five_alike])
-
-
-def read_dice(seen, action, boxes, dice, houses):
-    counts, named, least = Counter(dice), digits(seen), NUMBERS.get(seen.split()[0])
-    shape, lowest = sorted(counts.values()), min(named, default=1)
-    if seen.startswith("Exactly"):
-        return [die for die in dice if die in digits(action)] if named == list(dice) else None
-    if seen.startswith(("No two", "Just one pair")):
-        pair = [die for die in dice if counts[die] == 2]
-        if len(counts) != (5 if "No" in seen else 4) or ("of" in seen and pair[0] != named[0]):
-            return None
-        return (digits(action) or pair) if set(named) <= set(dice) else None
-    if "alike" in seen or "Any die" in seen:
-        faces = [face for face in counts if counts[face] >= least and face >= lowest]
-        faces = [f for f in faces if "upper box" not in seen or plain.UPPER[f - 1] in boxes]
-        face = max(faces, key=lambda face: (counts[face], face), default=None)
-        if face and "two of them" in action:
-            others = sorted(set(dice) - {face})[-1:] if "highest" in action else []
-            return [face, face, *others]
-        return face and [die for die in dice if die == face or die in digits(action)]
-    if "full house" in seen:
-        return dice if shape in houses and (not named or dice[2] in named) else None
-    if "Two pairs" in seen:
-        pairs = [face for face in counts if counts[face] >= 2 and face >= lowest]
-        return pairs * 2 if len(pairs) == 2 else None
-    if "of the faces" in seen:
-        faces = [face for face in counts if named[0] <= face <= named[1]]
-        return faces if len(faces) >= least else None
-    if seen.startswith("Any"):
-        return [die for die in dice if die in named] or None
-    runs = [digits(run) for run in seen.split(" or ")]
-    if "in a row" in seen:
-        runs = [list(range(low, low + least)) for low in range(1, 8 - least)]
-    return max((run for run in runs if set(run) <= set(dice)), default=None)
-
-
-@pytest.mark.parametrize("keys", [{}, {"rolls": 5, "five_alike_full_house": True}], ids=str)
+@pytest.mark.parametrize(
+    "keys", [{}, {"rolls": 5, "five_alike_full_house": True, "straights": "runs"}], ids=str
+)
 def test_every_line_that_could_be_printed_says_what_it_does(keys):
     rules = yahtzee.Rules.load("yatzy", **keys)
-    card = 0b101010101101101
-    boxes = [box for index, box in enumerate(rules.boxes) if card >> index & 1]
-    for number, line in enumerate([*later_lines(rules), *opening_lines(rules)]):
+    chooser = random.Random(1)
+    lines = [*later_lines(rules), *opening_lines(rules), *short_lines(rules)]
+    for number, line in enumerate({line.text(): line for line in lines}.values()):
+        card = chooser.getrandbits(15)
+        boxes = [box for index, box in enumerate(rules.boxes) if card >> index & 1]
         left, rolls, text = (
             1 + number % (rules.rolls - 1),
             plain.ROLLS[number % 5 :: 5],
@@ -100,6 +44,29 @@ def test_every_line_that_could_be_printed_says_what_it_does(keys):
             played = None if keep == NO_FIT else dice if keep == STAND else KEEPS[keep]
             read = read_line(text, rules, boxes, dice, left)
             assert (read and tuple(sorted(read))) == played, (text, dice)
+
+
+@pytest.mark.parametrize(
+    ("text", "dice", "kept"),
+    [
+        ("Two or more alike: keep only the commonest face.", "22333", "333"),
+        ("Two or more alike: keep only the commonest face.", "22556", "55"),
+        ("Two or more alike (5s or 6s): keep only the commonest such face.", "22255", "55"),
+        ("Three or more alike: keep only those.", "22333", "333"),
+        ("Two pairs or a full house, if full house is open: keep two of each.", "22333", "2233"),
+        ("Four or more in a row, if a straight is open: keep just four in a row.", "12345", "2345"),
+        (
+            "Two or more different faces from 2 to 5, if a straight is open: keep one of each.",
+            "12266",
+            "",
+        ),
+    ],
+)
+def test_a_line_says_what_it_does_with_a_roll_that_could_be_read_two_ways(text, dice, kept):
+    rules, roll = yahtzee.Rules(), ROLL_NUMBER[tuple(map(int, dice))]
+    line = next(line for line in later_lines(rules) if line.text() == text)
+    keep = int(line.keeps(rules, 2**13 - 1, 2, roll))
+    assert ("" if keep == NO_FIT else "".join(map(str, KEEPS[keep]))) == kept
 
 
 def play_from_the_page(rules, games):

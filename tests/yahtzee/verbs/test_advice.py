@@ -156,3 +156,17 @@ def test_a_frame_is_advised_as_its_rows_would_be():
 def test_impossible_positions(position, message):
     with pytest.raises(SimfarkleError, match=message):
         yahtzee.advise("12345", **position)
+
+
+@pytest.mark.parametrize("every_move", [False, True])
+def test_positions_beside_their_answers(every_move):
+    given = {"dice": ["22333", "12344", "66666"], "rolls_left": [2, 0, 1], "box": ["a", "b", "c"]}
+    positions = pd.DataFrame({**given, "box_given": [1, 2, 3]}, index=["x", "y", "x"])
+    answers = yahtzee.advise_many(positions, every_move=every_move)
+    both = yahtzee.advise_many(positions, every_move=every_move, with_positions=True)
+    assert list(both) == ["dice", "rolls_left", "box_given_given", "box_given", *answers]
+    assert both[list(answers)].equals(answers)
+    best = both.drop_duplicates("dice")
+    assert best.iloc[:, :4].to_numpy().tolist() == positions.to_numpy().tolist()
+    assert best.iloc[-1].box == "yahtzee"
+    assert list(yahtzee.advise_many(positions[:0], with_positions=True)) == list(both)

@@ -16,6 +16,7 @@ from simfarkle.core.report.printing.marks import (
     text_width,
 )
 from simfarkle.core.report.printing.page import (
+    LARGE_TYPE,
     Block,
     Cell,
     Chance,
@@ -91,7 +92,8 @@ def _steps(steps: tuple[tuple[str, Dice | None], ...], width: float, size: float
 
 
 def _table(table: Table, width: float, size: float) -> Piece:
-    pad, bold = 0.5 * size, Style(0.92 * size, BOLD)
+    # Advice in large type has no smaller headings in its tables.
+    pad, bold = 0.5 * size, Style(max(0.92 * size, LARGE_TYPE * (size >= LARGE_TYPE)), BOLD)
     widths = [
         2 * pad + max(text_width(head, bold), *(_cell_width(cell, size) for cell in cells))
         for head, *cells in zip(table.header, *table.rows, strict=True)

@@ -18,7 +18,7 @@ from simfarkle.core.report.printing.marks import (
     paragraph,
     stack,
 )
-from simfarkle.core.report.printing.page import Page, Place, Section
+from simfarkle.core.report.printing.page import LARGE_TYPE, Page, Place, Section
 from simfarkle.core.report.printing.pictures import TINT
 
 PAPERS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0)}
@@ -27,7 +27,7 @@ MARGIN = 34.0
 
 _SIZES = [size / 10 for size in range(40, 121)]
 _LEFT_SHARES = (0.5, 0.47, 0.53, 0.44, 0.56, 0.41)
-_LARGEST_TITLE, _LARGEST_SMALL_PRINT = 21.0, 9.0
+_LARGEST_TITLE, _SMALL_PRINT = 21.0, (9.0, 8.0, 7.0, 6.0)
 _CREAM = "#fdf3e1"
 
 
@@ -41,6 +41,14 @@ class Layout:
 
 
 def lay_out(page: Page, rules_name: str, command: str, paper: str) -> Layout:
+    for small in _SMALL_PRINT:
+        layout = _largest(page, rules_name, command, paper, small)
+        if layout.size >= LARGE_TYPE or not page.large_print:
+            break
+    return layout
+
+
+def _largest(page: Page, rules_name: str, command: str, paper: str, small: float) -> Layout:
     paper_width, paper_height = PAPERS[paper]
     width, height = paper_width - 2 * MARGIN, paper_height - 2 * MARGIN
     low, high, best = 0, len(_SIZES), None
@@ -48,7 +56,7 @@ def lay_out(page: Page, rules_name: str, command: str, paper: str) -> Layout:
         middle = (low + high) // 2
         size, whole = _SIZES[middle], None
         with contextlib.suppress(TooWide):
-            whole = _fill(_parts(page, rules_name, command, width, size), height, size)
+            whole = _fill(_parts(page, rules_name, command, width, size, small), height, size)
         if whole:
             low, best = middle + 1, (size, whole)
         else:
@@ -67,8 +75,10 @@ def _fill(parts: Sequence[Piece], height: float, size: float) -> Piece | None:
     return overlay(stack(upper, min(gap, 2.5 * size)), foot.at(0, height - foot.height))
 
 
-def _parts(page: Page, rules_name: str, command: str, width: float, size: float) -> list[Piece]:
-    small = min(0.92 * size, _LARGEST_SMALL_PRINT)
+def _parts(
+    page: Page, rules_name: str, command: str, width: float, size: float, small: float
+) -> list[Piece]:
+    small = min(0.92 * size, small)
     title = paragraph([(page.title, Style(min(2.7 * size, _LARGEST_TITLE), BOLD, BLUE))], width)
     aim = paragraph([(page.aim, Style(size, colour=SOFT))], width)
     top = stack([stack([title, aim], 0), _rules(page, rules_name, width, small)], 0.7 * size)

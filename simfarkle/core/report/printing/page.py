@@ -5,6 +5,9 @@ from typing import Literal
 
 from simfarkle.core.inputs.dice import dice_text
 
+LARGE_TYPE = 11.0
+"""In points."""
+
 
 @dataclass(frozen=True)
 class Dice:
@@ -77,10 +80,8 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]
 
     def lines(self) -> list[str]:
-        return [
-            "; ".join(f"{head}: {cell}" for head, cell in zip(self.header, row, strict=True)) + "."
-            for row in self.rows
-        ]
+        named = (zip(self.header, row, strict=True) for row in self.rows)
+        return ["; ".join(f"{head}: {c}" for head, c in cells if c != "") + "." for cells in named]
 
 
 @dataclass(frozen=True)
@@ -121,3 +122,5 @@ class Page:
     sections: tuple[Section, ...]
     """In reading order."""
     cost: str
+    large_print: bool = False
+    """Whether the small print shrinks to keep the advice in `LARGE_TYPE`."""

@@ -21,7 +21,13 @@ from simfarkle.yahtzee.model.keeps import PARTIAL, ROLL_CHANCE, ROLL_COUNT, WITH
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
 from simfarkle.yahtzee.play.interface import Games, Player
 from simfarkle.yahtzee.play.simulate import play_games
-from simfarkle.yahtzee.policies.card.patterns import NO_FIT, KeepLine, later_lines, opening_lines
+from simfarkle.yahtzee.policies.card.patterns import (
+    NO_FIT,
+    KeepLine,
+    later_lines,
+    opening_lines,
+    trimmed,
+)
 from simfarkle.yahtzee.policies.card.plan import Plan, PlanPlayer, Prices
 from simfarkle.yahtzee.policies.card.search import fit_list, fit_prices
 from simfarkle.yahtzee.policies.players import OptimalPlayer
@@ -65,7 +71,7 @@ def _plan(rules: Rules, fitted: Arrays) -> Plan:
     opening, later = opening_lines(rules), later_lines(rules)
     return Plan(
         [opening[number] for number in fitted["opening"]],
-        [later[number] for number in fitted["later"]],
+        trimmed([later[number] for number in fitted["later"]], rules),
         Prices(
             fitted["usual"], fitted["special"], *(int(fitted[n][0]) for n in ("weight", "early"))
         ),
@@ -100,7 +106,7 @@ def _fit_opening(rules: Rules) -> Ints:
         return _NO_LINES
     position = empty_card(game_tables(rules)), rules.rolls - 1, np.arange(ROLL_COUNT)
     losses = opening_losses(rules) * ROLL_CHANCE[:, None]
-    costs = _costs(rules, opening_lines(rules), position, losses)
+    costs = line_costs(rules, opening_lines(rules), position, losses)
     return fit_list(costs, losses[:, 0], MOST_OPENING_LINES, _OPENING_WORTH)
 
 
@@ -112,20 +118,25 @@ def _fit_later(rules: Rules, turns: _Turns) -> Ints:
         return _NO_LINES
     losses = turns.losses.reshape(len(cards), -1) * (is_later * game.boxes / count)[:, None]
     position = cards, rolls_left, turns.rolls[:, 1:].ravel()
-    costs = _costs(rules, later_lines(rules), position, losses)
+    costs = line_costs(rules, later_lines(rules), position, losses)
     return fit_list(costs, losses[:, 0], MOST_LATER_LINES, _LATER_WORTH)
 
 
-def _sample(player: Player, seed: int) -> _Turns:
+def sample_turns(player: Player, seed: int, games: int) -> tuple[Ints, Ints, Ints]:
+    """Every turn's card, upper subtotal and `[turn, rolls left]` roll."""
     seen = []
 
-    def watch(seat: int, games: Games, rolls_left: int, moves: Ints) -> None:
-        seen.append(np.array([games.cards, games.uppers, games.rolls], np.int64))
+    def watch(seat: int, side: Games, rolls_left: int, moves: Ints) -> None:
+        seen.append(np.array([side.cards, side.uppers, side.rolls], np.int64))
 
-    play_games([player], seed_key(seed), 0, _TURNS // player.game.boxes, watch)
+    play_games([player], seed_key(seed), 0, games, watch)
     by_roll = [np.hstack(seen[first :: player.game.rolls]) for first in range(player.game.rolls)]
     cards, uppers, _ = by_roll[0]
-    rolls = np.stack([positions[2] for positions in reversed(by_roll)], axis=1)
+    return cards, uppers, np.stack([positions[2] for positions in reversed(by_roll)], axis=1)
+
+
+def _sample(player: Player, seed: int) -> _Turns:
+    cards, uppers, rolls = sample_turns(player, seed, _TURNS // player.game.boxes)
     pieces = np.array_split(np.arange(len(cards)), len(cards) // _PIECE)
     losses = [_keep_losses(player.rules, cards[p], uppers[p], rolls[p]) for p in pieces]
     return _Turns(cards, uppers, rolls, np.concatenate(losses))
@@ -140,7 +151,7 @@ def _keep_losses(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Floats
     return losses
 
 
-def _costs(
+def line_costs(
     rules: Rules, lines: Sequence[KeepLine], position: Sequence[Any], losses: Floats
 ) -> list[tuple[Ints, Floats]]:
     """For each line: the positions where it fits, and what it loses in them."""

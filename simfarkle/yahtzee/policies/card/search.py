@@ -67,11 +67,15 @@ def _add_savings(
 
 
 def fit_list(
-    costs: Sequence[tuple[Ints, Floats]], fallback: Floats, most: int, worth: float
+    costs: Sequence[tuple[Ints, Floats]],
+    fallback: Floats,
+    most: int,
+    worth: float,
+    start: Sequence[int] = (),
 ) -> Ints:
     """The numbers of up to `most` lines, in order. `fallback` is the loss where none fits."""
     search = _ListSearch(costs, fallback)
-    lines: list[int] = []
+    lines = list(start)
     for _ in range(_PASSES):
         for _ in range(most + _SPARE_LINES - len(lines)):
             lines = search.with_best_line(lines, worth)
@@ -79,6 +83,8 @@ def fit_list(
             lines = search.without_worst_line(lines)
         for line in list(lines):
             lines = search.with_best_line([other for other in lines if other != line], worth)
+    if start and len(start) <= most and search.loss(list(start)) <= search.loss(lines):
+        lines = list(start)
     return np.array(lines, np.int64)
 
 
@@ -87,7 +93,7 @@ def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
     right boxes first."""
     game = game_tables(rules)
     # Few games take a zero early, yet that is what a reader looks up first: add every such roll.
-    starts = np.repeat(_zeroed_cards(rules)[0], _EARLY_COPIES * ROLL_COUNT)
+    starts = np.repeat(zeroed_cards(rules)[0], _EARLY_COPIES * ROLL_COUNT)
     cards, uppers = np.append(cards, starts), np.append(uppers, 0 * starts)
     rolls = np.append(rolls, np.arange(len(starts)) % ROLL_COUNT)
     fills, legal = legal_fills(game, cards, rolls)
@@ -101,7 +107,7 @@ def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
         # Which price each option pays: the usual ones come first, then the special ones.
         paid = np.arange(game.boxes) + game.boxes * is_special
         points = np.where(legal, game.fill_points[fills] * np.where(chased, weight, 1), -np.inf)
-        prices = _first_prices(points, worths, paid, 2 * game.boxes)
+        prices = first_prices(points, worths, paid, 2 * game.boxes)
         for _ in range(_PASSES):
             for number in np.unique(paid):
                 prices[number] = _best_price(points, worths, paid, prices, number)
@@ -123,7 +129,7 @@ def _zero_fills(rules: Rules) -> Ints:
     )
 
 
-def _zeroed_cards(rules: Rules) -> tuple[Ints, Ints]:
+def zeroed_cards(rules: Rules) -> tuple[Ints, Ints]:
     """With chance filled, the cards that best play leaves as it takes one zero after another,
     and the box that it gives up on each."""
     game, fills = game_tables(rules), _zero_fills(rules)
@@ -140,7 +146,7 @@ def _zeroed_cards(rules: Rules) -> tuple[Ints, Ints]:
 
 def first_zeros(rules: Rules, prices: Prices) -> list[str]:
     """The boxes that the prices give up one after another, for as long as best play agrees."""
-    game, fills, (cards, best) = game_tables(rules), _zero_fills(rules), _zeroed_cards(rules)
+    game, fills, (cards, best) = game_tables(rules), _zero_fills(rules), zeroed_cards(rules)
     if not len(cards):
         return []
     early = 1 * (count_open(game, cards) >= prices.early)
@@ -151,7 +157,7 @@ def first_zeros(rules: Rules, prices: Prices) -> list[str]:
     return [rules.boxes[box] for box in best[agrees]]
 
 
-def _first_prices(points: Floats, worths: Floats, paid: Ints, count: int) -> Ints:
+def first_prices(points: Floats, worths: Floats, paid: Ints, count: int) -> Ints:
     """What filling each box takes, on average, from the rest of the game."""
     legal = np.isfinite(points)
     later = np.where(legal, worths - points, 0)
