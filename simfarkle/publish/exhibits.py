@@ -26,6 +26,7 @@ _GOLF_DEALS = {"card-lead": 100_000, "discard": 500_000, "turn-up": 50_000, "sea
 _TOTALS = (300, 1000, 500, 750, 1500)
 _PLAIN_NAMES = {
     "card": "The card",
+    "card:short": "The card",
     "random": "Random play",
     "max-wins": "Perfect play",
     "max-points": "Playing for points",
@@ -73,13 +74,17 @@ class Exhibit:
         yield self.verb.__name__
         subject = self._subject(rules)
         yield from [subject] if isinstance(subject, str) else subject or []
-        for name, value in self.options.items():
-            yield "--" + name.replace("_", "-")
-            if value is not True:
-                yield str(value)
+        yield from as_flags(self.options)
 
     def _subject(self, rules: GameRules) -> str | list[str] | None:
         return self.subject(rules) if callable(self.subject) else self.subject
+
+
+def as_flags(options: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        yield "--" + name.replace("_", "-")
+        if value is not True:
+            yield str(value)
 
 
 def _named(*policies: str) -> list[str]:
@@ -226,7 +231,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
             "Every strategy meets the same dice. Perfect play plans for the whole game, and "
             "greedy play takes the most that it can expect from each turn.",
             yahtzee.compare,
-            _named("optimal", "card", "greedy", "random"),
+            _named("optimal", "card:short", "greedy", "random"),
             {"games": 20_000, "seed": SEED},
         ),
     ]

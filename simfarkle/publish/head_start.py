@@ -35,6 +35,7 @@ def head_start(*later: GameRules) -> Iterator[None]:
 def _warm(keys: dict[str, dict[str, object]]) -> None:
     dice, cards = yahtzee.Rules(**keys["yahtzee"]), golf.Rules(**keys["golf"])
     yahtzee.solve(dice)
+    yahtzee.card(dice, short=True)
     yahtzee.card(dice)
     yahtzee.compare(rules=dice, games=1, workers=1)
     for question in ("discard", "card-lead"):

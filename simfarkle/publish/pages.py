@@ -30,6 +30,7 @@ class Page:
     """The page that keeps score at the table, whose file is its stem and `.html`."""
     players: str = ""
     """For how many the advice is, in words, where that matters."""
+    long_card: Card | None = None
 
     @property
     def title(self) -> str:
@@ -41,7 +42,8 @@ class Page:
 
     @property
     def parts(self) -> list[Part]:
-        return [part for part in (*self.charts, self.card, self.openings, self.companion) if part]
+        parts = *self.charts, self.card, self.long_card, self.openings, self.companion
+        return [part for part in parts if part]
 
 
 def farkle_page(rules: farkle.Rules, paper: str, players: int = 2) -> Page:
@@ -59,8 +61,9 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
         rules,
         "What to keep, which box to fill, and what a good score is.",
         [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits(rules)],
-        Card(rules, yahtzee.card, paper),
+        Card(rules, yahtzee.card, paper, short=True),
         Openings(rules),
+        long_card=Card(rules, yahtzee.card, paper),
     )
 
 

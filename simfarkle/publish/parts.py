@@ -15,7 +15,7 @@ from simfarkle.core.report.printing.page import Dice
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Row
 from simfarkle.core.rules.base import GameRules
-from simfarkle.publish.exhibits import Exhibit
+from simfarkle.publish.exhibits import Exhibit, as_flags
 from simfarkle.publish.tables import Table, table_of
 from simfarkle.yahtzee.verbs.openings import opening_in_words
 
@@ -96,12 +96,11 @@ class Card(Part):
     def __init__(
         self, rules: GameRules, verb: Callable[..., "PrintedCard"], paper: str, **options: int
     ) -> None:
-        super().__init__(rules, f"{rules.GAME}-card", "The card")
+        super().__init__(rules, f"{rules.GAME}-card" + "-short" * ("short" in options), "The card")
         self._verb, self._options = verb, {**options, "paper": paper}
-        flags = [
-            word for name, value in self._options.items() for word in (f"--{name}", str(value))
-        ]
-        self.command = _command(rules, ["card", *flags, "--output", f"{self.stem}.pdf"])
+        self.command = _command(
+            rules, ["card", *as_flags(self._options), "--output", f"{self.stem}.pdf"]
+        )
 
     def _work_out(self) -> None:
         self.printed = self._verb(self.rules, **self._options)

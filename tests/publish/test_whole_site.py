@@ -51,7 +51,7 @@ def shown(page, selector):
 @pytest.mark.parametrize("game", [farkle, yahtzee, golf])
 def test_the_card_comes_first_with_all_its_words(browser, site, game):
     name = game.Rules.GAME
-    card = game.card(site / f"{name}-rules.toml")
+    card = game.card(site / f"{name}-rules.toml", **{"short": True} if game is yahtzee else {})
     with visit(browser, site / f"{name}.html", PHONE) as page:
         assert page.get_attribute("main section", "id") == "card"
         assert not page.locator("#card img").count()
@@ -67,6 +67,14 @@ def sentences(page):
     for block in (block for section in page.sections for block in section.blocks):
         yield getattr(block, "text", "")
         yield from (text for text, _ in getattr(block, "steps", ()))
+
+
+def test_yahtzees_long_card_is_there_too(browser, site):
+    card = yahtzee.card(site / "yahtzee-rules.toml")
+    with visit(browser, site / "yahtzee.html") as page:
+        assert "card --short --paper letter" in shown(page, "#card .command")
+        text = shown(page, "#long-card")
+        assert [line for line in sentences(card._page) if line not in text] == []
 
 
 def test_other_totals_to_bank_from_are_only_background(browser, site):

@@ -14,7 +14,6 @@ from simfarkle.core.report.style import BLUE as BLUE
 from simfarkle.core.report.style import GREY as GREY
 from simfarkle.core.report.style import INK as INK
 from simfarkle.core.report.style import ORANGE as ORANGE
-from simfarkle.core.report.style import SKY as SKY
 from simfarkle.core.report.style import Settings, setting
 from simfarkle.core.report.style import colours as colours
 from simfarkle.core.report.style import house_style as house_style
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
     from simfarkle.core.report.table import Report
 
 SUFFIXES = (".png", ".svg", ".pdf")
-SEQUENTIAL = "cividis"
 
 _PAIRED_PIPS = ((-1, 1), (1, -1), (-1, -1), (1, 1), (-1, 0), (1, 0))
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
