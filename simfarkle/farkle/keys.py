@@ -12,6 +12,8 @@ from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whol
 
 Faces = tuple[int, ...]
 FACES = (1, 2, 3, 4, 5, 6)
+JOKER = 7
+"""The face that a joker die has for its 1."""
 FEWEST_DICE, MOST_DICE = 3, 8
 MAX_STREAK = 20
 

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simfarkle.farkle.keys import FACES, Faces, Keys, set_points
+from simfarkle.farkle.keys import FACES, JOKER, Faces, Keys, set_points
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,9 +13,18 @@ class Keep:
     """Dice that may be set aside from a roll."""
 
     dice: tuple[int, ...]
+    """A joker is a 7."""
     points: int
     dice_left: int
     """0 on hot dice."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeepOfKinds(Keep):
+    """Of weighted dice, where keeps of the same faces can leave different dice."""
+
+    hand: int
+    """The number of the hand that it leaves."""
 
 
 def singles(rules: Keys) -> dict[Faces, int]:
@@ -41,14 +50,25 @@ def combinations(rules: Keys) -> dict[Faces, int]:
     return singles(rules) | {dice: n for dice, n in found.items() if n and len(dice) <= rules.dice}
 
 
-def splits(rules: Keys, rolled: int) -> dict[Faces, int]:
+def splits(rules: Keys, rolled: int, jokers: bool = False) -> dict[Faces, int]:
     """The points of every set of dice that scores whole, when so many were rolled."""
-    return _best_splits(rules, rules.combinations == "any-roll" or rolled == rules.dice)
+    return _best_splits(rules, rules.combinations == "any-roll" or rolled == rules.dice, jokers)
+
+
+def _with_jokers(parts: dict[Faces, int]) -> dict[Faces, int]:
+    """A joker stands for any face in a combination that still holds a real die."""
+    found: dict[Faces, int] = {}
+    for dice, points in parts.items():
+        for real in _subsets(dice):
+            wild = real + (JOKER,) * (len(dice) - len(real))
+            found[wild] = max(found.get(wild, 0), points)
+    return found
 
 
 @functools.lru_cache(maxsize=64)
-def _best_splits(rules: Keys, combines: bool) -> dict[Faces, int]:
+def _best_splits(rules: Keys, combines: bool, jokers: bool) -> dict[Faces, int]:
     parts = combinations(rules) if combines else singles(rules)
+    parts = _with_jokers(parts) if jokers else parts
     best = dict(parts)
     for size in range(1, rules.dice):
         for dice in [dice for dice in best if len(dice) == size]:
@@ -66,7 +86,7 @@ def _subsets(dice: Faces) -> set[Faces]:
 
 def keeps_of(rules: Keys, roll: Faces) -> tuple[Keep, ...]:
     """The keeps of a sorted roll, by most points, then most dice to roll. A farkle has none."""
-    worth = splits(rules, len(roll))
+    worth = splits(rules, len(roll), JOKER in roll)
     kept = _subsets(roll) & worth.keys()
     if not kept and len(roll) == rules.dice and rules.nothing:
         return (Keep(roll, rules.nothing, 0),)
@@ -78,7 +98,7 @@ def keeps_of(rules: Keys, roll: Faces) -> tuple[Keep, ...]:
 
 def holds_single(rules: Keys, keep: Keep) -> bool:
     """Whether some best split of it has a single die."""
-    worth = splits(rules, len(keep.dice) + keep.dice_left)
+    worth = splits(rules, len(keep.dice) + keep.dice_left, JOKER in keep.dice)
     for (face,), points in singles(rules).items():
         if face in keep.dice:
             place = keep.dice.index(face)

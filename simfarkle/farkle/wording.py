@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
-from simfarkle.farkle.keys import Keys, has_streak_penalty, set_points
+from simfarkle.farkle.keys import JOKER, Keys, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
 _HOT_DICE = {
@@ -70,6 +70,15 @@ def ranges_text(turns: Sequence[int], step: int, least: float) -> str:
         elif stop > least:
             parts.append(f"{'up to ' if low <= least else f'{low:,}–'}{stop - step:,}")
     return " and ".join(parts) or "never"
+
+
+def face_names(faces: Iterable[int]) -> list[int | str]:
+    """As results list them: J for a joker, and x for a die set aside."""
+    return [{JOKER: "J", 0: "x"}.get(face, face) for face in faces]
+
+
+def faces_text(faces: Iterable[int]) -> str:
+    return " ".join(map(str, face_names(faces)))
 
 
 def dice_count(count: int) -> str:

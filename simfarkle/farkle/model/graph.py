@@ -4,15 +4,17 @@ A turn is at a *level*, its total in steps, and in a *phase*: all else that its 
 A phase's rolls fall into *classes* that offer the same keeps; a farkle is a class with none. Each
 keep gains some levels and leads to a phase, which says at what levels one may bank and may roll.
 
-Every *stage* of opening has the same phases and classes, in the same order. Its first phase holds
-all the dice: there a turn starts, and there hot dice lead. Where a keep can bar a bank, a second
-phase for each number of dice follows the first ones.
+Every *stage* of opening has the same phases and classes, in the same order: one phase for each
+*hand* of dice that can be left, which for fair dice is their number. The first holds all the dice:
+there a turn starts, and there hot dice lead. Where a keep can bar a bank, a second phase for each
+hand follows the first ones.
 
 A player's *room* is the level that lands on an exact target, or `NEVER`. No keep may pass it.
 """
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,10 +23,12 @@ from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.compiled.parts import part, pick
-from simfarkle.core.inputs.dice import distinct_rolls, every_roll
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.keys import Faces
+from simfarkle.farkle.model.pools import FAIR, Hand, Pool, counts_of, hands_of
+from simfarkle.farkle.model.roll_classes import RollClasses, fair_classes, fair_throws, pool_classes
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import Keep, holds_single, keeps_of, wins_at_once
+from simfarkle.farkle.scoring import Keep, KeepOfKinds, holds_single, keeps_of
 
 OPENED, UNOPENED, QUALIFIED = range(3)
 """The stages. A player has qualified once a keep has reached an opening that counts by the roll."""
@@ -36,7 +40,7 @@ NO_OFFER = -1
 PHASE = np.dtype(
     [
         ("first_roll", np.uint32),  # the class of roll r is `sampler[first_roll + r]`
-        ("rolls", np.uint32),
+        ("rolls", np.uint32),  # weighted dice have no sampler: these two give their classes
         ("dice", np.int64),
         ("stage", np.int64),
         ("twin", np.int64),  # the opened phase that is like it
@@ -122,6 +126,28 @@ def too_large(edges: Edges, rolled: int, spare: int) -> int:
     return int(keep - first)
 
 
+class _KeepsByClass(Sequence[tuple[Keep, ...]]):
+    """Weighted dice have too many to make before they are asked for."""
+
+    def __init__(self, rolled: RollClasses, copies: int) -> None:
+        self._rolled, self._length = rolled, copies * len(rolled.chance)
+        self._stops, self._made = np.cumsum(rolled.keep_counts), dict[int, tuple[Keep, ...]]()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, place: Any) -> Any:
+        rolled, number = self._rolled, range(self._length)[place] % len(self._stops)
+        if number not in self._made:
+            own = slice(self._stops[number] - rolled.keep_counts[number], self._stops[number])
+            scored = (rolled.scored[each] for each in rolled.keep_scored[own].tolist())
+            self._made[number] = tuple(
+                KeepOfKinds(keep.dice, keep.points, keep.dice_left, hand)
+                for keep, hand in zip(scored, rolled.keep_hand[own].tolist(), strict=True)
+            )
+        return self._made[number]
+
+
 @dataclass(frozen=True, eq=False)
 class TurnGraph:
     rules: Rules
@@ -129,9 +155,22 @@ class TurnGraph:
     """The points in a level."""
     gate: int
     """The points from which every total is treated alike."""
-    keeps: tuple[tuple[Keep, ...], ...]
+    keeps: Sequence[tuple[Keep, ...]]
     """By class, in the order of their edges."""
     edges: Edges
+    pool: Pool = FAIR
+
+    @functools.cached_property
+    def hands(self) -> tuple[Hand, ...]:
+        """In the order of their phases."""
+        return hands_of(counts_of(self.pool, self.dice))
+
+    @functools.cached_property
+    def banks_freely(self) -> bool:
+        """Whether, from the gate on, any keep may be banked."""
+        phases = self.phases
+        limited = (phases["bank_from"] == NEVER) | (phases["bank_below"] < NEVER)
+        return self.period == 1 and not limited.any()
 
     @property
     def phases(self) -> NDArray[np.void]:
@@ -164,7 +203,7 @@ class TurnGraph:
     @functools.cached_property
     def most_gain(self) -> Ints:
         """By class."""
-        return np.array([keeps[0].points // self.step if keeps else 0 for keeps in self.keeps])
+        return np.append(self.edges.keep_gain, 0)[self.edges.keep_start[:-1]] * (self.keep_counts > 0)
 
     @functools.cached_property
     def scoring(self) -> Ints:
@@ -205,19 +244,24 @@ class TurnGraph:
         return QUALIFIED if qualified and _opens_by_roll(self.rules) else UNOPENED
 
     def phase(self, dice: int, stage: int = OPENED) -> int:
-        """In which so many dice are to be rolled."""
+        """In which so many fair dice are to be rolled."""
         return stage * self.edges.stage_phases + dice % self.dice
 
     def by_dice(self, stage: int = OPENED) -> list[int]:
-        """The phases for one die upwards, as tables for people list them."""
-        return [self.phase(dice, stage) for dice in range(1, self.dice + 1)]
+        """The hands' phases from one die upwards, as tables for people list them."""
+        first = stage * self.edges.stage_phases
+        return [*range(first + 1, first + len(self.hands)), first]
+
+    def hand(self, phase: int) -> Hand:
+        return self.hands[phase % len(self.hands)]
 
     def classes(self, phase: int) -> range:
         return range(self.phases["first_class"][phase], self.phases["stop_class"][phase])
 
     def phase_after(self, stage: int, keep: Keep) -> int:
-        stage = _stage_after(self.rules, stage, keep)
-        return stage * self.edges.stage_phases + _twin_after(self.rules, keep)
+        hand = keep.hand if isinstance(keep, KeepOfKinds) else keep.dice_left
+        twin = hand + len(self.hands) * _bars_a_bank(self.rules, keep)
+        return _stage_after(self.rules, stage, keep) * self.edges.stage_phases + twin
 
 
 def _opens_by_roll(rules: Rules) -> bool:
@@ -229,16 +273,15 @@ def _stage_after(rules: Rules, stage: int, keep: Keep) -> int:
     return QUALIFIED if opens else stage
 
 
-def _twin_after(rules: Rules, keep: Keep) -> int:
-    barred = rules.bank_needs_single and not holds_single(rules, keep)
-    return keep.dice_left + rules.dice * barred
+def _bars_a_bank(rules: Rules, keep: Keep) -> bool:
+    return rules.bank_needs_single and not holds_single(rules, keep)
 
 
-def _limit_phases(rules: Rules, step: int, phases: NDArray[np.void]) -> int:
+def _limit_phases(rules: Rules, step: int, hands: int, phases: NDArray[np.void]) -> int:
     """Say where each may bank, may roll and may be pressed. Returns the gate."""
     least, opening = max(rules.min_bank, 1), 0 if _opens_by_roll(rules) else rules.opening
     unopened, hot = phases["stage"] == UNOPENED, phases["dice"] == rules.dice
-    barred = phases["twin"] >= rules.dice
+    barred = phases["twin"] >= hands
     phases["bank_from"], phases["bank_below"] = -(-least // step), NEVER
     phases["bank_every"] = math.lcm(step, rules.bank_step or step) // step
     first_bank = NEVER if _opens_by_roll(rules) else -(-max(least, opening) // step)
@@ -248,76 +291,87 @@ def _limit_phases(rules: Rules, step: int, phases: NDArray[np.void]) -> int:
     if rules.hot_dice == "forced":
         phases["bank_below"][hot] = phases["roll_from"][hot]
     pressable = rules.press & (~hot | rules.press_hot_dice)
-    phases["offer"] = np.where(pressable, phases["dice"] - 1, NO_OFFER)
+    phases["offer"] = np.where(pressable, (phases["twin"] - 1) % hands, NO_OFFER)
     return max(rules.min_bank, rules.hot_dice_from, opening if unopened.any() else 0)
 
 
-class _Classes(NamedTuple):
-    keeps: list[tuple[Keep, ...]]
-    wins: Bools
-    sampler: Ints
-    """The class of each equally likely throw."""
-    chances: Floats
-
-
-@functools.lru_cache(maxsize=128)
-def _roll_classes(rules: Rules, dice: int) -> _Classes:
-    rolls, which = distinct_rolls(dice)
-    classes: dict[tuple[tuple[Keep, ...], bool], int] = {}
-    offers = [(keeps_of(rules, roll), wins_at_once(rules, roll)) for roll in rolls]
-    numbers = np.array([classes.setdefault(offer, len(classes)) for offer in offers], np.uint16)
-    if dice == 1:  # of its tries, the first that scores counts
-        tries = every_roll(rules.last_die_tries) - 1
-        scores = np.array([bool(keeps) for keeps, _ in offers])
-        which = tries[np.arange(len(tries)), scores[tries].argmax(axis=1)]
-    keeps, wins = zip(*classes, strict=True)
-    sampler = numbers[which]
-    return _Classes(list(keeps), np.array(wins), sampler, np.bincount(sampler) / len(sampler))
-
-
-def turn_graph(rules: Rules, opened: bool = False) -> TurnGraph:
+def turn_graph(rules: Rules, opened: bool = False, pool: Pool = FAIR) -> TurnGraph:
     """With `opened`, the first stage alone: all that an opened player meets, numbered alike."""
-    return _compile(rules, 1 if opened or not rules.opening else 2 + _opens_by_roll(rules))
+    stages = 1 if opened or not rules.opening else 2 + _opens_by_roll(rules)
+    return _pool_graph(rules, stages, pool) if pool else _fair_graph(rules, stages)
 
 
 @functools.lru_cache(maxsize=32)
-def _compile(rules: Rules, stages: int) -> TurnGraph:
-    hands = [rules.dice, *range(1, rules.dice)] * (1 + rules.bank_needs_single)  # by the dice left
-    phases = np.zeros(stages * len(hands), PHASE)
-    rolled = [_roll_classes(rules, dice) for dice in hands] * stages
-    keeps: list[tuple[Keep, ...]] = []
-    samplers: list[Ints] = []
-    keep_phase, twin_after = [], functools.cache(functools.partial(_twin_after, rules))
-    for number, (offers, wins, sampler, chances) in enumerate(rolled):
-        phase, (stage, twin) = phases[number], divmod(number, len(hands))
-        phase["first_roll"], phase["rolls"] = sum(map(len, samplers)), len(sampler)
-        phase["dice"], phase["stage"], phase["twin"] = hands[twin], stage, twin
-        phase["first_class"], phase["stop_class"] = len(keeps), len(keeps) + len(offers)
-        empty = np.array([not offer for offer in offers])
+def _fair_graph(rules: Rules, stages: int) -> TurnGraph:
+    rolled = fair_classes(rules)
+    step = math.gcd(*(keep.points for keep in rolled.scored))
+    return compile_graph(rules, stages, FAIR, rolled, step)
+
+
+weighted_classes = functools.lru_cache(maxsize=16)(pool_classes)
+
+
+@functools.lru_cache(maxsize=16)
+def _pool_graph(rules: Rules, stages: int, pool: Pool) -> TurnGraph:
+    rolled, step = weighted_classes(rules, pool), _fair_graph(rules, 1).step
+    if not rolled.keep_counts[: rolled.hand_start[1]].any():
+        raise SimfarkleError("No first roll of these dice can score. Give them other weights.")
+    if any(keep.points % step for keep in rolled.scored):
+        raise SimfarkleError(
+            f"With jokers these rules score off their steps of {step:,}. Set nothing to a multiple."
+        )
+    return compile_graph(rules, stages, pool, rolled, step)
+
+
+def compile_graph(
+    rules: Rules, stages: int, pool: Pool, rolled: RollClasses, step: int
+) -> TurnGraph:
+    hands, twins = hands_of(counts_of(pool, rules.dice)), 1 + rules.bank_needs_single
+    copies, classes = stages * twins, len(rolled.chance)
+    phases = np.zeros((copies, len(hands)), PHASE)
+    starts = np.arange(copies)[:, None] * classes + rolled.hand_start
+    phases["dice"], phases["first_class"] = [*map(sum, hands)], starts[:, :-1]
+    phases["stop_class"] = starts[:, 1:]
+    for phase, first, stop in zip(phases.T, starts[0], starts[0, 1:], strict=False):
+        chances, wins = rolled.chance[first:stop], rolled.wins[first:stop]
+        empty = rolled.keep_counts[first:stop] == 0
         phase["farkle"], phase["instant"] = chances[empty].sum(), chances[wins].sum()
         phase["game_farkle"] = chances[empty & ~wins].sum()
-        samplers.append(sampler + np.uint16(len(keeps)))
-        keeps += offers
-        for keep in (keep for offer in offers for keep in offer):
-            keep_phase.append(_stage_after(rules, stage, keep) * len(hands) + twin_after(keep))
+    phases, width = phases.reshape(-1), twins * len(hands)
+    phases["stage"], phases["twin"] = np.divmod(np.arange(len(phases)), width)
+    gate = _limit_phases(rules, step, len(hands), phases)
 
-    points = np.array([keep.points for offer in keeps for keep in offer])
-    step = math.gcd(*points.tolist())
-    gate = _limit_phases(rules, step, phases)
+    keeps: Sequence[tuple[Keep, ...]] = _KeepsByClass(rolled, copies)
+    sampler, phases["rolls"] = np.zeros(0, np.uint16), phases["stop_class"] - phases["first_class"]
+    if not pool:
+        phases["rolls"] = [fair_throws(rules, dice) for dice in phases["dice"].tolist()]
+        sampler = np.concatenate([rolled.roll_class + np.uint16(first) for first in starts[:, 0]])
+        offers = np.split(rolled.keep_scored, np.cumsum(rolled.keep_counts)[:-1])
+        keeps = tuple(tuple(rolled.scored[n] for n in offer.tolist()) for offer in offers) * copies
+    phases["first_roll"] = np.cumsum(phases["rolls"]) - phases["rolls"]
+
+    def by_keep(values: list[int]) -> Ints:
+        return np.array(values)[rolled.keep_scored]
+
+    barred = [len(hands) * _bars_a_bank(rules, keep) for keep in rolled.scored]
+    twin_after, keep_phase = rolled.keep_hand + by_keep(barred), []
+    for stage in range(stages):
+        stage_after = by_keep([_stage_after(rules, stage, keep) for keep in rolled.scored])
+        keep_phase += [stage_after * width + twin_after] * twins
     edges = Edges(
         phases=phases,
-        sampler=np.concatenate(samplers),
-        class_chance=np.concatenate([classes.chances for classes in rolled]),
-        class_wins=np.concatenate([classes.wins for classes in rolled]),
-        keep_start=np.cumsum([0, *map(len, keeps)]),
-        keep_gain=points // step,
-        keep_phase=np.array(keep_phase),
-        offer_phases=np.arange(1, phases["offer"].max() + 2) % rules.dice,
-        stage_phases=len(hands),
-        stage_classes=len(keeps) // stages,
-        unopened=len(hands) * (stages > 1),
+        sampler=sampler,
+        class_chance=np.tile(rolled.chance, copies),
+        class_wins=np.tile(rolled.wins, copies),
+        keep_start=np.append(0, np.cumsum(np.tile(rolled.keep_counts, copies))),
+        keep_gain=np.tile(by_keep([keep.points // step for keep in rolled.scored]), copies),
+        keep_phase=np.concatenate(keep_phase),
+        offer_phases=np.arange(1, phases["offer"].max() + 2) % len(hands),
+        stage_phases=width,
+        stage_classes=twins * classes,
+        unopened=width * (stages > 1),
     )
-    return TurnGraph(rules, step, gate, tuple(keeps), edges)
+    return TurnGraph(rules, step, gate, keeps, edges, pool)
 
 
 def throws(rules: Rules, phase: Phase, number: int) -> list[Faces]:

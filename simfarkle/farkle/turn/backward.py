@@ -16,10 +16,12 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, STOP, TurnGraph
+from simfarkle.farkle.turn.best_of_keeps import weigher
 
 ANY_KEEP = 255
 """In place of a keep: each of them with equal chance."""
 _MOST_LEVELS_AT_ONCE = 64
+_WORTH_THINNING = 4  # dice
 
 
 class Endings(NamedTuple):
@@ -80,14 +82,22 @@ def backward(
         after, ending = (np.where(past > 0, -np.inf, each) for each in (after, ending))
         ending, barred = np.where(past == 0, end, ending), np.where(past >= 0, -np.inf, barred)
 
+    farkles = farkle * graph.phases["farkle"]
+    if endings.win is not None:
+        farkles = farkle * graph.phases["game_farkle"] + endings.win * graph.phases["instant"]
+    values = TurnValues(graph, first, forced, end, roll, after, endings.farkle)
+    if graph.pool:
+        assert choices is None and not turns
+        _descend_weighted(values, endings, farkles[0], ending, barred, capped)
+        return values
+
     # Levels nearer than the smallest keep cannot depend on each other.
     block = int(min(graph.edges.keep_gain.min(), _MOST_LEVELS_AT_ONCE))
-    starts, farkles = graph.edges.keep_start[graph.scoring], farkle * graph.phases["farkle"]
+    starts = graph.edges.keep_start[graph.scoring]
     weights = graph.class_phase[graph.scoring, None] == np.arange(phases)
     weights = weights * graph.edges.class_chance[graph.scoring, None]
     if endings.win is not None:
         weights[graph.edges.class_wins[graph.scoring]] = 0
-        farkles = farkle * graph.phases["game_farkle"] + endings.win * graph.phases["instant"]
     rows = phases * np.arange(after.size // phases).reshape(*turns, size, 1)
     for high in range(top, 0, -block):
         levels = np.s_[..., max(high - block, 0) : high, :]
@@ -100,7 +110,28 @@ def backward(
             kept = np.where(kept > -np.inf, kept, farkle)
         roll[levels] = rolled = kept @ weights + farkles
         np.maximum(ending[levels], rolled + barred[levels], out=after[levels])
-    return TurnValues(graph, first, forced, end, roll, after, endings.farkle)
+    return values
+
+
+def _descend_weighted(
+    values: TurnValues, endings: Endings, farkles: Floats, ending: Floats, barred: Floats, capped: bool
+) -> None:
+    """Weighted dice have up to 150,000 keeps. But high in a turn small hands are always banked, and
+    then few keeps can be best: those to a hand that is still rolled, and the highest scorer."""
+    graph, roll, after = values.graph, values.roll, values.after
+    dice, flat, bank = graph.phases["dice"], after.reshape(-1), endings.bank
+    steady = (bank == bank[:, :1]).all() and (bank[1:, 0] >= bank[:-1, 0]).all() and not capped
+    unbankable = np.flatnonzero((ending != bank).any(axis=1)) if steady else [len(bank)]
+    lowest, stuck = max(unbankable, default=0), endings.farkle if capped else None
+    fewest, weigh, small = graph.dice, None, dice < graph.dice
+    for level in range(len(after) - graph.longest - 1, -1, -1):
+        if fewest > 1 and (level < lowest or (after[level + 1] > ending[level + 1])[small].any()):
+            rolled_on = dice[after[level + 1] > ending[level + 1]].min(initial=fewest)
+            fewest = int(rolled_on) if level >= lowest and rolled_on >= _WORTH_THINNING else 1
+            weigh, small = None, dice < fewest
+        weigh = weigh or weigher(graph, endings.win is not None, fewest, stuck)
+        roll[level] = rolled = weigh(flat[level * len(dice) :]) + farkles
+        np.maximum(ending[level], rolled + barred[level], out=after[level])
 
 
 def chosen(forced: Ints, banks: Any) -> Ints:

@@ -6,19 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Bools
-from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, OPENED, turn_graph
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, OPENED, TurnGraph, turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
-from simfarkle.farkle.turn.reach import MAX_REACH, reach
+from simfarkle.farkle.turn.reach import MAX_REACH, levels_to_bank, reach
 
 TIE = 1e-9
 """Points by which two values may differ and still count as equal."""
+MOST_KEEPS_WEIGHED = 4 * 10**9
+"""Over all the levels of a turn with weighted dice or a cap."""
+_HIGHEST_THRESHOLD = 100 * limits.TARGET
 
 
 @dataclass(frozen=True, eq=False)
 class BestPoints(TurnValues):
     levels: int
     """The values are good for every level below this."""
+    cap: int | None = None
+    """The most points that the turn counts for."""
 
     @property
     def expected(self) -> float:
@@ -31,12 +39,35 @@ class BestPoints(TurnValues):
         return np.asarray(np.where(forced == FREE, end >= roll - TIE, forced == BANK))
 
     def bank_at(self, stage: int = OPENED) -> list[int | None]:
-        """From one die up: the least total from which banking is always legal and best."""
-        banks = self.banks()
-        return [self._always_from(banks[:, phase]) for phase in self.graph.by_dice(stage)]
+        """By hand, from one die up: the least total from which banking is always legal and best."""
+        banks, phases = self.banks(), self.graph.by_dice(stage)
+        far = self._far_thresholds if self.graph.pool and self.cap is None else {}
+        return [far.get(phase) or self._always_from(banks[:, phase]) for phase in phases]
+
+    @functools.cached_property
+    def _far_thresholds(self) -> dict[int, int]:
+        """By phase. Good dice can be worth rolling on millions, so only the levels around those
+        are solved. What rolling gains is convex in the total: its tangent never overshoots."""
+        graph, found, period = self.graph, dict[int, int](), self.graph.period
+        span = period * (self.levels // period)
+        window, waiting = self, np.flatnonzero(self.forced[span - period] == FREE)
+        while True:
+            rows = np.s_[:span:period, waiting]
+            gains = window.roll[rows] - window.end[rows] - TIE
+            banks = gains[-1] <= 0
+            for phase, first in zip(waiting[banks], (gains <= 0).argmax(axis=0)[banks], strict=True):
+                if window.first:
+                    found[int(phase)] = int(window.first + first * period) * graph.step
+            fall = (gains[-2] - gains[-1])[~banks]
+            ahead = gains[-1, ~banks] / np.maximum(fall, 1e-300)
+            near = ahead * graph.bank_step < _HIGHEST_THRESHOLD
+            if not len(waiting := waiting[~banks][near]):
+                return found
+            first = window.first + span + period * int(0.99 * ahead[near].min() - 1)
+            window = _solve_window(graph, -self.farkle, span, None, first)
 
     def press_from(self, stage: int = OPENED) -> list[int | None]:
-        """From one die up: the least total from which pressing is as good as a fresh turn."""
+        """By hand, from one die up: the least total from which pressing is as good as a fresh turn."""
         banked, own = self.graph.by_dice(), self.graph.by_dice(stage)
         offered = np.isin(self.forced[: self.levels, banked], (FREE, BANK))
         offered &= self.graph.phases["offer"][banked] != NO_OFFER
@@ -54,15 +85,57 @@ class BestPoints(TurnValues):
 
 
 def solve_turn(
-    rules: Rules, opened: bool = True, farkle_cost: float = 0.0, total: int = 0
+    rules: Rules,
+    opened: bool = True,
+    farkle_cost: float = 0.0,
+    total: int = 0,
+    pool: Pool = FAIR,
+    cap: int | None = None,
 ) -> BestPoints:
     """Best play for turn totals up to at least `total`. A farkle also loses `farkle_cost`."""
+    if pool or cap is not None:
+        graph = turn_graph(rules, opened, pool)
+        needed = graph.levels(max(total, graph.gate)) + graph.longest + 2 * graph.period
+        levels = max(_rounded_up(needed), graph.levels(max(cap or 0, graph.gate)) + 2 * graph.period)
+        return _solve_window(graph, farkle_cost, levels, cap, 0)
     solution = _solve_past_thresholds(rules, opened, farkle_cost)
     needed = solution.graph.levels(total) + solution.graph.longest + 1
     if needed > solution.levels:
         # Rounded up, so that a rising total does not ask for a new solution every time.
         return _solve(rules, opened, farkle_cost, 1 << needed.bit_length())
     return solution
+
+
+def solve_thresholds(
+    rules: Rules, opened: bool, farkle_cost: float, pool: Pool, cap: int | None = None
+) -> BestPoints:
+    """High enough to show from where to bank and to press."""
+    total = reach(rules, 1e-5, pool) * turn_graph(rules).step if pool and cap is None else 0
+    return solve_turn(rules, opened, farkle_cost, total, pool, cap)
+
+
+def _rounded_up(levels: int) -> int:
+    """By up to a quarter, so that a rising total does not ask for a new solution every time."""
+    stride = max(1 << levels.bit_length() >> 3, 256)
+    return -(-levels // stride) * stride
+
+
+@functools.lru_cache(maxsize=16)
+def _solve_window(
+    graph: TurnGraph, farkle_cost: float, levels: int, cap: int | None, first: int
+) -> BestPoints:
+    beyond = reach(graph.rules, pool=graph.pool) if cap is None else levels_to_bank(graph)
+    size = levels + beyond + graph.longest
+    cells = 80 * size * len(graph.phases)  # bytes, with the working space
+    if size * len(graph.lands) > MOST_KEEPS_WEIGHED or cells > limits.TABLE_BYTES:
+        raise SimfarkleError(
+            f"This turn is too large to solve: {size:,} totals, with {len(graph.lands):,} keeps at "
+            f"each.\nGive the points that you need as --cap, {'or lower it' if cap else 'such as 4000'}."
+        )
+    totals = (first + np.arange(size)[:, None]) * float(graph.step)
+    bank = np.broadcast_to(totals.clip(max=cap or np.inf), (size, len(graph.phases)))
+    values = backward(graph, Endings(bank, -farkle_cost), first)
+    return BestPoints(**vars(values), levels=levels, cap=cap)
 
 
 def solve_within(

@@ -1,0 +1,141 @@
+"""Dice by name: the built-in catalogues, users' own, and weights as people write them."""
+
+import functools
+import math
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.inputs.files import PathLike, read_csv
+from simfarkle.core.inputs.parsing import parse_switch, plain_name
+from simfarkle.farkle.keys import FACES
+from simfarkle.farkle.model.pools import FAIR_DIE, Die, die_of
+
+BUILT_IN = ("kcd2", "kcd1")
+WEIGHTS = tuple(f"w{face}" for face in FACES)
+_COLUMNS = {"name": (), **dict.fromkeys(WEIGHTS, ()), "joker": ("wild", "is_joker", "has_joker")}
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?(inf|infinity|nan)")
+
+
+class NamedDie(NamedTuple):
+    name: str
+    die: Die
+    weights: tuple[float, ...] = ()
+    """As its catalogue has them."""
+
+
+PLAIN_DIE = NamedDie("fair", FAIR_DIE)
+_FAIR_NAMES = ("fair", "ordinary", "normal", "plain")
+
+
+class Catalogue(NamedTuple):
+    name: str
+    dice: dict[str, NamedDie]
+    """By `name_key`."""
+
+    def find(self, name: str) -> NamedDie | None:
+        """With or without a closing "die", or a name's "'s"."""
+        key = name_key(name)
+        short = name_key(re.sub(r"\s(die|dice)$", "", name, flags=re.IGNORECASE))
+        for each in (key, short, f"{short}s"):
+            if each in self.dice:
+                return self.dice[each]
+        return PLAIN_DIE if short in _FAIR_NAMES else None
+
+    def unknown(self, name: str) -> SimfarkleError:
+        for other in BUILT_IN if self.name in BUILT_IN else ():
+            if load_catalogue(other).find(name):
+                return SimfarkleError(
+                    f"{quoted(name)} is not in {self.name}, but in {other}: add --catalogue {other}."
+                )
+        names = [each.name for each in (*self.dice.values(), PLAIN_DIE)]
+        said = str(unknown("die", name, map(str.lower, names))).partition(" Choose from: ")[0]
+        return SimfarkleError(f"{said} The command 'farkle dice' lists the catalogue.")
+
+
+def name_key(name: str) -> str:
+    """One spelling, whatever the case, the spaces and the punctuation."""
+    folded = unicodedata.normalize("NFKC", name.replace("´", "")).casefold()
+    return re.sub(r"[\s'’‘`\"_.-]+", "", folded)
+
+
+def parse_weights(weights: Sequence[str], joker: bool, what: str) -> tuple[Die, tuple[float, ...]]:
+    """`what` names the die in errors."""
+    if len(weights) != len(FACES):
+        raise SimfarkleError(
+            f"{what} needs six weights, for the faces 1 to 6, as in 3:1:1:1:2:1; "
+            f"not {len(weights)}."
+        )
+    if len({each.strip().endswith("%") for each in weights if each.strip(" 0.,%")}) > 1:
+        raise SimfarkleError(f"{what}: write all its weights as percentages, or none.")
+    numbers = tuple(_weight(each, face, what) for face, each in zip(FACES, weights, strict=True))
+    if not any(numbers):
+        raise SimfarkleError(f"{what}: its weights are all zero. Give some face a weight.")
+    return die_of([Fraction(repr(number)) for number in numbers], joker), numbers
+
+
+def _weight(typed: str, face: int, what: str) -> float:
+    text, said = typed.strip().lower().replace("−", "-"), f"{what}: the weight of face {face}"
+    if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
+        raise SimfarkleError(
+            f"{said}, {quoted(typed)}, could be a decimal or have a thousands comma. "
+            "Write it with a decimal point, or without the comma."
+        )
+    text = text.removesuffix("%").rstrip().replace(",", ".")
+    if not _NUMBER.fullmatch(text):
+        raise SimfarkleError(f"{said} must be a number, not {quoted(typed)}.")
+    if not math.isfinite(number := float(text)):
+        raise SimfarkleError(f"{said} must be finite, not {quoted(typed)}.")
+    if number < 0:
+        raise SimfarkleError(f"{said} cannot be negative, as {quoted(typed)} is.")
+    return int(number) if number.is_integer() and number < 2**53 else number
+
+
+def load_catalogue(source: PathLike | None) -> Catalogue:
+    """A built-in one, by default the first, or a CSV file."""
+    if source is None:
+        source = BUILT_IN[0]
+    if not isinstance(source, str | os.PathLike):
+        raise SimfarkleError(f"catalogue must be kcd2, kcd1 or a file, not {quoted(source)}.")
+    if isinstance(source, str) and (name := name_key(source)) in BUILT_IN:
+        return _built_in(name)
+    if isinstance(source, str) and re.fullmatch(r"[\w -]*", source) and not os.path.exists(source):
+        raise SimfarkleError(f"{unknown('catalogue', source, BUILT_IN)} Or give a CSV file.")
+    return Catalogue(os.fspath(source), _read(source))
+
+
+@functools.cache
+def _built_in(name: str) -> Catalogue:
+    return Catalogue(name, _read(Path(__file__).parents[1] / "catalogues" / f"{name}.csv"))
+
+
+def _read(path: PathLike) -> dict[str, NamedDie]:
+    dice: dict[str, NamedDie] = {}
+    for line, cells in read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ()):
+        where, name = f"{path}, line {line}", " ".join(cells["name"].split())
+        if extra := [key for key in cells if re.fullmatch("w-?[0-9]+", plain_name(key))][6:]:
+            raise SimfarkleError(f"{path} has a column {extra[0]}, but a die has six weights.")
+        if not name_key(name) or len(name) > limits.NAME_LENGTH or re.search("[,;:]", name):
+            raise SimfarkleError(
+                f"{where}: a die needs a name of up to {limits.NAME_LENGTH} characters, with no "
+                f"comma, semicolon or colon; not {quoted(name)}."
+            )
+        mark = cells.get("joker", "")
+        joker = plain_name(mark) in ("x", "y", "j", "joker") or (
+            plain_name(mark) not in ("", "n") and parse_switch(mark, f"{where}: joker")
+        )
+        weights = [cells[key] for key in WEIGHTS]
+        read = NamedDie(name, *parse_weights(weights, joker, f"{where}, {quoted(name)}"))
+        if name_key(name) == PLAIN_DIE.name and read.die != FAIR_DIE:
+            raise SimfarkleError(f"{where}: {quoted(name)} always means a fair die. Rename it.")
+        if dice.setdefault(name_key(name), read).die != read.die:
+            raise SimfarkleError(f"{where}: a second die named {quoted(name)}. Rename one.")
+    if not dice:
+        raise SimfarkleError(f"The catalogue {path} has no dice. Add a row for each.")
+    return dice
