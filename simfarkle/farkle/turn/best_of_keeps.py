@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,24 +12,38 @@ from simfarkle.farkle.model.graph import TurnGraph
 Weigh = Callable[[Floats], Floats]
 
 
-def merged_classes(
-    graph: TurnGraph, kept: Bools, lands: Ints
-) -> tuple[Ints, Ints, Floats, Ints]:
-    """Only these keeps are weighed, so classes that they leave alike are one. Returns each
-    merged class's phase, count of keeps and chance; and where those keeps lead."""
+class Merged(NamedTuple):
+    """Classes of rolls that are alike in the keeps that are weighed."""
+
+    phase: Ints
+    chance: Floats
+    lands: list[Ints]
+    """`[keep, class]`, made up with repeats, for each run of classes with about as many keeps."""
+    of_class: Ints
+    """By the graph's class; -1 if none of its keeps is weighed."""
+
+
+def merged_classes(graph: TurnGraph, kept: Bools, lands: Ints) -> Merged:
+    """Both arrays are by keep: whether it is weighed, and where it is taken to lead."""
     rolled, lands = graph.keep_class[kept], lands[kept]
     starts = np.flatnonzero(np.diff(rolled, prepend=-1))
     rolled, counts = rolled[starts], np.diff(starts, append=len(lands))
-    phase = graph.class_phase[rolled]
-    marks = np.add.reduceat(scrambled(lands), starts) + scrambled(~phase)
+    phase, widths = graph.class_phase[rolled], np.ceil(np.log2(counts)).astype(np.uint64)
+    marks = np.add.reduceat(_scrambled(lands), starts) + _scrambled(~phase)
+    marks = widths << np.uint64(60) | marks >> np.uint64(4)
     _, first, which = np.unique(marks, return_index=True, return_inverse=True)
+    runs = np.split(first, np.flatnonzero(np.diff(widths[first])) + 1)
+    blocks = [
+        lands[starts[run] + np.minimum(np.arange(counts[run].max())[:, None], counts[run] - 1)]
+        for run in runs
+    ]
+    of_class = np.full(len(graph.keeps), -1)
+    of_class[rolled] = which
     chance = np.bincount(which, graph.edges.class_chance[rolled])
-    starts, counts = starts[first], counts[first]
-    places = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
-    return phase[first], counts, chance, lands[places]
+    return Merged(phase[first], chance, blocks, of_class)
 
 
-def scrambled(numbers: Ints) -> Ints:
+def _scrambled(numbers: Ints) -> Ints:
     """64 bits for each, whose sums tell sets of numbers apart."""
     bits = (numbers.astype(np.uint64) + np.uint64(2**32)) * np.uint64(0x9E3779B97F4A7C15)
     for _ in range(2):
@@ -37,24 +52,13 @@ def scrambled(numbers: Ints) -> Ints:
 
 
 @functools.lru_cache(maxsize=16)
-def _padded(
-    graph: TurnGraph, in_a_game: bool, fewest: int
-) -> tuple[Ints, Floats, list[Ints]]:
-    """Classes by their count of keeps, made up to a power of two: `[keep, class]` for each."""
+def _thinned(graph: TurnGraph, in_a_game: bool, fewest: int) -> Merged:
     kept, lands = ~(graph.edges.class_wins & in_a_game)[graph.keep_class], graph.lands
     if fewest > 1:
         banked = graph.phases["dice"][graph.edges.keep_phase] < fewest
         kept &= ~banked | (np.diff(graph.keep_class, prepend=-1) > 0)
         lands = np.where(banked, graph.edges.keep_gain * len(graph.phases) + 1, lands)
-    phase, counts, chance, lands = merged_classes(graph, kept, lands)
-    starts, widths = np.cumsum(counts) - counts, np.ceil(np.log2(counts)).astype(int)
-    groups = [np.flatnonzero(widths == width) for width in np.unique(widths)]
-    blocks = [
-        lands[starts[group] + np.minimum(np.arange(counts[group].max())[:, None], counts[group] - 1)]
-        for group in groups
-    ]
-    order = np.concatenate(groups)
-    return phase[order], chance[order], blocks
+    return merged_classes(graph, kept, lands)
 
 
 def weigher(
@@ -65,7 +69,7 @@ def weigher(
 
     Hands of under `fewest` dice are taken to be banked, so that only the most points can be best.
     """
-    phase, chance, blocks = _padded(graph, in_a_game, fewest)
+    phase, chance, blocks, _ = _thinned(graph, in_a_game, fewest)
     lands, best = np.concatenate(blocks, axis=None), np.empty(len(chance))
     values, phases = np.empty(len(lands)), len(graph.phases)
     bests = np.split(best, np.cumsum([block.shape[1] for block in blocks]))

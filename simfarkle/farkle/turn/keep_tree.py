@@ -8,10 +8,12 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import TurnGraph
+from simfarkle.farkle.turn.best_of_keeps import Merged, merged_classes
 
 TIE = 1e-12
 """By which two chances may differ and still count as equal."""
 _UNREAD = 1  # the slot of nodes that have no children
+_BUNDLE = 128  # paths
 
 _Keeps = frozenset[int]
 """Each as its place in `graph.lands`, so keeps that lead to the same position are one."""
@@ -38,6 +40,8 @@ class KeepTree(NamedTuple):
 
 def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
     """With `only_most`, of the keeps that lead to one phase only the best scorer is weighed."""
+    if graph.pool:
+        return weighted_tree(graph, only_most)[0]
     edges, phases = graph.edges, len(graph.phases)
     start, parents, slots, added, chances = [0], [], [], [], []
     for phase in range(phases):
@@ -62,13 +66,77 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
         added += [links[node] for node in nodes]
         chances += [offered[node] for node in nodes]
         start.append(len(parents))
-    lands, below = np.array(added), np.arange(graph.period)[:, None]
+    return _tree(graph, *map(np.array, (start, parents, slots, chances, added)))
+
+
+def weighted_tree(graph: TurnGraph, only_most: bool) -> tuple[KeepTree, Ints]:
+    """And by class, the node at which its path ends, or -1.
+
+    There are too many classes to link one by one, so neighbours in order share their beginnings.
+    """
+    paths, merged = _paths(graph, only_most)
+    order = np.lexsort(paths.T[::-1])
+    paths, phase = paths[order, 1:], paths[order, 0]
+    bundle = np.cumsum((np.diff(phase, prepend=-1) > 0) | (np.arange(len(phase)) % _BUNDLE == 0))
+    parted = (np.diff(paths, axis=0, prepend=0) != 0) | (np.diff(bundle, prepend=0) > 0)[:, None]
+    new = np.logical_or.accumulate(parted, axis=1) & (paths > 0)
+    path, depth = np.nonzero(new)
+    node = np.zeros(paths.shape, np.int64)
+    node[new] = np.arange(len(path))
+    node = np.maximum.accumulate(node)
+    parent, ends = node[path, depth - 1], node[np.arange(len(paths)), (paths > 0).sum(axis=1) - 1]
+
+    # Within a bundle, as in a phase of fair dice: short paths first, and slots used in turn.
+    layer = bundle[path] * paths.shape[1] + depth
+    walk = np.argsort(layer, kind="stable")
+    extended = np.bincount(parent[depth > 0], minlength=len(path))[walk] > 0
+    before, place = np.cumsum(extended) - extended, np.argsort(walk)
+    rank = before - before[np.searchsorted(layer[walk], layer[walk])]
+    slots = np.where(extended, _UNREAD + 1 + depth[walk] % 2 + 2 * rank, _UNREAD)
+    parents = (slots[place[parent]] * (depth > 0))[walk]
+    ends = place[ends][np.argsort(order)]
+    start = np.searchsorted(phase[path[walk]], np.arange(len(graph.phases) + 1))
+    chances, lands = np.bincount(ends, merged.chance, len(path)), _in_order(graph)
+    tree = _tree(graph, start, parents, slots, chances, lands[paths[path, depth][walk] - 1])
+    return tree, np.append(ends, -1)[merged.of_class]
+
+
+def _in_order(graph: TurnGraph) -> Ints:
+    """Where keeps lead. Those that leave the first kind of dice alone come first, and so on, so
+    that the keeps of a roll begin with those of the same roll less one scoring die."""
+    lands = np.unique(graph.lands)
+    hands = np.array(graph.hands)[lands % len(graph.phases) % len(graph.hands)]
+    hands *= hands.sum(axis=1, keepdims=True) < graph.dice
+    return lands[np.lexsort([lands, *-hands.T[::-1]])]
+
+
+def _paths(graph: TurnGraph, only_most: bool) -> tuple[Ints, Merged]:
+    """A row for each merged class: its phase, then its keeps' places in order from 1, then 0s."""
+    phases, kept = len(graph.phases), ~graph.edges.class_wins[graph.keep_class]
+    if only_most:
+        best = np.unique(graph.keep_class * phases + graph.edges.keep_phase, return_index=True)[1]
+        kept &= np.bincount(best, minlength=len(kept)) > 0
+    lands, places = _in_order(graph), np.zeros(graph.lands.max() + 1, np.int32)
+    places[lands], ended = np.arange(len(lands)), len(lands)
+    merged, rows = merged_classes(graph, kept, places[graph.lands]), []
+    for block in merged.lands:
+        keeps = np.sort(block.T)
+        keeps[:, 1:][keeps[:, 1:] == keeps[:, :-1]] = ended
+        spare = (0, 0), (0, len(merged.lands[-1]) - len(block))
+        rows.append(np.pad((np.sort(keeps) + 1) % (ended + 1), spare))
+    return np.column_stack([merged.phase, np.concatenate(rows)]), merged
+
+
+def _tree(
+    graph: TurnGraph, start: Ints, parents: Ints, slots: Ints, chances: Floats, lands: Ints
+) -> KeepTree:
+    phases, below = len(graph.phases), np.arange(graph.period)[:, None]
     gains = below - (below - lands // phases) % graph.period
     return KeepTree(
-        np.array(start),
-        np.array(parents),
-        np.array(slots),
-        np.array(chances),
+        start,
+        parents,
+        slots,
+        chances,
         lands,
         gains * phases + lands % phases,
         TIE * np.unique(lands, return_inverse=True)[1] / len(lands),

@@ -29,6 +29,8 @@ CUT_OFF = 1e-10
 
 
 class Duel(NamedTuple):
+    """With the mover's dice."""
+
     grid: Grid
     edges: Edges
     tree: KeepTree
@@ -51,18 +53,18 @@ def new_turns(duel: Duel) -> Turns:
     return Turns(seats, batch, np.zeros((levels, LANES), np.int64))
 
 
-def seat_last_turns(grid: Grid, turns: Turns, opened: int, first: int) -> None:
+def seat_last_turns(grid: Grid, turns: Turns, opened: int, first: int, place: int = 0) -> None:
     """Any score will do, since only the deficit and having opened matter. Spare lanes repeat."""
-    turns.seats[:] = opened, opened, 0, 0, 1, grid.house.equal_turns
+    turns.seats[:] = opened, opened, 0, 0, 1, place if grid.unlike else grid.house.equal_turns
     turns.seats["other"] += np.minimum(first + 1 + np.arange(LANES), grid.deficits)
 
 
 @part
-def _chance_of_gaining(duel: Duel, units: int) -> float:
+def _chance_of_gaining(duel: Duel, units: int, place: int) -> float:
     """Less what even a hopeless last turn has, from rolls that win at once."""
     wins, grid = duel.values.wins, duel.grid
-    hopeless = wins[turn_number(grid, Seat(1, 1 + grid.deficits, 0, 0, 1, 0))]
-    return float(wins[turn_number(grid, Seat(1, 1 + max(units, 1), 0, 0, 1, 0))] - hopeless)
+    hopeless = wins[turn_number(grid, Seat(1, 1 + grid.deficits, 0, 0, 1, place))]
+    return float(wins[turn_number(grid, Seat(1, 1 + max(units, 1), 0, 0, 1, place))] - hopeless)
 
 
 @part
@@ -75,10 +77,11 @@ def _top_level(duel: Duel, seat: Seat) -> int:
     elif last_turns_after(house, seat.place) and not seat.last:
         opened = is_opened(min(seat.score, seat.other)) or house.press_unopened > 0
         pressed = len(duel.edges.offer_phases) > 0 and opened
-        start, least = (seat.other - house.floor) * pressed, _chance_of_gaining(duel, 1) ** 2
+        start, mine, theirs = (seat.other - house.floor) * pressed, seat.place, 1 - seat.place
+        least = _chance_of_gaining(duel, 1, mine) * _chance_of_gaining(duel, 1, theirs)
         while top < grid.tallest:
-            caught = _chance_of_gaining(duel, seat.score + top - seat.other)
-            if caught * _chance_of_gaining(duel, top - start) < CUT_OFF * least:
+            caught = _chance_of_gaining(duel, seat.score + top - seat.other, theirs)
+            if caught * _chance_of_gaining(duel, top - start, mine) < CUT_OFF * least:
                 break
             top += 1
     return int(top_from(grid.period, -(-top // house.step)))

@@ -11,11 +11,14 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import House, Mover, end_turn, house_of, is_opened, room_at
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
 
 MAX_TOTALS = 500_000_000
 """The most turn totals, over all pairs of scores and streaks, that are solved."""
+MAX_WEIGHTED_KEEPS = 10**12
+"""With weighted dice: those totals times the keeps at each."""
 
 
 class Seat(NamedTuple):
@@ -28,7 +31,7 @@ class Seat(NamedTuple):
     last: Any = 0
     """1 on a last turn."""
     place: Any = 0
-    """1 for the second player, where turns are equal."""
+    """1 for the second player, where turns are equal or the players' dice are unlike."""
 
 
 class Grid(NamedTuple):
@@ -47,6 +50,8 @@ class Grid(NamedTuple):
     """How many are told apart on a last turn. Larger ones are as hopeless as the largest."""
     period: int
     """The graph's."""
+    unlike: int = 0
+    """1 if the players' dice are."""
 
 
 class Values(NamedTuple):
@@ -58,23 +63,49 @@ class Values(NamedTuple):
     """`[offer_number, the graph's offer]`: what the right to press adds to that chance."""
 
 
-def make_grid(rules: Rules) -> Grid:
-    """Refuses rules that are too large to solve."""
+def make_grid(rules: Rules, pools: tuple[Pool, ...] = ()) -> Grid:
+    """Refuses rules that are too large to solve. `pools` are by place, unless all dice are fair."""
     graph, house = turn_graph(rules), house_of(rules, 2)
     size, gate = house.target - house.floor, max(-(-graph.gate // house.unit), 1)
-    grid = Grid(house, size, max(house.streak, 1), gate, size, 1, graph.period)
-    _check_size(grid, len(graph.edges.offer_phases))  # before `reach`, which takes time
-    tallest = size + gate + house.last_turns * (not house.exact) * reach(rules) * house.step
+    grid = Grid(house, size, max(house.streak, 1), gate, size, 1, graph.period, int(len({*pools}) > 1))
+    _check_size(rules, grid, pools)  # before `reach`, which takes time
+    chased = house.last_turns and not house.exact
+    longest = max(reach(rules, pool=pool) for pool in pools or [FAIR]) if chased else 0
+    tallest = size + gate + longest * house.step
     grid = grid._replace(tallest=tallest, deficits=house.last_turns * (size + tallest) or 1)
-    _check_size(grid, len(graph.edges.offer_phases))
+    _check_size(rules, grid, pools)
     return grid
 
 
-def _check_size(grid: Grid, offers: int) -> None:
+def turn_totals(grid: Grid) -> int:
+    """About how many are solved."""
     size, beyond = grid.size, grid.tallest - grid.size
-    totals = usual_turns(grid) * (size // 2 + beyond // 3)
-    totals += grid.house.last_turns * (2 * size + beyond) ** 2
+    last = grid.house.last_turns * (1 + grid.unlike) * (2 * size + beyond) ** 2
+    return int(usual_turns(grid) * (size // 2 + beyond // 3) + last)
+
+
+def keeps_weighed(rules: Rules, grid: Grid, pools: tuple[Pool, ...]) -> int:
+    return turn_totals(grid) * sum(len(turn_graph(rules, True, pool).lands) for pool in pools) // 2
+
+
+def _check_size(rules: Rules, grid: Grid, pools: tuple[Pool, ...]) -> None:
+    size, totals = grid.size, turn_totals(grid)
+    offers = len(turn_graph(rules, True, pools[0] if pools else FAIR).edges.offer_phases)
     offer_bytes = 4 * offers * grid.streaks * places(grid) * size**3 // 2
+    if pools:
+        keeps = keeps_weighed(rules, grid, pools)
+        cost = f"{offer_bytes / 2**30:.1f} GB of presses (the limit is {limits.TABLE_BYTES >> 30})"
+        if totals > MAX_TOTALS:
+            cost = f"{totals:,} turn totals (the limit is {MAX_TOTALS:,})"
+        elif keeps > MAX_WEIGHTED_KEEPS:
+            cost = f"{keeps // 10**9:,} billion keeps (the limit is {MAX_WEIGHTED_KEEPS // 10**9:,})"
+        elif offer_bytes <= limits.TABLE_BYTES:
+            return
+        raise SimfarkleError(
+            f"With these dice, a game to {rules.target:,} is too large to solve for the win: it has "
+            f"{cost}.\nLower the target, or leave out --scores and give advise or thresholds the "
+            "points that you need as --cap."
+        )
     if totals > MAX_TOTALS or offer_bytes > limits.TABLE_BYTES:
         cost = f"{totals:,} turn totals in all (the limit is {MAX_TOTALS:,})"
         if totals <= MAX_TOTALS:
@@ -95,7 +126,7 @@ def seat_at(grid: Grid, scores: tuple[int, ...], farkles: tuple[int, ...], place
 
 @part
 def places(grid: Grid) -> int:
-    return 1 + grid.house.equal_turns
+    return 1 + (grid.house.equal_turns | grid.unlike)
 
 
 @part
@@ -107,13 +138,14 @@ def room_in(grid: Grid, seat: Seat) -> Any:
 @part
 def usual_turns(grid: Grid) -> int:
     """Turns are numbered by `[place, streak, other's streak, score, other's score]`. Then come the
-    last turns, by `[deficit - 1, opened]`; and then a game that is lost, tied and won."""
+    last turns, by `[deficit - 1, opened]`, for each place if the dice are unlike; and then a game
+    that is lost, tied and won."""
     return places(grid) * (grid.streaks * grid.size) ** 2
 
 
 @part
 def all_turns(grid: Grid) -> int:
-    return usual_turns(grid) + 2 * grid.deficits
+    return usual_turns(grid) + 2 * grid.deficits * (1 + grid.unlike)
 
 
 @part
@@ -122,6 +154,7 @@ def turn_number(grid: Grid, seat: Seat) -> Any:
     streaks = own * grid.streaks + seat.other_streak
     usual = (streaks * grid.size + seat.score - floor) * grid.size + seat.other - floor
     deficit = np.minimum(seat.other - seat.score, grid.deficits) - 1
+    deficit = deficit + grid.unlike * seat.place * grid.deficits
     return pick(seat.last > 0, usual_turns(grid) + 2 * deficit + is_opened(seat.score), usual)
 
 
@@ -159,7 +192,7 @@ def next_seat(grid: Grid, seat: Seat, ending: int, level: Any) -> tuple[Seat, An
     """After this turn: the other player's seat, whether the game is over, and if they may press."""
     score, other, place = seat.score, seat.other, seat.place
     mover = Mover(score, seat.streak, place, seat.last, is_opened(other), other)
-    after, theirs = end_turn(grid.house, mover, ending, level), grid.house.equal_turns - place
+    after, theirs = end_turn(grid.house, mover, ending, level), places(grid) - 1 - place
     follower = Seat(other, after.score, seat.other_streak, after.streak, after.last_turns, theirs)
     return follower, after.over, after.may_press & (after.over == 0)
 

@@ -8,6 +8,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_choice
 from simfarkle.farkle.model.game import house_of, is_opened
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.scenes import Scenes, scene_of
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
@@ -20,7 +21,7 @@ from simfarkle.farkle.wins.horizon import Laid, new_laid, tops_of
 from simfarkle.farkle.wins.sizes import last_turns_fit
 from simfarkle.farkle.wins.three.numbering import make_cube
 from simfarkle.farkle.wins.three.values import is_quick, is_solved, lay_turn, three_players, trio_of
-from simfarkle.farkle.wins.values import best_turn, best_values
+from simfarkle.farkle.wins.values import best_turn, best_values, by_place
 
 AUTO, EXACT, ESTIMATE = METHODS = "auto", "exact", "estimate"
 _SIGHT_CHANCE = 1e-6
@@ -43,6 +44,17 @@ def table_method(rules: Rules, players: int, method: str, using_cache: bool = Fa
     if method == EXACT:
         (make_grid if players == 2 else make_cube)(rules)
     return method
+
+
+def check_weighted(players: int, method: str) -> None:
+    """Nothing but the exact solution for two knows of weighted dice."""
+    if players > 2:
+        raise SimfarkleError(
+            f"With weighted dice, only two players can be solved for the win, not {players}.\n"
+            "Give two scores; or simulate, with tournament or advise --against max-points."
+        )
+    if method == ESTIMATE:
+        raise SimfarkleError("The estimate knows only fair dice. With a loadout, use method exact.")
 
 
 def solves_final_round(rules: Rules, scene: Scenes, level: int, method: str) -> bool:
@@ -75,7 +87,12 @@ class Outlook:
         method: str,
         highest: int = 0,
         workers: Count | None = None,
+        pools: tuple[Pool, ...] = (),
     ) -> None:
+        """`pools` are in turn order, unless all dice are fair."""
+        if pools:
+            check_weighted(len(standing.scores), method)
+        self._pools, (self._placed, self._place) = pools, by_place(rules, pools, standing.place)
         self._rules, self._standing, self._highest = rules, standing, highest
         self._graph, self._players = turn_graph(rules), len(standing.scores)
         self._house = house_of(rules, self._players)
@@ -86,7 +103,9 @@ class Outlook:
         self.doubt = Doubt()
         if self._final:
             return
-        if final or table_method(rules, self._players, method, using_cache=True) == ESTIMATE:
+        if pools:
+            best_values(rules, workers, self._placed)
+        elif final or table_method(rules, self._players, method, using_cache=True) == ESTIMATE:
             self.doubt = Doubt(ESTIMATE, *estimate(rules, self._players, workers)[1:])
         elif self._players == 3:
             self.doubt = Doubt(unsettled=three_players(rules, workers).unsettled)
@@ -97,7 +116,7 @@ class Outlook:
         """Good from a total of `lowest` to one keep past `highest`."""
         rules, highest = self._rules, self._highest if highest is None else highest
         if self._players == 2 and self.doubt.method == EXACT and not self._final:
-            return best_turn(rules, self._standing, lowest, highest)
+            return best_turn(rules, self._standing, lowest, highest, self._pools)
         if not self._laid:
             self._laid.append(self._lay())
         graph, first = (
@@ -123,8 +142,8 @@ class Outlook:
             )
         if self._players == 3:
             return three_players(rules).wins(scene)
-        grid, values = best_values(rules)
-        seat = seat_at(grid, *self._standing)
+        grid, values = best_values(rules, pools=self._placed)
+        seat = seat_at(grid, self._standing.scores, self._standing.farkles, self._place)
         hopeless = seat.last and seat.other - seat.score > grid.deficits and not rules.instant_win
         win = float(values.wins[turn_number(grid, seat)]) * (not hopeless)
         return [win, 1 - win]

@@ -41,7 +41,7 @@ def _seat(
         low.other = high.score = both - low.score
         low.streak = high.streak = streaks[0]
         low.other_streak = high.other_streak = streaks[1]
-        low.place, high.place = place, duel.grid.house.equal_turns - place
+        low.place, high.place = place, places(duel.grid) - 1 - place
 
 
 @part
@@ -52,6 +52,7 @@ def _solved(duel: Duel, score: int, other: int, place: int) -> float:
 @kernel(_nrt=False)
 def solve_pairs(
     duel: Duel,
+    rival: Duel,
     behind: Turns,
     ahead: Turns,
     search: Floats,
@@ -63,10 +64,10 @@ def solve_pairs(
     """With no streak penalty: find what a farkle is worth to the player behind.
 
     A guess gives that player's chance, which gives the other's, which gives the farkle's value
-    again. The gap between the two falls as the guess rises.
+    again. The gap between the two falls as the guess rises. `rival` is for the player ahead.
     """
     _seat(duel, behind, ahead, both, first, place, (0, 0))
-    behind_top, ahead_top = lay_endings(duel, behind), lay_endings(duel, ahead)
+    behind_top, ahead_top = lay_endings(duel, behind), lay_endings(rival, ahead)
     guess = behind.batch.farkle[0]
     for lane in range(LANES):
         low, high = behind.seats[lane].score, behind.seats[lane].other
@@ -85,16 +86,16 @@ def solve_pairs(
         for lane in range(LANES):
             lost = 1 - fresh_value(duel, behind, lane)
             ahead.batch.farkle[0, lane] = ahead.batch.stop[0, lane] = lost
-        solve_laid(duel, ahead, ahead_top)
+        solve_laid(rival, ahead, ahead_top)
         settled = True
         for lane in range(LANES):
-            gap = 1 - fresh_value(duel, ahead, lane) - guess[lane]
+            gap = 1 - fresh_value(rival, ahead, lane) - guess[lane]
             settled &= _improve(search, guess, lane, gap, rounds)
         if settled:
             break
 
     save_values(duel, behind, behind_top)
-    save_values(duel, ahead, ahead_top)
+    save_values(rival, ahead, ahead_top)
     for lane in range(LANES):
         slopes[behind.seats[lane].score, behind.seats[lane].other] = search[_SLOPE, lane]
 
@@ -119,12 +120,22 @@ def _improve(search: Floats, guess: Floats, lane: int, gap: float, rounds: int) 
 
 
 @kernel(_nrt=False)
-def sweep_pairs(duel: Duel, behind: Turns, ahead: Turns, both: int, first: int) -> None:
-    """With a streak penalty: improve every pair of streaks once, the longest first."""
-    streaks = duel.grid.streaks
-    for farkles in range(2 * streaks - 2, -1, -1):
-        for streak in range(max(farkles - streaks + 1, 0), min(farkles + 1, streaks)):
-            for place in range(places(duel.grid)):
-                _seat(duel, behind, ahead, both, first, place, (streak, farkles - streak))
-                solve_and_save(duel, behind)
-                solve_and_save(duel, ahead)
+def sweep_pairs(
+    duels: tuple[Duel, Duel],
+    behind: tuple[Turns, Turns],
+    ahead: tuple[Turns, Turns],
+    both: int,
+    first: int,
+) -> None:
+    """With a streak penalty: improve every pair of streaks once, the longest first.
+
+    Each argument that is a pair is by the place of whoever moves there.
+    """
+    grid = duels[0].grid
+    for farkles in range(2 * grid.streaks - 2, -1, -1):
+        for streak in range(max(farkles - grid.streaks + 1, 0), min(farkles + 1, grid.streaks)):
+            for place in range(places(grid)):
+                low, high = behind[place], ahead[1 - place]
+                _seat(duels[0], low, high, both, first, place, (streak, farkles - streak))
+                solve_and_save(duels[place], low)
+                solve_and_save(duels[1 - place], high)

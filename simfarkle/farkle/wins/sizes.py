@@ -5,10 +5,11 @@ import numpy as np
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.model.scenes import Scenes
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, backward
-from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.turn.reach import levels_to_bank, reach
 
 LAST_TURNS_CUT_OFF = 1e-7
 LEAST_OPENING_CHANCE = 1e-5
@@ -24,9 +25,15 @@ def last_turns_fit(rules: Rules, scene: Scenes, total: int) -> bool:
     return bool(left and bests * levels * graph.edges.stage_phases <= _MOST_CELLS)
 
 
-def check_games_end(rules: Rules) -> None:
-    graph = turn_graph(rules)
-    levels = graph.levels(graph.gate) + graph.longest + reach(rules, LEAST_OPENING_CHANCE / 10)
+def check_games_end(rules: Rules, pool: Pool = FAIR) -> None:
+    graph = turn_graph(rules, pool=pool)
+    beyond = levels_to_bank(graph) + 1 if pool else reach(rules, LEAST_OPENING_CHANCE / 10)
+    levels = graph.levels(graph.gate) + graph.longest + beyond
+    if rules.exact_target and 1 not in graph.edges.keep_gain[graph.class_phase[graph.keep_class] == 0]:
+        raise SimfarkleError(
+            f"exact_target would strand a player who is {graph.step:,} short, since no first roll "
+            "of these dice scores just that. Use other dice, or leave the key out."
+        )
     opens = backward(graph, Endings(np.ones((levels, len(graph.phases))), 0, 0, 1.0))
     if opens.roll[0, graph.edges.unopened] < LEAST_OPENING_CHANCE and not rules.exact_target:
         raise SimfarkleError(

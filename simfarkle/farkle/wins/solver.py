@@ -1,7 +1,8 @@
 """Solving two-player Farkle: last turns first, then the pairs of scores by falling sum."""
 
+import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,40 +11,51 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.progress import progress
+from simfarkle.core.progress import notice, progress
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.graph import NEVER, TurnGraph, turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.keep_tree import keep_tree
-from simfarkle.farkle.wins.batches import Duel, new_turns, seat_last_turns, solve_and_save
-from simfarkle.farkle.wins.grid import Grid, Values, all_offers, places, usual_turns
+from simfarkle.farkle.wins.batches import Duel, Turns, new_turns, seat_last_turns, solve_and_save
+from simfarkle.farkle.wins.grid import Grid, Values, all_offers, keeps_weighed, places, usual_turns
 from simfarkle.farkle.wins.pairs import SEARCH_ROWS, TOLERANCE, solve_pairs, sweep_pairs
 from simfarkle.farkle.wins.sizes import check_games_end
 
 MAX_SWEEPS = 1000
 _REMEMBERED_SWEEPS = 8
+KEEPS_A_SECOND = 3 * 10**9
+"""Roughly, of `keeps_weighed`, on each core."""
 _LABEL = "Solving for two players"
+_Task = tuple[int, Sequence[int]]
+"""The first of some pairs' lower scores, and the places in which to solve them."""
 
 
-def solve_values(rules: Rules, grid: Grid, workers: Count | None) -> Values:
-    check_games_end(rules)
-    graph = turn_graph(rules)
-    tree = keep_tree(graph, only_most=_more_is_better(graph, grid))
-    duel = Duel(grid, graph.edges, tree, _blank_values(graph, grid))
-    turns = new_turns(duel)
-    for opened in (0, 1):
-        for first in range(0, grid.deficits, LANES):
-            seat_last_turns(grid, turns, opened, first)
-            solve_and_save(duel, turns)
+def solve_values(
+    rules: Rules, grid: Grid, workers: Count | None, pools: tuple[Pool, ...] = ()
+) -> Values:
+    graphs = [turn_graph(rules, pool=pool) for pool in dict.fromkeys(pools or [FAIR])]
+    for graph in graphs:
+        check_games_end(rules, graph.pool)
     threads = min(resolve_workers(workers), -(-grid.size // (2 * LANES)))
+    if (minutes := keeps_weighed(rules, grid, pools) / KEEPS_A_SECOND / threads / 60) > 1:
+        notice(f"These dice will take about {round(minutes) + 1} minutes to solve, once.")
+    values, duels = _blank_values(graphs[0], grid), list[Duel]()
+    for place, graph in enumerate(graphs):
+        tree = keep_tree(graph, only_most=_more_is_better(graph, grid))
+        duels.append(duel := Duel(grid, graph.edges, tree, values))
+        turns = new_turns(duel)
+        for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):
+            seat_last_turns(grid, turns, opened, first, place)
+            solve_and_save(duel, turns)
     with ThreadPoolExecutor(threads) as pool, progress(_LABEL, 1) as advance:
-        sweep = _Sweep(duel, pool, threads, advance)
+        sweep = _Sweep((duels[0], duels[-1]), pool, threads, advance)
         if grid.house.streak:
-            _sweep_until_settled(sweep, duel.values.wins[: usual_turns(grid)])
+            _sweep_until_settled(sweep, values.wins[: usual_turns(grid)])
         else:
             sweep(1.0)
-    return duel.values
+    return values
 
 
 def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
@@ -59,7 +71,7 @@ def _blank_values(graph: TurnGraph, grid: Grid) -> Values:
     rough = 0.5 + 0.5 * np.tanh(3 * (scores[:, None] - scores) / grid.size)
     wins: list[Any] = [
         np.tile(rough.reshape(-1), places(grid) * grid.streaks**2),
-        np.zeros(2 * grid.deficits),
+        np.zeros(2 * grid.deficits * (1 + grid.unlike)),
         [0, 0.5, 1],
     ]
     gains = np.zeros((all_offers(grid), len(graph.edges.offer_phases)), np.float32)
@@ -71,36 +83,55 @@ class _Sweep:
     them, and the result is the same for any number of threads."""
 
     def __init__(
-        self, duel: Duel, pool: ThreadPoolExecutor, threads: int, advance: Callable[[float], None]
+        self,
+        duels: tuple[Duel, Duel],
+        pool: ThreadPoolExecutor,
+        threads: int,
+        advance: Callable[[float], None],
     ) -> None:
-        self.duel, self.pool, self.advance = duel, pool, advance
-        self.slopes = np.zeros((duel.grid.size, duel.grid.size))
+        """`duels` are by the mover's place."""
+        self.duels, self.grid, self.pool, self.advance = duels, duels[0].grid, pool, advance
+        self.slopes = np.zeros((2, self.grid.size, self.grid.size))
         self.spaces = [
-            (new_turns(duel), new_turns(duel), np.zeros((SEARCH_ROWS, LANES)))
+            (self._new_turns(), self._new_turns(), np.zeros((SEARCH_ROWS, LANES)))
             for _ in range(threads)
         ]
 
+    def _new_turns(self) -> tuple[Turns, Turns]:
+        first = new_turns(self.duels[0])
+        return first, new_turns(self.duels[1]) if self.grid.unlike else first
+
     def __call__(self, share: float) -> None:
-        floor, highest = self.duel.grid.house.floor, self.duel.grid.house.target - 1
+        floor, highest = self.grid.house.floor, self.grid.house.target - 1
         for both in range(2 * highest, 2 * floor - 1, -1):
             lowest = max(both - highest, floor)
-            firsts = range(lowest, both // 2 + 1, LANES)
-            waiting = iter(firsts)
-            helpers = range(1, min(len(self.spaces), len(firsts)))
+            tasks = self._tasks(range(lowest, both // 2 + 1, LANES), both)
+            waiting = iter(tasks)
+            helpers = range(1, min(len(self.spaces), len(tasks)))
             jobs = [self.pool.submit(self._work, thread, both, waiting) for thread in helpers]
             self._work(0, both, waiting)
             for job in jobs:
                 job.result()
-            self.advance(share * (both - 2 * lowest + 1) / self.duel.grid.size**2)
+            self.advance(share * (both - 2 * lowest + 1) / self.grid.size**2)
 
-    def _work(self, thread: int, both: int, waiting: Iterator[int]) -> None:
+    def _tasks(self, firsts: range, both: int) -> list[_Task]:
+        every = range(places(self.grid))
+        if not self.grid.unlike or self.grid.house.streak:
+            return [(first, every) for first in firsts]
+        # Level scores are saved from both places, so one thread must have both.
+        level: list[_Task] = [(firsts[-1], every)] * (both % 2 == 0)
+        return level + [(n, [place]) for n in firsts[: len(firsts) - len(level)] for place in every]
+
+    def _work(self, thread: int, both: int, waiting: Iterator[_Task]) -> None:
         behind, ahead, search = self.spaces[thread]
-        for first in waiting:
-            if self.duel.grid.house.streak:
-                sweep_pairs(self.duel, behind, ahead, both, first)
-            else:
-                for place in range(places(self.duel.grid)):
-                    solve_pairs(self.duel, behind, ahead, search, self.slopes, both, first, place)
+        for first, some_places in waiting:
+            if self.grid.house.streak:
+                sweep_pairs(self.duels, behind, ahead, both, first)
+                continue
+            for place in some_places:
+                sides = self.duels[place], self.duels[1 - place], behind[place], ahead[1 - place]
+                slopes = self.slopes[place * self.grid.unlike]
+                solve_pairs(*sides, search, slopes, both, first, place)
 
 
 def _sweep_until_settled(sweep: _Sweep, wins: Floats) -> None:
