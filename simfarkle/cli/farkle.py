@@ -43,6 +43,16 @@ Start = Annotated[
     str | None, option("A,B...", "Start from these scores, with the first policy to move.")
 ]
 Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
+_DICE = 'Weighted dice, such as "2 odd, lucky, 3:1:1:1:2:1"; the rest are fair.'
+# A list even where one is taken, so that a second is refused and not left to replace the first.
+Loadout = Annotated[list[str] | None, option("DICE", _DICE, "--loadout")]
+Loadouts = Annotated[
+    list[str] | None, option("DICE", f"{_DICE} Once for all, or for each player.", "--loadout")
+]
+Catalogue = Annotated[
+    str | None, option("kcd2|kcd1|FILE", "Where dice are looked up by name. [default: kcd2]")
+]
+Cap = Annotated[str | None, option("POINTS", "Count a turn only up to the points you need.")]
 _POLICIES = "Such as bank:300, table:FILE.csv, max-points, to-win, card or FILE.py:Name."
 Seats = Annotated[list[str], argument("POLICY", f"One for each player. {_POLICIES}")]
 
@@ -54,9 +64,15 @@ def score(dice: Dice, rules: "Rules") -> "Result":
 
 
 @game.verb(chart=True)
-def odds(rules: "Rules") -> "Result":
+def odds(rules: "Rules", loadout: Loadout = None, catalogue: Catalogue = None) -> "Result":
     """Give the chance of a farkle and of hot dice."""
-    return farkle.odds(rules)
+    return farkle.odds(rules, loadout=loadout, catalogue=catalogue)
+
+
+@game.verb()
+def dice(rules: "Rules", catalogue: Catalogue = None) -> "Result":
+    """List the weighted dice that a loadout can name."""
+    return farkle.dice(rules, catalogue=catalogue)
 
 
 @game.verb(chart=True)
@@ -65,9 +81,20 @@ def thresholds(
     unopened: Unopened = False,
     qualified: Qualified = False,
     farkles: Farkles = None,
+    loadout: Loadout = None,
+    catalogue: Catalogue = None,
+    cap: Cap = None,
 ) -> "Result":
     """Say when to bank and when to press, for the most points."""
-    return farkle.thresholds(rules, unopened=unopened, qualified=qualified, farkles=farkles)
+    return farkle.thresholds(
+        rules,
+        unopened=unopened,
+        qualified=qualified,
+        farkles=farkles,
+        loadout=loadout,
+        catalogue=catalogue,
+        cap=cap,
+    )
 
 
 @game.verb(chart=True)
@@ -94,6 +121,9 @@ def advise(
     turn_total: Annotated[str, option("POINTS", "The turn total before this roll.")] = "0",
     unopened: Unopened = False,
     qualified: Qualified = False,
+    loadout: Loadouts = None,
+    catalogue: Catalogue = None,
+    cap: Cap = None,
     scores: Scores = None,
     farkles: Farkles = None,
     seat: Seat = None,
@@ -102,13 +132,19 @@ def advise(
     against: Rivals = None,
     **run: Any,
 ) -> "Result":
-    """Rank every move after a roll."""
+    """Rank every move after a roll.
+
+    With --loadout, give the faces in its order, as in 15x3J4: x is set aside, and J a joker.
+    """
     return farkle.advise(
         " ".join(dice),
         rules,
         turn_total=turn_total,
         unopened=unopened,
         qualified=qualified,
+        loadout=loadout,
+        catalogue=catalogue,
+        cap=cap,
         scores=scores,
         farkles=farkles,
         seat=seat,
@@ -163,6 +199,8 @@ def solve(
     grid: Annotated[
         bool, typer.Option("--grid", help="Give the mover's chance at every pair of scores.")
     ] = False,
+    loadout: Loadouts = None,
+    catalogue: Catalogue = None,
     workers: Workers = None,
 ) -> "Result":
     """Give everybody's chance of winning, and when to bank for your own."""
@@ -175,6 +213,8 @@ def solve(
         method=method,
         by_lead=by_lead,
         grid=grid,
+        loadout=loadout,
+        catalogue=catalogue,
         workers=workers,
     )
 

@@ -9,6 +9,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import best_first
 from simfarkle.farkle.model.graph import OPENED, WIN
+from simfarkle.farkle.model.loadouts import first_pool, pools_of
 from simfarkle.farkle.model.position import Move, Position, legal_moves
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.methods import AUTO, Doubt, Outlook
@@ -39,10 +40,11 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
     if moves and moves[0].action == WIN:
         return Ranking(moves, [1.0])
     if standing is None:
-        points = solve_turn(rules, position.stage == OPENED, position.farkle_cost, total)
+        opened, pool = position.stage == OPENED, first_pool(position.loadouts)
+        points = solve_turn(rules, opened, position.farkle_cost, total, pool, position.cap)
         values, farkle = [points.edge(*move[1:]) for move in moves], -position.farkle_cost
     else:
-        outlook = Outlook(rules, standing, method, total, workers)
+        outlook = Outlook(rules, standing, method, total, workers, pools_of(position.loadouts))
         turn, doubt = outlook.turn(total), outlook.doubt
         turns, farkle = [turn] * len(moves), float(turn.farkle)
         if position.roll is None:  # a tie goes to the fresh start, as with `max-wins`

@@ -30,14 +30,18 @@ def rolls(rules, dice):
     return [(options, count / 6**thrown) for options, count in found.items()]
 
 
-def solve(rules, tolerance, guess):
-    """The mover's chance on a fresh turn, by (score, other's, streak, other's, moves second)."""
-    offers = {dice: rolls(rules, dice) for dice in range(1, rules.dice + 1)}
+def solve(rules, tolerance, guess, weighted=None):
+    """The mover's chance on a fresh turn, by (score, other's, streak, other's, moves second).
+
+    `weighted` gives each player's `rolls` by the dice left, as `plain_weighted.offers` does.
+    """
+    offers = weighted or [{dice: rolls(rules, dice) for dice in range(1, rules.dice + 1)}] * 2
+    by_seat = bool(rules.equal_turns or weighted)
     streak = rules.farkle_streak if rules.streak_penalty else 0
     wins = {(0, 0, 0, 0, 0): guess(0, 0, 0, 0, 0)}
 
     def passed(me, them, mine, theirs, second):
-        game = them, me, theirs, mine, int(rules.equal_turns and not second)
+        game = them, me, theirs, mine, int(by_seat and not second)
         return 0 if them >= rules.target else 1 - wins.setdefault(game, guess(*game))
 
     def farkle(me, them, mine, theirs, second):
@@ -49,9 +53,10 @@ def solve(rules, tolerance, guess):
     @functools.cache
     def bank(me, them, theirs, second, total, left):
         me += total
-        if them >= rules.target or (me >= rules.target and (second or not rules.final_round)):
+        outright = (second and rules.equal_turns) or not rules.final_round
+        if them >= rules.target or (me >= rules.target and outright):
             return 1 if me > them else 0.5 if me == them else 0
-        game = them, me, theirs, 0, int(rules.equal_turns and not second)
+        game = them, me, theirs, 0, int(by_seat and not second)
         best = roll(game, 0, rules.dice, False)
         allowed = rules.press and (min(me, them) > 0 or rules.press_unopened)
         fits = not rules.exact_target or them + total < rules.target
@@ -78,7 +83,7 @@ def solve(rules, tolerance, guess):
     @functools.cache
     def roll(game, total, dice, qualified):
         chance = 0
-        for options, share in offers[dice]:
+        for options, share in offers[game[4]][dice]:
             if options == WIN:
                 chance += share
                 continue

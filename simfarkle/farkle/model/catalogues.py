@@ -52,7 +52,7 @@ class Catalogue(NamedTuple):
         for other in BUILT_IN if self.name in BUILT_IN else ():
             if load_catalogue(other).find(name):
                 return SimfarkleError(
-                    f"{quoted(name)} is not in {self.name}, but in {other}: add --catalogue {other}."
+                    f"{quoted(name)} is a die of {other}, not {self.name}: add --catalogue {other}."
                 )
         names = [each.name for each in (*self.dice.values(), PLAIN_DIE)]
         said = str(unknown("die", name, map(str.lower, names))).partition(" Choose from: ")[0]
@@ -61,7 +61,7 @@ class Catalogue(NamedTuple):
 
 def name_key(name: str) -> str:
     """One spelling, whatever the case, the spaces and the punctuation."""
-    folded = unicodedata.normalize("NFKC", name.replace("´", "")).casefold()
+    folded = unicodedata.normalize("NFKC", name.replace("\N{ACUTE ACCENT}", "")).casefold()
     return re.sub(r"[\s'’‘`\"_.-]+", "", folded)
 
 
@@ -117,7 +117,8 @@ def _built_in(name: str) -> Catalogue:
 
 def _read(path: PathLike) -> dict[str, NamedDie]:
     dice: dict[str, NamedDie] = {}
-    for line, cells in read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ()):
+    rows = read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
+    for line, cells in rows:
         where, name = f"{path}, line {line}", " ".join(cells["name"].split())
         if extra := [key for key in cells if re.fullmatch("w-?[0-9]+", plain_name(key))][6:]:
             raise SimfarkleError(f"{path} has a column {extra[0]}, but a die has six weights.")
@@ -127,6 +128,10 @@ def _read(path: PathLike) -> dict[str, NamedDie]:
                 f"comma, semicolon or colon; not {quoted(name)}."
             )
         mark = cells.get("joker", "")
+        if mark == "1" and not any(each["joker"] == "0" for _, each in rows):
+            raise SimfarkleError(
+                f"{where}: the 1 under joker could be a seventh weight. Write yes for a joker."
+            )
         joker = plain_name(mark) in ("x", "y", "j", "joker") or (
             plain_name(mark) not in ("", "n") and parse_switch(mark, f"{where}: joker")
         )

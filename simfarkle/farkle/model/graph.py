@@ -203,7 +203,8 @@ class TurnGraph:
     @functools.cached_property
     def most_gain(self) -> Ints:
         """By class."""
-        return np.append(self.edges.keep_gain, 0)[self.edges.keep_start[:-1]] * (self.keep_counts > 0)
+        firsts = self.edges.keep_gain.take(self.edges.keep_start[:-1], mode="clip")
+        return np.asarray(firsts * (self.keep_counts > 0))
 
     @functools.cached_property
     def scoring(self) -> Ints:
@@ -328,7 +329,7 @@ def compile_graph(
 ) -> TurnGraph:
     hands, twins = hands_of(counts_of(pool, rules.dice)), 1 + rules.bank_needs_single
     copies, classes = stages * twins, len(rolled.chance)
-    phases = np.zeros((copies, len(hands)), PHASE)
+    phases: NDArray[np.void] = np.zeros((copies, len(hands)), PHASE)
     starts = np.arange(copies)[:, None] * classes + rolled.hand_start
     phases["dice"], phases["first_class"] = [*map(sum, hands)], starts[:, :-1]
     phases["stop_class"] = starts[:, 1:]

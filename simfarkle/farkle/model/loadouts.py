@@ -19,10 +19,10 @@ from simfarkle.farkle.model.catalogues import (
     load_catalogue,
     parse_weights,
 )
-from simfarkle.farkle.model.pools import FAIR, FAIR_DIE, Die, Hand, Pool, pool_of
+from simfarkle.farkle.model.pools import FAIR, FAIR_DIE, Die, Hand, Pool, hands_of, pool_of
 from simfarkle.farkle.model.roll_classes import check_size
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import Keep
+from simfarkle.farkle.scoring import Keep, KeepOfKinds, keeps_of
 from simfarkle.farkle.wording import number_word
 
 LoadoutsLike = str | Iterable[str]
@@ -70,15 +70,23 @@ class Loadout:
         in_order = dict.fromkeys(each.die for each in self.dice)
         return counted_names((self.kind_name(die), counts[die]) for die in in_order)
 
-    def ways_to_keep(self, shown: Faces, keep: Keep) -> dict[Hand, tuple[int, ...]]:
-        """For each hand that this keep can leave, the first places of dice that make it."""
+    def keeps(self, rules: Rules, shown: Faces) -> dict[Keep, tuple[int, ...]]:
+        """Those of a roll in this order, as the graph lists them, each with its dice's places."""
         rolled = [place for place, face in enumerate(shown) if face != ASIDE]
-        ways: dict[Hand, tuple[int, ...]] = {}
-        for places in itertools.combinations(rolled, len(keep.dice)):
-            if tuple(sorted(shown[place] for place in places)) == keep.dice:
-                left = set(rolled) - set(places) or range(len(shown))
-                ways.setdefault(self.hand(left), places)
-        return ways
+        hands, found = hands_of(self.hand(range(len(shown)))), dict[Keep, tuple[int, ...]]()
+        for keep in keeps_of(rules, tuple(sorted(shown[place] for place in rolled))):
+            ways: dict[int, tuple[int, ...]] = {}
+            for places in itertools.combinations(rolled, len(keep.dice)):
+                if tuple(sorted(shown[place] for place in places)) == keep.dice:
+                    left = set(rolled) - set(places)
+                    ways.setdefault(hands.index(self.hand(left)) if left else 0, places)
+            for hand in sorted(ways):
+                which = KeepOfKinds(keep.dice, keep.points, keep.dice_left, hand)
+                found[which if self.pool else keep] = ways[hand]
+        return found
+
+    def places_text(self, places: Sequence[int]) -> str:
+        return counted_names(Counter(self.dice[place].name for place in places).items())
 
 
 def counted_names(counts: Iterable[tuple[str, int]]) -> str:

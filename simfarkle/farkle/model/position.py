@@ -1,8 +1,8 @@
 """A decision that a player faces, and its legal moves."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from simfarkle.core.inputs.dice import dice_text
 from simfarkle.farkle.keys import Faces
 from simfarkle.farkle.model.game import house_of, room_at
 from simfarkle.farkle.model.graph import (
@@ -15,10 +15,12 @@ from simfarkle.farkle.model.graph import (
     action_within,
     turn_graph,
 )
+from simfarkle.farkle.model.loadouts import Loadout, first_pool
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, keeps_of, wins_at_once
-from simfarkle.farkle.wording import dice_count
+from simfarkle.farkle.wording import dice_count, faces_text
 
 
 class Position(NamedTuple):
@@ -33,6 +35,12 @@ class Position(NamedTuple):
     """Without it, the aim is points."""
     farkle_cost: float = 0.0
     """In points, beyond the turn total."""
+    cap: int | None = None
+    """The most points that the turn counts for."""
+    loadouts: tuple[Loadout, ...] = ()
+    """In turn order."""
+    shown: Faces = ()
+    """With those: the roll in the order of the mover's."""
 
 
 class Move(NamedTuple):
@@ -53,11 +61,13 @@ def room_of(position: Position) -> int:
 
 
 def legal_moves(position: Position) -> list[Move]:
-    rules, total, dice, roll, stage, standing, _ = position
+    rules, total, dice, roll, stage, standing, *_ = position
     if roll is None:
         graph = turn_graph(rules)
         return press_moves(graph, stage, total // graph.step, dice)
-    return moves_after(rules, total, roll, stage, room_of(position), standing is not None)
+    pool, room = first_pool(position.loadouts), room_of(position)
+    keeps = position.loadouts[0].keeps(rules, position.shown) if pool else None
+    return moves_after(rules, total, roll, stage, room, standing is not None, pool, keeps)
 
 
 def press_moves(graph: TurnGraph, stage: int, level: int, dice: int) -> list[Move]:
@@ -67,13 +77,20 @@ def press_moves(graph: TurnGraph, stage: int, level: int, dice: int) -> list[Mov
 
 
 def moves_after(
-    rules: Rules, total: int, roll: Faces, stage: int, room: int, in_a_game: bool
+    rules: Rules,
+    total: int,
+    roll: Faces,
+    stage: int,
+    room: int,
+    in_a_game: bool,
+    pool: Pool = FAIR,
+    keeps: Iterable[Keep] | None = None,
 ) -> list[Move]:
-    """More points first, and banking before rolling."""
-    graph, moves = turn_graph(rules), []
+    """More points first, and banking before rolling. Weighted dice need their `keeps` given."""
+    graph, moves = turn_graph(rules, pool=pool), []
     if in_a_game and wins_at_once(rules, roll):
         return [Move(Keep(roll, 0, 0), WIN, total // graph.step, 0)]
-    for keep in keeps_of(rules, roll):
+    for keep in keeps_of(rules, roll) if keeps is None else keeps:
         level, phase = (total + keep.points) // graph.step, graph.phase_after(stage, keep)
         if level > room:
             continue
@@ -83,7 +100,7 @@ def moves_after(
     return moves
 
 
-def move_in_words(graph: TurnGraph, move: Move, why_it_stops: str = "") -> str:
+def move_in_words(graph: TurnGraph, move: Move, why_it_stops: str = "", which: str = "") -> str:
     if move.keep is None:
         return "press" if move.level else "start fresh"
     if move.action == ROLL:
@@ -94,4 +111,4 @@ def move_in_words(graph: TurnGraph, move: Move, why_it_stops: str = "") -> str:
             if move.action == BANK
             else f"end the turn{why_it_stops}"
         )
-    return f"keep {dice_text(move.keep.dice)} and {ending}"
+    return f"keep {faces_text(move.keep.dice)}{which} and {ending}"

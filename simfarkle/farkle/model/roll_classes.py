@@ -127,11 +127,13 @@ def kind_chances(rules: Rules, die: Die, count: int) -> tuple[Floats, Floats]:
 
 def roll_chances(rules: Rules, pool: Pool) -> Floats:
     """By roll: its chance, given its hand."""
-    chances = np.ones(1)
+    chances, lone = np.ones(1), []
     for die, count in pool[::-1]:
         beside, alone = kind_chances(rules, die, count)
-        stride, chances = len(chances), np.outer(beside, chances).reshape(-1)
-        chances[::stride] = alone
+        lone.append((len(chances), alone))
+        chances = np.outer(beside, chances).reshape(-1)
+    for stride, alone in lone:
+        chances[: stride * len(alone) : stride] = alone
     return chances
 
 
@@ -233,7 +235,7 @@ def pool_classes(rules: Rules, pool: Pool) -> RollClasses:
     roll_class[possible] = which
     return RollClasses(
         hand_start=np.searchsorted(hand_by_code[held], np.arange(len(hands) + 1)),
-        chance=np.bincount(which, chances[possible]),
+        chance=np.asarray(np.bincount(which, chances[possible]), float),
         wins=offers.wins[shown],
         keep_counts=np.bincount(rolled[keeps], minlength=len(first)),
         scored=offers.scored,

@@ -17,7 +17,7 @@ from simfarkle.farkle.policies.built_in import MaxPoints
 def play_out(
     position: Position, moves: Sequence[Move], rivals: Sequence[Policy], trials: int, **how: Any
 ) -> Run:
-    rules, total, dice, roll, stage, standing, _ = position
+    rules, total, dice, roll, stage, standing, *_ = position
     assert standing is not None
     starts, phases = games_from(rules, len(moves), standing), turn_graph(rules).phases
     for game, move in zip(starts, moves, strict=True):

@@ -114,7 +114,12 @@ def backward(
 
 
 def _descend_weighted(
-    values: TurnValues, endings: Endings, farkles: Floats, ending: Floats, barred: Floats, capped: bool
+    values: TurnValues,
+    endings: Endings,
+    farkles: Floats,
+    ending: Floats,
+    barred: Floats,
+    capped: bool,
 ) -> None:
     """Weighted dice have up to 150,000 keeps. But high in a turn small hands are always banked, and
     then few keeps can be best: those to a hand that is still rolled, and the highest scorer."""

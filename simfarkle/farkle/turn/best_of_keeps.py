@@ -39,7 +39,7 @@ def merged_classes(graph: TurnGraph, kept: Bools, lands: Ints) -> Merged:
     ]
     of_class = np.full(len(graph.keeps), -1)
     of_class[rolled] = which
-    chance = np.bincount(which, graph.edges.class_chance[rolled])
+    chance = np.asarray(np.bincount(which, graph.edges.class_chance[rolled]), float)
     return Merged(phase[first], chance, blocks, of_class)
 
 
@@ -74,7 +74,9 @@ def weigher(
     values, phases = np.empty(len(lands)), len(graph.phases)
     bests = np.split(best, np.cumsum([block.shape[1] for block in blocks]))
     parts = np.split(values, np.cumsum([block.size for block in blocks]))
-    groups = [(part.reshape(b.shape), out) for b, part, out in zip(blocks, parts, bests, strict=False)]
+    groups = [
+        (part.reshape(b.shape), out) for b, part, out in zip(blocks, parts, bests, strict=False)
+    ]
 
     def weigh(after: Floats) -> Floats:
         after.take(lands, out=values, mode="wrap")  # "raise" would buffer

@@ -90,13 +90,16 @@ def weighted_tree(graph: TurnGraph, only_most: bool) -> tuple[KeepTree, Ints]:
     layer = bundle[path] * paths.shape[1] + depth
     walk = np.argsort(layer, kind="stable")
     extended = np.bincount(parent[depth > 0], minlength=len(path))[walk] > 0
-    before, place = np.cumsum(extended) - extended, np.argsort(walk)
-    rank = before - before[np.searchsorted(layer[walk], layer[walk])]
+    before: Ints = np.cumsum(extended) - extended
+    place, rank = np.argsort(walk), before - before[np.searchsorted(layer[walk], layer[walk])]
     slots = np.where(extended, _UNREAD + 1 + depth[walk] % 2 + 2 * rank, _UNREAD)
     parents = (slots[place[parent]] * (depth > 0))[walk]
     ends = place[ends][np.argsort(order)]
     start = np.searchsorted(phase[path[walk]], np.arange(len(graph.phases) + 1))
-    chances, lands = np.bincount(ends, merged.chance, len(path)), _in_order(graph)
+    chances, lands = (
+        np.asarray(np.bincount(ends, merged.chance, len(path)), float),
+        _in_order(graph),
+    )
     tree = _tree(graph, start, parents, slots, chances, lands[paths[path, depth][walk] - 1])
     return tree, np.append(ends, -1)[merged.of_class]
 

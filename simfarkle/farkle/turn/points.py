@@ -55,7 +55,9 @@ class BestPoints(TurnValues):
             rows = np.s_[:span:period, waiting]
             gains = window.roll[rows] - window.end[rows] - TIE
             banks = gains[-1] <= 0
-            for phase, first in zip(waiting[banks], (gains <= 0).argmax(axis=0)[banks], strict=True):
+            for phase, first in zip(
+                waiting[banks], (gains <= 0).argmax(axis=0)[banks], strict=True
+            ):
                 if window.first:
                     found[int(phase)] = int(window.first + first * period) * graph.step
             fall = (gains[-2] - gains[-1])[~banks]
@@ -67,7 +69,7 @@ class BestPoints(TurnValues):
             window = _solve_window(graph, -self.farkle, span, None, first)
 
     def press_from(self, stage: int = OPENED) -> list[int | None]:
-        """By hand, from one die up: the least total from which pressing is as good as a fresh turn."""
+        """By hand, likewise: the least total from which pressing is as good as a fresh turn."""
         banked, own = self.graph.by_dice(), self.graph.by_dice(stage)
         offered = np.isin(self.forced[: self.levels, banked], (FREE, BANK))
         offered &= self.graph.phases["offer"][banked] != NO_OFFER
@@ -96,7 +98,9 @@ def solve_turn(
     if pool or cap is not None:
         graph = turn_graph(rules, opened, pool)
         needed = graph.levels(max(total, graph.gate)) + graph.longest + 2 * graph.period
-        levels = max(_rounded_up(needed), graph.levels(max(cap or 0, graph.gate)) + 2 * graph.period)
+        levels = max(
+            _rounded_up(needed), graph.levels(max(cap or 0, graph.gate)) + 2 * graph.period
+        )
         return _solve_window(graph, farkle_cost, levels, cap, 0)
     solution = _solve_past_thresholds(rules, opened, farkle_cost)
     needed = solution.graph.levels(total) + solution.graph.longest + 1
@@ -130,7 +134,7 @@ def _solve_window(
     if size * len(graph.lands) > MOST_KEEPS_WEIGHED or cells > limits.TABLE_BYTES:
         raise SimfarkleError(
             f"This turn is too large to solve: {size:,} totals, with {len(graph.lands):,} keeps at "
-            f"each.\nGive the points that you need as --cap, {'or lower it' if cap else 'such as 4000'}."
+            f"each.\nGive a {'lower ' * bool(cap)}--cap: the points that you still need."
         )
     totals = (first + np.arange(size)[:, None]) * float(graph.step)
     bank = np.broadcast_to(totals.clip(max=cap or np.inf), (size, len(graph.phases)))

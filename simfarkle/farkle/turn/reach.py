@@ -42,7 +42,7 @@ class EndlessTurnError(SimfarkleError):
 
 @functools.lru_cache(maxsize=16)
 def _thinning(graph: TurnGraph) -> tuple[float, int]:
-    """Chernoff's bound: hot dice come n levels after others with a chance of at most exp(-rate × n),
+    """Chernoff's bound: hot dice come n levels after others with a chance below exp(-rate × n),
     if no play gives exp(rate × gain) a mean above one from hot dice to hot dice. Also returns the
     most levels between two sets of hot dice."""
     dice, edges = graph.phases["dice"], graph.edges

@@ -13,13 +13,28 @@ from simfarkle.core.report.results import Advice
 from simfarkle.core.run.options import check_run, parse_trials
 from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.loadouts import (
+    ASIDE,
+    LoadoutsLike,
+    first_pool,
+    parse_loadouts,
+    parse_shown,
+    pools_of,
+)
 from simfarkle.farkle.model.position import Position
-from simfarkle.farkle.model.reachable import can_offer, can_roll
+from simfarkle.farkle.model.reachable import can_offer, can_roll, can_roll_hand
 from simfarkle.farkle.model.standing import Counts, Standing, check_offer, parse_standing
 from simfarkle.farkle.ranking import ROLLOUTS, rank, rank_by_rollouts
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.advice_words import advice_in_words, rollouts_in_words
-from simfarkle.farkle.verbs.questions import parse_farkle_cost, parse_stage, parse_total
+from simfarkle.farkle.verbs.hands import with_loadouts
+from simfarkle.farkle.verbs.questions import (
+    cap_note,
+    parse_cap,
+    parse_farkle_cost,
+    parse_stage,
+    parse_total,
+)
 from simfarkle.farkle.wins.methods import AUTO, ESTIMATE, parse_method
 from simfarkle.farkle.wording import (
     dice_count,
@@ -47,6 +62,9 @@ def advise(
     turn_total: Count = 0,
     unopened: bool = False,
     qualified: bool = False,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
+    cap: Count | None = None,
     scores: Counts | None = None,
     farkles: Counts | None = None,
     seat: Count | None = None,
@@ -64,29 +82,43 @@ def advise(
     by the chance of winning: exactly where that is quick, and otherwise by estimate, unless
     `method` says which. `rollouts` or `against` simulates games against those rivals instead.
     Under `equal_turns`, `seat` says where you sit; 1 started the game.
+
+    With a `loadout`, or one for each score, give the faces in its order, as in "15x3J4": x is a
+    die set aside, and J a joker. By points, the turn counts for at most `cap`.
     """
-    rules = Rules.load(rules)
-    faces, total = parse_dice(dice, 1, rules.dice), parse_total(rules, turn_total)
+    rules, most = Rules.load(rules), parse_cap(cap)
+    total = parse_total(rules, turn_total)
     if qualified and total < rules.opening:
         raise SimfarkleError(
             f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
             "Give --turn-total, or leave out --qualified."
         )
     standing, stage = _parse_game(rules, scores, farkles, seat, unopened, qualified)
+    if standing and most:
+        raise SimfarkleError("The scores say how many points you need, so leave out --cap.")
+    loadouts = parse_loadouts(rules, loadout, catalogue, len(standing.scores) if standing else 1)
+    shown = parse_shown(dice, loadouts[0]) if loadouts else parse_dice(dice, 1, rules.dice)
+    rolled = [place for place, face in enumerate(shown) if face != ASIDE]
+    faces = tuple(sorted(shown[place] for place in rolled))
     if standing and rules.exact_target and standing.scores[0] + total >= rules.target:
         raise SimfarkleError(
             f"With {standing.scores[0]:,} banked, a turn total of {total:,} reaches the exact "
             f"target of {rules.target:,}, so there is no roll. Give the total before this roll."
         )
-    notes = []
+    notes, pool = cap_note(most), first_pool(loadouts)
     if len(faces) < rules.dice and not total:
         notes.append("The turn total is taken as 0; give the points already kept as --turn-total.")
-    elif not can_roll(rules, total, len(faces)):
+    elif pool and not can_roll_hand(rules, total, pool, loadouts[0].hand(rolled)):
+        notes.append(f"{_CANNOT_ARISE}: those dice are never left on a turn total of {total:,}.")
+    elif not pool and not can_roll(rules, total, len(faces)):
         roll = f"nobody rolls {dice_count(len(faces))} on a turn total of {total:,}"
         notes.append(f"{_CANNOT_ARISE}: {roll}.")
-    position = Position(rules, total, len(faces), faces, stage, standing)
+    position = Position(
+        rules, total, len(faces), faces, stage, standing, 0.0, most, loadouts, shown
+    )
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    return _advice(position, farkles, unopened, notes, _Asked(method, rollouts, against), how)
+    asked = _Asked(method, rollouts, against)
+    return with_loadouts(_advice(position, farkles, unopened, notes, asked, how), loadouts)
 
 
 @reads_switches
@@ -172,7 +204,7 @@ def _advice(
             raise SimfarkleError(
                 "--against and --method are for playing to win. Give --scores too."
             )
-        cost, on_streaks = parse_farkle_cost(position.rules, farkles)
+        cost, on_streaks = parse_farkle_cost(position.rules, farkles, first_pool(position.loadouts))
         position = position._replace(farkle_cost=cost)
         return advice_in_words(position, rank(position), unopened, on_streaks + notes)
     players = len(position.standing.scores)
@@ -180,6 +212,8 @@ def _advice(
     if rivals or (simulating and players > 2):
         from simfarkle.farkle.play.races import seat_opponents
 
+        if pools_of(position.loadouts):
+            raise SimfarkleError("Rollouts know only fair dice. Leave out --against.")
         if method != AUTO:
             raise SimfarkleError(
                 f"Rollouts are a method of their own. Leave out --method {method}."

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too_close
 from simfarkle.core.report.estimates import Z95, with_margin
+from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.model.graph import ROLL, WIN, turn_graph
+from simfarkle.farkle.model.loadouts import first_pool
 from simfarkle.farkle.model.position import Move, Position, move_in_words
 from simfarkle.farkle.ranking import Ranking
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
@@ -16,6 +17,8 @@ from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
 from simfarkle.farkle.wins.methods import ESTIMATE
 from simfarkle.farkle.wording import (
     dice_count,
+    face_names,
+    faces_text,
     far_from_the_end,
     names_in_words,
     number_word,
@@ -34,7 +37,7 @@ def advice_in_words(
     headline: Mapping[str, object] | None = None,
 ) -> Advice:
     """`notes` are on the question; those on the answer are added here."""
-    standing, doubt, rows = position.standing, ranking.doubt, _rows(ranking)
+    standing, doubt, rows = position.standing, ranking.doubt, _rows(position, ranking)
     keys: dict[str, object] = {"objective": "points"}
     if standing is None:
         title, verdict, spec, more = _by_points(position, ranking, unopened)
@@ -64,11 +67,21 @@ def advice_in_words(
     )
 
 
-def _rows(ranking: Ranking) -> list[Row]:
-    return [
+def _rows(position: Position, ranking: Ranking) -> list[Row]:
+    rows = [
         Row(_named(move), value=value, loss=abs(value - ranking.values[0]))
         for move, value in zip(ranking.moves, ranking.values, strict=True)
     ]
+    if position.loadouts:
+        for row, places in zip(rows, _places(position, ranking.moves), strict=True):
+            row["keep_dice"] = [place + 1 for place in places]
+    return rows
+
+
+def _places(position: Position, moves: Sequence[Move]) -> list[tuple[int, ...]]:
+    """Of each move's dice, in the loadout. A throw that wins at once takes them all."""
+    keeps = position.loadouts[0].keeps(position.rules, position.shown)
+    return [keeps.get(move.keep, tuple(range(position.dice))) for move in moves if move.keep]
 
 
 def _add_errors(row: Row, se: float, loss_se: float) -> None:
@@ -80,7 +93,7 @@ def _named(move: Move) -> Row:
     if move.keep is None:
         return Row(action="press" if move.level else "fresh")
     return Row(
-        keep=list(move.keep.dice), action={ROLL: "roll", WIN: "win"}.get(move.action, "bank")
+        keep=face_names(move.keep.dice), action={ROLL: "roll", WIN: "win"}.get(move.action, "bank")
     )
 
 
@@ -94,17 +107,32 @@ def _no_keep(position: Position, then: str = "the turn is over") -> str:
 
 
 def _move_columns(position: Position) -> list[Column]:
+    if first_pool(position.loadouts):
+        names = position.loadouts[0].places_text
+        which = Column("keep_dice", "Which", lambda row: names([n - 1 for n in row.keep_dice]))
+        return [Column("keep"), Column("keep_dice", "Dice"), which, Column("action")]
     return [Column("keep"), Column("action")][position.roll is None :]
 
 
 def _phrase(position: Position, move: Move, why_it_stops: str = "") -> str:
-    return move_in_words(turn_graph(position.rules), move, why_it_stops)
+    pool, which = first_pool(position.loadouts), ""
+    if pool and move.keep and move.keep.dice_left:
+        (places,) = _places(position, [move])
+        numbers = f"{'dice' if len(places) > 1 else 'die'} {listed(str(n + 1) for n in places)}"
+        which = f" ({numbers}: {position.loadouts[0].places_text(places)})"
+    return move_in_words(turn_graph(position.rules, pool=pool), move, why_it_stops, which)
+
+
+def _capital(phrase: str) -> str:
+    """The rest may hold a die's name."""
+    return phrase[:1].upper() + phrase[1:]
 
 
 def _question(position: Position) -> str:
     if position.roll is None:
         return f"{position.total:,} with {dice_count(position.dice)}"
-    return f"{dice_text(position.roll)} on a turn total of {position.total:,}"
+    faces = position.shown if first_pool(position.loadouts) else position.roll
+    return f"{faces_text(faces)} on a turn total of {position.total:,}"
 
 
 def _by_points(
@@ -117,7 +145,7 @@ def _by_points(
     caution += far_from_the_end(position.rules)
     if not moves:
         return _question(position) + ", unopened" * unopened, _no_keep(position), spec, caution
-    best = _phrase(position, moves[0], _STOPPED).capitalize()
+    best = _capital(_phrase(position, moves[0], _STOPPED))
     if position.roll is not None:
         return _question(position) + ", unopened" * unopened, f"{best}.", spec, caution
     verdict = f"{best}: it is worth {lead(values):{spec}} points more."
@@ -139,7 +167,7 @@ def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, s
     if not values:
         now = f"your chance of winning is now {about}{ranking.farkle:{spec}}"
         return title, _no_keep(position, now), spec
-    best = _phrase(position, ranking.moves[0], _STOPPED).capitalize()
+    best = _capital(_phrase(position, ranking.moves[0], _STOPPED))
     wins = f"you win {about}{values[0]:{spec}} of the time"
     close = bool(about) and len(values) > 1 and lead(values) < doubt.move_error
     if position.roll is not None:
@@ -162,7 +190,7 @@ def rollouts_in_words(
     assert position.standing is not None
     title = "Pressing " * (position.roll is None) + _question(position)
     title += f", with {standing_text(position.rules, position.standing)}"
-    rows, columns = _rows(ranking), _move_columns(position)
+    rows, columns = _rows(position, ranking), _move_columns(position)
     headline: dict[str, object] = {
         "objective": "win",
         "method": "rollouts",
@@ -179,7 +207,7 @@ def rollouts_in_words(
     if (run := ranking.run) and (shares := ranking.shares):
         best, *others = (_phrase(position, move) for move in ranking.moves)
         spec = chance_digits(shares.digits(".2%"), rows[0].value)
-        verdict = f"{best.capitalize()}: an estimated {rows[0].value:{spec}} chance of winning."
+        verdict = f"{_capital(best)}: an estimated {rows[0].value:{spec}} chance of winning."
         if others and not shares.is_clear(0, 1):
             verdict = f"By estimate, too close to call: {best}, or {others[0]}."
         columns += [

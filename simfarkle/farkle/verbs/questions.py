@@ -10,6 +10,7 @@ from simfarkle.core.report.phrases import listed
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.model.scenes import scene_of
 from simfarkle.farkle.model.standing import Counts, Standing, parse_streak
 from simfarkle.farkle.rules import Rules
@@ -27,17 +28,27 @@ def parse_total(rules: Rules, turn_total: Count) -> int:
     return total
 
 
+def parse_cap(cap: Count | None) -> int | None:
+    return None if cap is None else parse_count(cap, "cap", 1, limits.POINTS)
+
+
+def cap_note(cap: int | None) -> list[str]:
+    return [] if cap is None else [f"The turn counts for at most {cap:,} points."]
+
+
 def parse_stage(rules: Rules, unopened: bool, qualified: bool) -> int:
     if qualified and not (unopened and rules.opening_counts == "roll"):
         raise SimfarkleError("--qualified is for an unopened player under opening_counts=roll.")
     return turn_graph(rules).stage(not unopened, qualified)
 
 
-def parse_farkle_cost(rules: Rules, farkles: Counts | None) -> tuple[float, list[str]]:
+def parse_farkle_cost(
+    rules: Rules, farkles: Counts | None, pool: Pool = FAIR
+) -> tuple[float, list[str]]:
     """What the next farkle costs a player who minds points alone, and a note on that."""
     given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
     streak = next(iter([parse_streak(rules, count) for count in given]), None)
-    if cost := farkle_cost(rules, streak):
+    if cost := farkle_cost(rules, streak, pool):
         return cost, [f"With {streak} farkles in a row, values count the next as {-cost:,.2f}."]
     return cost, ["The penalty for a streak of farkles is ignored here."] * has_streak_penalty(
         rules

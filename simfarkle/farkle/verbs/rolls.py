@@ -16,14 +16,19 @@ from simfarkle.core.inputs.dice import (
     parse_dice,
     roll_numbers,
 )
+from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import MOST_DICE
-from simfarkle.farkle.model.graph import TurnGraph, turn_graph
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
+from simfarkle.farkle.verbs.charts import hands
 from simfarkle.farkle.verbs.charts import turns as charts
+from simfarkle.farkle.verbs.hands import hand_columns, hand_rows, with_loadouts
 from simfarkle.farkle.wording import number_word, tries_in_words
 
 
@@ -51,52 +56,61 @@ def score(dice: Dice, rules: RulesLike = None) -> Result:
     )
 
 
-def odds(rules: RulesLike = None) -> Result:
-    """By the dice rolled: the chance of a farkle and of hot dice, and the best keep's mean."""
+def odds(
+    rules: RulesLike = None,
+    *,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
+) -> Result:
+    """By the dice rolled: the chance of a farkle and of hot dice, and the best keep's mean.
+
+    With a `loadout`, there is a row for each `hand` of its dice.
+    """
     rules = Rules.load(rules)
-    graph, rows = turn_graph(rules, opened=True), []
-    for dice, phase in enumerate(graph.by_dice(), 1):
-        sampled = np.bincount(_classes_by_roll(graph, dice))
-        rolls = int(sampled.sum())
-        offers = [(graph.keeps[rolled], int(sampled[rolled])) for rolled in graph.classes(phase)]
-        farkles = sum(count for keeps, count in offers if not keeps)
-        hot = sum(count for keeps, count in offers if any(not keep.dice_left for keep in keeps))
-        points = sum(count * keeps[0].points for keeps, count in offers if keeps)
-        rows.append(
-            Row(dice=dice, farkle=farkles / rolls, hot_dice=hot / rolls, mean_points=points / rolls)
-        )
+    loadouts = parse_loadouts(rules, loadout, catalogue)
+    graph = turn_graph(rules, True, first_pool(loadouts))
+    rows, hot = hand_rows(graph, loadouts), np.zeros(len(graph.keeps), bool)
+    hot[graph.keep_class[graph.phases["dice"][graph.edges.keep_phase] == graph.dice]] = True
+    figures = np.stack([graph.keep_counts == 0, hot, graph.most_gain * graph.step])
+    # Fair throws are counted, so that their chances are exact to the last digit.
+    weights = graph.edges.class_chance if graph.pool else np.bincount(graph.edges.sampler)
+    for row, phase in zip(rows, graph.by_dice(), strict=True):
+        own = graph.classes(phase)
+        means = (figures[:, own] @ weights[own] / weights[own].sum()).tolist()
+        row.update(zip(("farkle", "hot_dice", "mean_points"), means, strict=True))
     notes = [f"{tries_in_words(rules)}; its row counts them all."] * (rules.last_die_tries > 1)
     all_dice, few = number_word(rules.dice).capitalize(), min(3, rules.dice - 1)
     if instant := graph.phases["instant"][0]:
         notes.append(f"{all_dice} dice win at once in one throw of {1 / instant:,.0f}.")
-    return Result(
+    columns = hand_columns(graph, "Dice")
+    for key in ("farkle", "hot_dice"):
+        exactly = [Column(key, "Exactly", _fraction(key))] * (not graph.pool)
+        columns += [
+            Column(key, format=chance_digits(".2%", rows[-1][key]) if graph.pool else ".2%")
+        ]
+        columns += exactly
+    some = sorted(row.farkle for row in rows if row.dice == few)
+    spread = " to ".join(dict.fromkeys(f"{chance:.1%}" for chance in (some[0], some[-1])))
+    spec = chance_digits(".1%", rows[-1].farkle) if graph.pool else ".1%"
+    result = Result(
         rules=rules,
         title="The odds of one roll",
         rows=rows,
-        columns=[
-            Column("dice"),
-            Column("farkle", format=".2%"),
-            Column("farkle", "Exactly", _fraction("farkle")),
-            Column("hot_dice", format=".2%"),
-            Column("hot_dice", "Exactly", _fraction("hot_dice")),
-            Column("mean_points", format=",.1f"),
-        ],
+        columns=[*columns, Column("mean_points", format=",.1f")],
         notes=notes,
         verdict=(
-            f"{all_dice} dice farkle in {rows[-1].farkle:.1%} of rolls, "
-            f"{number_word(few)} in {rows[few - 1].farkle:.1%}."
+            f"{all_dice} dice farkle in {rows[-1].farkle:{spec}} of rolls, "
+            f"{number_word(few)} in {spread}."
         ),
         chart=charts.draw_odds,
     )
+    if graph.pool:
+        result._chart = functools.partial(hands.draw_odds, [row.farkle for row in odds(rules).rows])
+    return with_loadouts(result, loadouts)
 
 
 def _fraction(key: str) -> Callable[[Row], str]:
     return lambda row: str(Fraction(round(row[key] * 6**MOST_DICE), 6**MOST_DICE))
-
-
-def _classes_by_roll(graph: TurnGraph, dice: int) -> Ints:
-    phase = graph.phases[graph.phase(dice)]
-    return graph.edges.sampler[phase["first_roll"] :][: phase["rolls"]]
 
 
 def roll(count: Count, dice: Count = 6, seed: Count | None = None) -> Ints:

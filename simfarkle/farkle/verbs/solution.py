@@ -1,12 +1,17 @@
 """Playing to win: everybody's chance, and when to bank and to press for one's own."""
 
+import copy
 import functools
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
@@ -14,12 +19,20 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.game import House, house_of, is_opened, room_at
 from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, ROLL, may_bank, turn_graph
+from simfarkle.farkle.model.loadouts import (
+    Loadout,
+    LoadoutsLike,
+    first_pool,
+    parse_loadouts,
+    pools_of,
+)
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.verbs.charts import wins as charts
+from simfarkle.farkle.verbs.hands import hand_columns, hand_rows, with_loadouts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
 from simfarkle.farkle.verbs.win_grid import check_grid, grid_result
 from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook, parse_method
@@ -41,6 +54,8 @@ def solve(
     method: str = "auto",
     by_lead: bool = False,
     grid: bool = False,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     workers: Count | None = None,
 ) -> Result:
     """Everybody's chance of winning as the mover starts a fresh turn, when all play to win.
@@ -50,6 +65,7 @@ def solve(
     for a range of the mover's scores instead, against the others' scores, or against half the
     target if there are no `scores`. `method` is "exact", "estimate", or exact where that is quick.
     With `grid`, the rows give the mover's chance at every pair of scores, for two players.
+    `loadout` is both players' dice, or a list of the mover's and the other's.
     """
     rules, method = Rules.load(rules), parse_method(method)
     count = 2 if players is None else parse_count(players, "players", 2, limits.DICE_PLAYERS)
@@ -61,9 +77,11 @@ def solve(
     count = len(standing.scores)
     if grid:
         check_grid(count, method, by_lead)
-    outlook = Outlook(rules, standing, method, _highest(rules, standing), resolve_workers(workers))
+    loadouts = parse_loadouts(rules, loadout, catalogue, count)
+    pools, highest = pools_of(loadouts), _highest(rules, standing)
+    outlook = Outlook(rules, standing, method, highest, resolve_workers(workers), pools)
     graph, house, wins, doubt = (
-        turn_graph(rules),
+        turn_graph(rules, pool=first_pool(loadouts)),
         house_of(rules, count),
         outlook.wins(),
         outlook.doubt,
@@ -76,10 +94,13 @@ def solve(
     verdict += f" wins {'about ' * estimated}{wins[0]:{spec}} of games when "
     verdict += "both play perfectly." if perfect else "everybody plays to win."
     play = "Perfect play" if perfect else "Playing to win"
-    least, step = least_totals(rules), graph.bank_step
+    least, step = least_totals(rules, graph.pool), graph.bank_step
     notes = notes_on_game(rules, standing, doubt)
     if count > 2:
         notes.insert(0, f"Chances in turn order: {', '.join(format(win, spec) for win in wins)}.")
+    if starts and len({*pools}) > 1 and not rules.equal_turns:
+        second = Outlook(rules, standing, method, pools=pools[::-1]).wins()[1]
+        notes.append(f"Going second, the same dice win {second:{chance_digits(spec, second)}}.")
     if only := bank_limits(rules):
         notes.append(f"You may bank only {only}.")
     if rules.exact_target:
@@ -90,17 +111,19 @@ def solve(
             if scores is not None
             else (house.target // 2 * house.unit,) * (count - 1)
         )
-        rows = _by_lead(rules, house, standing._replace(scores=(0, *against)), method)
+        rows = _by_lead(rules, house, standing._replace(scores=(0, *against)), method, loadouts)
         title = f"{play} against {'a score' if count == 2 else 'a best score'} of {max(against):,}"
         title += f", in seat {standing.place + 1}" * rules.equal_turns
         columns = [Column("score", format=","), Column("lead", format="+,")]
         chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
+        if graph.pool:
+            chart = functools.partial(_draw_best_hands, step, hand_rows(graph, loadouts), least)
     else:
-        rows, columns = _thresholds(rules, standing, outlook), []
+        rows, columns = _thresholds(rules, standing, outlook, loadouts), []
         title = f"{play} at {standing_text(rules, standing)}"
         chart = functools.partial(charts.draw_chances, standing, doubt.error, spec)
         if perfect:
-            chances = fresh_chances(rules, standing.farkles, standing.place)
+            chances = fresh_chances(rules, standing.farkles, standing.place, pools)
             chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
         if not is_opened(standing.scores[0]):
             notes += _before_opening(rules)
@@ -108,10 +131,14 @@ def solve(
                 max(total, rules.opening * (rules.opening_counts == "roll")) for total in least
             ]
 
-    def column(key: str, heading: str) -> Column:
-        return Column(key, heading, lambda row: ranges_text(row[key], step, least[row.dice - 1]))
+    lowest = dict(zip(map(_hand_of, hand_rows(graph, loadouts)), least, strict=True))
+    if graph.pool:
+        rows = [row for row in rows if lowest[_hand_of(row)] < math.inf]
 
-    columns += [Column("dice", "Dice to roll"), column("bank_switches", "Bank")]
+    def column(key: str, heading: str) -> Column:
+        return Column(key, heading, lambda row: ranges_text(row[key], step, lowest[_hand_of(row)]))
+
+    columns += [*hand_columns(graph, "Dice to roll"), column("bank_switches", "Bank")]
     if any(row.press_switches for row in rows):
         columns.append(column("press_switches", "Press"))
     if any(len(row.bank_switches) > 1 for row in rows):
@@ -133,7 +160,30 @@ def solve(
         verdict=verdict,
         chart=chart,
     )
-    return grid_result(rules, standing, solved) if grid else solved
+    return with_loadouts(grid_result(rules, standing, solved, pools) if grid else solved, loadouts)
+
+
+def _hand_of(row: Row) -> tuple[int, str | None]:
+    return row.dice, row.get("hand")
+
+
+def _draw_best_hands(
+    step: int, hands: Sequence[Row], least: Sequence[float], result: Result, ax: Any
+) -> None:
+    """The chart has a panel for each number of dice, so it shows the first hand of each."""
+    firsts: dict[int, int] = {}
+    for place, hand in sorted(enumerate(hands), key=lambda each: least[each[0]] == math.inf):
+        firsts.setdefault(hand.dice, place)
+    found, shown = {(row.score, row.hand): row for row in result.rows}, copy.copy(result)
+    places = [firsts[dice] for dice in sorted(firsts)]
+    never = Row(bank_switches=[], press_switches=[])
+    shown.rows = [
+        found.get((score, hands[place].hand), Row(hands[place], lead=lead, **never))
+        for score, lead in {row.score: row.lead for row in result.rows}.items()
+        for place in places
+    ]
+    shown._title += ", with the dice left that most often show a 1 or a 5"
+    charts.draw_thresholds_by_lead(step, [least[place] for place in places], shown, ax)
 
 
 def _before_opening(rules: Rules) -> list[str]:
@@ -153,11 +203,14 @@ def _highest(rules: Rules, standing: Standing) -> int:
     return highest + max(rules.min_bank, rules.opening)
 
 
-def _thresholds(rules: Rules, standing: Standing, outlook: Outlook) -> list[Row]:
-    """For each number of dice: the least total worth banking, the next that is worth rolling on
+def _thresholds(
+    rules: Rules, standing: Standing, outlook: Outlook, loadouts: Sequence[Loadout]
+) -> list[Row]:
+    """For each hand of dice: the least total worth banking, the next that is worth rolling on
     from after all, and the least worth pressing. More points can be worse, so the switches
     list every change."""
-    (mine, *others), graph, highest = standing.scores, turn_graph(rules), _highest(rules, standing)
+    (mine, *others), highest = standing.scores, _highest(rules, standing)
+    graph = turn_graph(rules, pool=first_pool(loadouts))
     lowest = max(max(others) - mine - 2 * rules.target, 0) // graph.step
     turn = outlook.turn(lowest * graph.step, highest)
     room = room_at(house_of(rules, 2), mine // graph.step)
@@ -168,21 +221,22 @@ def _thresholds(rules: Rules, standing: Standing, outlook: Outlook) -> list[Row]
     first_stage, rows = graph.stage(is_opened(mine)), []
     fresh = 0 if lowest else turn.roll[0, graph.phase(graph.dice, first_stage)]
     may_press = rules.press_unopened or is_opened(min(standing.scores))
-    for dice, phase in enumerate(graph.by_dice(stage), 1):
+    stages = graph.by_dice(stage), graph.by_dice(), graph.by_dice(first_stage)
+    for hand, phase, offered, pressed in zip(hand_rows(graph, loadouts), *stages, strict=True):
         forced, bank, roll = (
             each[levels - lowest, phase] for each in (turn.forced, turn.end, turn.roll)
         )
         # Where the game is as good as lost, banking ties with rolling but is no advice.
         banks = np.where(forced == FREE, (bank + TIE > roll) & (bank > 0), forced == BANK)
         again = np.isin(forced, (FREE, ROLL)) & (roll > bank + TIE)
-        offering = graph.phases[graph.phase(dice)]
-        pressing = turn.roll[levels - lowest, graph.phase(dice, first_stage)]
+        offering = graph.phases[offered]
+        pressing = turn.roll[levels - lowest, pressed]
         pays = (pressing > fresh + TIE) & (levels >= offering["bank_from"]) & may_press
         pays &= offering["offer"] != NO_OFFER
         bank_from = _first(totals, banks)
         rows.append(
             Row(
-                dice=dice,
+                hand,
                 bank_from=bank_from,
                 roll_again_from=bank_from and _first(totals, again & (totals > bank_from)),
                 press_from=_first(totals, pays),
@@ -202,13 +256,16 @@ def _first(totals: Ints, holds: Bools) -> int | None:
     return int(totals[holds.argmax()]) if holds.any() else None
 
 
-def _by_lead(rules: Rules, house: House, standing: Standing, method: str) -> list[Row]:
+def _by_lead(
+    rules: Rules, house: House, standing: Standing, method: str, loadouts: Sequence[Loadout]
+) -> list[Row]:
     period = turn_graph(rules).period
     stride = max(house.target // _LEADS // period, 1) * period
     scores = [score * house.unit for score in range(stride, house.target, stride)] or [0]
     others, rows = standing.scores[1:], []
     for score in scores:
         there = standing._replace(scores=(score, *others))
-        found = _thresholds(rules, there, Outlook(rules, there, method, _highest(rules, there)))
+        outlook = Outlook(rules, there, method, _highest(rules, there), None, pools_of(loadouts))
+        found = _thresholds(rules, there, outlook, loadouts)
         rows += [Row(score=score, lead=score - max(others), **row) for row in found]
     return rows

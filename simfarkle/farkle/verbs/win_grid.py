@@ -3,6 +3,7 @@
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
+from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.methods import ESTIMATE
@@ -21,9 +22,11 @@ def check_grid(players: int, method: str, by_lead: bool) -> None:
         raise SimfarkleError("--grid gives the exact chances. Leave out --method estimate.")
 
 
-def grid_result(rules: Rules, standing: Standing, solved: Result) -> Result:
+def grid_result(
+    rules: Rules, standing: Standing, solved: Result, pools: tuple[Pool, ...] = ()
+) -> Result:
     """`solved`, with a row for each pair of scores short of the target in place of its own."""
-    every, wins = fresh_chances(rules, standing.farkles, standing.place)
+    every, wins = fresh_chances(rules, standing.farkles, standing.place, pools)
     scores, chances = every.tolist(), wins.tolist()
     stride = -(-len(scores) // _MOST_SHOWN)
     shown = range(scores.index(0) % stride, len(scores), stride)

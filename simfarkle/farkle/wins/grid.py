@@ -67,7 +67,9 @@ def make_grid(rules: Rules, pools: tuple[Pool, ...] = ()) -> Grid:
     """Refuses rules that are too large to solve. `pools` are by place, unless all dice are fair."""
     graph, house = turn_graph(rules), house_of(rules, 2)
     size, gate = house.target - house.floor, max(-(-graph.gate // house.unit), 1)
-    grid = Grid(house, size, max(house.streak, 1), gate, size, 1, graph.period, int(len({*pools}) > 1))
+    grid = Grid(
+        house, size, max(house.streak, 1), gate, size, 1, graph.period, int(len({*pools}) > 1)
+    )
     _check_size(rules, grid, pools)  # before `reach`, which takes time
     chased = house.last_turns and not house.exact
     longest = max(reach(rules, pool=pool) for pool in pools or [FAIR]) if chased else 0
@@ -98,13 +100,15 @@ def _check_size(rules: Rules, grid: Grid, pools: tuple[Pool, ...]) -> None:
         if totals > MAX_TOTALS:
             cost = f"{totals:,} turn totals (the limit is {MAX_TOTALS:,})"
         elif keeps > MAX_WEIGHTED_KEEPS:
-            cost = f"{keeps // 10**9:,} billion keeps (the limit is {MAX_WEIGHTED_KEEPS // 10**9:,})"
+            cost = (
+                f"{keeps // 10**9:,} billion keeps (the limit is {MAX_WEIGHTED_KEEPS // 10**9:,})"
+            )
         elif offer_bytes <= limits.TABLE_BYTES:
             return
         raise SimfarkleError(
-            f"With these dice, a game to {rules.target:,} is too large to solve for the win: it has "
-            f"{cost}.\nLower the target, or leave out --scores and give advise or thresholds the "
-            "points that you need as --cap."
+            f"With these dice, a game to {rules.target:,} is too large to solve for the win: "
+            f"it has {cost}.\nLower the target, or leave out --scores and give advise or "
+            "thresholds the points that you need as --cap."
         )
     if totals > MAX_TOTALS or offer_bytes > limits.TABLE_BYTES:
         cost = f"{totals:,} turn totals in all (the limit is {MAX_TOTALS:,})"

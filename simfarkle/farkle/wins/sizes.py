@@ -29,7 +29,10 @@ def check_games_end(rules: Rules, pool: Pool = FAIR) -> None:
     graph = turn_graph(rules, pool=pool)
     beyond = levels_to_bank(graph) + 1 if pool else reach(rules, LEAST_OPENING_CHANCE / 10)
     levels = graph.levels(graph.gate) + graph.longest + beyond
-    if rules.exact_target and 1 not in graph.edges.keep_gain[graph.class_phase[graph.keep_class] == 0]:
+    if (
+        rules.exact_target
+        and 1 not in graph.edges.keep_gain[graph.class_phase[graph.keep_class] == 0]
+    ):
         raise SimfarkleError(
             f"exact_target would strand a player who is {graph.step:,} short, since no first roll "
             "of these dice scores just that. Use other dice, or leave the key out."

@@ -98,7 +98,9 @@ def best_turn(
     if not pools or (grid.house.last_turns and not grid.house.exact):
         beyond = reach(rules, pool=graph.pool)
     else:  # these dice may never farkle, but no more points matter past the target
-        beyond = grid.tallest // grid.house.step + 1 + levels_to_bank(graph) * (not grid.house.exact)
+        beyond = (
+            grid.tallest // grid.house.step + 1 + levels_to_bank(graph) * (not grid.house.exact)
+        )
     size = max(highest - lowest, 0) // graph.step + 2 * graph.longest + beyond
     return backward(graph, win_endings(graph, grid, values, seat, first + np.arange(size)), first)
 

@@ -1,0 +1,54 @@
+"""Charts for weighted dice, where a figure depends on which dice are left."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from simfarkle.core.report import charts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.report.results import Result
+
+
+def _spread(result: Result, key: str, fair: Sequence[Any], spec: str, ax: Axes) -> None:
+    """A dot for each hand, in a line for each number of dice, beside the figure for fair dice."""
+    rows = [row for row in result.rows if row[key] is not None]
+    dots = [row[key] for row in rows], [row.dice for row in rows]
+    ax.scatter(*dots, s=36, color=charts.BLUE, alpha=0.7, label="Your dice, by which are left")
+    marks = [(value, dice - 0.28) for dice, value in enumerate(fair, 1) if value is not None]
+    if marks:
+        ax.scatter(*zip(*marks, strict=True), marker="^", color=charts.ORANGE, label="Fair dice")
+    for dice in {row.dice for row in rows}:
+        values = [row[key] for row in rows if row.dice == dice]
+        ends = dict.fromkeys(format(value, spec) for value in (min(values), max(values)))
+        beside: dict[str, Any] = {"textcoords": "offset points", "va": "center", "fontsize": 9}
+        ax.annotate(" to ".join(ends), (max(values), dice), (8, 0), **beside)
+    ax.set(ylabel="Dice to roll", yticks=range(1, len(fair) + 1), ylim=(0.4, len(fair) + 0.5))
+    ax.grid(axis="x")
+
+
+def draw_thresholds(fair: Sequence[int | None], result: Result, ax: Axes) -> None:
+    _spread(result, "bank_at", fair, ",", ax)
+    totals = [total for total in (*fair, *(row.bank_at for row in result.rows)) if total] or [100]
+    low, high = min(totals), max(totals)
+    ax.set(xscale="log", xlabel="Bank from this turn total (points, log scale)")
+    ax.set_xlim(low / 1.3, 1.3 * high * (high / low) ** 0.18)
+    sizes = (1, 2, 5) if high < 50 * low else (1, 3) if high < 2000 * low else (1,)
+    ticks = [size * 10**power for power in range(10) for size in sizes]
+    ax.set_xticks([tick for tick in ticks if low / 1.3 <= tick <= 1.3 * high])
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.minorticks_off()
+    ax.legend(loc="lower right")
+    charts.headline(ax, "For points, when to bank with each set of dice", result, result.verdict)
+
+
+def draw_odds(fair: Sequence[float], result: Result, ax: Axes) -> None:
+    _spread(result, "farkle", fair, ".1%", ax)
+    highest = max(*fair, *(row.farkle for row in result.rows))
+    ax.set(xlabel="Chance of a farkle", xlim=(-0.01, 1.25 * highest))
+    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    ax.legend(loc="upper right")
+    charts.headline(ax, result.verdict.rstrip("."), result)

@@ -1,0 +1,35 @@
+"""How results speak of weighted dice: whose they are, and a row for each hand that can be left."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import Column, Row, rules_label
+from simfarkle.farkle.model.graph import TurnGraph
+from simfarkle.farkle.model.loadouts import Loadout, pools_of
+
+R = TypeVar("R", bound=Result)
+
+
+def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
+    """Its tables and charts name them beside the rules, unless every die is fair."""
+    if pools_of(loadouts):
+        texts = [*map(str, loadouts)]
+        said = (
+            f"Loadouts: {' against '.join(texts)}" if len({*texts}) > 1 else f"Loadout: {texts[0]}"
+        )
+        result._rules_named = f"{rules_label(result.rules)}. {said}"
+        result._headline |= {"loadouts": texts} if len(texts) > 1 else {"loadout": texts[0]}
+    return result
+
+
+def hand_rows(graph: TurnGraph, loadouts: Sequence[Loadout]) -> list[Row]:
+    """The start of a row for each of the first player's hands, in the order of `by_dice`."""
+    hands = [graph.hand(phase) for phase in graph.by_dice()]
+    if not graph.pool:
+        return [Row(dice=sum(hand)) for hand in hands]
+    return [Row(dice=sum(hand), hand=loadouts[0].hand_text(hand)) for hand in hands]
+
+
+def hand_columns(graph: TurnGraph, heading: str) -> list[Column]:
+    return [Column("dice", heading), *[Column("hand", "Which")] * bool(graph.pool)]

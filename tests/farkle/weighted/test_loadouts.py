@@ -1,0 +1,143 @@
+"""Loadouts and catalogues, as people type and save them."""
+
+from pathlib import Path
+
+import pytest
+
+from simfarkle import SimfarkleError, farkle
+from simfarkle.farkle.model.loadouts import parse_loadouts
+
+KC = farkle.Rules.load("kingdom-come")
+RELEASED = Path(__file__).parents[2] / "released" / "catalogue.csv"
+HEADER = "name,w1,w2,w3,w4,w5,w6,joker\n"
+
+
+def read(text, catalogue=None):
+    return parse_loadouts(KC, text, catalogue)[0]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "2 heavenly kingdom, odd, devil's head",
+        "2x Heavenly-Kingdom die; ODD DIE; Devil’s Head,",
+        "heavenly_kingdom x2, 1 odd, devils head, 2 ordinary dice",
+        "2 × heavenlykingdom, 4:1:4:1:4:1, j1:1:1:1:1:1",
+        "2 7:2:2:2:2:4, .4 : .1 : .4 : .1 : .4 : .1, J 2:2:2:2:2:2",
+    ],
+)
+def test_loadouts_as_people_type_them(typed):
+    usual = read("Heavenly Kingdom, Heavenly Kingdom, Odd, Devil's head")
+    assert [each.die for each in read(typed).dice] == [each.die for each in usual.dice]
+    assert read(str(read(typed))) == read(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("-1:1:1:1:1:1", "face 1 cannot be negative"),
+        ("0:0:0:0:0:0", "all zero"),
+        ("1:inf:1:1:1:1", "face 2 must be finite"),
+        ("1:1:nan:1:1:1", "must be finite"),
+        ("1:1:1:1e999:1:1", "must be finite"),
+        ("1:1:1:1:1", "six weights.*not 5"),
+        ("1:1:1:1:1:1:1", "six weights.*not 7"),
+        ("1:1:1:1:1:", "face 6 must be a number"),
+        ("3,1,1,1,2,1", "with colons"),
+        ("hevenly kingdom", "Did you mean 'heavenly kingdom'"),
+        ("zzz", "'farkle dice' lists"),
+        ("biased", "add --catalogue kcd1"),
+        ("4 odd, 3 lucky", "up to six dice.*has 7"),
+        ("0 odd", "count of 'odd'"),
+        (" ", "names no dice"),
+        (["odd", "lucky"], "one loadout, not 2"),
+        (5, "must be text"),
+    ],
+)
+def test_bad_loadouts(typed, message):
+    with pytest.raises(SimfarkleError, match=message):
+        farkle.odds(KC, loadout=typed)
+
+
+def test_too_many_kinds_are_refused_at_once():
+    with pytest.raises(SimfarkleError, match="limit is 200,000"):
+        farkle.odds(farkle.Rules(dice=8), loadout="odd, even, lucky, pie, strip, greasy, monk")
+
+
+@pytest.mark.parametrize(
+    "typed", ["15x3J4", "1 5 X 3 j 4", "1,5,x,3,J,4", [1, 5, "x", 3, "J", 4.0]]
+)
+def test_rolls_as_people_type_them(typed):
+    advice = farkle.advise(typed, KC, loadout="4 fair, devil's head", turn_total=50, cap=500)
+    assert str(advice).startswith("1 5 x 3 J 4 on")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("1534", "all six dice"),
+        ("xxxxxx", "at least one rolled"),
+        ("J3J444", "Die 3, fair, has no joker"),
+        ("133444", "Die 1, Devil's head, has a joker for its 1: type J"),
+        ("J23444", "Die 2, Favourable, never shows a 2"),
+        ("J37444", "Cannot read"),
+    ],
+)
+def test_rolls_that_the_dice_cannot_show(typed, message):
+    with pytest.raises(SimfarkleError, match=message):
+        farkle.advise(typed, KC, loadout="devil's head, favourable")
+
+
+def test_a_released_catalogue():
+    own = read("heavenly kingdom, devil's head, odd, würfel 2, 2 Würfel 2", RELEASED)
+    assert own.pool == read("heavenly kingdom, devil's head, odd, 3 5:1:1:1:2:0").pool
+
+
+@pytest.mark.parametrize(("name", "count", "lu"), [("kcd2", 34, 6), ("kcd1", 20, 8)])
+def test_a_listed_catalogue_loads_again(cli, name, count, lu):
+    rows = cli.json(f"farkle dice --catalogue {name}")["rows"]
+    assert (len(rows), [row["w6"] for row in rows if row["name"] == "Lu"]) == (count, [lu])
+    Path("mine.csv").write_text(cli(f"farkle dice --catalogue {name} --format csv"), "utf-16")
+    assert cli.json("farkle dice --catalogue mine.csv")["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER, "has no dice"),
+        ("name,w1,w2,w3,w4,w5\nA,1,1,1,1,1", "needs a header row"),
+        ("name,w1,w2,w3,w4,w5,w6,w7\nA,1,1,1,1,1,1,1", "column w7"),
+        ("name,w1,w2,w3,w4,w5,w6,jokr\nA,1,1,1,1,1,1,yes", "Did you mean 'joker'"),
+        (HEADER + "A,1,1,1,1,1", "line 2, 'A': the weight of face 6 must be a number"),
+        (HEADER + "A,1,1,1,1,1,1,2", "line 2: joker must be true or false"),
+        (HEADER + "A,0,5,1,1,1,1,1,", "line 2: .* seventh weight"),
+        (HEADER + 'A,"1,000",1,1,1,1,1,', "decimal or have a thousands comma"),
+        (HEADER + "A,50%,1,1,1,1,1,", "percentages, or none"),
+        (HEADER + "A,1,1,1,1,1,-2,", "cannot be negative"),
+        (HEADER + "A,1,1,1,1,1,1,\na,2,1,1,1,1,1,", "line 3: a second die named"),
+        (HEADER + ",1,1,1,1,1,1,", "needs a name"),
+        (HEADER + "Fair,2,1,1,1,1,1,", "always means a fair die"),
+    ],
+)
+def test_a_catalogue_that_would_be_misread(tmp_path, text, message):
+    (tmp_path / "dice.csv").write_text(text)
+    with pytest.raises(SimfarkleError, match=message):
+        farkle.dice(catalogue=tmp_path / "dice.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("odds --loadout odd --loadout lucky", "one loadout"),
+        ("odds --catalogue kcd3", "Did you mean"),
+        ("advise 115234 --cap 500 --scores 0,0", "leave out --cap"),
+        ("thresholds --cap 0", "cap must be from 1"),
+        ("score 115234 --loadout odd", "--loadout"),
+        ("press --dice 3 --turn-total 500 --loadout odd", "--loadout"),
+        ("search --loadout odd", "--loadout"),
+        ("sweep opening 0 500 --loadout odd", "--loadout"),
+        ("review game.txt --loadout odd", "--loadout"),
+    ],
+)
+def test_no_command_ignores_what_it_is_given(cli, line, message):
+    assert message in cli.error(f"farkle {line}")
