@@ -76,6 +76,20 @@ def dice(rules: "Rules", catalogue: Catalogue = None) -> "Result":
 
 
 @game.verb(chart=True)
+def loadout(
+    rules: "Rules",
+    have: Annotated[
+        list[str], option("DICE", 'The dice that you own: "3 odd, 2 lucky, weighted".')
+    ],
+    catalogue: Catalogue = None,
+    cap: Cap = None,
+    workers: Workers = None,
+) -> "Result":
+    """Find the best weighted dice to carry, of those that you own."""
+    return farkle.loadout(", ".join(have), rules, catalogue=catalogue, cap=cap, workers=workers)
+
+
+@game.verb(chart=True)
 def thresholds(
     rules: "Rules",
     unopened: Unopened = False,
@@ -98,9 +112,14 @@ def thresholds(
 
 
 @game.verb(chart=True)
-def evaluate(policy: Annotated[str, argument("POLICY", _POLICIES)], rules: "Rules") -> "Result":
+def evaluate(
+    policy: Annotated[str, argument("POLICY", _POLICIES)],
+    rules: "Rules",
+    loadout: Loadout = None,
+    catalogue: Catalogue = None,
+) -> "Result":
     """Give a policy's exact distribution of points in a turn."""
-    return farkle.evaluate(policy, rules)
+    return farkle.evaluate(policy, rules, loadout=loadout, catalogue=catalogue)
 
 
 @game.verb(chart=True)
@@ -108,10 +127,12 @@ def compare(
     rules: "Rules",
     policies: Annotated[list[str] | None, argument("POLICY", _POLICIES)] = None,
     turns: Annotated[str, option("N", "Turns for each policy.")] = "1M",
+    loadout: Loadout = None,
+    catalogue: Catalogue = None,
     **run: Any,
 ) -> "Result":
     """Compare policies by points a turn."""
-    return farkle.compare(policies, rules, turns=turns, **run)
+    return farkle.compare(policies, rules, turns=turns, loadout=loadout, catalogue=catalogue, **run)
 
 
 @game.verb()
@@ -233,6 +254,8 @@ def tournament(
     shuffle: Shuffle = False,
     scores: Start = None,
     seat: Seat = None,
+    loadout: Loadouts = None,
+    catalogue: Catalogue = None,
     **run: Any,
 ) -> "Result":
     """Play whole games, and say who wins most."""
@@ -242,6 +265,8 @@ def tournament(
         games=games,
         exact=exact,
         round_robin=round_robin,
+        loadout=loadout,
+        catalogue=catalogue,
         shuffle=shuffle,
         scores=scores,
         seat=seat,
@@ -258,6 +283,8 @@ def games(
     shuffle: Shuffle = False,
     scores: Start = None,
     seat: Seat = None,
+    loadout: Loadouts = None,
+    catalogue: Catalogue = None,
     **run: Any,
 ) -> "Result":
     """Give a row for each game of a tournament."""
@@ -266,6 +293,8 @@ def games(
         rules,
         games=games,
         output=output,
+        loadout=loadout,
+        catalogue=catalogue,
         shuffle=shuffle,
         scores=scores,
         seat=seat,
@@ -281,9 +310,20 @@ def replay(
     seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
     shuffle: Shuffle = False,
     record: RecordTo = None,
+    loadout: Loadouts = None,
+    catalogue: Catalogue = None,
 ) -> "Result":
     """Tell one game of a tournament, roll by roll."""
-    return farkle.replay(policies, rules, game=number, seed=seed, shuffle=shuffle, record=record)
+    return farkle.replay(
+        policies,
+        rules,
+        game=number,
+        seed=seed,
+        shuffle=shuffle,
+        record=record,
+        loadout=loadout,
+        catalogue=catalogue,
+    )
 
 
 @game.verb(chart=True)

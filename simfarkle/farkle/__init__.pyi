@@ -12,6 +12,7 @@ from .rules import Rules as Rules
 from .scoring import Keep as Keep
 from .verbs.advice import advise as advise
 from .verbs.advice import press as press
+from .verbs.best_loadout import loadout as loadout
 from .verbs.catalogue import dice as dice
 from .verbs.comparison import compare as compare
 from .verbs.comparison import evaluate as evaluate

@@ -104,6 +104,29 @@ def add_scaled(typing: Any, total: Any, weight: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def add_weighted(typing: Any, total: Any, weights: Any, row: Any, lanes: Any) -> Any:
+    """`total + weights[row] * lanes`, from a weight in each row or from one for each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(weights)(context, builder, values[1])
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(
+                context, builder, values[2], builder.extract_value(array.shape, 0)
+            )
+        if weights.ndim == 1:
+            weight = _repeated(
+                builder, builder.load(builder.gep(array.data, values[2:3])), lanes.width
+            )
+        else:
+            rows = builder.bitcast(array.data, _floats(lanes.width).as_pointer())
+            weight = builder.load(builder.gep(rows, values[2:3]), align=8)
+        scaled = builder.fmul(weight, values[3], flags=["contract"])
+        return builder.fadd(values[0], scaled, flags=["contract"])
+
+    return (lanes(lanes, weights, types.intp, lanes), emit) if weights.layout == "C" else None
+
+
+@_intrinsic
 def squash(typing: Any, lanes: Any) -> Any:
     """`x / (1 + |x|)`."""
 

@@ -126,6 +126,10 @@ def too_large(edges: Edges, rolled: int, spare: int) -> int:
     return int(keep - first)
 
 
+class NoScoreError(SimfarkleError):
+    pass
+
+
 class _KeepsByClass(Sequence[tuple[Keep, ...]]):
     """Weighted dice have too many to make before they are asked for."""
 
@@ -164,6 +168,11 @@ class TurnGraph:
     def hands(self) -> tuple[Hand, ...]:
         """In the order of their phases."""
         return hands_of(counts_of(self.pool, self.dice))
+
+    @property
+    def more_is_better(self) -> bool:
+        """Whether, within a turn, extra points never bar a bank or make it go on."""
+        return self.period == 1 and bool(np.isin(self.phases["roll_from"], (0, NEVER)).all())
 
     @functools.cached_property
     def banks_freely(self) -> bool:
@@ -218,7 +227,7 @@ class TurnGraph:
 
     @functools.cached_property
     def keep_class(self) -> Ints:
-        return np.repeat(np.arange(len(self.keeps)), self.keep_counts)
+        return np.repeat(np.arange(len(self.keep_counts)), self.keep_counts)
 
     @functools.cached_property
     def lands(self) -> Ints:
@@ -316,7 +325,7 @@ weighted_classes = functools.lru_cache(maxsize=16)(pool_classes)
 def _pool_graph(rules: Rules, stages: int, pool: Pool) -> TurnGraph:
     rolled, step = weighted_classes(rules, pool), _fair_graph(rules, 1).step
     if not rolled.keep_counts[: rolled.hand_start[1]].any():
-        raise SimfarkleError("No first roll of these dice can score. Give them other weights.")
+        raise NoScoreError("No first roll of these dice can score. Give them other weights.")
     if any(keep.points % step for keep in rolled.scored):
         raise SimfarkleError(
             f"With jokers these rules score off their steps of {step:,}. Set nothing to a multiple."

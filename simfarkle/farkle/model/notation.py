@@ -112,7 +112,7 @@ def _tokens(text: str) -> list[_Token]:
 
 def turn_text(turn: PlayedTurn) -> str:
     parts = []
-    for faces, keep, misses in turn.rolls:
+    for faces, keep, misses, _ in turn.rolls:
         kept = f" keep {''.join(map(str, keep.dice))}" if keep else ""
         parts += [*map(str, misses), "".join(map(str, faces)) + kept]
     ending = next(word for word, ending in ENDINGS.items() if ending == turn.ending)

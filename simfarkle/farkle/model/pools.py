@@ -65,6 +65,17 @@ def counts_of(pool: Pool, dice: int) -> Hand:
     return tuple(count for _, count in pool) or (dice,)
 
 
+def dice_argument(pools: Sequence[Pool]) -> dict[str, list[str]]:
+    """What a stored table or checkpoint says of the players' dice: nothing, if all are fair."""
+    texts = [
+        ", ".join(
+            f"{count} {'J' * die.joker}{':'.join(map(str, die.weights))}" for die, count in pool
+        )
+        for pool in pools
+    ]
+    return {"loadouts": [text or "fair" for text in texts]} if any(pools) else {}
+
+
 def roll_count(pool: Pool) -> int:
     """How many rolls can be told apart, over all its hands."""
     return math.prod(math.comb(count + len(FACES), count) for _, count in pool)

@@ -13,6 +13,8 @@ class Roll(NamedTuple):
     """None for a farkle, or a roll that wins at once."""
     misses: tuple[int, ...] = ()
     """The earlier tries of a lone die."""
+    kept: tuple[int, ...] = ()
+    """Weighted dice show their faces in the loadout's order: these are the places of the keep."""
 
 
 class Offer(NamedTuple):

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.play.answer_pages import POLICY, SLOT_WORDS, Pages, key_masks, store
 from simfarkle.farkle.play.one_turn import NO, YES
 from simfarkle.farkle.play.state import Games, by_stage, make_track, mean_first_roll, scenes_of
+from simfarkle.farkle.play.table_graph import table_graph
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.tabulation import (
     ASKED,
@@ -33,24 +35,38 @@ from simfarkle.farkle.turn.reach import reach
 HEAP_BYTES = 192 * 2**20
 SLOTS = 2**20
 
-_HOME_BYTES = 64 * 2**20
+_HOME_BYTES, _WEIGHTED_HOME_BYTES = 64 * 2**20, 1024 * 2**20
 _MOST_HOME_LEVELS, _MOST_PAGE_LEVELS = 8192, 512
 
 
 class AnswerBook:
     """Kernels on many threads may be `reading` the pages; `answer` waits until it is alone."""
 
-    def __init__(self, rules: Rules, policies: Sequence[Policy], players: int) -> None:
-        self._graph = graph = turn_graph(rules)
+    def __init__(
+        self,
+        rules: Rules,
+        policies: Sequence[Policy],
+        players: int,
+        held: Sequence[tuple[Pool, ...]] = (),
+    ) -> None:
+        """`held` is by policy, unless all dice are fair: its own, and any one rival's."""
+        pools, held = [each[0] for each in held], held or [()] * len(policies)
+        graph, dice = table_graph(rules, pools)
+        self._graph, self._own = graph, [dice[pool] for pool in pools or [FAIR] * len(policies)]
         classes, phases = graph.edges.stage_classes, graph.edges.stage_phases
-        affordable = _HOME_BYTES // (3 * len(policies) * (classes + 4 * phases + 8))
-        levels = min(reach(rules), _MOST_HOME_LEVELS, affordable)
+        home_bytes = _WEIGHTED_HOME_BYTES if pools else _HOME_BYTES
+        affordable = home_bytes // (3 * len(policies) * (classes + 4 * phases + 8))
+        levels = min(max(reach(rules, pool=pool) for pool in dice), _MOST_HOME_LEVELS, affordable)
+        if pools:  # their pages take long to fill, and no sane turn goes far past the target
+            house = house_of(rules, players)
+            needed = (house.target - house.floor) // house.step + graph.levels(graph.gate)
+            levels = min(levels, (1 + 2 * rules.final_round) * needed + graph.longest + 1)
         # Few turns pass ten times an average first roll.
         usual = int(10 * mean_first_roll(rules) / graph.step) + 8
-        self.track = make_track(rules, players, levels)
+        self.track = make_track(graph, pools, players, levels)
         self.pages = Pages(
             policies=np.zeros(len(policies), POLICY),
-            heap=np.zeros(_HOME_BYTES + HEAP_BYTES, np.uint8),
+            heap=np.zeros(home_bytes + HEAP_BYTES, np.uint8),
             slots=np.zeros((SLOTS, SLOT_WORDS), np.int64),
             masks=key_masks(),
             used=np.zeros(2, np.int64),
@@ -59,33 +75,48 @@ class AnswerBook:
         )
         self._largest_page = max(classes, self.pages.page_levels << self.track.column_bits)
         self.pages.used[0] = self._largest_page
+        for policy, record, own in zip(policies, self.pages.policies, held, strict=True):
+            record["sources"] = sources_at(policy, rules, players, own)
         self._fill_home_pages(policies)
         self._home_end = int(self.pages.used[0])
-        self._interviews = [Interview(policy, graph, self.track.house) for policy in policies]
+        self._interviews = [
+            Interview(policy, own.graph, self.track.house, pools)
+            for policy, own, pools in zip(policies, self._own, held, strict=True)
+        ]
+        self._layouts = np.array(
+            [
+                (*firsts, own.edges.stage_phases, own.edges.stage_classes)
+                for own, *firsts in self._own
+            ]
+        )
         self._turnstile, self._readers, self._quiet = threading.Lock(), 0, threading.Condition()
 
     def _fill_home_pages(self, policies: Sequence[Policy]) -> None:
-        graph, levels, width = self._graph, self.pages.home_levels, 1 << self.track.column_bits
-        forced = self.track.forced.reshape(-1, levels, width)
+        levels, width = self.pages.home_levels, 1 << self.track.column_bits
+        forced, classes = self.track.forced.reshape(-1), self._graph.edges.stage_classes
         shared: dict[object, Ints] = {}
         for number, (policy, record) in enumerate(zip(policies, self.pages.policies, strict=True)):
-            record["sources"] = sources_at(policy, graph.rules, self.track.house.players)
-            record["finishes"], record["plans"] = finishes(policy), PLANNED in record["sources"]
+            graph, column, first_class = self._own[number]
+            record["finishes"], record["first_column"] = finishes(policy, graph.pool), column
+            record["plans"] = PLANNED in record["sources"]
             record["paged"] = np.isin(record["sources"], (TABLED, ASKED)).all()
-            tabled, home = record["sources"] == TABLED, record["home"][:, : len(forced)]
+            tabled, home = record["sources"] == TABLED, record["home"][:, : len(self.track.forced)]
             keeps, actions = tabulate(policy, graph, levels)
             presses = np.where(tabulate_presses(policy, graph, levels), YES, NO) * tabled[PRESS_IT]
-            home[PRESS_IT] = self._add_pages(by_stage(graph, presses, width))
-            home[BANK_NOW] = self._add_pages(by_stage(graph, actions[:levels], width) | forced)
+            home[PRESS_IT] = self._add_pages(by_stage(graph, presses), column, width)
+            home[BANK_NOW] = self._add_pages(by_stage(graph, actions[:levels]), column, width)
+            self.pages.heap[home[BANK_NOW, 0] :][: len(forced)] |= forced
             common = tabled[KEEP_WHAT] and policy._keep_rule != "simple"
-            if (kind := policy._keep_rule if common else number) not in shared:
+            if (kind := (policy._keep_rule, column) if common else number) not in shared:
                 answers = (keeps + np.uint8(1)) * (tabled[KEEP_WHAT] & (graph.keep_counts > 0))
-                shared[kind] = self._add_pages(by_stage(graph, answers, graph.edges.stage_classes))
+                shared[kind] = self._add_pages(by_stage(graph, answers), first_class, classes)
             home[KEEP_WHAT] = shared[kind]
 
-    def _add_pages(self, pages: Ints) -> Ints:
-        place = int(self.pages.used[0])
-        self.pages.heap[place : place + pages.size] = pages.reshape(-1)
+    def _add_pages(self, answers: Ints, first: int, width: int) -> Ints:
+        """One for each stage, with these answers in the columns from `first` on."""
+        (stages, levels, columns), place = answers.shape, int(self.pages.used[0])
+        pages = self.pages.heap[place:][: stages * levels * width].reshape(stages, levels, width)
+        pages[..., first : first + columns] = answers
         self.pages.used[0] += pages.size
         return np.arange(place, place + pages.size, pages[0].size)
 
@@ -124,6 +155,10 @@ class AnswerBook:
         phases = np.where(
             keeping, graph.class_phase[classes], stages * edges.stage_phases + columns
         )
+        # Each policy is asked about its own graph.
+        first_column, first_class, own_phases, own_classes = self._layouts[movers].T
+        phases = stages * own_phases + phases % edges.stage_phases - first_column
+        classes = (stages * own_classes + columns - first_class) * keeping
         points = scenes.scores * house.unit
         fields = (games[field] for field in ("question", "question_level", "last_turns", "order"))
         described = movers, points, scenes.streaks, phases, classes

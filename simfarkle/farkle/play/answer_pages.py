@@ -35,6 +35,8 @@ POLICY = np.dtype(
         ("finishes", np.uint8, 2),
         ("plans", np.bool_),  # its turns must be solved before they are played
         ("paged", np.bool_),  # all its answers are on pages
+        ("first_column", np.uint16),  # that of all its own dice
+        ("side", np.uint16),  # in `Worths`
     ],
     align=True,
 )

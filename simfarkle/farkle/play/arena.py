@@ -15,6 +15,7 @@ from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seeds import Bits
+from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.play.answer_book import AnswerBook
 from simfarkle.farkle.play.one_turn import Solved
 from simfarkle.farkle.play.side_by_side import Batch, play_games, play_planned
@@ -29,13 +30,14 @@ from simfarkle.farkle.play.state import (
 )
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.tabulation import PERFECT, sheet_for
+from simfarkle.farkle.policies.tabulation import CARDED, PERFECT, VALUED, sheet_for
 from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.estimate.model import Model
 from simfarkle.farkle.wins.methods import EXACT
 from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
 from simfarkle.farkle.wins.planning import NO_PLAN, Planner
+from simfarkle.farkle.wins.worths import NO_WORTHS, Worths, best_worths
 
 _LANES, _PLANNED_SEATS = 512, 1536
 _FIRST_SEATS_SHARE = np.array(
@@ -63,22 +65,45 @@ class Arena:
     """Plays games among these policies, on any number of threads."""
 
     def __init__(
-        self, rules: Rules, policies: Sequence[Policy], players: int, model: Model | None = None
+        self,
+        rules: Rules,
+        policies: Sequence[Policy],
+        players: int,
+        model: Model | None = None,
+        pools: tuple[Pool, ...] = (),
     ) -> None:
+        """`pools` are by policy, unless all dice are fair."""
         check_seats(policies, players)
         self.players, self._rules, self._policies, self._model = players, rules, policies, model
-        self._book = AnswerBook(rules, policies, players)
+        self._pools, held = pools, list[tuple[Pool, ...]]((pool,) for pool in pools)
+        if players == 2 and (len(pools) == 2 or len({*pools}) == 1):
+            held = [*zip(pools, reversed(pools), strict=True)]
+        self._book = AnswerBook(rules, policies, players, held)
         records = self._book.pages.policies
         self._moves = Solved(
             best_moves(rules) if PERFECT in records["sources"] else NO_MOVES,
             NO_PLAN,
-            sheet_for(policies, rules, players),
+            sheet_for(policies if CARDED in records["sources"] else (), rules, players),
+            self._worths(held),
         )
         self._methods = [
             policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""
             for policy, plans in zip(policies, records["plans"], strict=True)
         ]
         self._planners = {method: self._planner(method) for method in {*self._methods} - {""}}
+
+    def _worths(self, held: Sequence[tuple[Pool, ...]]) -> Worths:
+        records = self._book.pages.policies
+        if not (perfect := np.flatnonzero((records["sources"] == VALUED).any(axis=1)).tolist()):
+            return NO_WORTHS
+        if len(held[0]) == 1:
+            raise SimfarkleError(
+                f"{policy_name(self._policies[perfect[0]])} is solved against one rival's dice. "
+                "Give everybody the same loadout, or play two policies at a time."
+            )
+        sides = tuple(dict.fromkeys(held[policy] for policy in perfect))
+        records["side"][perfect] = [sides.index(held[policy]) for policy in perfect]
+        return best_worths(self._rules, sides)
 
     def _planner(self, method: str) -> Planner:
         from simfarkle.farkle.wins.appraisers import Estimated, ExactForThree
@@ -96,7 +121,7 @@ class Arena:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Tables do not travel: another machine makes its own. The small model does."""
-        return Arena, (self._rules, self._policies, self.players, self._model)
+        return Arena, (self._rules, self._policies, self.players, self._model, self._pools)
 
     def play(
         self,

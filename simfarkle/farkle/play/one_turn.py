@@ -7,10 +7,10 @@ So a turn that has to wait for a policy's answer is played again later, and meet
 from typing import NamedTuple
 
 from simfarkle.core.arrays import Ints, as_int
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
-from simfarkle.farkle.model.game import Mover, end_turn, is_opened, needed_to_finish, room_at
+from simfarkle.farkle.model.game import House, Mover, end_turn, is_opened, needed_to_finish, room_at
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
@@ -40,11 +40,13 @@ from simfarkle.farkle.policies.tabulation import (
     PLANNED,
     PRESS_IT,
     RANDOM,
+    VALUED,
 )
-from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, roll_class, roll_number
+from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, roll_class, roll_number, weighted_class
 from simfarkle.farkle.wins.grid import Seat
 from simfarkle.farkle.wins.moves import Moves, move_row
 from simfarkle.farkle.wins.planning import Plan, planned_bank, planned_keep, planned_press
+from simfarkle.farkle.wins.worths import BANKS, PRESSES, Worths, choices_at, worthiest_keep
 
 NO, YES = ROLL, BANK
 """Answers to a question of yes or no, chosen so that one about banking is also the action."""
@@ -56,6 +58,7 @@ class Solved(NamedTuple):
     perfect: Moves
     plan: Plan
     card: Sheet
+    worths: Worths
 
 
 @part
@@ -79,24 +82,51 @@ def _best_rival(track: Track, game: Game) -> int:
 
 
 @part
-def _perfect_answer(
-    moves: Moves, game: Game, question: int, stage: int, level: int, column: int
-) -> int:
+def _seat_of(house: House, game: Game) -> Seat:
     me, other, scores, streaks = (
         as_int(game.mover),
         1 - as_int(game.mover),
         game.scores,
         game.streaks,
     )
-    seat = Seat(
+    return Seat(
         as_int(scores[me]),
         as_int(scores[other]),
         as_int(streaks[me]),
         as_int(streaks[other]),
         as_int(game.last_turns),
-        game.order * moves.grid.house.equal_turns,
+        game.order * house.equal_turns,
     )
-    row = move_row(moves, seat, stage, level)
+
+
+@separate_part
+def _valued_answer(
+    track: Track,
+    worths: Worths,
+    policy: Game,
+    game: Game,
+    question: int,
+    stage: int,
+    level: int,
+    column: int,
+) -> int:
+    seat, side, first = (
+        _seat_of(track.house, game),
+        as_int(policy.side),
+        as_int(policy.first_column),
+    )
+    if question == KEEP_WHAT:
+        rolled = stage * track.edges.stage_classes + column
+        return 1 + worthiest_keep(worths, track.edges, side, first, seat, level, rolled)
+    choices = choices_at(worths, side, seat, stage, level, column - first)
+    return YES if choices & (BANKS if question == BANK_NOW else PRESSES) else NO
+
+
+@part
+def _perfect_answer(
+    moves: Moves, game: Game, question: int, stage: int, level: int, column: int
+) -> int:
+    row = move_row(moves, _seat_of(moves.grid.house, game), stage, level)
     if question == KEEP_WHAT:
         return as_int(moves.keeps[row, column]) + 1
     yes = moves.banks[row, column] if question == BANK_NOW else moves.presses[row, column]
@@ -167,13 +197,17 @@ def _decide(
 
     The first `illegal` keeps pass the target. A table that names one gets the next best.
     """
-    source = pages.policies[game.policies[game.mover]].sources[question]
+    policy = pages.policies[game.policies[game.mover]]
+    source = policy.sources[question]
     if source == RANDOM:
         first = track.edges.keep_start
         options = first[column + 1] - first[column] - illegal if question == KEEP_WHAT else 2
         return 1 + illegal + below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
     if source == PERFECT:
         return _perfect_answer(moves.perfect, game, question, stage, level, column)
+    if source == VALUED:
+        answer = _valued_answer(track, moves.worths, policy, game, question, stage, level, column)
+        return max(answer, 1 + illegal)
     if source == CARDED:
         return _card_answer(track, moves.card, game, question, stage, level, column, illegal)
     if source == PLANNED:
@@ -193,10 +227,14 @@ def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) 
     """Play the mover's turn to its `action`, `level` and `column`, unless a question stops it.
 
     Each roll that fits in the log is noted there as its phase, its number and the keep's answer.
+    The number of a roll of weighted dice is its class's place in the phase.
     """
     house, edges, score = track.house, track.edges, as_int(game.scores[game.mover])
-    finishes = pages.policies[game.policies[game.mover]].finishes
-    stream, number = trial_stream(game.stream, as_int(game.turns)), starting_phase(track, game)
+    policy, stream = (
+        pages.policies[game.policies[game.mover]],
+        trial_stream(game.stream, as_int(game.turns)),
+    )
+    finishes, number = policy.finishes, starting_phase(track, game) + as_int(policy.first_column)
     needed, room, level, depth = needed_now(track, game), room_at(house, score), 0, 0
     if game.resumes:
         level, number = as_int(game.level), game.stage * edges.stage_phases + as_int(game.column)
@@ -212,7 +250,11 @@ def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) 
     action = ROLL
     while action == ROLL:
         phase, bits = edges.phases[number], draw(stream, depth)
-        rolled = as_int(roll_class(phase, edges.sampler, bits))
+        if len(track.aliases):
+            rolled = as_int(weighted_class(track.dice[phase.twin], track.aliases, bits))
+            rolled += phase.stage * edges.stage_classes
+        else:
+            rolled = as_int(roll_class(phase, edges.sampler, bits))
         offered = edges.keep_start[rolled + 1] - edges.keep_start[rolled]
         illegal = too_large(edges, rolled, room - level) if house.exact else 0
         answer = 1 + winning_keep(house, edges, needed, level, rolled) if finishes[KEEP_WHAT] else 0
@@ -228,7 +270,8 @@ def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) 
             if not answer:
                 return
         if depth < len(log):
-            log[depth, 0], log[depth, 1], log[depth, 2] = number, roll_number(phase, bits), answer
+            thrown = rolled - phase.first_class if len(track.aliases) else roll_number(phase, bits)
+            log[depth, 0], log[depth, 1], log[depth, 2] = number, thrown, answer
         if not answer:
             action = WIN if edges.class_wins[rolled] else FARKLE
             break

@@ -7,6 +7,8 @@ from simfarkle.core.policies.base import job_arguments, unnamed
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, simulate
 from simfarkle.farkle.model.graph import QUALIFIED, turn_graph
+from simfarkle.farkle.model.loadouts import first_pool, pools_of
+from simfarkle.farkle.model.pools import dice_argument
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.play.arena import Arena, FirstSeat
 from simfarkle.farkle.play.state import games_from
@@ -19,7 +21,10 @@ def play_out(
 ) -> Run:
     rules, total, dice, roll, stage, standing, *_ = position
     assert standing is not None
-    starts, phases = games_from(rules, len(moves), standing), turn_graph(rules).phases
+    starts, phases = (
+        games_from(rules, len(moves), standing),
+        turn_graph(rules, pool=first_pool(position.loadouts)).phases,
+    )
     for game, move in zip(starts, moves, strict=True):
         game["resumes"], game["action"], game["level"] = True, move.action, move.level
         game["stage"], game["column"] = phases[["stage", "twin"]][move.phase].item()
@@ -36,10 +41,15 @@ def play_out(
         list(standing.scores),
         list(standing.farkles),
     )
-    if any(type(rival) is not MaxPoints or unnamed(rival) != "max-points" for rival in rivals):
+    if pools := pools_of(position.loadouts):
+        asked |= {"dice": list(position.shown), **dice_argument(pools)}
+        asked["loadout"] = str(position.loadouts[0])
+    if pools or any(
+        type(rival) is not MaxPoints or unnamed(rival) != "max-points" for rival in rivals
+    ):
         field += rivals
         starts["policies"][:, : len(scores)] = range(len(scores))
-    arena = Arena(rules, field, len(scores))
+    arena = Arena(rules, field, len(scores), pools=pools)
     play = FirstSeat(arena, starts, rotates=False)
     arguments = job_arguments(verb, rules, field, scores=scores, farkles=farkles, **asked)
     return simulate(

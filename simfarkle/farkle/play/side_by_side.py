@@ -28,7 +28,7 @@ from simfarkle.farkle.play.one_turn import (
 )
 from simfarkle.farkle.play.state import ASKING, OVER, PLANNING, PLAYING, Game, Games, Track
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PRESS_IT
-from simfarkle.farkle.turn.sampling import roll_class
+from simfarkle.farkle.turn.sampling import roll_class, weighted_class
 from simfarkle.farkle.wins.horizon import Laid
 from simfarkle.farkle.wins.planning import LANE, solve_group
 
@@ -86,7 +86,7 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
     policy, start = pages.policies[game.policies[game.mover]], starting_phase(track, game)
     if (not policy.paged) | (policy.reads[KEEP_WHAT] != 0) | game.resumes | (game.last_turns > 0):
         return False
-    stage, level, column = as_int(start > 0), 0, 0
+    stage, level, column = as_int(start > 0), 0, as_int(policy.first_column)
     if stage and not track.unopened_stays:
         return False
     if len(track.edges.offer_phases):
@@ -114,6 +114,11 @@ def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
 @part
 def _roll_quickly(track: Track, game: Game, depth: int) -> int:
     return roll_class(track.dice[game.column], track.edges.sampler, draw(game.turn_stream, depth))
+
+
+@part
+def _roll_weighted(track: Track, game: Game, depth: int) -> int:
+    return weighted_class(track.dice[game.column], track.aliases, draw(game.turn_stream, depth))
 
 
 @part
@@ -168,8 +173,12 @@ def _play_quick_turns(track: Track, heap: Ints, batch: Batch, count: int) -> Non
     lanes, going, rolled, depth = batch.lanes, batch.going, batch.rolled, 0
     while count:
         # Three short loops, since the processor overlaps more lanes in those than in a long one.
-        for place in range(count):
-            rolled[place] = _roll_quickly(track, lanes[going[place]], depth)
+        if len(track.aliases):
+            for place in range(count):
+                rolled[place] = _roll_weighted(track, lanes[going[place]], depth)
+        else:
+            for place in range(count):
+                rolled[place] = _roll_quickly(track, lanes[going[place]], depth)
         for place in range(count):
             _keep_quickly(track, heap, lanes[going[place]], rolled[place])
         still = np.uint64(0)

@@ -10,10 +10,12 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs import limits
 from simfarkle.farkle.model.game import House, house_of, is_opened, last_turns_at
 from simfarkle.farkle.model.graph import FARKLE, NEVER, NO_OFFER, Edges, TurnGraph, turn_graph
+from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.scenes import Scenes
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.play.table_graph import table_graph
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.sampling import dice_of
+from simfarkle.farkle.turn.sampling import NO_ALIASES, alias_table, dice_of
 
 MAX_PLAYERS = limits.DICE_PLAYERS
 
@@ -52,7 +54,7 @@ GAME = np.dtype(
         # What the game waits to be told.
         ("question", np.uint8),
         ("question_stage", np.uint8),
-        ("question_column", np.uint16),
+        ("question_column", np.uint32),
         ("question_level", np.uint32),
         ("place", np.int64),  # where its result goes
     ],
@@ -77,6 +79,8 @@ class Track(NamedTuple):
     unopened_stays: bool
     """Whether no keep takes an unopened player to another stage."""
     dice: NDArray[np.void]
+    aliases: NDArray[np.void]
+    """Empty unless some dice are weighted."""
     most_gain: Ints
     """By class. It is `NEVER` for a roll that wins at once, which so goes to the full rules."""
     keeps: Ints
@@ -101,21 +105,20 @@ def most_rounds(rules: Rules) -> int:
     return min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)
 
 
-def by_stage(graph: TurnGraph, table: Ints, width: int) -> Ints:
-    """From `[level, phase or class]` to `[stage, level, column]`, padded with zeros."""
+def by_stage(graph: TurnGraph, table: Ints) -> Ints:
+    """From `[level, phase or class]` to `[stage, level, column]`."""
     stages = len(graph.phases) // graph.edges.stage_phases
-    pages = np.zeros((stages, len(table), width), np.uint8)
-    pages[..., : table.shape[1] // stages] = table.reshape(len(table), stages, -1).swapaxes(0, 1)
-    return pages
+    return table.reshape(len(table), stages, -1).swapaxes(0, 1)
 
 
-def make_track(rules: Rules, players: int, levels: int) -> Track:
-    graph = turn_graph(rules)
-    edges, opened = graph.edges, turn_graph(rules, opened=True)
+def make_track(graph: TurnGraph, pools: Sequence[Pool], players: int, levels: int) -> Track:
+    """From the `table_graph` of these dice."""
+    rules, edges, opened = graph.rules, graph.edges, table_graph(graph.rules, pools, True)[0]
     counts, phases, keep_class = opened.keep_counts, opened.phases, opened.keep_class
     bits = (edges.stage_phases + 1).bit_length()
     no_keep, unknown_keep = 2**bits - 2, 2**bits - 1
-    forced = by_stage(graph, graph.forced(levels), 2**bits)
+    spare = (0, 0), (0, 0), (0, 2**bits - len(phases))
+    forced = np.ascontiguousarray(np.pad(by_stage(graph, graph.forced(levels)), spare))
     forced[..., no_keep] = FARKLE
 
     keeps = np.zeros((counts.max() + 1, len(counts)), np.uint32)
@@ -131,6 +134,7 @@ def make_track(rules: Rules, players: int, levels: int) -> Track:
         column_bits=bits,
         unopened_stays=len(graph.phases) <= 2 * len(phases),
         dice=dice_of(phases),
+        aliases=alias_table(opened) if pools else NO_ALIASES,
         most_gain=np.where(opened.edges.class_wins, NEVER, opened.most_gain),
         keeps=keeps.reshape(-1),
         forced=forced.reshape(len(forced), -1),

@@ -12,6 +12,7 @@ from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.played import Played
 from simfarkle.core.run.seeds import Bits
+from simfarkle.farkle.model.pools import Pool, dice_argument
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.seating import drawn_seats
@@ -26,9 +27,10 @@ def table_job(
     games: int,
     shuffle: bool = False,
     standing: Standing | None = None,
+    pools: tuple[Pool, ...] = (),
 ) -> Job:
     """Games with a seat for each policy. From a `standing`, the first policy always moves first."""
-    arena, asked = Arena(rules, field, len(field)), dict[str, Any]()
+    arena, asked = Arena(rules, field, len(field), pools=pools), dict[str, Any]()
     play: _InOrder | _Shuffled = _InOrder(arena, new_games([range(len(field))]), rotates=True)
     if shuffle:
         play, asked = _Shuffled(arena), {"shuffle": True}
@@ -37,7 +39,7 @@ def table_job(
         start["policies"][:, : len(field)] = range(len(field))
         play = _InOrder(arena, start, rotates=False)
         asked = {"scores": list(standing.scores), "seat": standing.place + 1}
-    arguments = job_arguments("tournament", rules, field, **asked)
+    arguments = job_arguments("tournament", rules, field, **asked, **dice_argument(pools))
     return Job(play, games, "games", arguments, arena.least_chunk)
 
 

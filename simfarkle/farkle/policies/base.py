@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from simfarkle.core.policies.base import GamePolicy
 from simfarkle.farkle.model.graph import UNOPENED, may_bank, turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool, counts_of, hands_of
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn, unchecked_turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
-from simfarkle.farkle.turn.points import TIE, BestPoints, solve_turn
+from simfarkle.farkle.turn.points import TIE, BestPoints, solve_thresholds, solve_turn
 
 KEEP_RULES = ("most", "best", "simple")
 
@@ -47,36 +48,48 @@ class Policy(GamePolicy):
 
     def press(self, turn: Turn) -> bool:
         """Whether to take over this total and these dice. By default, when that scores more."""
-        return reached(turn, self._press_from(turn.rules, turn.opened))
+        return reached(turn, self._press_from(turn.rules, turn.opened, turn._held.pool))
 
-    def _press_from(self, rules: Rules, opened: bool = True) -> Thresholds:
-        return press_by_points(rules, opened)
+    def _press_from(self, rules: Rules, opened: bool = True, pool: Pool = FAIR) -> Thresholds:
+        """By hand, from one die up."""
+        return press_by_points(rules, opened, pool)
 
     def _takes_most(self, turn: Turn, most: Keep) -> bool:
         """Under the simple keep rule."""
         return not most.dice_left or self._would_bank(turn, most)
 
     def _would_bank(self, turn: Turn, keep: Keep) -> bool:
-        graph, total = turn_graph(turn.rules), turn.total + keep.points
+        graph, total = turn_graph(turn.rules, pool=turn._held.pool), turn.total + keep.points
         phase = graph.phases[graph.phase_after(graph.stage(turn.opened, turn.qualified), keep)]
-        after = unchecked_turn(
-            turn.rules, turn._game, total, int(phase["dice"]), int(phase["stage"]), turn._reads
-        )
+        dice, stage, twin = phase[["dice", "stage", "twin"]].item()
+        held = turn._held._replace(hand=twin % len(graph.hands))
+        after = unchecked_turn(turn.rules, turn._game, total, dice, stage, turn._reads, held)
         return bool(may_bank(phase, total // graph.step) and self.bank(after))
 
 
 def reached(turn: Turn, thresholds: Thresholds) -> bool:
-    threshold = thresholds[turn.dice - 1]
+    """They are by hand, from one die up."""
+    threshold = thresholds[turn._held.hand - 1 if turn._held.pool else turn.dice - 1]
     return threshold is not None and turn.total >= threshold
 
 
+@functools.lru_cache(maxsize=256)
+def by_hand(thresholds: Thresholds, pool: Pool) -> Thresholds:
+    """From one for each number of dice."""
+    if not pool:
+        return thresholds
+    full, *others = hands_of(counts_of(pool, 0))
+    return tuple(thresholds[sum(hand) - 1] for hand in (*others, full))
+
+
 @functools.lru_cache(maxsize=64)
-def press_by_points(rules: Rules, opened: bool) -> Thresholds:
-    solution = solve_turn(rules, opened or not rules.press_unopened)
+def press_by_points(rules: Rules, opened: bool, pool: Pool = FAIR) -> Thresholds:
+    solution = solve_thresholds(rules, opened or not rules.press_unopened, 0.0, pool)
     return tuple(solution.press_from(solution.graph.stage(opened)))
 
 
 def best_points(turn: Turn) -> tuple[BestPoints, int]:
     """The solution for this player, and their stage in it. Qualified is as good as opened."""
-    solution = solve_turn(turn.rules, turn.opened or turn.qualified, total=turn.total)
+    opened = turn.opened or turn.qualified
+    solution = solve_turn(turn.rules, opened, total=turn.total, pool=turn._held.pool)
     return solution, UNOPENED * bool(solution.graph.edges.unopened)

@@ -10,7 +10,8 @@ from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count, plain_name
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.keys import FEWEST_DICE, MOST_DICE
-from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, reached
+from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, by_hand, reached
 from simfarkle.farkle.policies.threshold_tables import (
     Thresholds,
     ThresholdsLike,
@@ -19,7 +20,7 @@ from simfarkle.farkle.policies.threshold_tables import (
     thresholds_text,
     wrong_length,
 )
-from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.policies.view import Turn, phase_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.points import TIE
@@ -37,10 +38,12 @@ class _WithOptions(Policy):
     _presses_listed = 0
     """For how many dice, where the user listed them."""
 
-    def _press_from(self, rules: Rules, opened: bool = True) -> Thresholds:
+    def _press_from(self, rules: Rules, opened: bool = True, pool: Pool = FAIR) -> Thresholds:
         if rules.press and self._presses_listed not in (0, rules.dice - 1, rules.dice):
             raise wrong_length("press", self._presses[: self._presses_listed], rules.dice - 1)
-        return self._presses[: rules.dice] or super()._press_from(rules, opened)
+        if self._presses:
+            return by_hand(self._presses[: rules.dice], pool)
+        return super()._press_from(rules, opened, pool)
 
     def _set_options(self, text: str, keep: str, usual_keep: str, press: ThresholdsLike) -> None:
         """Take the options that these policies share, and the name that spells them out."""
@@ -80,7 +83,7 @@ class Table(_WithOptions):
         self._call_it(name)
 
     def bank(self, turn: Turn) -> bool:
-        return reached(turn, self._bank_from(turn.rules))
+        return reached(turn, by_hand(self._bank_from(turn.rules), turn._held.pool))
 
     def _bank_from(self, rules: Rules) -> Thresholds:
         if len(self._bank_at) != rules.dice:
@@ -137,7 +140,7 @@ class MaxPoints(_WithOptions):
 
     def bank(self, turn: Turn) -> bool:
         solution, stage = best_points(turn)
-        place = turn.total // solution.graph.step, solution.graph.phase(turn.dice, stage)
+        place = turn.total // solution.graph.step, phase_of(turn, solution.graph, stage)
         return bool(turn.total >= solution.roll[place] - TIE)
 
 

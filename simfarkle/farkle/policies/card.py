@@ -1,10 +1,13 @@
 """The policy that plays the Farkle card."""
 
+import functools
+
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import House, house_of, last_turns_at
-from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.model.pools import Pool
+from simfarkle.farkle.policies.base import Policy, reached
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import (
     Outlook,
@@ -15,12 +18,18 @@ from simfarkle.farkle.policies.card_sheet import (
     outlook_of,
     press_from,
 )
+from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
+from simfarkle.farkle.turn.points import solve_thresholds
 
 
 class Card(Named, Policy):
-    """What the printed card says, for the rules and the number of players that it meets."""
+    """What the printed card says, for the rules and the number of players that it meets.
+
+    With weighted dice, it is the card for that loadout.
+    """
 
     name = "card"
     _revision = 2
@@ -28,18 +37,30 @@ class Card(Named, Policy):
     _minds_the_finish = True
 
     def bank(self, turn: Turn) -> bool:
+        if pool := turn._held.pool:
+            return reached(turn, weighted_card(turn.rules, pool))
         return bool(card_banks(*_read(turn), turn.total, turn.dice))
 
     def press(self, turn: Turn) -> bool:
+        if turn._held.pool:
+            return super().press(turn)
         sheet, _, outlook = _read(turn)
         return bool(turn.total >= press_from(sheet, outlook, turn.dice))
 
     def _takes_most(self, turn: Turn, most: Keep) -> bool:
+        if turn._held.pool:
+            return super()._takes_most(turn, most)
         sheet, _, outlook = _read(turn)
         if always_kept(sheet, most.points, most.dice_left):
             return True
         finishes = turn.total + most.points >= outlook.to_finish
         return bool(kept_to_bank(sheet, turn.dice, finishes)) and self._would_bank(turn, most)
+
+
+@functools.lru_cache(maxsize=16)
+def weighted_card(rules: Rules, pool: Pool) -> Thresholds:
+    """From where it banks, by hand."""
+    return tuple(solve_thresholds(rules, True, 0.0, pool).bank_at())
 
 
 def _read(turn: Turn) -> tuple[Sheet, House, Outlook]:

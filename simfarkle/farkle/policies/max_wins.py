@@ -7,15 +7,15 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.standing import parse_standing
 from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.policies.solved_turn import SolvedTurn, standing_of
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.wins.grid import seat_at
+from simfarkle.farkle.wins.methods import EXACT
 from simfarkle.farkle.wins.moves import Moves, best_moves, move_row
 
 _recent_moves = functools.lru_cache(maxsize=2)(best_moves)
-_checked = functools.lru_cache(maxsize=64)(parse_standing)
 
 
 class MaxWins(Named, Policy):
@@ -24,6 +24,8 @@ class MaxWins(Named, Policy):
     name = "max-wins"
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
+        if turn._held.pools:
+            return SolvedTurn(turn, EXACT).keep(options)
         moves, row, _ = _look_up(turn)
         graph, given = turn_graph(turn.rules, opened=True), tuple(options)
         rolled = graph.class_by_keeps.get(given)
@@ -36,10 +38,14 @@ class MaxWins(Named, Policy):
         return graph.keeps[rolled][int(moves.keeps[row, rolled])]
 
     def bank(self, turn: Turn) -> bool:
+        if turn._held.pools:
+            return SolvedTurn(turn, EXACT).bank()
         moves, row, phase = _look_up(turn)
         return bool(moves.banks[row, phase])
 
     def press(self, turn: Turn) -> bool:
+        if turn._held.pools:
+            return SolvedTurn(turn, EXACT).press()
         moves, row, phase = _look_up(turn)
         return bool(moves.presses[row, phase])
 
@@ -52,8 +58,7 @@ def _look_up(turn: Turn) -> tuple[Moves, int, int]:
         )
     if turn.total < 0:
         raise SimfarkleError(f"A turn total cannot be {turn.total:,}.")
-    scores, streaks = (turn.score, *turn.opponents), (turn.farkles, *turn.opponent_farkles)
-    standing = _checked(turn.rules, scores, streaks, turn.seat, False)
+    standing = standing_of(turn)
     moves, graph = _recent_moves(turn.rules), turn_graph(turn.rules)
     stage, level = graph.stage(is_opened(turn.score), turn.qualified), turn.total // graph.step
     return (

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, STOP, turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import always_kept, kept_to_bank
@@ -30,6 +32,8 @@ from simfarkle.farkle.turn.points import points_endings
 from simfarkle.farkle.turn.reach import reach
 
 _CELLS_AT_ONCE = 2**24
+_MOST_WEIGHTED_CELLS = 2**27
+"""Levels times classes, in one policy's table."""
 
 
 class Plan(NamedTuple):
@@ -63,16 +67,22 @@ def card_mean(rules: Rules, players: int) -> float:
     return forward(turn_graph(rules, opened=True), choices, None, None).mean
 
 
-def make_plan(policy: Policy, rules: Rules) -> Plan:
+def make_plan(policy: Policy, rules: Rules, pool: Pool = FAIR) -> Plan:
     """A user's policy is asked only about the positions that it reaches."""
-    graph, score = turn_graph(rules, opened=True), stand_in_score(rules)
-    carded = sources(policy)[BANK_NOW] == CARDED
+    graph, score = turn_graph(rules, True, pool), stand_in_score(rules)
+    carded, levels = sources(policy, pool)[BANK_NOW] == CARDED, reach(rules, pool=pool)
+    if pool and levels * len(graph.keeps) > _MOST_WEIGHTED_CELLS:
+        raise SimfarkleError(
+            f"With these dice, a policy has {levels * len(graph.keeps):,} rolls to decide on, and "
+            f"the limit is {_MOST_WEIGHTED_CELLS:,}.\nA tournament still works, as does thresholds "
+            "with --cap."
+        )
     keeps, actions = choices = (
-        _card_choices(rules, 2) if carded else tabulate(policy, graph, reach(rules))
+        _card_choices(rules, 2) if carded else tabulate(policy, graph, levels)
     )
     actions[len(keeps) :] = STOP
     game = score, (score,), False, 0, (), 0
-    interview, turns = Interview(policy, graph), list[Turn]()
+    interview, turns = Interview(policy, graph, None, (pool,) * 2 * bool(pool)), list[Turn]()
 
     def fill_keeps(level: int, phase: int) -> None:
         turns.append(interview.turn(game, level, phase))
@@ -82,7 +92,7 @@ def make_plan(policy: Policy, rules: Rules) -> Plan:
         turns.append(interview.turn(game, level, phase))
         actions[level, phase] = BANK if interview.answer(BANK_NOW, turns[-1]) else ROLL
 
-    asked = [source in (ASKED, PERFECT, PLANNED) for source in sources(policy)]
+    asked = [source in (ASKED, PERFECT, PLANNED) for source in sources(policy, pool)]
     outcome = forward(
         graph,
         choices,

@@ -10,25 +10,27 @@ from simfarkle.core.policies.base import built_in_method
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import OPENED, TurnGraph
-from simfarkle.farkle.policies.base import Policy
+from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.policies.base import Policy, by_hand
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
-from simfarkle.farkle.policies.card import Card
+from simfarkle.farkle.policies.card import Card, weighted_card
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import NO_SHEET, Sheet
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.to_win import ToWin
-from simfarkle.farkle.policies.view import Situation, Turn, unchecked_turn
+from simfarkle.farkle.policies.view import Held, Situation, Turn, unchecked_turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices, chosen
 from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
 from simfarkle.farkle.turn.points import TIE, solve_turn
-from simfarkle.farkle.wins.methods import EXACT
+from simfarkle.farkle.wins.methods import EXACT, check_weighted
 
 QUESTIONS = ("keep", "bank", "press")
 KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
-TABLED, ASKED, RANDOM, PERFECT, PLANNED, CARDED = range(6)
+TABLED, ASKED, RANDOM, PERFECT, PLANNED, CARDED, VALUED = range(7)
+"""`VALUED` is `PERFECT` at a table with weighted dice."""
 
 _SOURCES: dict[object, int] = {
     **dict.fromkeys((Policy.keep, Policy.press, Table.bank, MaxPoints.bank), TABLED),
@@ -39,28 +41,37 @@ _SOURCES: dict[object, int] = {
 }
 
 
-def sources(policy: Policy) -> list[int]:
+def sources(policy: Policy, pool: Pool = FAIR) -> list[int]:
     """By question. A method that the user wrote is always `ASKED`."""
     found = [_SOURCES.get(built_in_method(policy, name), ASKED) for name in QUESTIONS]
+    if pool:  # the card for a loadout is a table
+        found = [TABLED if source == CARDED else source for source in found]
     if found[KEEP_WHAT] == TABLED and policy._keep_rule == "simple" and found[BANK_NOW] != TABLED:
         own_card = found[BANK_NOW] == CARDED and isinstance(policy, Card)
         found[KEEP_WHAT] = CARDED if own_card else ASKED
     return found
 
 
-def sources_at(policy: Policy, rules: Rules, players: int) -> list[int]:
-    """At such a table, where `to-win` may come down to `max-wins`."""
+def sources_at(
+    policy: Policy, rules: Rules, players: int, pools: tuple[Pool, ...] = ()
+) -> list[int]:
+    """At such a table, where `to-win` may come down to `max-wins`. `pools` are `Held`'s."""
+    if pools:
+        found = [VALUED if n in (PERFECT, PLANNED) else n for n in sources(policy, pools[0])]
+        if VALUED in found:
+            check_weighted(players, getattr(policy, "_method", EXACT))
+        return found
     found = sources(policy)
     if isinstance(policy, ToWin) and (players, policy._method_at(rules, players)) == (2, EXACT):
         return [PERFECT if source == PLANNED else source for source in found]
     return found
 
 
-def finishes(policy: Policy) -> list[bool]:
+def finishes(policy: Policy, pool: Pool = FAIR) -> list[bool]:
     """Whether games overrule its keep, and its bank, at the finish."""
     keeps, banks, _ = (built_in_method(policy, name) is not None for name in QUESTIONS)
     minds = policy._minds_the_finish and banks
-    return [minds and keeps, minds and sources(policy)[BANK_NOW] != CARDED]
+    return [minds and keeps, minds and sources(policy, pool)[BANK_NOW] != CARDED]
 
 
 def sheet_for(policies: Sequence[Policy], rules: Rules, players: int) -> Sheet:
@@ -71,18 +82,23 @@ def sheet_for(policies: Sequence[Policy], rules: Rules, players: int) -> Sheet:
 
 def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
     """Its `TABLED` choices. Other actions are left `FREE`; other keeps are the first, or any."""
-    source, size = sources(policy), levels + graph.longest
+    source, size = sources(policy, graph.pool), levels + graph.longest
     keeps: Ints = np.zeros((levels, len(graph.keeps)), np.uint8)
     actions, opened = graph.forced(size), not graph.edges.unopened
     if built_in_method(policy, "bank") is MaxPoints.bank:
-        least = solve_turn(graph.rules, opened, total=size * graph.step).roll[:size] - TIE
+        total = (levels if graph.pool else size) * graph.step
+        solved = solve_turn(graph.rules, opened, total=total, pool=graph.pool)
+        least = solved.roll[:size] - TIE
         actions = chosen(actions, np.arange(size)[:, None] * graph.step >= least)
     elif source[BANK_NOW] == TABLED and isinstance(policy, Table):
-        actions = chosen(actions, _reached(graph, size, policy._bank_from(graph.rules)))
+        thresholds = by_hand(policy._bank_from(graph.rules), graph.pool)
+        actions = chosen(actions, _reached(graph, size, thresholds))
+    elif source[BANK_NOW] == TABLED and built_in_method(policy, "bank") is Card.bank:
+        actions = chosen(actions, _reached(graph, size, weighted_card(graph.rules, graph.pool)))
     if source[KEEP_WHAT] == RANDOM:
         keeps[:] = ANY_KEEP
     elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "best":
-        keeps = best_keeps(graph.rules, opened, levels)
+        keeps = best_keeps(graph.rules, opened, levels, graph.pool)
     elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "simple":
         keeps = simple_keeps(graph, actions)
     return Choices(keeps, actions)
@@ -90,35 +106,52 @@ def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
 
 def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
     """`[level on offer, phase]`: whether it presses, if that is `TABLED`."""
-    if not len(graph.edges.offer_phases) or sources(policy)[PRESS_IT] != TABLED:
+    if not len(graph.edges.offer_phases) or sources(policy, graph.pool)[PRESS_IT] != TABLED:
         return np.zeros((levels, len(graph.phases)), bool)
     opened, unopened = (
-        _reached(graph, levels, policy._press_from(graph.rules, has)) for has in (True, False)
+        _reached(graph, levels, policy._press_from(graph.rules, has, graph.pool))
+        for has in (True, False)
     )
     return np.where(graph.phases["stage"] == OPENED, opened, unopened)
 
 
 def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds) -> Any:
     least = np.array([np.inf if points is None else points for points in thresholds])
-    return np.arange(levels)[:, None] * graph.step >= least[graph.phases["dice"] - 1]
+    return (
+        np.arange(levels)[:, None] * graph.step
+        >= least[graph.phases["twin"] % len(graph.hands) - 1]
+    )
 
 
 class Interview:
     """Puts the graph's positions to one policy."""
 
-    def __init__(self, policy: Policy, graph: TurnGraph, house: House | None = None) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        graph: TurnGraph,
+        house: House | None = None,
+        pools: tuple[Pool, ...] = (),
+    ) -> None:
         """With no `house`, turns are played outside a game, and so far from any target."""
         self._exact_target = house.points if house and house.exact else 0
         readers = _place_among, yes_or_no, yes_or_no
         self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, readers, strict=True)]
         self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
+        self._held = [Held(pools, n % len(graph.hands)) for n in range(len(graph.phases))]
 
     def turn(self, game: Situation, level: int, phase: int) -> Turn:
         """The position in this game. Its `_reads` tell how widely the answers about it hold."""
         dice, stage = self._phases[phase]
         return unchecked_turn(
-            self._graph.rules, game, level * self._graph.step, dice, stage, Reads()
+            self._graph.rules,
+            game,
+            level * self._graph.step,
+            dice,
+            stage,
+            Reads(),
+            self._held[phase],
         )
 
     def answer(self, question: int, turn: Turn, rolled: int = 0) -> int:
@@ -145,5 +178,8 @@ def _place_among(answer: object, options: list[Keep]) -> int:
             return place
     if isinstance(answer, Keep) and answer in options:
         return options.index(answer)
+    plain = [Keep(option.dice, option.points, option.dice_left) for option in options]
+    if isinstance(answer, Keep) and answer in plain:  # it does not say which dice
+        return plain.index(answer)
     offered = ", ".join("".join(map(str, option.dice)) for option in options)
     raise BadAnswerError(f"one of its options ({offered})")

@@ -4,18 +4,13 @@ import functools
 from collections.abc import Sequence
 
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.standing import Standing, parse_standing
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.max_wins import MaxWins
+from simfarkle.farkle.policies.solved_turn import SolvedTurn, standing_of
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
-from simfarkle.farkle.turn.backward import TurnValues
-from simfarkle.farkle.turn.keep_tree import TIE
-from simfarkle.farkle.wins.methods import AUTO, EXACT, Outlook, parse_method, table_method
-
-_checked = functools.lru_cache(maxsize=64)(parse_standing)
+from simfarkle.farkle.wins.methods import AUTO, EXACT, check_weighted, parse_method, table_method
 
 
 class ToWin(Policy):
@@ -36,54 +31,30 @@ class ToWin(Policy):
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         if self._is_perfect(turn):
             return MaxWins().keep(turn, options)
-        solved, stage, level = self._solved(turn)
-        graph = solved.graph
-        values = [
-            solved.after[level + keep.points // graph.step, graph.phase_after(stage, keep)]
-            for keep in options
-        ]
-        return options[next(n for n, value in enumerate(values) if value >= max(values) - TIE)]
+        return self._solved(turn).keep(options)
 
     def bank(self, turn: Turn) -> bool:
-        if self._is_perfect(turn):
-            return MaxWins().bank(turn)
-        solved, stage, level = self._solved(turn)
-        place = level, solved.graph.phase(turn.dice, stage)
-        return bool(solved.end[place] > max(solved.roll[place] - TIE, 0))
+        return MaxWins().bank(turn) if self._is_perfect(turn) else self._solved(turn).bank()
 
     def press(self, turn: Turn) -> bool:
-        if self._is_perfect(turn):
-            return MaxWins().press(turn)
-        solved, stage, level = self._solved(turn)
-        fresh = solved.roll[0, solved.graph.phase(turn.rules.dice, stage)]
-        return bool(solved.roll[level, solved.graph.phase(turn.dice, stage)] > fresh + TIE)
+        return MaxWins().press(turn) if self._is_perfect(turn) else self._solved(turn).press()
 
     def _method_at(self, rules: Rules, players: int) -> str:
         """Not by what is cached, so that a seed plays the same games on every machine."""
         return _table_method(rules, players, self._method)
 
     def _is_perfect(self, turn: Turn) -> bool:
+        if turn._held.pools:
+            check_weighted(len(turn.opponents) + 1, self._method)
+            return True
         return len(turn.opponents) == 1 and self._method_at(turn.rules, 2) == EXACT
 
-    def _solved(self, turn: Turn) -> tuple[TurnValues, int, int]:
+    def _solved(self, turn: Turn) -> SolvedTurn:
         if not turn.opponents or turn.total < 0:
             raise SimfarkleError(
                 "to-win needs the opponents' scores, and a turn total of 0 or more."
             )
-        scores, streaks = (turn.score, *turn.opponents), (turn.farkles, *turn.opponent_farkles)
-        standing, graph = (
-            _checked(turn.rules, scores, streaks, turn.seat, False),
-            turn_graph(turn.rules),
-        )
-        level, method = turn.total // graph.step, self._method_at(turn.rules, len(scores))
-        highest = graph.step << (level | 63).bit_length()  # so that a turn is seldom solved twice
-        solved = _solve(turn.rules, standing, method, highest)
-        return solved, solved.graph.stage(turn.score > 0, turn.qualified), level
+        return SolvedTurn(turn, self._method_at(turn.rules, len(standing_of(turn).scores)))
 
 
 _table_method = functools.lru_cache(maxsize=64)(table_method)
-
-
-@functools.lru_cache(maxsize=1024)
-def _solve(rules: Rules, standing: Standing, method: str, highest: int) -> TurnValues:
-    return Outlook(rules, standing, method, highest).turn()

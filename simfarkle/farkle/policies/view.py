@@ -1,11 +1,13 @@
 """What a policy is shown."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import parse_count, parse_counts, parse_switch
 from simfarkle.core.policies.examiner import Reads
-from simfarkle.farkle.model.graph import OPENED, QUALIFIED
+from simfarkle.farkle.model.graph import OPENED, QUALIFIED, TurnGraph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.wording import dice_count
 
@@ -18,10 +20,25 @@ Situation = tuple[int, Sequence[int], bool, int, Sequence[int], int]
 """The game around a turn, with its parts in that order. The last is a place, from 0."""
 
 
+class Held(NamedTuple):
+    """Which dice a position has, at a table where some are weighted."""
+
+    pools: tuple[Pool, ...] = ()
+    """The player's; and then the rival's, where there is just one."""
+    hand: int = 0
+
+    @property
+    def pool(self) -> Pool:
+        return self.pools[0] if self.pools else FAIR
+
+
+_ALL_FAIR = Held()
+
+
 class Turn:
     """A position in a turn. It is read-only, and notes what was read of the game around it."""
 
-    __slots__ = ("_dice", "_game", "_opened", "_qualified", "_reads", "_rules", "_total")
+    __slots__ = ("_dice", "_game", "_held", "_opened", "_qualified", "_reads", "_rules", "_total")
 
     def __init__(
         self,
@@ -49,7 +66,7 @@ class Turn:
             parse_counts(opponent_farkles, "opponent_farkles", 0, _MOST),
             parse_count(seat, "seat", 1, limits.DICE_PLAYERS) - 1,
         )
-        self._rules, self._reads = Rules.load(rules), Reads()
+        self._rules, self._reads, self._held = Rules.load(rules), Reads(), _ALL_FAIR
 
     @property
     def total(self) -> int:
@@ -128,10 +145,26 @@ def _points(value: object, what: str) -> int:
 
 
 def unchecked_turn(
-    rules: Rules, game: Situation, total: int, dice: int, stage: int, reads: Reads
+    rules: Rules,
+    game: Situation,
+    total: int,
+    dice: int,
+    stage: int,
+    reads: Reads,
+    held: Held = _ALL_FAIR,
 ) -> Turn:
     """For our own positions, of which there are millions."""
     turn = Turn.__new__(Turn)
     turn._total, turn._dice, turn._rules, turn._game = total, dice, rules, game
     turn._opened, turn._qualified, turn._reads = stage == OPENED, stage == QUALIFIED, reads
+    turn._held = held
     return turn
+
+
+def hand_of(turn: Turn) -> int:
+    """Its number in the player's graph."""
+    return turn._held.hand if turn._held.pool else turn.dice % turn.rules.dice
+
+
+def phase_of(turn: Turn, graph: TurnGraph, stage: int) -> int:
+    return stage * graph.edges.stage_phases + hand_of(turn)

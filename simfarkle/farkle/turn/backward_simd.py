@@ -10,7 +10,15 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.lanes import add, add_scaled, aligned_rows, if_above, larger, of_width
+from simfarkle.core.compiled.lanes import (
+    add,
+    add_scaled,
+    add_weighted,
+    aligned_rows,
+    if_above,
+    larger,
+    of_width,
+)
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, Edges, forced_action
 from simfarkle.farkle.turn.keep_tree import TIE, KeepTree
@@ -59,7 +67,7 @@ def _roll_value(
         store(best, tree.slot[node], better)
         if capped:
             better = if_above(better, spread(_ILLEGAL), better, farkle)
-        roll = add_scaled(roll, chance[node], better)
+        roll = add_weighted(roll, chance, node, better)
     return roll
 
 
@@ -165,6 +173,14 @@ def _descend(
 def solve_turns(edges: Edges, tree: KeepTree, batch: Batch, top: int, all_opened: bool) -> None:
     """Either every lane has a room, or none has."""
     _descend(edges, tree, batch, batch, top, all_opened, False)
+
+
+@kernel(_nrt=False)
+def solve_below(edges: Edges, tree: KeepTree, batch: Batch, top: int) -> None:
+    """An opened player's turns, given `after` from level `top` up. The tree's chances may be by
+    `[node, lane]`, if a farkle is worth nothing."""
+    for level in range(top - 1, -1, -1):
+        _solve_level(edges, tree, batch, edges.stage_phases, level, tree.lands)
 
 
 @kernel(_nrt=False)

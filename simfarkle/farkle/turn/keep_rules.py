@@ -5,25 +5,30 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
-from simfarkle.farkle.model.graph import BANK, TurnGraph
+from simfarkle.farkle.model.graph import BANK, TurnGraph, turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import TIE, solve_turn
 
-_LEVELS_AT_ONCE = 1024
+_KEEPS_AT_ONCE = 2**20
 
 
 @functools.lru_cache(maxsize=8)
-def best_keeps(rules: Rules, opened: bool, levels: int) -> Ints:
+def best_keeps(rules: Rules, opened: bool, levels: int, pool: Pool = FAIR) -> Ints:
     """The first of those that are worth the most points."""
-    solution = solve_turn(rules, opened, total=levels * solve_turn(rules).graph.step)
+    solution = solve_turn(rules, opened, total=levels * turn_graph(rules).step, pool=pool)
     graph, keep_start = solution.graph, solution.graph.edges.keep_start
     places = np.arange(len(graph.keep_class)) - keep_start[graph.keep_class]
     starts, keeps = keep_start[graph.scoring], np.zeros((levels, len(graph.keeps)), np.uint8)
-    for first in range(0, levels, _LEVELS_AT_ONCE):
-        block = np.arange(first, min(first + _LEVELS_AT_ONCE, levels))[:, None]
+    rolled, at_once = (
+        np.searchsorted(graph.scoring, graph.keep_class),
+        -(-_KEEPS_AT_ONCE // len(places)),
+    )
+    for first in range(0, levels, at_once):
+        block = np.arange(first, min(first + at_once, levels))[:, None]
         values = solution.after.take(block * len(graph.phases) + graph.lands)
         best = np.maximum.reduceat(values, starts, axis=1)
-        good = values >= best[:, np.searchsorted(graph.scoring, graph.keep_class)] - TIE
+        good = values >= best[:, rolled] - TIE
         keeps[block, graph.scoring] = np.minimum.reduceat(
             np.where(good, places, len(places)), starts, axis=1
         )
@@ -34,13 +39,11 @@ def best_keeps(rules: Rules, opened: bool, levels: int) -> Ints:
 @functools.lru_cache(maxsize=8)
 def _fewest_dice(graph: TurnGraph) -> Ints:
     """By class: the best of the keeps with the fewest dice, unless the most is hot dice."""
-    return np.array(
-        [
-            np.argmin([len(keep.dice) for keep in keeps]) if keeps and keeps[0].dice_left else 0
-            for keeps in graph.keeps
-        ],
-        np.uint8,
-    )
+    left = graph.phases["dice"][graph.edges.keep_phase] % graph.dice
+    starts, places = graph.edges.keep_start[graph.scoring], np.zeros(len(graph.keeps), np.uint8)
+    fewest = np.lexsort((-left, graph.keep_class))[starts]
+    places[graph.scoring] = (fewest - starts) * (left[starts] > 0)
+    return places
 
 
 def most_lands(graph: TurnGraph, levels: int) -> Ints:
@@ -51,8 +54,11 @@ def most_lands(graph: TurnGraph, levels: int) -> Ints:
 
 def simple_keeps(graph: TurnGraph, actions: Ints) -> Ints:
     """The most points if a player with these `[level, phase]` would bank them; else few dice."""
-    banks = actions.take(most_lands(graph, len(actions) - graph.longest)) == BANK
-    return np.asarray(_fewest_dice(graph) * ~banks)
+    lands, which = np.unique(most_lands(graph, 1)[0], return_inverse=True)
+    levels = np.arange(len(actions) - graph.longest)[:, None] * len(graph.phases)
+    return np.asarray(
+        _fewest_dice(graph) * (actions.take(levels + lands) != BANK).take(which, axis=1)
+    )
 
 
 def first_legal_keeps(graph: TurnGraph, spare: Ints) -> tuple[Ints, Bools]:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Ints
+from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
@@ -27,10 +27,16 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices
-from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, dice_of, roll_class
+from simfarkle.farkle.turn.sampling import (
+    CHOICE_DRAWS,
+    NO_ALIASES,
+    dice_of,
+    roll_class,
+    weighted_class,
+)
 
 _BLOCK = 2048
-_FARKLED = 1  # as a row
+FARKLED = 1  # as a row
 
 
 class _Dice(NamedTuple):
@@ -48,7 +54,7 @@ def _moves(choices: Choices, graph: TurnGraph, phase_bits: int) -> Ints:
     rolled = (2 * size + level * classes) << phase_bits | np.arange(1, phases + 1)
     ended = (choices.actions == BANK) * level << phase_bits + 1
     after = np.where(choices.actions == ROLL, rolled, ended).astype(np.uint32)
-    moves = np.full((levels, classes), _FARKLED << phase_bits, np.uint32)
+    moves = np.full((levels, classes), FARKLED << phase_bits, np.uint32)
     for rolled_class in graph.scoring:
         made = graph.edges.keep_start[rolled_class] + choices.keeps[:, rolled_class]
         moves[:, rolled_class] = after.take(level[:levels, 0] * phases + graph.lands[made])
@@ -102,17 +108,20 @@ def _play_block(
 
 
 @part
-def _play_by_chance(stream: Bits, edges: Edges, onward: Bits, keeps: Ints, actions: Ints) -> int:
+def play_by_chance(
+    stream: Bits, edges: Edges, aliases: NDArray[np.void], onward: Bits, keeps: Ints, actions: Ints
+) -> int:
     """The last row of one turn in which a coin makes some of the choices."""
     level = phase = depth = 0
     while level < len(keeps):
-        bits = draw(stream, depth // 2)
-        rolled = roll_class(
-            edges.phases[phase], edges.sampler, bits * onward if depth % 2 else bits
-        )
+        dice, bits = edges.phases[phase], draw(stream, depth // 2)
+        if len(aliases):
+            rolled = as_int(weighted_class(dice, aliases, draw(stream, depth)))
+        else:
+            rolled = as_int(roll_class(dice, edges.sampler, bits * onward if depth % 2 else bits))
         offered = edges.keep_start[rolled + 1] - edges.keep_start[rolled]
         if not offered:
-            return _FARKLED
+            return FARKLED
         choice, place = below(draw(stream, CHOICE_DRAWS + depth), 2 * offered), keeps[level, rolled]
         keep = edges.keep_start[rolled] + (choice // 2 if place == ANY_KEEP else np.int64(place))
         level, phase, depth = level + edges.keep_gain[keep], edges.keep_phase[keep], depth + 1
@@ -124,6 +133,7 @@ def _play_by_chance(stream: Bits, edges: Edges, onward: Bits, keeps: Ints, actio
 
 class _Field(NamedTuple):
     edges: Edges
+    no_aliases: NDArray[np.void]
     dice: _Dice
     fresh: int
     """The state in which a turn starts."""
@@ -134,10 +144,14 @@ class _Field(NamedTuple):
     """Of those policies, in order."""
 
 
+def tosses_coins(choices: Choices) -> bool:
+    return bool(choices.keeps[0, 0] == ANY_KEEP or (choices.actions == FREE).any())
+
+
 def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
     """Plays the same turns under each policy's choices. Tallies are in levels."""
     phase_bits, rows = len(graph.phases).bit_length(), 2 * len(field[0].actions)
-    tossing = [keeps[0, 0] == ANY_KEEP or (actions == FREE).any() for keeps, actions in field]
+    tossing = [*map(tosses_coins, field)]
     sizes = [0 if tosses else rows + field[0].keeps.size for tosses in tossing]
     if 4 * sum(sizes) > limits.TABLE_BYTES or max(sizes) << phase_bits > 2**32:
         raise SimfarkleError(
@@ -155,7 +169,8 @@ def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
     onward = np.uint64(phases["rolls"].max())
     dice = _Dice(phases, graph.edges.sampler, np.uint64(phase_bits), onward)
     return functools.partial(
-        _tally, _Field(graph.edges, dice, rows << phase_bits | 1, moves, starts, stacked)
+        _tally,
+        _Field(graph.edges, NO_ALIASES, dice, rows << phase_bits | 1, moves, starts, stacked),
     )
 
 
@@ -181,12 +196,12 @@ def _play_turns(field: _Field, key: Bits, start: int, stop: int) -> tuple[Ints, 
                 own_keeps, own_actions, tossing = keeps[tossing], actions[tossing], tossing + 1
                 for slot in range(count):
                     stream = trial_stream(key, first + slot)
-                    rows[slot] = _play_by_chance(
-                        stream, field.edges, dice.onward, own_keeps, own_actions
+                    rows[slot] = play_by_chance(
+                        stream, field.edges, field.no_aliases, dice.onward, own_keeps, own_actions
                     )
             farkled = 0
             for slot in range(count):
-                farkled += rows[slot] == _FARKLED
+                farkled += rows[slot] == FARKLED
                 rows[slot] >>= 1
             farkles[policy] += farkled
         add_moments(banked, count, sums, products)

@@ -19,7 +19,6 @@ from simfarkle.farkle.model.loadouts import (
     first_pool,
     parse_loadouts,
     parse_shown,
-    pools_of,
 )
 from simfarkle.farkle.model.position import Position
 from simfarkle.farkle.model.reachable import can_offer, can_roll, can_roll_hand
@@ -212,8 +211,6 @@ def _advice(
     if rivals or (simulating and players > 2):
         from simfarkle.farkle.play.races import seat_opponents
 
-        if pools_of(position.loadouts):
-            raise SimfarkleError("Rollouts know only fair dice. Leave out --against.")
         if method != AUTO:
             raise SimfarkleError(
                 f"Rollouts are a method of their own. Leave out --method {method}."

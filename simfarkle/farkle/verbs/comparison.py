@@ -10,6 +10,8 @@ from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
 from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
+from simfarkle.farkle.model.pools import Pool, dice_argument
 from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.plans import make_plan, stand_in_score
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
@@ -17,14 +19,22 @@ from simfarkle.farkle.policies.threshold_tables import thresholds_text
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.charts import turns as charts
+from simfarkle.farkle.verbs.hands import with_loadouts
 from simfarkle.farkle.wording import far_from_the_end
 
 
-def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
+def evaluate(
+    policy: PolicyLike,
+    rules: RulesLike = None,
+    *,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
+) -> Result:
     """A policy's exact `mean`, `sd`, `farkle_rate` and distribution of points in a fresh turn."""
     rules, policy = Rules.load(rules), one_policy(policy)
-    plan, name = make_plan(policy, rules), policy_name(policy)
-    return Result(
+    loadouts = parse_loadouts(rules, loadout, catalogue)
+    plan, name = make_plan(policy, rules, first_pool(loadouts)), policy_name(policy)
+    result = Result(
         rules=rules,
         title=f"What {name} scores in a turn, exactly",
         rows=[
@@ -44,6 +54,7 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Result:
         verdict=f"{name} averages {plan.outcome.mean:,.2f} points a turn.",
         chart=charts.draw_distribution,
     )
+    return with_loadouts(result, loadouts)
 
 
 def compare(
@@ -51,6 +62,8 @@ def compare(
     rules: RulesLike = None,
     *,
     turns: Count = 1_000_000,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -61,13 +74,15 @@ def compare(
     from simfarkle.core.run.options import parse_trials
     from simfarkle.core.run.runner import simulate
     from simfarkle.farkle.turn.simulate import turn_player
+    from simfarkle.farkle.turn.simulate_weighted import weighted_player
 
     rules, turns = Rules.load(rules), parse_trials(turns, "turns")
-    field, names = many_policies(given_policies(any_order(policies)) or _usual_field(rules))
-    graph = turn_graph(rules, opened=True)
-    plans = [make_plan(policy, rules) for policy in field]
-    play = turn_player(graph, [plan.choices for plan in plans])
-    job = Job(play, turns, "turns", job_arguments("compare", rules, field))
+    pool = first_pool(loadouts := parse_loadouts(rules, loadout, catalogue))
+    field, names = many_policies(given_policies(any_order(policies)) or _usual_field(rules, pool))
+    graph = turn_graph(rules, True, pool)
+    plans = [make_plan(policy, rules, pool) for policy in field]
+    play = (weighted_player if pool else turn_player)(graph, [plan.choices for plan in plans])
+    job = Job(play, turns, "turns", job_arguments("compare", rules, field, **dice_argument([pool])))
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
 
     notes = [_stand_in_note(n, rules) for n, p in zip(names, plans, strict=True) if p.read_game]
@@ -77,12 +92,13 @@ def compare(
     means = {name: plan.outcome.mean for name, plan in zip(names, plans, strict=True)}
     farkle_rates = [int(count) / run.trials for count in run.tally["farkles"]]
     more = {Column("farkle_rate", "Farkles", ".1%"): farkle_rates}
-    return comparison_result(
+    result = comparison_result(
         rules, means, run, trial="turn", step=graph.step, more=more, notes=notes
     )
+    return with_loadouts(result, loadouts)
 
 
-def _usual_field(rules: Rules) -> list[str]:
+def _usual_field(rules: Rules, pool: Pool) -> list[str]:
     best = thresholds_text(tuple(solve_turn(rules).bank_at()))
     rules_of_thumb = [
         "bank:350,roll-with=4",
@@ -90,7 +106,7 @@ def _usual_field(rules: Rules) -> list[str]:
         "bank:500",
         "bank:1000",
     ]
-    return ["max-points", f"table:{best},keep=most", *rules_of_thumb]
+    return ["max-points", *["card"] * bool(pool), f"table:{best},keep=most", *rules_of_thumb]
 
 
 def _stand_in_note(name: str, rules: Rules) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from simfarkle.core.policies.base import policy_name
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, rules_label
 from simfarkle.farkle.model.graph import TurnGraph
 from simfarkle.farkle.model.loadouts import Loadout, pools_of
+from simfarkle.farkle.policies.base import Policy
 
 R = TypeVar("R", bound=Result)
 
@@ -21,6 +23,20 @@ def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
         result._rules_named = f"{rules_label(result.rules)}. {said}"
         result._headline |= {"loadouts": texts} if len(texts) > 1 else {"loadout": texts[0]}
     return result
+
+
+def with_dice(
+    names: Sequence[str], field: Sequence[Policy], loadouts: Sequence[Loadout]
+) -> list[str]:
+    """The players' names. Where their dice differ, a policy in two seats is known by those."""
+    if len({*pools_of(loadouts)}) < 2:
+        return list(names)
+    bare = [*map(policy_name, field)]
+    full = [f"{name} with {loadout}" for name, loadout in zip(bare, loadouts, strict=True)]
+    return [
+        own if bare.count(name) > 1 and full.count(own) == 1 else numbered
+        for numbered, name, own in zip(names, bare, full, strict=True)
+    ]
 
 
 def hand_rows(graph: TurnGraph, loadouts: Sequence[Loadout]) -> list[Row]:

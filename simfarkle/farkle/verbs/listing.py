@@ -6,11 +6,13 @@ from simfarkle.core.games.listing import Listing
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.results import Result
+from simfarkle.farkle.model.loadouts import LoadoutsLike, parse_loadouts, pools_of
 from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.verbs.hands import with_dice, with_loadouts
 from simfarkle.farkle.verbs.head_starts import parse_start, start_note, start_text
 
 
@@ -24,6 +26,8 @@ def games(
     shuffle: bool = False,
     scores: Counts | None = None,
     seat: Count | None = None,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -35,14 +39,14 @@ def games(
     rules, listing = Rules.load(rules), Listing(games, output, seed, workers, executor)
     field, names = many_policies(policies)
     standing = parse_start(rules, len(field), scores, seat, shuffle)
-    job = table_job(rules, field, listing.games, shuffle, standing)
-    notes = default_notes(rules, field)
+    pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
+    job = table_job(rules, field, listing.games, shuffle, standing, pools)
+    names, notes = with_dice(names, field, loadouts), default_notes(rules, field)
+    asked, said = dict[str, Any]({"loadouts": [*map(str, loadouts)]} if pools else {}), {}
     if standing:
-        asked = {"scores": list(standing.scores), "seat": standing.place + 1}
-        setting, notes = start_text(rules, standing), [start_note(names[0]), *notes]
-        return listing.play(rules, names, job, setting=setting, asked=asked, notes=notes)
-    if shuffle:
-        return listing.play(
-            rules, names, job, setting="the seats drawn anew", asked={"shuffle": True}, notes=notes
-        )
-    return listing.play(rules, names, job, notes=notes)
+        asked |= {"scores": list(standing.scores), "seat": standing.place + 1}
+        said, notes = {"setting": start_text(rules, standing)}, [start_note(names[0]), *notes]
+    elif shuffle:
+        asked, said = asked | {"shuffle": True}, {"setting": "the seats drawn anew"}
+    listed = listing.play(rules, names, job, asked=asked, notes=notes, **said)
+    return with_loadouts(listed, loadouts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.dice import dice_text
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, check_output
 from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
 from simfarkle.core.report.results import Result
@@ -11,6 +11,12 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.review.record_files import write_record
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.farkle.model.graph import BANK, WIN
+from simfarkle.farkle.model.loadouts import (
+    Loadout,
+    LoadoutsLike,
+    parse_loadouts,
+    pools_of,
+)
 from simfarkle.farkle.model.notation import turn_text
 from simfarkle.farkle.model.record import PlayedTurn
 from simfarkle.farkle.play.recording import record_game
@@ -18,7 +24,8 @@ from simfarkle.farkle.play.seating import drawn_seats
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of
-from simfarkle.farkle.wording import dice_count
+from simfarkle.farkle.verbs.hands import with_dice, with_loadouts
+from simfarkle.farkle.wording import dice_count, face_names, faces_text
 
 
 @reads_switches
@@ -30,19 +37,26 @@ def replay(
     seed: Count | None = None,
     shuffle: bool = False,
     record: PathLike | None = None,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
 ) -> Result:
     """Game number `game`, from 1, of the tournament with these policies and this seed.
 
-    `record` is a file to save it in, for `review`.
+    `record` is a file to save it in, for `review`. With a `loadout`, as for `tournament`, faces
+    are in its order, with x for a die set aside.
     """
     path = None if record is None else check_output(record)
     rules, (field, names) = Rules.load(rules), many_policies(policies)
     number, seed = parse_count(game, "game", 1, limits.TRIALS), resolve_seed(seed)
-    order = list(range(len(field)))
+    loadouts = parse_loadouts(rules, loadout, catalogue, len(field))
+    if path and pools_of(loadouts):
+        raise SimfarkleError("A record is reviewed as if its dice were fair. Leave out --record.")
+    order, names = list(range(len(field))), with_dice(names, field, loadouts)
     if shuffle:
         order = drawn_seats(seed_key(seed), number - 1, number, len(field))[0].tolist()
     field, names = [field[policy] for policy in order], [names[policy] for policy in order]
-    turns, scores, seats = record_game(rules, field, seed, number - 1, rotates=not shuffle)
+    seated = [loadouts[policy] for policy in order if pools_of(loadouts)]
+    turns, scores, seats = record_game(rules, field, seed, number - 1, not shuffle, seated)
     if path:
         starter = turns[0].seat
         write_record(path, rules, names[starter:] + names[:starter], map(turn_text, turns))
@@ -53,13 +67,13 @@ def replay(
         how = "at once, by the throw" if turns[-1].ending == WIN else f"with {max(scores):,}"
         verdict = f"{' and '.join(winners)} {outcome} {how}."
     final = "; ".join(f"{name} {score:,}" for name, score in zip(names, scores, strict=True))
-    return Result(
+    result = Result(
         rules=rules,
         title=f"Game {number:,} of the tournament with seed {seed}",
         rows=[
             Row(turn=place, policy=names[turn.seat], **row)
             for place, turn in enumerate(turns, 1)
-            for row in _told(rules, turn)
+            for row in _told(rules, turn, seated[turn.seat] if seated else None)
         ],
         columns=[Column("turn", format=","), Column("policy"), Column("text", "What happens")],
         headline={
@@ -72,27 +86,29 @@ def replay(
         notes=[f"Final scores: {final}."],
         verdict=verdict,
     )
+    return with_loadouts(result, loadouts)
 
 
-def _told(rules: Rules, turn: PlayedTurn) -> Iterator[Row]:
+def _told(rules: Rules, turn: PlayedTurn, loadout: Loadout | None) -> Iterator[Row]:
     total, score = turn.offer.total if turn.offer and turn.pressed else 0, turn.score_before
+    kept: tuple[int, ...] = ()
 
     def row(action: str, text: str, roll: Sequence[int] = (), keep: Sequence[int] = ()) -> Row:
-        return Row(
-            roll=list(roll), keep=list(keep), action=action, total=total, score=score, text=text
-        )
+        dice = Row(roll=face_names(roll), keep=face_names(keep))
+        dice |= {"keep_dice": [place + 1 for place in kept]} if loadout else {}
+        return Row(dice, action=action, total=total, score=score, text=text)
 
     if turn.offer:
         offer = f"{turn.offer.total:,} with {dice_count(turn.offer.dice)}"
         yield row("press", f"Presses {offer}.") if total else row("fresh", f"Declines {offer}.")
-    for place, (faces, keep, misses) in enumerate(turn.rolls, 1):
-        text = "Rolls " + ", then ".join([*map(str, misses), dice_text(faces)])
+    for place, (faces, keep, misses, kept) in enumerate(turn.rolls, 1):
+        text = "Rolls " + ", then ".join([*map(str, face_names(misses)), faces_text(faces)])
         if keep is None and turn.ending == WIN:
             yield row("win", f"{text}, which wins at once.", faces)
             return
         if keep is None:
             text += ", where every keep passes the target" * bool(
-                keeps_of(rules, tuple(sorted(faces)))
+                keeps_of(rules, tuple(sorted(filter(None, faces))))
             )
             text += f": a farkle, which loses {total:,}." if total else ": a farkle."
             if turn.score < score:
@@ -101,7 +117,10 @@ def _told(rules: Rules, turn: PlayedTurn) -> Iterator[Row]:
             yield row("farkle", text, faces)
             return
         total += keep.points
-        text += f", keeps {dice_text(keep.dice)} for {keep.points:,}"
+        which = (
+            f" ({loadout.places_text(kept)})" if loadout and loadout.pool and keep.dice_left else ""
+        )
+        text += f", keeps {faces_text(keep.dice)}{which} for {keep.points:,}"
         text += "" if keep.dice_left else " (hot dice)"
         if place < len(turn.rolls):
             yield row("roll", f"{text}, and rolls on with {total:,}.", faces, keep.dice)

@@ -17,6 +17,7 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job, Tally
 from simfarkle.core.run.runner import simulate
 from simfarkle.core.run.seeds import Bits
+from simfarkle.farkle.model.pools import Pool, dice_argument
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.state import Games, new_games
 from simfarkle.farkle.policies.base import Policy
@@ -53,13 +54,18 @@ class _Pairs:
 
 
 def play_round_robin(
-    rules: Rules, field: Sequence[Policy], names: Sequence[str], games: int, **how: Any
+    rules: Rules,
+    field: Sequence[Policy],
+    names: Sequence[str],
+    games: int,
+    pools: tuple[Pool, ...] = (),
+    **how: Any,
 ) -> Result:
     count = len(field)
     starts = new_games(np.transpose(np.triu_indices(count, 1)))
-    play = _Pairs(Arena(rules, field, 2), count, starts)
+    play = _Pairs(Arena(rules, field, 2, pools=pools), count, starts)
     arguments, least = (
-        job_arguments("round robin", rules, field),
+        job_arguments("round robin", rules, field, **dice_argument(pools)),
         -(-play.arena.least_chunk // count),
     )
     run = simulate(Job(play, games, "games", arguments, least), **how)

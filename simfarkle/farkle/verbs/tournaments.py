@@ -15,6 +15,8 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
 from simfarkle.core.run.options import check_run, parse_trials, resolve_workers
 from simfarkle.core.run.runner import Run, simulate
+from simfarkle.farkle.model.loadouts import LoadoutsLike, parse_loadouts, pools_of
+from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.play.state import most_rounds
 from simfarkle.farkle.play.tables import table_job
@@ -22,6 +24,7 @@ from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules, RulesLike
+from simfarkle.farkle.verbs.hands import with_dice, with_loadouts
 from simfarkle.farkle.verbs.head_starts import head_start_result, parse_start
 from simfarkle.farkle.verbs.round_robin import exact_round_robin, play_round_robin
 
@@ -37,6 +40,8 @@ def tournament(
     shuffle: bool = False,
     scores: Counts | None = None,
     seat: Count | None = None,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -47,7 +52,8 @@ def tournament(
     `shuffle` draws the seats anew for each game, so that who follows whom evens out.
     `round_robin` plays `games` games for every pair instead. `exact` computes the shares of two
     players, with no sampling. With `scores`, one for each policy, every game starts there with the
-    first policy to move; under `equal_turns`, `seat` says where it sits.
+    first policy to move; under `equal_turns`, `seat` says where it sits. `loadout` is everybody's
+    weighted dice, or a list with those of each policy.
     """
     rules, games = Rules.load(rules), parse_trials(games, "games")
     check_run(seed, workers, checkpoint)
@@ -62,6 +68,13 @@ def tournament(
             "--scores is for simulated games at one table. Leave out --exact and --round-robin; "
             "solve --scores gives the exact chances of perfect play."
         )
+    pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
+    if exact and pools:
+        raise SimfarkleError(
+            "--exact knows only fair dice. Leave it out to simulate; or use solve, which is exact "
+            "for perfect play with any loadouts."
+        )
+    names = with_dice(names, field, loadouts)
     standing = parse_start(rules, len(field), scores, seat, shuffle)
     if round_robin and len(field) < 2:
         raise SimfarkleError("A round robin needs two policies or more. Add another.")
@@ -69,19 +82,24 @@ def tournament(
         solve = exact_round_robin if round_robin else _exact_tournament
         result = solve(rules, field, names, resolve_workers(workers))
     elif round_robin:
-        result = play_round_robin(rules, field, names, games, **how)
+        result = play_round_robin(rules, field, names, games, pools, **how)
     else:
-        run = simulate(table_job(rules, field, games, shuffle, standing), **how)
+        run = simulate(table_job(rules, field, games, shuffle, standing, pools), **how)
         if standing:
             result = head_start_result(rules, names, standing, run, game_length(run))
         else:
-            result = _table_result(rules, field, names, run, shuffle)
+            result = _table_result(rules, field, names, run, shuffle, pools)
     result._notes += default_notes(rules, field)
-    return result
+    return with_loadouts(result, loadouts)
 
 
 def _table_result(
-    rules: Rules, field: Sequence[Policy], names: Sequence[str], run: Run, shuffle: bool
+    rules: Rules,
+    field: Sequence[Policy],
+    names: Sequence[str],
+    run: Run,
+    shuffle: bool,
+    pools: tuple[Pool, ...],
 ) -> Result:
     length = game_length(run)
     notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
@@ -96,7 +114,10 @@ def _table_result(
         headline=headline,
         notes=notes,
         seating="the seats drawn anew" if shuffle else "the starter rotating",
-        twins=[f"{identity(policy)} {settings(policy)}" for policy in field],
+        twins=[
+            f"{identity(policy)} {settings(policy)} {pool}"
+            for policy, pool in zip(field, pools or [FAIR] * len(field), strict=True)
+        ],
         caution=" Under the press, whom you follow matters: --shuffle evens that out."
         * seats_matter,
     )

@@ -51,13 +51,18 @@ def best_moves(rules: Rules, workers: Count | None = None) -> Moves:
 
 
 @part
-def move_row(moves: Moves, seat: Seat, stage: int, level: int) -> int:
-    grid = moves.grid
-    # Past the largest deficit in the table, only the points still needed matter.
+def level_in_table(grid: Grid, seat: Seat, level: int) -> int:
+    """Past the largest deficit in the table, only the points still needed matter."""
     excess = seat.other - seat.score - grid.deficits
     if seat.last and excess > 0:
         level = max(
             level - excess // grid.house.step // grid.period * grid.period, level % grid.period
         )
+    return level
+
+
+@part
+def move_row(moves: Moves, seat: Seat, stage: int, level: int) -> int:
+    grid, level = moves.grid, level_in_table(moves.grid, seat, level)
     span = moves.spans[turn_number(grid, seat), stage]
     return int(moves.rows[span[0] + standing_in(grid.period, level, span[1])])

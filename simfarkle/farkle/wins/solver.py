@@ -13,7 +13,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import notice, progress
 from simfarkle.core.run.options import resolve_workers
-from simfarkle.farkle.model.graph import NEVER, TurnGraph, turn_graph
+from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
@@ -43,8 +43,7 @@ def solve_values(
         notice(f"These dice will take about {round(minutes) + 1} minutes to solve, once.")
     values, duels = _blank_values(graphs[0], grid), list[Duel]()
     for place, graph in enumerate(graphs):
-        tree = keep_tree(graph, only_most=_more_is_better(graph, grid))
-        duels.append(duel := Duel(grid, graph.edges, tree, values))
+        duels.append(duel := new_duel(graph, grid, values))
         turns = new_turns(duel)
         for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):
             seat_last_turns(grid, turns, opened, first, place)
@@ -58,11 +57,14 @@ def solve_values(
     return values
 
 
+def new_duel(graph: TurnGraph, grid: Grid, values: Values) -> Duel:
+    return Duel(grid, graph.edges, keep_tree(graph, _more_is_better(graph, grid)), values)
+
+
 def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
     """Whether extra points never hurt. They can tempt a press, start the final round, pass an
     exact target, or turn a turn that would have ended into one that must go on."""
-    steady = np.isin(graph.phases["roll_from"], (0, NEVER)).all()
-    steady &= graph.period == 1 and not grid.house.exact
+    steady = graph.more_is_better and not grid.house.exact
     return bool(steady and not len(graph.edges.offer_phases) and not grid.house.last_turns)
 
 

@@ -13,7 +13,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, remembered
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, TurnGraph, turn_graph
-from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.model.pools import FAIR, Pool, dice_argument
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
@@ -58,7 +58,7 @@ def best_values(
     rules: Rules, workers: Count | None = None, pools: tuple[Pool, ...] = ()
 ) -> tuple[Grid, Values]:
     """`pools` are by place, unless all dice are fair."""
-    grid, dice = make_grid(rules, pools), {"dice": pools} if pools else {}
+    grid, dice = make_grid(rules, pools), dice_argument(pools)
 
     def build() -> Arrays:
         from simfarkle.farkle.wins.solver import solve_values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -52,3 +53,14 @@ def draw_odds(fair: Sequence[float], result: Result, ax: Axes) -> None:
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.legend(loc="upper right")
     charts.headline(ax, result.verdict.rstrip("."), result)
+
+
+def draw_loadouts(spec: str, result: Result, ax: Axes) -> None:
+    points = {row.loadout: row.expected for row in result.rows}
+    if not any(re.fullmatch("[0-9] fair", name) for name in points):
+        points["Fair dice"] = result.fair_expected
+    charts.estimate_bars(ax, [*points], [*points.values()], [0] * len(points), spec)
+    ax.set_xlabel("Points a turn, exactly")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    detail = "Proven best." if result.proven else "The best found, but not proven."
+    charts.headline(ax, f"Carry {result.rows[0].loadout}", result, detail)

@@ -1,0 +1,157 @@
+"""Perfect play with weighted dice, for game kernels.
+
+Such dice have too many classes to list the move for each, as `moves` does. So what every keep can
+lead to is stored, and a kernel takes the best.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Floats, Ints, Record
+from simfarkle.core.compiled.parts import part
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.progress import progress
+from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import Edges, standing_in, turn_graph
+from simfarkle.farkle.model.pools import Pool
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward_simd import LANES, solve_turns
+from simfarkle.farkle.turn.keep_tree import TIE
+from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
+from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, turn_number
+from simfarkle.farkle.wins.moves import NO_MOVES, level_in_table
+from simfarkle.farkle.wins.solver import new_duel
+from simfarkle.farkle.wins.values import best_values, by_place
+
+BANKS, PRESSES = 1, 2
+_SPAN = np.dtype([(field, np.int64) for field in ("start", "top", "width", "stage_width")])
+"""Where a turn's `[level, phase]` start, its top level, and its phases in all and in a stage."""
+
+
+class Worths(NamedTuple):
+    grid: Grid
+    spans: NDArray[np.void]
+    """`[side, place in the round, turn number]`, with turns numbered as if from place 0."""
+    after: NDArray[np.float32]
+    choices: NDArray[np.uint8]
+    """The bits `BANKS` and `PRESSES`."""
+
+
+NO_WORTHS = Worths(
+    NO_MOVES.grid, np.zeros((0, 0, 0), _SPAN), np.zeros(0, np.float32), np.zeros(0, np.uint8)
+)
+
+
+@functools.lru_cache(maxsize=1)
+def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
+    """Each side is a perfect player's dice, and their rival's."""
+    players, cells = [], 0
+    for side, order in np.ndindex(len(sides), 1 + rules.equal_turns):
+        placed, place = by_place(rules, sides[side], order)
+        grid, values = best_values(rules, pools=placed)
+        duel = new_duel(turn_graph(rules, pool=sides[side][0]), grid, values)
+        players.append((side, order, duel, place))
+    spans = np.zeros((len(sides), 1 + rules.equal_turns, all_turns(grid)), _SPAN)
+    for side, order, duel, place in players:
+        for _, numbers, top, width in _laid(duel, place):
+            starts = cells + (top + 1) * width * np.arange(len(numbers))
+            spans[side, order, numbers] = 0, top, width, duel.edges.stage_phases
+            spans["start"][side, order, numbers] = starts
+            cells += len(numbers) * (top + 1) * width
+    if 5 * cells > limits.TABLE_BYTES:
+        raise SimfarkleError(
+            f"With these dice, the moves of perfect play take {5 * cells / 2**30:.1f} GB, and the "
+            f"limit is {limits.TABLE_BYTES >> 30}. Lower the target, or play max-points."
+        )
+    worths = Worths(grid, spans, np.empty(cells, np.float32), np.empty(cells, np.uint8))
+    with progress("Listing the best moves", cells) as advance:
+        for side, order, duel, place in players:
+            for turns, numbers, top, width in _laid(duel, place):
+                start, size = (
+                    spans["start"][side, order, numbers[0]],
+                    len(numbers) * (top + 1) * width,
+                )
+                after, choices = _solved(duel, turns, top, width)
+                worths.after[start : start + size] = after[: len(numbers)].reshape(-1)
+                worths.choices[start : start + size] = choices[: len(numbers)].reshape(-1)
+                advance(size)
+    return worths
+
+
+def _laid(duel: Duel, place: int) -> Iterator[tuple[Turns, Ints, int, int]]:
+    """All of one player's turns, a batch at a time: their numbers, top level and phases."""
+    turns, edges = new_turns(duel), duel.edges
+    for count in _seatings(duel.grid, turns, place):
+        seat = Seat(*(turns.seats[field][:count] for field in Seat._fields))._replace(place=0)
+        width = edges.stage_phases if is_opened(seat.score[0]) else len(edges.phases)
+        yield turns, turn_number(duel.grid, seat), lay_endings(duel, turns), width
+
+
+def _seatings(grid: Grid, turns: Turns, place: int) -> Iterator[int]:
+    """Yields how many of the lanes differ. They share the mover's score, and so their top."""
+    floor, target, streaks = grid.house.floor, grid.house.target, range(grid.streaks)
+    for score, first, streak, theirs in itertools.product(
+        range(floor, target), range(floor, target, LANES), streaks, streaks
+    ):
+        turns.seats[:] = score, 0, streak, theirs, 0, place
+        turns.seats["other"] = np.minimum(first + np.arange(LANES), target - 1)
+        yield min(LANES, target - first)
+    for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):
+        seat_last_turns(grid, turns, opened, first, place)
+        yield min(LANES, grid.deficits - first)
+
+
+def _solved(duel: Duel, turns: Turns, top: int, width: int) -> tuple[Floats, Ints]:
+    """`[lane, level, phase]`. Ties go to banking, unless that is sure to lose, and to no press."""
+    edges, batch = duel.edges, turns.batch
+    solve_turns(edges, duel.tree, batch, top, width == edges.stage_phases)
+    after, roll = (
+        each.reshape(-1, len(edges.phases), LANES)[: top + 1, :width]
+        for each in (batch.after, batch.roll)
+    )
+    twins = edges.phases["twin"][:width]
+    bank = batch.bank.reshape(-1, edges.stage_phases, LANES)[: top + 1, twins]
+    presses = roll > roll[0, np.arange(width) - twins] + TIE
+    choices = BANKS * ((bank > 0) & (bank + TIE > roll)) + PRESSES * presses
+    return after.transpose(2, 0, 1), choices.transpose(2, 0, 1)
+
+
+@part
+def _cell(worths: Worths, span: Record, seat: Seat, stage: int, level: int, column: int) -> int:
+    level = standing_in(worths.grid.period, level_in_table(worths.grid, seat, level), span.top)
+    return int(span.start + level * span.width + stage * span.stage_width + column)
+
+
+@part
+def _span(worths: Worths, side: int, seat: Seat) -> Record:
+    first = Seat(seat.score, seat.other, seat.streak, seat.other_streak, seat.last, 0)
+    return worths.spans[side, seat.place, turn_number(worths.grid, first)]
+
+
+@part
+def choices_at(worths: Worths, side: int, seat: Seat, stage: int, level: int, column: int) -> int:
+    """`column` is the opened phase in the player's own graph."""
+    span = _span(worths, side, seat)
+    return int(worths.choices[_cell(worths, span, seat, stage, level, column)])
+
+
+@part
+def worthiest_keep(
+    worths: Worths, edges: Edges, side: int, first_column: int, seat: Seat, level: int, rolled: int
+) -> int:
+    """Its place among the class's keeps. The player's own phases start at `first_column`."""
+    span, best, place = _span(worths, side, seat), -np.inf, 0
+    for keep in range(edges.keep_start[rolled], edges.keep_start[rolled + 1]):
+        phase, after = edges.phases[edges.keep_phase[keep]], level + edges.keep_gain[keep]
+        value = worths.after[
+            _cell(worths, span, seat, phase.stage, after, phase.twin - first_column)
+        ]
+        if value > best:
+            best, place = value, keep - edges.keep_start[rolled]
+    return place
