@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import farkle
-from simfarkle.cli.card_verb import add_table_card_verb
 from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
 from simfarkle.cli.sweep_verb import add_farkle_sweep_verb
 
@@ -373,4 +372,18 @@ def search(
 
 
 add_farkle_sweep_verb(game, farkle)
-add_table_card_verb(game, farkle)
+
+
+@game.verb()
+def card(
+    rules: "Rules",
+    players: Annotated[str, option("N", "How many play, from 2 to 8.")] = "2",
+    loadout: Loadout = None,
+    catalogue: Catalogue = None,
+    output: Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")] = None,
+    paper: Annotated[str, option("a4|letter", "The size of the page.")] = "a4",
+) -> "Result":
+    """Make a one-page card of advice, to print."""
+    return farkle.card(
+        rules, players=players, loadout=loadout, catalogue=catalogue, output=output, paper=paper
+    )

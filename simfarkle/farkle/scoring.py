@@ -27,6 +27,11 @@ class KeepOfKinds(Keep):
     """The number of the hand that it leaves."""
 
 
+def hand_left(keep: Keep) -> int:
+    """Its number in the turn graph, which for fair dice is how many are left."""
+    return keep.hand if isinstance(keep, KeepOfKinds) else keep.dice_left
+
+
 def singles(rules: Keys) -> dict[Faces, int]:
     return {dice: points for dice, points in (((1,), rules.one), ((5,), rules.five)) if points}
 

@@ -28,7 +28,7 @@ from simfarkle.farkle.keys import Faces
 from simfarkle.farkle.model.pools import FAIR, Hand, Pool, counts_of, hands_of
 from simfarkle.farkle.model.roll_classes import RollClasses, fair_classes, fair_throws, pool_classes
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import Keep, KeepOfKinds, holds_single, keeps_of
+from simfarkle.farkle.scoring import Keep, KeepOfKinds, hand_left, holds_single, keeps_of
 
 OPENED, UNOPENED, QUALIFIED = range(3)
 """The stages. A player has qualified once a keep has reached an opening that counts by the roll."""
@@ -269,8 +269,7 @@ class TurnGraph:
         return range(self.phases["first_class"][phase], self.phases["stop_class"][phase])
 
     def phase_after(self, stage: int, keep: Keep) -> int:
-        hand = keep.hand if isinstance(keep, KeepOfKinds) else keep.dice_left
-        twin = hand + len(self.hands) * _bars_a_bank(self.rules, keep)
+        twin = hand_left(keep) + len(self.hands) * _bars_a_bank(self.rules, keep)
         return _stage_after(self.rules, stage, keep) * self.edges.stage_phases + twin
 
 

@@ -3,8 +3,11 @@
 import functools
 from collections.abc import Sequence
 
+import numpy as np
+
+from simfarkle.core.arrays import Bools
 from simfarkle.core.policies.base import GamePolicy
-from simfarkle.farkle.model.graph import UNOPENED, may_bank, turn_graph
+from simfarkle.farkle.model.graph import UNOPENED, TurnGraph, may_bank, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool, counts_of, hands_of
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.view import Turn, unchecked_turn
@@ -37,10 +40,7 @@ class Policy(GamePolicy):
                 for keep in options
             ]
             return options[next(n for n, value in enumerate(values) if value >= max(values) - TIE)]
-        most = options[0]
-        if self._keep_rule == "most" or self._takes_most(turn, most):
-            return most
-        return min(options, key=lambda keep: len(keep.dice))
+        return options[0] if self._keep_rule == "most" else self._simple_keep(turn, options)
 
     def bank(self, turn: Turn) -> bool:
         """Whether to bank. Asked only where the rules allow both banking and rolling."""
@@ -53,6 +53,11 @@ class Policy(GamePolicy):
     def _press_from(self, rules: Rules, opened: bool = True, pool: Pool = FAIR) -> Thresholds:
         """By hand, from one die up."""
         return press_by_points(rules, opened, pool)
+
+    def _simple_keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
+        if self._takes_most(turn, options[0]):
+            return options[0]
+        return min(options, key=lambda keep: len(keep.dice))
 
     def _takes_most(self, turn: Turn, most: Keep) -> bool:
         """Under the simple keep rule."""
@@ -71,6 +76,13 @@ def reached(turn: Turn, thresholds: Thresholds) -> bool:
     """They are by hand, from one die up."""
     threshold = thresholds[turn._held.hand - 1 if turn._held.pool else turn.dice - 1]
     return threshold is not None and turn.total >= threshold
+
+
+def reached_at(graph: TurnGraph, levels: int, thresholds: Thresholds) -> Bools:
+    """The same by `[level, phase]`."""
+    least = np.array([np.inf if points is None else points for points in thresholds])
+    by_phase = least[graph.phases["twin"] % len(graph.hands) - 1]
+    return np.asarray(np.arange(levels)[:, None] * graph.step >= by_phase)
 
 
 @functools.lru_cache(maxsize=256)

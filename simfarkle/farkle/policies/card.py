@@ -1,12 +1,11 @@
 """The policy that plays the Farkle card."""
 
-import functools
+from collections.abc import Sequence
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import House, house_of, last_turns_at
-from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.policies.base import Policy, reached
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import (
@@ -18,11 +17,9 @@ from simfarkle.farkle.policies.card_sheet import (
     outlook_of,
     press_from,
 )
-from simfarkle.farkle.policies.threshold_tables import Thresholds
+from simfarkle.farkle.policies.loadout_card import loadout_card
 from simfarkle.farkle.policies.view import Turn
-from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import Keep
-from simfarkle.farkle.turn.points import solve_thresholds
+from simfarkle.farkle.scoring import Keep, hand_left
 
 
 class Card(Named, Policy):
@@ -38,7 +35,7 @@ class Card(Named, Policy):
 
     def bank(self, turn: Turn) -> bool:
         if pool := turn._held.pool:
-            return reached(turn, weighted_card(turn.rules, pool))
+            return reached(turn, loadout_card(turn.rules, pool).bank_at)
         return bool(card_banks(*_read(turn), turn.total, turn.dice))
 
     def press(self, turn: Turn) -> bool:
@@ -47,20 +44,19 @@ class Card(Named, Policy):
         sheet, _, outlook = _read(turn)
         return bool(turn.total >= press_from(sheet, outlook, turn.dice))
 
+    def _simple_keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
+        if not (pool := turn._held.pool):
+            return super()._simple_keep(turn, options)
+        bonus = loadout_card(turn.rules, pool).bonus
+        best = max(options, key=lambda keep: keep.points + bonus[hand_left(keep) - 1])
+        return options[0] if self._would_bank(turn, best) else best
+
     def _takes_most(self, turn: Turn, most: Keep) -> bool:
-        if turn._held.pool:
-            return super()._takes_most(turn, most)
         sheet, _, outlook = _read(turn)
         if always_kept(sheet, most.points, most.dice_left):
             return True
         finishes = turn.total + most.points >= outlook.to_finish
         return bool(kept_to_bank(sheet, turn.dice, finishes)) and self._would_bank(turn, most)
-
-
-@functools.lru_cache(maxsize=16)
-def weighted_card(rules: Rules, pool: Pool) -> Thresholds:
-    """From where it banks, by hand."""
-    return tuple(solve_thresholds(rules, True, 0.0, pool).bank_at())
 
 
 def _read(turn: Turn) -> tuple[Sheet, House, Outlook]:

@@ -11,13 +11,13 @@ from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, ye
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import OPENED, TurnGraph
 from simfarkle.farkle.model.pools import FAIR, Pool
-from simfarkle.farkle.policies.base import Policy, by_hand
+from simfarkle.farkle.policies.base import Policy, by_hand, reached_at
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
-from simfarkle.farkle.policies.card import Card, weighted_card
+from simfarkle.farkle.policies.card import Card
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import NO_SHEET, Sheet
+from simfarkle.farkle.policies.loadout_card import card_keeps, loadout_card
 from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.policies.view import Held, Situation, Turn, unchecked_turn
 from simfarkle.farkle.rules import Rules
@@ -92,16 +92,24 @@ def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
         actions = chosen(actions, np.arange(size)[:, None] * graph.step >= least)
     elif source[BANK_NOW] == TABLED and isinstance(policy, Table):
         thresholds = by_hand(policy._bank_from(graph.rules), graph.pool)
-        actions = chosen(actions, _reached(graph, size, thresholds))
+        actions = chosen(actions, reached_at(graph, size, thresholds))
     elif source[BANK_NOW] == TABLED and built_in_method(policy, "bank") is Card.bank:
-        actions = chosen(actions, _reached(graph, size, weighted_card(graph.rules, graph.pool)))
+        actions = chosen(
+            actions, reached_at(graph, size, loadout_card(graph.rules, graph.pool).bank_at)
+        )
     if source[KEEP_WHAT] == RANDOM:
         keeps[:] = ANY_KEEP
     elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "best":
         keeps = best_keeps(graph.rules, opened, levels, graph.pool)
+    elif source[KEEP_WHAT] == TABLED and graph.pool and _keeps_by_card(policy):
+        keeps = card_keeps(graph, loadout_card(graph.rules, graph.pool), actions)
     elif source[KEEP_WHAT] == TABLED and policy._keep_rule == "simple":
         keeps = simple_keeps(graph, actions)
     return Choices(keeps, actions)
+
+
+def _keeps_by_card(policy: Policy) -> bool:
+    return isinstance(policy, Card) and policy._keep_rule == "simple"
 
 
 def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
@@ -109,18 +117,10 @@ def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
     if not len(graph.edges.offer_phases) or sources(policy, graph.pool)[PRESS_IT] != TABLED:
         return np.zeros((levels, len(graph.phases)), bool)
     opened, unopened = (
-        _reached(graph, levels, policy._press_from(graph.rules, has, graph.pool))
+        reached_at(graph, levels, policy._press_from(graph.rules, has, graph.pool))
         for has in (True, False)
     )
     return np.where(graph.phases["stage"] == OPENED, opened, unopened)
-
-
-def _reached(graph: TurnGraph, levels: int, thresholds: Thresholds) -> Any:
-    least = np.array([np.inf if points is None else points for points in thresholds])
-    return (
-        np.arange(levels)[:, None] * graph.step
-        >= least[graph.phases["twin"] % len(graph.hands) - 1]
-    )
 
 
 class Interview:

@@ -1,6 +1,7 @@
 """The Farkle card as a page to print. The policy `card` plays this and nothing else."""
 
 import itertools
+import os
 from collections.abc import Iterator
 
 from simfarkle.core.inputs import limits
@@ -24,6 +25,7 @@ from simfarkle.core.report.printing.result import Content, PrintedCard, make_car
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import Faces, has_streak_penalty
 from simfarkle.farkle.model.graph import NEVER, turn_graph
+from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.policies.card_plan import (
     NEAR_TIE_IN_WINS,
@@ -36,9 +38,11 @@ from simfarkle.farkle.policies.card_plan import (
 from simfarkle.farkle.policies.card_sheet import always_kept, kept_to_bank
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.printed.cost import card_cost, cost_in_words
-from simfarkle.farkle.printed.scores import finish, score_lines
+from simfarkle.farkle.printed.scores import finish, opening_advice, score_lines
+from simfarkle.farkle.printed.weighted import weighted_content
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import Keep, full_rolls, keeps_of, wins_at_once
+from simfarkle.farkle.verbs.hands import with_loadouts
 from simfarkle.farkle.verbs.rolls import odds
 from simfarkle.farkle.wording import (
     bank_limits,
@@ -59,24 +63,41 @@ def card(
     rules: RulesLike = None,
     *,
     players: Count = 2,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     output: PathLike | None = None,
     paper: str = "a4",
 ) -> PrintedCard:
-    """One page of advice, which the policy `card` plays. `output` is a .pdf, .svg or .png."""
+    """One page of advice, which the policy `card` plays. `output` is a .pdf, .svg or .png.
+
+    The card for a `loadout` goes by which of its dice are left, and plays for points.
+    """
     loaded, seats = Rules.load(rules), parse_count(players, "players", 2, limits.DICE_PLAYERS)
-    return make_card(loaded, output, paper, lambda: _content(loaded, seats))
+    if not first_pool(loadouts := parse_loadouts(loaded, loadout, catalogue)):
+        return make_card(loaded, output, paper, lambda: _content(loaded, seats))
+    options = ["--players", str(seats)] * (seats > 2) + ["--loadout", str(loadouts[0])]
+    options += [] if catalogue is None else ["--catalogue", os.fspath(catalogue)]
+
+    def write() -> Content:
+        return weighted_content(loaded, seats, loadouts[0], _rules_in_words(loaded), options)
+
+    return with_loadouts(make_card(loaded, output, paper, write), loadouts)
+
+
+def _rules_in_words(rules: Rules) -> dict[str, str]:
+    play = {"A turn": _A_TURN.format(number_word(rules.dice)), **play_in_words(rules)}
+    play.pop("Dice", None)
+    return scoring_in_words(rules) | play
 
 
 def _content(rules: Rules, players: int) -> Content:
     plan, cost = card_plan(rules, players), card_cost(rules, players)
     sections = [_banking(rules, plan), _keeping(rules, plan)]
     sections += [*score_lines(rules, plan), finish(rules, plan)]
-    play = {"A turn": _A_TURN.format(number_word(rules.dice)), **play_in_words(rules)}
-    play.pop("Dice", None)
     page = Page(
         title=f"How to play {'10,000' if rules.extends == 'ten-thousand' else 'Farkle'} well",
         aim=_aim(rules, plan),
-        rules=(*scoring_in_words(rules).items(), *play.items()),
+        rules=tuple(_rules_in_words(rules).items()),
         sections=(*sections, *_reasons(rules, plan)),
         cost=cost_in_words(rules, players, cost),
     )
@@ -127,7 +148,7 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
     )
     if rules.press:
         how += " Press alike, by the dice on offer."
-    blocks: list[Block] = [Text(how + _opening(rules)), Table(header, tuple(rows))]
+    blocks: list[Block] = [Text(how + opening_advice(rules)), Table(header, tuple(rows))]
     if rules.hot_dice_from and rules.hot_dice != "off":
         blocks.append(Text(f"Hot dice below {rules.hot_dice_from:,} end the turn."))
     asides = [_WHY_HOT_DICE] * _banks_hot_dice_soon(rules, plan)
@@ -210,13 +231,6 @@ def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
 def _marked(roll: Faces, keep: Keep) -> Dice:
     kept = [roll[:place].count(face) < keep.dice.count(face) for place, face in enumerate(roll)]
     return Dice(roll, tuple(kept))
-
-
-def _opening(rules: Rules) -> str:
-    by_roll = rules.opening_counts == "roll"
-    if rules.opening <= (0 if by_roll else rules.min_bank):
-        return ""
-    return f" To open, roll on to {'a keep of ' * by_roll}{rules.opening:,}."
 
 
 def _banks_hot_dice_soon(rules: Rules, plan: CardPlan) -> bool:

@@ -80,6 +80,13 @@ def _never(points: Mapping[int, int]) -> list[str]:
     return [f"never bank with {dice}{_unit(dice)}"]
 
 
+def opening_advice(rules: Rules) -> str:
+    by_roll = rules.opening_counts == "roll"
+    if rules.opening <= (0 if by_roll else rules.min_bank):
+        return ""
+    return f" To open, roll on to {'a keep of ' * by_roll}{rules.opening:,}."
+
+
 def finish(rules: Rules, plan: CardPlan) -> Section:
     target, sheet = f"{rules.target:,}", plan.sheet
     take_it = f"some keep lets you bank enough to reach {target}, take it and bank"

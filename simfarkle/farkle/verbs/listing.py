@@ -42,7 +42,10 @@ def games(
     pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
     job = table_job(rules, field, listing.games, shuffle, standing, pools)
     names, notes = with_dice(names, field, loadouts), default_notes(rules, field)
-    asked, said = dict[str, Any]({"loadouts": [*map(str, loadouts)]} if pools else {}), {}
+    asked, said = (
+        dict[str, Any]({"loadouts": [*map(str, loadouts)]} if pools else {}),
+        dict[str, Any](),
+    )
     if standing:
         asked |= {"scores": list(standing.scores), "seat": standing.place + 1}
         said, notes = {"setting": start_text(rules, standing)}, [start_note(names[0]), *notes]

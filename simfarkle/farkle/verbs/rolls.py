@@ -22,7 +22,7 @@ from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import MOST_DICE
-from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
@@ -69,15 +69,10 @@ def odds(
     rules = Rules.load(rules)
     loadouts = parse_loadouts(rules, loadout, catalogue)
     graph = turn_graph(rules, True, first_pool(loadouts))
-    rows, hot = hand_rows(graph, loadouts), np.zeros(len(graph.keeps), bool)
-    hot[graph.keep_class[graph.phases["dice"][graph.edges.keep_phase] == graph.dice]] = True
-    figures = np.stack([graph.keep_counts == 0, hot, graph.most_gain * graph.step])
-    # Fair throws are counted, so that their chances are exact to the last digit.
-    weights = graph.edges.class_chance if graph.pool else np.bincount(graph.edges.sampler)
-    for row, phase in zip(rows, graph.by_dice(), strict=True):
-        own = graph.classes(phase)
-        means = (figures[:, own] @ weights[own] / weights[own].sum()).tolist()
-        row.update(zip(("farkle", "hot_dice", "mean_points"), means, strict=True))
+    rows = [
+        Row(hand | each)
+        for hand, each in zip(hand_rows(graph, loadouts), roll_odds(graph), strict=True)
+    ]
     notes = [f"{tries_in_words(rules)}; its row counts them all."] * (rules.last_die_tries > 1)
     all_dice, few = number_word(rules.dice).capitalize(), min(3, rules.dice - 1)
     if instant := graph.phases["instant"][0]:
@@ -107,6 +102,19 @@ def odds(
     if graph.pool:
         result._chart = functools.partial(hands.draw_odds, [row.farkle for row in odds(rules).rows])
     return with_loadouts(result, loadouts)
+
+
+def roll_odds(graph: TurnGraph) -> list[Row]:
+    """By hand, from one die up."""
+    hot, rows = np.zeros(len(graph.keeps), bool), []
+    hot[graph.keep_class[graph.phases["dice"][graph.edges.keep_phase] == graph.dice]] = True
+    figures = np.stack([graph.keep_counts == 0, hot, graph.most_gain * graph.step])
+    # Fair throws are counted, so that their chances are exact to the last digit.
+    weights = graph.edges.class_chance if graph.pool else np.bincount(graph.edges.sampler)
+    for own in map(graph.classes, graph.by_dice()):
+        means = (figures[:, own] @ weights[own] / weights[own].sum()).tolist()
+        rows.append(Row(zip(("farkle", "hot_dice", "mean_points"), means, strict=True)))
+    return rows
 
 
 def _fraction(key: str) -> Callable[[Row], str]:

@@ -18,14 +18,22 @@ def _spread(result: Result, key: str, fair: Sequence[Any], spec: str, ax: Axes) 
     """A dot for each hand, in a line for each number of dice, beside the figure for fair dice."""
     rows = [row for row in result.rows if row[key] is not None]
     dots = [row[key] for row in rows], [row.dice for row in rows]
-    ax.scatter(*dots, s=36, color=charts.BLUE, alpha=0.7, label="Your dice, by which are left")
+    ax.scatter(
+        *dots, s=36, color=charts.colours().main, alpha=0.7, label="Your dice, by which are left"
+    )
     marks = [(value, dice - 0.28) for dice, value in enumerate(fair, 1) if value is not None]
     if marks:
-        ax.scatter(*zip(*marks, strict=True), marker="^", color=charts.ORANGE, label="Fair dice")
+        ax.scatter(
+            *zip(*marks, strict=True), marker="^", color=charts.colours().accent, label="Fair dice"
+        )
     for dice in {row.dice for row in rows}:
         values = [row[key] for row in rows if row.dice == dice]
         ends = dict.fromkeys(format(value, spec) for value in (min(values), max(values)))
-        beside: dict[str, Any] = {"textcoords": "offset points", "va": "center", "fontsize": 9}
+        beside: dict[str, Any] = {
+            "textcoords": "offset points",
+            "va": "center",
+            "fontsize": charts.type_size(9),
+        }
         ax.annotate(" to ".join(ends), (max(values), dice), (8, 0), **beside)
     ax.set(ylabel="Dice to roll", yticks=range(1, len(fair) + 1), ylim=(0.4, len(fair) + 0.5))
     ax.grid(axis="x")
