@@ -103,7 +103,7 @@ def test_intervals_cover_the_exact_value_95_times_in_100(monkeypatch):
 
     rules, field = farkle.Rules(), [farkle.BankAt(300), farkle.MaxPoints()]
     plans = {policy: comparison.make_plan(policy, rules) for policy in field}
-    monkeypatch.setattr(comparison, "make_plan", lambda policy, rules: plans[policy])
+    monkeypatch.setattr(comparison, "make_plan", lambda policy, *_: plans[policy])
     runs, means, gaps = 600, 0, 0
     for seed in range(runs):
         result = farkle.compare(field, rules, turns=5000, seed=seed, workers=1)
