@@ -32,11 +32,14 @@ notebooks: .venv/installed-dev
 data: .venv/installed-dev
 	$(BIN)/python -m scripts.make_data
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx biome ci --error-on-warnings
+	npx tsc
+	npx tsc --project tsconfig.worker.json
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
@@ -51,3 +54,7 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
+
+node_modules/installed: package-lock.json
+	npm ci --silent
+	touch $@

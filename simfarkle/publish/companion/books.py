@@ -1,0 +1,104 @@
+"""A *book* is all that a page needs to keep score under some rules.
+
+Saved games store their book, so a key here may be added, but never changed or removed.
+"""
+
+import hashlib
+import itertools
+import json
+from typing import Any
+
+import numpy as np
+
+from simfarkle import farkle, yahtzee
+from simfarkle.core.inputs import limits
+from simfarkle.core.report.formats import printable
+from simfarkle.core.report.table import rules_label
+from simfarkle.core.review.record_files import header_lines
+from simfarkle.core.rules.base import GameRules
+from simfarkle.farkle.keys import FACES
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.reachable import bank_ways
+from simfarkle.farkle.model.referee import LONGEST_CHECKED
+from simfarkle.farkle.scoring import keeps_of, wins_at_once
+from simfarkle.yahtzee.boxes import box_label, face_of
+from simfarkle.yahtzee.model.keeps import ROLLS
+from simfarkle.yahtzee.model.scoring import points_table
+from simfarkle.yahtzee.model.tables import FIVE_OF, game_tables
+
+Data = dict[str, Any]
+_PHASE_FIELDS = (
+    "dice",
+    "stage",
+    "twin",
+    "bank_from",
+    "bank_every",
+    "bank_below",
+    "roll_from",
+    "offer",
+)
+
+
+def _book(rules: GameRules, **keys: Any) -> Data:
+    """Its `id` is the same wherever play is, whatever the rules are called."""
+    played = {
+        key: value for key, value in rules.to_dict().items() if key not in ("name", "extends")
+    }
+    return {
+        "id": hashlib.sha256(json.dumps([played, keys], sort_keys=True).encode()).hexdigest()[:16],
+        "label": printable(rules_label(rules)),
+        "words": [[row.rule, row.text] for row in rules.describe().rows],
+        "header": header_lines(rules),
+        **keys,
+    }
+
+
+def _text(faces: tuple[int, ...]) -> str:
+    return "".join(map(str, faces))
+
+
+def farkle_book(rules: farkle.Rules) -> Data:
+    graph, house = turn_graph(rules), house_of(rules, 2)
+    stages, counts = range(len(graph.phases) // graph.edges.stage_phases), range(1, rules.dice + 1)
+    rolls = [roll for n in counts for roll in itertools.combinations_with_replacement(FACES, n)]
+    ways = (bank_ways(rules, LONGEST_CHECKED) @ (1 << np.arange(rules.dice))).tolist()
+    return _book(
+        rules,
+        house=house._asdict(),
+        step=graph.step,
+        tries=rules.last_die_tries,
+        opening=rules.opening,
+        most_points=limits.POINTS,
+        phases=[{key: int(phase[key]) for key in _PHASE_FIELDS} for phase in graph.phases],
+        unopened=graph.edges.unopened,
+        keeps={
+            _text(roll): [
+                [
+                    _text(keep.dice),
+                    keep.points // graph.step,
+                    *(graph.phase_after(s, keep) for s in stages),
+                ]
+                for keep in keeps_of(rules, roll)
+            ]
+            for roll in rolls
+        },
+        winning_rolls=[_text(roll) for roll in rolls if wins_at_once(rules, roll)],
+        bank_ways=bytes(ways).hex(),
+    )
+
+
+def yahtzee_book(rules: yahtzee.Rules) -> Data:
+    game, points = game_tables(rules), points_table(rules)
+    has_box = "yahtzee" in rules.boxes
+    return _book(
+        rules,
+        rolls=rules.rolls,
+        boxes=[{"name": box, "label": box_label(box), "face": face_of(box)} for box in rules.boxes],
+        points=dict(zip(map(_text, ROLLS), points[0].tolist(), strict=True)),
+        joker_points={_text(ROLLS[n]): points[1, n].tolist() for n in np.flatnonzero(FIVE_OF)},
+        joker=rules.joker if has_box else "none",
+        threshold=game.threshold,
+        upper_bonus=game.upper_bonus,
+        yahtzee_bonus=rules.yahtzee_bonus * has_box,
+    )

@@ -1,0 +1,141 @@
+/** Solves the turn in hand: for the win where the table's chances are known, else for points. */
+
+import { newMemory, startingAt, withRest } from "../shared/numbers.js";
+import { percent } from "../shared/words.js";
+import { TurnSolver } from "./backward.js";
+import { finalOdds, finishWorths } from "./catching.js";
+import { duelAppraiser } from "./duel.js";
+import { modelAppraiser } from "./estimate.js";
+import { choicesAfter, endTurn, firstPhase, roomAt } from "./house.js";
+
+/** @import { Adviser, Outlook, PageData } from "../shared/types" */
+/** @import { Appraiser, FarkleBook, FarkleDecision, FarkleTables, FarkleTurn, Scene, Spot, Worths } from "./types" */
+
+const Z95 = 1.96;
+/** A turn is solved anew each time that it climbs by so many levels. */
+const STRIDE = 64;
+
+/** @implements {Adviser<FarkleTurn>} */
+class FarkleAdviser {
+  /** @type {(key: string, make: () => Outlook<FarkleDecision>) => Outlook<FarkleDecision>} */
+  #remembered = newMemory(300);
+
+  /** @param {PageData<FarkleBook>} data @param {FarkleTables} tables @param {Appraiser | null} duel */
+  constructor(data, tables, duel) {
+    this.data = data;
+    this.house = data.book.house;
+    this.tables = tables;
+    this.duel = duel;
+    this.solver = new TurnSolver(tables.graph, data.book.phases);
+  }
+
+  /** @param {number} players */
+  #appraiser(players) {
+    const { models, catching } = this.tables;
+    if (players === 2 && this.duel) return this.duel;
+    return models[players] ? modelAppraiser(this.house, models[players], catching) : null;
+  }
+
+  /** @param {number} players */
+  explain(players) {
+    const appraiser = this.#appraiser(players);
+    if (appraiser?.error) {
+      const error = percent(appraiser.error, 1);
+      return `Advice is for the win, at this table and these scores. Chances are estimates, with a standard error of ${error}.`;
+    }
+    if (appraiser) return "Advice is for the win at these scores, from the exact solution for two.";
+    const why = players > 1 ? " These rules are too large to solve for the win here." : "";
+    return `Advice is for the most points in each turn.${why}`;
+  }
+
+  /** @param {FarkleTurn} turn */
+  judge(turn) {
+    return this.advise(turn);
+  }
+
+  /** @param {FarkleTurn} turn */
+  advise({ scene, offer, decisions }) {
+    const reached = Math.max(offer?.level ?? 0, decisions.at(-1)?.moves[0].level ?? 0);
+    const highest = STRIDE * (1 + Math.floor(reached / STRIDE));
+    const key = JSON.stringify([scene, offer, highest]);
+    return this.#remembered(key, () => this.#solve(scene, offer, highest));
+  }
+
+  /** @param {FarkleTurn} turn @param {number} value */
+  chances({ scene, seat }, value) {
+    const [appraiser, { catching }] = [this.#appraiser(scene.scores.length), this.tables];
+    if (!appraiser) return null;
+    const odds = scene.lastTurns ? finalOdds(catching, scene) : appraiser.odds(scene);
+    return startingAt(withRest(value, odds), -seat);
+  }
+
+  /** @param {Scene} scene @param {Appraiser} appraiser @param {number} top @returns {Worths} */
+  #winWorths(scene, appraiser, top) {
+    const { house, tables } = this;
+    const usual = scene.lastTurns ? null : appraiser.worths(scene, top);
+    return (ending, level) => {
+      const after = endTurn(house, scene, ending, level);
+      if (usual && !after.over && !after.next.lastTurns) return usual(ending, level);
+      return finishWorths(house, tables.catching, after, level, appraiser);
+    };
+  }
+
+  /** A farkle also costs what it does to a streak. @param {Scene} scene @returns {Worths} */
+  #pointWorths(scene) {
+    const { score, next } = endTurn(this.house, scene, "farkle", 0);
+    const streak = this.tables.streak_costs[next.streaks[next.streaks.length - 1]];
+    const farkle = (score - scene.scores[0]) * this.house.unit - streak;
+    return (ending, level) => [{ bank: level * this.data.book.step, farkle }[ending] ?? 0];
+  }
+
+  /** @param {Scene} scene @param {number} highest */
+  #topOf(scene, highest) {
+    const { gate, sight } = this.tables.graph;
+    const behind = Math.floor((Math.max(...scene.scores) - scene.scores[0]) / this.house.step) + 1;
+    const needed = scene.lastTurns ? Math.min(behind, highest + 2 * sight) : 0;
+    return Math.min(Math.max(highest, gate, needed) + sight, roomAt(this.house, scene));
+  }
+
+  /** @param {Scene} scene @param {Spot | null} offer @param {number} highest @returns {Outlook<FarkleDecision>} */
+  #solve(scene, offer, highest) {
+    const { book, win_limits } = this.data;
+    const [appraiser, top] = [this.#appraiser(scene.scores.length), this.#topOf(scene, highest)];
+    const worths = appraiser ? this.#winWorths(scene, appraiser, top) : this.#pointWorths(scene);
+    const [room, opened] = [roomAt(this.house, scene), scene.scores[0] > 0];
+    const rolling = this.solver.solve(worths, { top, room, opened, win: appraiser ? 1 : null });
+
+    /** @param {Spot & { action: string }} move */
+    function worth({ action, level, phase }) {
+      if (action === "roll") return rolling(level, phase);
+      const ends = worths(action, action === "bank" ? level : 0);
+      return ends[1 + book.phases[phase].offer] ?? ends[0];
+    }
+
+    /** @param {FarkleDecision} decision */
+    function values({ moves, from, roll }) {
+      if (moves[0].action !== "win") return moves.map(worth);
+      const asAnyThrow = choicesAfter(book, scene, from, roll).map(worth);
+      return [appraiser ? 1 : Math.max(worths("farkle", 0)[0], ...asAnyThrow)];
+    }
+
+    const starts = [{ level: 0, phase: firstPhase(book, scene) }, ...(offer ? [offer] : [])];
+    return {
+      aim: appraiser ? "wins" : "points",
+      meaning: appraiser ? "chance of winning" : "points expected this turn",
+      error: Z95 * (appraiser?.moveError ?? 0),
+      limits: appraiser ? win_limits : this.tables.limits,
+      start: Math.max(...starts.map(({ level, phase }) => rolling(level, phase))),
+      values,
+      // Rather start fresh than press, and rather roll than make a bank that is sure to lose.
+      tieBreaks: ({ moves }) =>
+        moves.map((move) => -Number(move.entry.press || (move.action !== "roll" && !worth(move)))),
+    };
+  }
+}
+
+/** @param {PageData<FarkleBook>} data @param {FarkleTables} tables */
+export async function farkleAdviser(data, tables) {
+  const offers = 1 + Math.max(...data.book.phases.map(({ offer }) => offer));
+  const duel = tables.duel && (await duelAppraiser(data.book.house, offers, tables.duel));
+  return new FarkleAdviser(data, tables, duel);
+}

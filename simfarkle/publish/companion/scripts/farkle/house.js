@@ -1,0 +1,57 @@
+/** What may follow a keep, and what a turn's end does to the game: the only rules in the page. */
+
+import { sorted } from "../shared/words.js";
+
+/** @import { Aftermath, FarkleBook, House, Phase, Scene, Spot } from "./types" */
+
+/** @param {Phase} phase @param {number} level */
+export function mayBank(phase, level) {
+  return level >= phase.bank_from && level < phase.bank_below && level % phase.bank_every === 0;
+}
+
+/** The highest level that a keep may reach. @param {House} house @param {Scene} scene */
+export function roomAt(house, scene) {
+  return house.exact ? house.target - scene.scores[0] : Number.POSITIVE_INFINITY;
+}
+
+/** @param {FarkleBook} book @param {Scene} scene */
+export function firstPhase(book, scene) {
+  return scene.scores[0] > 0 ? 0 : book.unopened;
+}
+
+/** Each legal keep with each action: most points first, and banking before rolling.
+ * @param {FarkleBook} book @param {Scene} scene @param {Spot} from @param {string} roll */
+export function choicesAfter(book, scene, from, roll) {
+  const room = roomAt(book.house, scene);
+  return book.keeps[sorted(roll)].flatMap(([keep, gain, ...phases]) => {
+    const [level, phase] = [from.level + gain, phases[book.phases[from.phase].stage]];
+    const banks = level === room || mayBank(book.phases[phase], level);
+    const rolls = level !== room && level >= book.phases[phase].roll_from;
+    const actions = banks ? (rolls ? ["bank", "roll"] : ["bank"]) : [rolls ? "roll" : "stop"];
+    return level > room ? [] : actions.map((action) => ({ keep, action, level, phase }));
+  });
+}
+
+/** @param {House} house @param {Scene} scene @param {string} ending @param {number} level @returns {Aftermath} */
+export function endTurn(house, scene, ending, level) {
+  const [own, ...others] = scene.scores;
+  let score = own + (ending === "bank" ? level * house.step : 0);
+  let streak = house.streak && ending === "farkle" ? scene.streaks[0] + 1 : 0;
+  if (streak && streak === house.streak) {
+    [score, streak] = [Math.max(score - house.penalty, house.floor), 0];
+  }
+  const following = house.last_turns * others.length - scene.place * house.equal_turns;
+  const left = scene.lastTurns || (score >= house.target ? following + 1 : 0);
+  const scores = [...others, score];
+  const opened = house.press_unopened > 0 || scores.every((each) => each > 0);
+  const fits = !house.exact || scores[0] + level < house.target;
+  const next = {
+    scores,
+    streaks: [...scene.streaks.slice(1), streak],
+    place: ((scene.place + 1) % scores.length) * house.equal_turns,
+    lastTurns: Math.max(left - 1, 0),
+  };
+  const over = left === 1 || ending === "win";
+  const mayPress = ending === "bank" && opened && fits && !over && others.length > 0;
+  return { next, score, over, mayPress };
+}

@@ -1,0 +1,78 @@
+/** The fitted formula for everybody's chances between turns, as in `farkle/wins/estimate/model.py`. */
+
+import { sum } from "../shared/numbers.js";
+import { catchChance } from "./catching.js";
+
+/** @import { Catching, House, Model, Network, Scene } from "./types" */
+
+const STEEPNESS = 2;
+const FURTHEST_BEHIND = 8;
+
+/** @param {number[]} weights @param {number[]} inputs */
+function dot(weights, inputs) {
+  let total = 0;
+  for (let place = 0; place < inputs.length; place++) total += weights[place] * inputs[place];
+  return total;
+}
+
+/** @param {number} value */
+function squash(value) {
+  return value / (1 + Math.abs(value));
+}
+
+/** @param {Network} network @param {number[]} features */
+export function outputs(network, features) {
+  const first = network.first.map((row) => squash(dot(row, features)));
+  const second = network.second.map((row, n) => squash(dot(row, first) + network.second_bias[n]));
+  return network.last.map((row, n) => dot(row, second) + dot(network.straight[n], features));
+}
+
+/**
+ * Each player's features, and the mover's once more with those of an offer of so many units.
+ * @param {House} house @param {Model} model @param {Catching} catching @param {Scene} scene @param {number} offer
+ */
+export function describe(house, model, catching, { scores, streaks, place }, offer) {
+  /** @param {number} score @param {number} headStart */
+  function distanceFrom(score, headStart) {
+    const turns = (house.target - score) / model.mean_turn + 0.5 + headStart;
+    return turns > 0.25 ? Math.sqrt(turns) : 0.5 - Math.log(1.25 - turns);
+  }
+  const players = scores.length;
+  const distances = scores.map((score, player) => distanceFrom(score, player / players));
+  const nearest = Math.min(...distances);
+  const odds = distances.map((distance) => Math.exp(STEEPNESS * (nearest - distance)));
+  const total = sum(odds);
+  const field = nearest - Math.log(total / players) / STEEPNESS;
+  let stillOpen = 1;
+  const each = scores.map((score, player) => {
+    const [finishes, open] = [catchChance(catching, score, house.target), stillOpen];
+    const share = (/** @type {number} */ seats) =>
+      odds[(player + seats + players) % players] / total;
+    stillOpen *= 1 - finishes;
+    return [
+      1,
+      Math.min(distances[player] - field, FURTHEST_BEHIND),
+      share(0),
+      2 / (1 + field),
+      2 / (1 + distances[player]),
+      finishes,
+      open,
+      share(-1),
+      share(1),
+      player / (players - 1),
+      Number(player === 0),
+      Number(player === players - 1),
+      Number(score <= 0),
+      Number(Math.min(...scores) <= 0),
+      streaks[player] / Math.max(house.streak - 1, 1),
+      (house.equal_turns * ((place + player) % players)) / (players - 1),
+    ];
+  });
+  const offered = [
+    ...each[0],
+    distances[0] - distanceFrom(scores[0] + offer, 0),
+    (2 * offer) / (offer + model.mean_turn),
+    catchChance(catching, scores[0] + offer, house.target),
+  ];
+  return { each, offered };
+}

@@ -1,0 +1,154 @@
+import type { Book, Decision, Move, Turn } from "../shared/types";
+
+/** As `House` in `farkle/model/game.py`, for two players. Scores are in its units. */
+export interface House {
+  unit: number;
+  step: number;
+  target: number;
+  last_turns: number;
+  equal_turns: number;
+  exact: number;
+  press_unopened: number;
+  streak: number;
+  penalty: number;
+  floor: number;
+  points: number;
+}
+
+/** As `PHASE` in `farkle/model/graph.py`. */
+export interface Phase {
+  dice: number;
+  stage: number;
+  twin: number;
+  bank_from: number;
+  bank_every: number;
+  bank_below: number;
+  roll_from: number;
+  offer: number;
+}
+
+export interface FarkleBook extends Book {
+  house: House;
+  step: number;
+  tries: number;
+  opening: number;
+  most_points: number;
+  phases: Phase[];
+  unopened: number;
+  /** By sorted roll: each keep's dice, the levels gained, and the next phase from each stage. */
+  keeps: Record<string, [string, number, ...number[]][]>;
+  winning_rolls: string[];
+  /** Two hex digits for each level: a bit for each number of dice that a bank there can leave. */
+  bank_ways: string;
+}
+
+export interface Graph {
+  first_class: number[];
+  stop_class: number[];
+  class_chance: number[];
+  class_wins: boolean[];
+  keep_start: number[];
+  keep_gain: number[];
+  keep_phase: number[];
+  gate: number;
+  sight: number;
+}
+
+export interface Network {
+  first: number[][];
+  second: number[][];
+  second_bias: number[];
+  last: number[][];
+  straight: number[][];
+}
+
+export interface Model {
+  strength: Network;
+  press: Network;
+  mean_turn: number;
+  sway: number[];
+  error: number;
+  move_error: number;
+}
+
+export interface Catching {
+  fresh: number[][];
+  pressing: number[][];
+}
+
+export interface DuelTables {
+  wins: string;
+  scores: number[];
+  levels: number[];
+  /** `[place, streak, offer, own score, banker's score, level]`, the last three at knots. */
+  gains: string;
+  /** The last `period` of these stand for all that are not listed. */
+  last_levels: number[];
+  period: number;
+  /** `[opened, level, offer, the banker's old lead + the count of scores]` */
+  last_turns: string;
+}
+
+export interface FarkleTables {
+  graph: Graph;
+  streak_costs: number[];
+  limits: number[];
+  duel: DuelTables | null;
+  models: Record<number, Model>;
+  catching: Catching;
+}
+
+/** A game between turns. Its lists start with the player to move. */
+export interface Scene {
+  scores: number[];
+  streaks: number[];
+  place: number;
+  /** Still to be played, this one included; 0 before the final round. */
+  lastTurns: number;
+}
+
+export interface Aftermath {
+  /** For the next player, so the mover has become the last. */
+  next: Scene;
+  score: number;
+  over: boolean;
+  mayPress: boolean;
+}
+
+export interface Spot {
+  level: number;
+  phase: number;
+}
+
+export interface FarkleMove extends Move, Spot {
+  action: string;
+}
+
+export interface FarkleDecision extends Decision<FarkleMove> {
+  from: Spot;
+}
+
+export interface FarkleTurn extends Turn<FarkleDecision> {
+  scene: Scene;
+  offer: Spot | null;
+  /** From which the dice are next thrown; once it is over, where it ended. */
+  spot: Spot;
+  /** The tries of a lone die that have missed. */
+  misses: number;
+  ending: string;
+}
+
+/** The mover's worth after an ending: first with nothing left to press, then by offer. */
+export type Worths = (ending: string, level: number) => number[];
+
+/** Knows everybody's chances between turns, short of the final round. */
+export interface Appraiser {
+  /** The standard errors of a chance, and of the gap between two moves. */
+  error: number;
+  moveError: number;
+  worths(scene: Scene, top: number): Worths;
+  /** By offer: the chance of a last player who may press this level, where it is known exactly. */
+  lastPresses?(scene: Scene, level: number): number[];
+  /** Of the players after the mover, relative to each other. */
+  odds(scene: Scene): number[];
+}

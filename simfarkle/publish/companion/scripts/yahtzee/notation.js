@@ -1,0 +1,100 @@
+/** A turn as a line of a record: `22333 keep 333, 33335 threes`. */
+
+import { openDecision } from "../shared/judging.js";
+import { DICE, readDice } from "../shared/typing.js";
+import { Refusal, sorted } from "../shared/words.js";
+import { without } from "./keeps.js";
+
+/** @import { Entry } from "../shared/types" */
+/** @import { YahtzeeTable } from "./table.js" */
+
+const GAP = String.raw`(?:[,;\s]|(?:re)?roll(?:ed|s)?|then|and)*`;
+const KEEP = String.raw`(?:keeps?|kept|holds?|held)\s*(?:(${DICE})|none|nothing|(all))`;
+const ROLL = new RegExp(String.raw`^${GAP}(${DICE})[,;\s]*${KEEP}`);
+const JOINER = /[,;:=\s]*(?:(?:points|pts|score|take|in|for|as|to)\s*)*$/;
+const BONUS = /[,\s]*(?:\+\s*(\d{1,4})\s*(?:bonus)?|\+?\s*bonus)$/;
+const POINTS = /[\s,:=(]*(?:for\s*)?(\d{1,4})\s*(?:points|pts)?\)?$/;
+const LONGEST = 400;
+export const EXAMPLES = "“22333 keep 333, 33335 threes” or “25 full house”";
+
+/** @param {string} text */
+function unreadable(text) {
+  return new Refusal(`Cannot read “${text.slice(0, 60)}”. Write a turn as in ${EXAMPLES}.`);
+}
+
+/** @param {Entry[]} entries @param {YahtzeeTable} table @param {number} number */
+export function writeTurn(entries, table, number) {
+  const { decisions, fill } = table.turns[number];
+  const box = table.book.boxes[fill?.box ?? 0].label.toLowerCase();
+  if (!decisions.length) return `${entries[0].points} ${box}${fill?.bonus ? " + bonus" : ""}`;
+  const moves = decisions.map(({ roll, moves, made }) => {
+    const { keep } = moves[made].entry;
+    return `${roll} ${keep === undefined ? box : `keep ${keep || "none"}`}`;
+  });
+  return moves.join(", ");
+}
+
+/** What comes before a box's name, and the box. Some names start with a digit, as dice do.
+ * @param {string} text @param {Record<string, string>} spellings */
+function splitAtBox(text, spellings) {
+  const readings = [...text].flatMap((_, place) => {
+    const name = text.slice(place).replace(/[\s_.'-]+/g, "");
+    const before = text.slice(0, place).replace(JOINER, "");
+    const digits = before.replace(/\D/g, "").length;
+    const joined = /\d\d/.test(text.slice(place - 1, place + 1)) && place > 0;
+    if (!Object.hasOwn(spellings, name) || /\p{L}/u.test(before) || (joined && digits !== 5))
+      return [];
+    if (/^\d$/.test(name) && (joined || !/^(\d{1,3}|\d{5})$/.test(before))) return [];
+    return [{ before, box: spellings[name], fits: digits === 5 || /^\d{1,3}$/.test(before) }];
+  });
+  return readings.find(({ fits }) => fits) ?? readings[0];
+}
+
+/** @param {string} text @param {Record<string, string>} spellings */
+function parseEnding(text, spellings) {
+  const bonus = BONUS.exec(text);
+  const rest = text.slice(0, bonus?.index).replace(new RegExp(`^${GAP}`), "");
+  const points = splitAtBox(rest, spellings) ? null : POINTS.exec(rest);
+  const reading = splitAtBox(rest.slice(0, points?.index), spellings);
+  if (!reading) throw unreadable(text.trim());
+  return { ...reading, points: points ? Number(points[1]) : undefined, bonus };
+}
+
+/** @param {YahtzeeTable} table @param {string} dice All five, the kept ones included. */
+function rollTo(table, dice) {
+  const [roll, standing] = [readDice(dice), openDecision(table.turn)?.roll];
+  if (roll.length !== 5) throw new Refusal(`${roll} is not five dice. Write all five.`);
+  if (standing && sorted(standing) === sorted(roll)) return;
+  const thrown = without(roll, table.turn.kept);
+  if (thrown === null) throw new Refusal(`${roll} lacks the ${table.turn.kept} that was kept.`);
+  table.play({ roll: thrown });
+}
+
+/** @param {YahtzeeTable} table @param {string} text @param {Record<string, string>} spellings */
+export function readTurn(table, text, spellings) {
+  if (text.length > LONGEST) throw unreadable(text);
+  const turn = table.turn;
+  let rest = text;
+  for (let found = ROLL.exec(rest); found; found = ROLL.exec(rest)) {
+    rollTo(table, found[1]);
+    const keep = sorted(found[2] ? readDice(found[2]) : "");
+    if (!found[3] && keep !== sorted(readDice(found[1]))) table.play({ keep });
+    rest = rest.slice(found[0].length);
+  }
+  const { before, box, points, bonus } = parseEnding(rest, spellings);
+  const isResult = points === undefined ? /^\d{1,4}$/.test(before) : !before;
+  if (isResult && !turn.decisions.length) {
+    table.play({ box, points: points ?? Number(before), bonus: Boolean(bonus) });
+  } else {
+    if (before) rollTo(table, before);
+    table.play({ box });
+  }
+  const { points: scored = 0, bonus: earned = 0 } = turn.fill ?? {};
+  if ((points ?? scored) !== scored)
+    throw new Refusal(`These dice score ${scored}, not ${points}.`);
+  if (bonus && (!earned || Number(bonus[1] ?? earned) !== earned)) {
+    throw new Refusal(
+      `This turn earns ${earned ? `a Yahtzee bonus of ${earned}` : "no Yahtzee bonus"}.`,
+    );
+  }
+}

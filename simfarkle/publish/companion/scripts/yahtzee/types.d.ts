@@ -1,0 +1,78 @@
+import type { Book, Decision, Move, Turn } from "../shared/types";
+
+export interface Box {
+  name: string;
+  label: string;
+  /** 0 for a lower box. Upper boxes come first. */
+  face: number;
+}
+
+export interface YahtzeeBook extends Book {
+  rolls: number;
+  boxes: Box[];
+  /** By sorted roll, and then by box. */
+  points: Record<string, number[]>;
+  joker_points: Record<string, number[]>;
+  joker: "none" | "free" | "forced";
+  /** 0 where there is no bonus to earn. */
+  threshold: number;
+  upper_bonus: number;
+  yahtzee_bonus: number;
+}
+
+/** Cards and rows are those of `yahtzee/model/tables.py`. */
+export interface YahtzeeTables {
+  /** By row: the points to come, in units. */
+  values: string;
+  unit: number;
+  /** By card: how many rows it has. */
+  rows: string;
+  row_offsets: string;
+  subtotals: number;
+  /** By card: the standard deviation of the points to come, the upper bonus aside. */
+  spreads: string;
+  limits: number[];
+  error: number;
+}
+
+export interface Standing {
+  /** A bit for each open box, and one above them once further Yahtzees earn a bonus. */
+  card: number;
+  upper: number;
+  score: number;
+}
+
+/** One way to end a turn. */
+export interface Fill {
+  box: number;
+  points: number;
+  /** The Yahtzee bonus that it earns. */
+  bonus: number;
+  /** The card after it. */
+  card: number;
+}
+
+export interface Fills {
+  all: Fill[];
+  /** Those of roll r run from `starts[r]` up to `starts[r + 1]`, as places in `all`. */
+  starts: Uint16Array;
+  places: Uint16Array;
+}
+
+export interface YahtzeeMove extends Move {
+  fill?: Fill;
+}
+
+export interface YahtzeeDecision extends Decision<YahtzeeMove> {
+  rollsLeft: number;
+}
+
+export interface YahtzeeTurn extends Turn<YahtzeeDecision> {
+  /** From the mover on. */
+  standings: Standing[];
+  kept: string;
+  fill: Fill | null;
+}
+
+/** The chance of each number of points. */
+export type Spread = Map<number, number>;
