@@ -1,0 +1,25 @@
+import pytest
+
+from tests.publish.companion.pages import FARKLE, YAHTZEE, Tab, build, phone
+
+
+@pytest.fixture
+def context(browser):
+    with phone(browser) as context:
+        yield context
+
+
+@pytest.fixture(scope="session")
+def farkle_page(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("farkle"), FARKLE)
+
+
+@pytest.fixture(scope="session")
+def yahtzee_page(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("yahtzee"), YAHTZEE)
+
+
+@pytest.fixture
+def tab(context, farkle_page):
+    """A game of Farkle that has just begun."""
+    return Tab(context, farkle_page).start(["North", "South"])

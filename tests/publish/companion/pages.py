@@ -1,0 +1,117 @@
+"""Companion pages, and a phone that opens them."""
+
+import contextlib
+import re
+from pathlib import Path
+from unittest import mock
+
+from simfarkle import farkle, yahtzee
+from simfarkle.publish.companion import farkle_tables
+from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
+
+DRIVER = Path(__file__).with_name("driver.js").read_text("utf-8")
+FARKLE = farkle.Rules(target=2000, opening=0)
+YAHTZEE = yahtzee.Rules.load("official")
+PHONE = {"width": 360, "height": 560}
+
+
+def build(folder, rules, players=2):
+    """With advice for the win for two and for so many players, since each model takes time."""
+    part = farkle_companion(rules, players) if rules.GAME == "farkle" else yahtzee_companion(rules)
+    with mock.patch.object(farkle_tables, "TABLE_SIZES", sorted({2, players})):
+        part.make(folder)
+    assert not part.left_out
+    return folder / f"{part.stem}.html"
+
+
+@contextlib.contextmanager
+def phone(browser, **options):
+    """Its pages must raise no error, and ask for nothing but what is published with them."""
+    context, faults = browser.new_context(**{"viewport": PHONE} | options), []
+    context.set_default_timeout(20_000)
+    context.on("weberror", lambda error: faults.append(error.error.stack))
+    own = re.compile(r"blob:|(file://.*|http://127\.0\.0\.1:\d+)/(farkle|yahtzee)-table")
+    context.on("request", lambda sent: own.match(sent.url) or faults.append(sent.url))
+    yield context
+    context.close()
+    assert faults == []
+
+
+class Tab:
+    def __init__(self, context, address):
+        self.page = context.new_page()
+        self.page.goto(address.as_uri() if isinstance(address, Path) else address)
+        self.page.wait_for_selector("h1")
+
+    def press(self, *names):
+        for name in names:
+            named = {"name": re.compile(f"^{re.escape(name)}(, |$)")}
+            button, link = (self.page.get_by_role(role, **named) for role in ("button", "link"))
+            follows = button.or_(link).first.get_attribute("href")
+            button.or_(link).first.click()
+            if follows:
+                self.page.evaluate("new Promise((drawn) => setTimeout(drawn, 30))")
+        return self
+
+    def start(self, names, *settings):
+        while len(names) != (count := self.page.locator(".player").count()):
+            self.press("Add a player" if len(names) > count else "Remove player 1")
+        for seat, name in enumerate(names, 1):
+            self.page.get_by_label(f"Name of player {seat}").fill(name)
+        return self.press(*settings, "Start")
+
+    def drive(self, steps):
+        return self.page.evaluate(f"(steps) => {{\n{DRIVER}\nreturn drive(steps);\n}}", steps)
+
+    def dice(self, faces):
+        self.drive([("dice", faces)])
+        return self
+
+    def bank(self, points, leaving=""):
+        """As a result, on the page's own keys."""
+        if self.page.get_by_role("button", name="Just the result").count():
+            self.press("Just the result")
+        left = [f"Leaving {leaving} dice"] * bool(leaving)
+        return self.press(*str(points), *left, f"Bank {points:,}")
+
+    def text(self, selector):
+        return " ".join(" ".join(self.page.locator(selector).all_text_contents()).split())
+
+    def scores(self):
+        return [number(text) for text in self.page.locator(".board b").all_text_contents()]
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector("h1")
+        return self
+
+    def visit(self, screen):
+        """Another screen of the same game."""
+        self.page.evaluate(f"location.hash = location.hash.replace(/^#\\w+/, '#{screen}')")
+        self.page.evaluate("new Promise((drawn) => setTimeout(drawn, 30))")
+        return self
+
+    def record(self):
+        text = self.visit("review").page.locator(".record").text_content()
+        self.visit("play")
+        return text
+
+    def paste(self, record):
+        self.visit("open").page.get_by_label("Or paste one here").fill(record)
+        return self.press("Open")
+
+    def accounts(self):
+        """By seat: luck, loss and the number of decisions."""
+        cards = self.visit("review").page.locator(".account").all()
+        return [
+            (
+                *map(number, card.locator("dd").all_text_contents()[1:]),
+                int(card.locator("dt").last.text_content().split()[2].replace(",", "")),
+            )
+            for card in cards
+        ]
+
+
+def number(text):
+    value = float(text.replace("−", "-").replace(",", "").strip("<>%"))
+    return value / 100 if text.endswith("%") else value

@@ -1,0 +1,142 @@
+"""A recorded game as steps for `driver.js`, with what Python says at each of them."""
+
+from typing import NamedTuple
+
+from simfarkle import farkle, yahtzee
+from simfarkle.core.review.record_files import read_record
+from simfarkle.farkle.model import referee as farkle_referee
+from simfarkle.farkle.model.graph import WIN
+from simfarkle.farkle.model.position import Position, move_in_words
+from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.ranking import rank
+from simfarkle.farkle.scoring import keeps_of
+from simfarkle.yahtzee.model import referee as yahtzee_referee
+from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
+from simfarkle.yahtzee.model.scorecard import open_boxes
+from simfarkle.yahtzee.model.sheets import Sheet
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
+from tests.publish.companion.pages import number
+
+
+class Ranked(NamedTuple):
+    values: dict
+    """By the move in words."""
+    kind: str
+    """How Python knows them: "points", "exact", "estimate", or "final" for a final round."""
+
+
+class Script:
+    def __init__(self, path, kind, referee):
+        record = read_record(path, kind, None)
+        self.rules, self.names = record.rules, record.players
+        self.game = referee(record.rules, len(record.players))
+        record.follow(self.game.play)
+        self.steps, self.expected = [], []
+
+    def ask(self, action, expected):
+        self.steps.append((action, None))
+        self.expected.append(expected)
+
+    def press(self, words):
+        self.steps.append(("press", capital(words)))
+
+    def compare(self, seen):
+        """Checks scores and legal moves. Returns each ranking's kind, its loss and its error."""
+        found = []
+        for shown, expected in zip(seen, self.expected, strict=True):
+            if not isinstance(expected, Ranked):
+                assert [number(score) for score, _ in shown] == expected
+                continue
+            values = {capital(words): value for words, value in expected.values.items()}
+            assert sorted(words for words, _ in shown) == sorted(values)
+            error = max(abs(number(value) - values[words]) for words, value in shown)
+            found.append((expected.kind, max(values.values()) - values[shown[0][0]], error))
+        return found
+
+
+def capital(words):
+    return words[0].upper() + words[1:]
+
+
+def digits(faces):
+    return "".join(map(str, faces))
+
+
+def farkle_script(path, advised=True):
+    script = Script(path, farkle.Rules, farkle_referee.Referee)
+    game, rules, players = script.game, script.rules, len(script.names)
+
+    for turn_number, (turn, scene) in enumerate(zip(game.turns, game.scenes, strict=False)):
+        scores = tuple((scene.scores[0] * game.house.unit).tolist())
+        standing = Standing(scores, tuple(scene.streaks[0].tolist()), int(scene.place[0]))
+        script.ask("board", [scores[(seat - turn_number) % players] for seat in range(players)])
+        stage = game.graph.stage(scores[0] > 0)
+        for roll, level, moves, made in turn.decisions:
+            # The referee keeps only the last try of a lone die.
+            tries = rules.last_die_tries * (len(roll) == 1 and not keeps_of(rules, roll))
+            script.steps.append(("dice", "2" * (tries - 1) + digits(roll)))
+            if made is None or made.action == WIN:
+                continue
+            if advised:
+                dice = len(roll) or int(game.graph.phases["dice"][moves[0].phase])
+                position = Position(rules, level * game.graph.step, dice, roll or None, stage)
+                script.ask("ranking", _farkle_ranking(game, position, standing, scene))
+            script.press(move_in_words(game.graph, made))
+            stage = int(game.graph.phases["stage"][made.phase])
+    script.ask("board", game.scores)
+    return script
+
+
+def _farkle_ranking(game, position, standing, scene):
+    two = len(standing.scores) == 2
+    ranking = rank(position._replace(standing=standing), "exact" if two else "estimate")
+    words = [move_in_words(game.graph, move) for move in ranking.moves]
+    kind = "exact" if two else "final" if scene.last_turns[0] else "estimate"
+    return Ranked(dict(zip(words, ranking.values, strict=True)), kind)
+
+
+def yahtzee_script(path, rounds_for_the_win=3):
+    script = Script(path, yahtzee.Rules, yahtzee_referee.Referee)
+    game, rules = script.game, script.rules
+    for turn_number, (turn, table) in enumerate(zip(game.turns, game.tables, strict=False)):
+        script.ask("board", [each.score for each in table])
+        seat, kept = turn_number % len(table), ()
+        mover, *rivals = (_card(game, each) for each in table[seat:] + table[:seat])
+        to_win = bool(rivals) and len(mover["open"]) <= rounds_for_the_win
+        asked = {**mover, "rivals": rivals} if to_win else {**mover, "score": None}
+        for place, (roll, keep) in enumerate(zip(turn.rolls, [*turn.keeps, None], strict=True), 1):
+            thrown = list(roll)
+            for face in kept:
+                thrown.remove(face)
+            script.steps.append(("dice", digits(thrown)))
+            advice = yahtzee.advise(roll, rules, rolls_left=rules.rolls - place, **asked)
+            points = Sheet(rules, table[seat].card).options(ROLL_NUMBER[roll])
+            values = {
+                _words(row.box or row.keep, points): row.value + mover["score"] * (not to_win)
+                for row in advice.rows
+            }
+            exact = (len(rivals) == 1 and len(mover["open"]) <= 2) or not any(
+                r["open"] for r in rivals
+            )
+            kind = ("exact" if exact else "estimate") if to_win else "points"
+            script.ask("ranking", Ranked(values, kind))
+            if (kept := keep) is None:
+                script.press(_words(turn.box, points))
+            else:
+                script.steps.append(("hold", digits(keep)))
+                script.press(f"Reroll {5 - len(keep) if keep else 'all 5'}")
+    script.ask("board", [each.score for each in game.tables[-1]])
+    return script
+
+
+def _card(game, standing):
+    return {
+        "open": list(open_boxes(game.rules, standing.card)),
+        "upper": standing.upper,
+        "has_yahtzee": standing.card >= game.game.yahtzee_bit,
+        "score": standing.score,
+    }
+
+
+def _words(move, points):
+    return fill_in_words(move, points[move]) if isinstance(move, str) else keep_in_words(move)
