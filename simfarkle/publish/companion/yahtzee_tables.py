@@ -4,21 +4,26 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.publish.companion.books import Data
-from simfarkle.publish.companion.packing import MOST, packed
+from simfarkle.publish.companion.packing import MOST, packed, packed_chances
 from simfarkle.yahtzee.judging import point_limits
-from simfarkle.yahtzee.model.tables import cards_by_round, game_tables
+from simfarkle.yahtzee.model.tables import bits_of, cards_by_round, game_tables, row_cards
 from simfarkle.yahtzee.rules import Rules
+from simfarkle.yahtzee.solver.needs import every_need, most_to_come
 from simfarkle.yahtzee.solver.pages import best_pages, endings
 from simfarkle.yahtzee.solver.points import best_values, fill_outcomes
 from simfarkle.yahtzee.solver.wins.chances import ERROR_AT_EVENS
 
-_MOST_LETTERS = 4_400_000
+_VALUE_LETTERS, _PROSPECT_LETTERS = 2_600_000, 1_800_000
+"""The most for the two large tables, so that the page stays under 5 MB."""
+_MOST_PROSPECTS = 10_000_000
+"""More would take a phone too long to unpack."""
+_ROUNDS_FOR_THE_WIN = 3
 
 
 def yahtzee_tables(rules: Rules) -> Data:
     game, values = game_tables(rules), best_values(rules)
     unit = max(float(values.max()), 1.0) / MOST
-    while len(text := packed(np.rint(values / unit))) > _MOST_LETTERS:
+    while len(text := packed(np.rint(values / unit))) > _VALUE_LETTERS:
         unit *= 2
     return {
         "values": text,
@@ -27,9 +32,24 @@ def yahtzee_tables(rules: Rules) -> Data:
         "row_offsets": packed(game.row_offset),
         "subtotals": game.row_offset.shape[1],
         "spreads": packed(np.rint(_spreads(rules))),
+        **_prospects(rules),
         "limits": point_limits(rules),
         "error": ERROR_AT_EVENS,
     }
+
+
+def _prospects(rules: Rules) -> Data:
+    """For the cards of the last rounds: the chance of passing each number, if played for it."""
+    game, most = game_tables(rules), most_to_come(rules)
+    left = bits_of(row_cards(game), game.boxes).sum(axis=1)
+    for rounds in range(_ROUNDS_FOR_THE_WIN, -1, -1):
+        late = (left > 0) & (left <= rounds)
+        if most[late].sum() <= _MOST_PROSPECTS and most[late].max(initial=0) < MOST:
+            table = every_need(rules, late)
+            above = packed_chances(table.chances[: table.starts[-1]])
+            if len(above) <= _PROSPECT_LETTERS:
+                break
+    return {"win_rounds": rounds, "widths": packed(np.diff(table.starts)), "above": above}
 
 
 def _spreads(rules: Rules) -> Floats:

@@ -22,7 +22,7 @@ class Ranked(NamedTuple):
     values: dict
     """By the move in words."""
     kind: str
-    """How Python knows them: "points", "exact", "estimate", or "final" for a final round."""
+    """Python's method: "points", "exact" or "estimate"; "simplified" if only Python's is exact."""
 
 
 class Script:
@@ -91,7 +91,7 @@ def _farkle_ranking(game, position, standing, scene):
     two = len(standing.scores) == 2
     ranking = rank(position._replace(standing=standing), "exact" if two else "estimate")
     words = [move_in_words(game.graph, move) for move in ranking.moves]
-    kind = "exact" if two else "final" if scene.last_turns[0] else "estimate"
+    kind = "exact" if two else "simplified" if scene.last_turns[0] else "estimate"
     return Ranked(dict(zip(words, ranking.values, strict=True)), kind)
 
 
@@ -115,10 +115,9 @@ def yahtzee_script(path, rounds_for_the_win=3):
                 _words(row.box or row.keep, points): row.value + mover["score"] * (not to_win)
                 for row in advice.rows
             }
-            exact = (len(rivals) == 1 and len(mover["open"]) <= 2) or not any(
-                r["open"] for r in rivals
-            )
-            kind = ("exact" if exact else "estimate") if to_win else "points"
+            kind = advice.method if to_win else "points"
+            if kind == "exact" and len(mover["open"]) > 2:
+                kind = "simplified"
             script.ask("ranking", Ranked(values, kind))
             if (kept := keep) is None:
                 script.press(_words(turn.box, points))

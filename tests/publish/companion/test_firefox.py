@@ -57,5 +57,5 @@ def test_a_game_from_a_file(request, tmp_path, game):
                 own.terminate()
     assert result.get("error") is None
     found = script.compare(result["seen"])
-    assert max(loss for kind, loss, _ in found if kind != "estimate") < 0.005
-    assert max(error for kind, _, error in found if kind != "estimate") < 0.01
+    assert max(loss for kind, loss, _ in found if kind != "simplified") < 0.005
+    assert max(error for kind, _, error in found if kind != "simplified") < 0.01

@@ -5,6 +5,7 @@ import statistics
 import pytest
 
 from simfarkle import farkle, yahtzee
+from simfarkle.yahtzee.solver.wins.chances import ERROR_AT_EVENS
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.publish.companion.pages import Tab, build
 from tests.publish.companion.scripts import farkle_script, yahtzee_script
@@ -89,7 +90,7 @@ def test_farkle_at_a_table(context, tmp_path, seed, players):
     check_record_and_review(tab, farkle, path)
     loss, error = worst(found, "estimate")
     assert loss < 1e-5 and error < 0.0002
-    assert worst(found, "final")[0] < 0.005
+    assert worst(found, "simplified")[0] < 0.005
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -104,4 +105,6 @@ def test_yahtzee(context, tmp_path, seed):
     assert loss < 0.001 and error < 0.01
     loss, error = worst(found, "exact")
     assert loss < 1e-9 and error < 0.00011
-    assert worst(found, "estimate")[0] < 0.002
+    loss, error = worst(found, "estimate")
+    assert loss < 1e-5 and error < 0.0002
+    assert worst(found, "simplified")[0] < ERROR_AT_EVENS

@@ -10,6 +10,13 @@ export function sum(values) {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** Of runs with these lengths, laid end to end. @param {Uint16Array} lengths */
+export function startsOf(lengths) {
+  const starts = new Int32Array(lengths.length);
+  for (let run = 1; run < lengths.length; run++) starts[run] = starts[run - 1] + lengths[run - 1];
+  return starts;
+}
+
 /** The places of the largest. @param {number[]} values */
 export function leaders(values) {
   const most = Math.max(...values);

@@ -1,20 +1,22 @@
 /** Solves the turn in hand: for points, and in the last rounds for the win. */
 
 import { newMemory, startingAt, withRest } from "../shared/numbers.js";
+import { counted } from "../shared/words.js";
 import { chancesOfBells } from "./bells.js";
 import { filled, fillsOf, openBoxes } from "./card.js";
 import { duelWorths } from "./duel.js";
 import { keepNumber } from "./keeps.js";
 import { loadPoints } from "./points.js";
-import { Prospects } from "./prospects.js";
+import { loadProspects } from "./prospects.js";
 import { solveTurn } from "./turn.js";
 
 /** @import { Adviser, Outlook, PageData } from "../shared/types" */
+/** @import { Against } from "./prospects.js" */
 /** @import { Points } from "./points.js" */
 /** @import { Standing, YahtzeeBook, YahtzeeDecision, YahtzeeTables, YahtzeeTurn } from "./types" */
 
-/** The last so many. More would keep a phone waiting. */
-const ROUNDS = { forTheWin: 3, exactForTwo: 2 };
+/** Between two players, the last so many. More would keep a phone waiting. */
+const EXACT_ROUNDS = 2;
 
 /** @param {YahtzeeBook} book @param {number} card @param {number[]} worths By fill. */
 export function solved(book, card, worths) {
@@ -39,26 +41,27 @@ class YahtzeeAdviser {
   /** @type {(key: string, make: () => Outlook<YahtzeeDecision>) => Outlook<YahtzeeDecision>} */
   #remembered = newMemory(300);
 
-  /** @param {PageData<YahtzeeBook>} data @param {YahtzeeTables} tables @param {Points} points */
-  constructor(data, tables, points) {
+  /** @param {PageData<YahtzeeBook>} data @param {YahtzeeTables} tables @param {Points} points @param {Against} against */
+  constructor(data, tables, points, against) {
     this.data = data;
     this.tables = tables;
     this.points = points;
-    this.prospects = new Prospects(data.book, points);
+    this.against = against;
   }
 
   /** @param {number} players */
   explain(players) {
-    if (players < 2) return "Advice is for the highest mean score, from the exact solution.";
-    const exact = players > 2 ? "" : `, and exact in the last ${ROUNDS.exactForTwo}`;
-    return `Advice is for the highest mean score, and in the last ${ROUNDS.forTheWin} rounds for the win. Chances are rough until then, and then closer${exact}.`;
+    const rounds = this.tables.win_rounds;
+    if (players < 2 || !rounds) return "Advice is for the highest mean score, and exact.";
+    const aims = `for the highest mean score, and in the last ${counted(rounds, "round")} for the win`;
+    return `Advice is ${aims}. Until then, chances of winning are rough.`;
   }
 
   /** @param {Standing[]} standings */
   #isForTheWin(standings) {
     return (
       standings.length > 1 &&
-      openBoxes(this.data.book, standings[0].card).length <= ROUNDS.forTheWin
+      openBoxes(this.data.book, standings[0].card).length <= this.tables.win_rounds
     );
   }
 
@@ -80,14 +83,11 @@ class YahtzeeAdviser {
     return this.#remembered(JSON.stringify(turn.standings), () => {
       const { worths, exact } = this.#winWorths(turn.standings);
       const solution = solved(this.data.book, turn.standings[0].card, worths);
+      const spread = 2 * Math.sqrt(Math.max(solution.start * (1 - solution.start), 1e-4));
       return {
         aim: "wins",
         meaning: "chance of winning",
-        error: exact
-          ? 0
-          : this.tables.error *
-            2 *
-            Math.sqrt(Math.max(solution.start * (1 - solution.start), 1e-4)),
+        error: exact ? 0 : this.tables.error * spread,
         limits: this.data.win_limits,
         ...solution,
         tieBreaks: forPoints.values,
@@ -99,10 +99,10 @@ class YahtzeeAdviser {
   #winWorths([mover, ...rivals]) {
     const { book } = this.data;
     const left = (/** @type {Standing} */ { card }) => openBoxes(book, card).length;
-    if (rivals.length === 1 && left(mover) <= ROUNDS.exactForTwo) {
+    if (rivals.length === 1 && left(mover) <= EXACT_ROUNDS) {
       return { worths: duelWorths(book, this.points, mover, rivals[0]), exact: true };
     }
-    const chance = this.prospects.against(rivals);
+    const chance = this.against(rivals);
     const worths = fillsOf(book, mover.card).all.map((fill) => chance(filled(book, mover, fill)));
     return { worths, exact: !rivals.some(left) };
   }
@@ -113,7 +113,7 @@ class YahtzeeAdviser {
     if (this.#isForTheWin(standings)) {
       const odds = standings
         .slice(1)
-        .map((own) => this.prospects.against(standings.filter((each) => each !== own))(own));
+        .map((own) => this.against(standings.filter((each) => each !== own))(own));
       return startingAt(withRest(value, odds), -seat);
     }
     const { expected, deviation } = this.points;
@@ -127,5 +127,6 @@ class YahtzeeAdviser {
 
 /** @param {PageData<YahtzeeBook>} data @param {YahtzeeTables} tables */
 export async function yahtzeeAdviser(data, tables) {
-  return new YahtzeeAdviser(data, tables, await loadPoints(data.book, tables));
+  const points = await loadPoints(data.book, tables);
+  return new YahtzeeAdviser(data, tables, points, await loadProspects(points, tables));
 }

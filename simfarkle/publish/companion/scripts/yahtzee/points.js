@@ -1,5 +1,6 @@
 /** The points still to come from every scorecard, under best play. */
 
+import { startsOf } from "../shared/numbers.js";
 import { unpack } from "../shared/packing.js";
 import { filled, fillsOf } from "./card.js";
 
@@ -10,9 +11,7 @@ export async function loadPoints(book, tables) {
   const texts = [tables.values, tables.rows, tables.row_offsets, tables.spreads];
   const [values, rows, offsets, spreads] = await Promise.all(texts.map(unpack));
   const upperBits = 2 ** book.boxes.filter(({ face }) => face).length - 1;
-  const firstRows = new Int32Array(rows.length);
-  for (let card = 1; card < rows.length; card++)
-    firstRows[card] = firstRows[card - 1] + rows[card - 1];
+  const firstRows = startsOf(rows);
 
   /** Standings on one row have the same future. @param {Standing} standing */
   const rowOf = ({ card, upper }) =>

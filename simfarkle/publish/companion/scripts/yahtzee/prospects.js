@@ -1,96 +1,48 @@
-/**
- * The last rounds at any table: one exact turn against what each card has still to come.
- * A last box is played for whatever number is needed, and earlier ones for points.
- */
+/** The last rounds at any table, by the estimate of `yahtzee/solver/wins/estimate.py`. */
 
-import { newMemory, sum } from "../shared/numbers.js";
-import { filled, fillsOf, openBoxes } from "./card.js";
-import { endingChances, solveTurn } from "./turn.js";
+import { newMemory, startsOf, sum } from "../shared/numbers.js";
+import { chanceOf, unpack } from "../shared/packing.js";
 
 /** @import { Points } from "./points.js" */
-/** @import { Spread, Standing, YahtzeeBook } from "./types" */
+/** @import { Standing, YahtzeeTables } from "./types" */
 
-export class Prospects {
-  /** @type {(key: number, make: () => Spread) => Spread} */
-  #remembered = newMemory(2000);
+/** @param {Points} points @param {YahtzeeTables} tables */
+export async function loadProspects(points, tables) {
+  const [widths, above] = await Promise.all([tables.widths, tables.above].map(unpack));
+  const starts = startsOf(widths);
 
-  /** @param {YahtzeeBook} book @param {Points} points */
-  constructor(book, points) {
-    this.book = book;
-    this.points = points;
+  /** The chance of a final score of at most this. @param {Standing} standing @param {number} score */
+  function atMost(standing, score) {
+    const [row, more] = [points.rowOf(standing), score - standing.score];
+    return more < 0 ? 0 : more < widths[row] ? 1 - chanceOf(above[starts[row] + more]) : 1;
   }
 
-  /** @param {Standing} standing @returns {Spread} */
-  toCome(standing) {
-    return this.#remembered(this.points.rowOf(standing), () => {
-      const open = openBoxes(this.book, standing.card).length;
-      const start = { ...standing, score: 0 };
-      return open > 1
-        ? this.#forPoints(start)
-        : open
-          ? this.#forEachNeed(start)
-          : new Map([[0, 1]]);
-    });
+  /** Of the win, for a final score. @param {Standing[]} rivals @param {number} score */
+  function shareOf(rivals, score) {
+    let byTies = [1];
+    for (const rival of rivals) {
+      const below = atMost(rival, score - 1);
+      const level = atMost(rival, score) - below;
+      byTies = [...byTies, 0].map((chance, n, all) => chance * below + (all[n - 1] ?? 0) * level);
+    }
+    return sum(byTies.map((chance, ties) => chance / (ties + 1)));
   }
 
-  /** @param {Standing} start */
-  #forPoints(start) {
-    const { book } = this;
-    const [fills, spread] = [fillsOf(book, start.card), new Map()];
-    endingChances(fills, this.points.worths(start), book.rolls).forEach((chance, place) => {
-      const after = filled(book, start, fills.all[place]);
-      for (const [more, likelihood] of chance ? this.toCome(after) : []) {
-        spread.set(after.score + more, (spread.get(after.score + more) ?? 0) + chance * likelihood);
-      }
-    });
-    return spread;
-  }
-
-  /** @param {Standing} start */
-  #forEachNeed(start) {
-    const fills = fillsOf(this.book, start.card);
-    const scores = fills.all.map((fill) => filled(this.book, start, fill).score);
-    const needs = [...new Set(scores)].sort((a, b) => a - b);
-    const reached = needs.map((need) =>
-      solveTurn(
-        fills,
-        scores.map((score) => Number(score >= need)),
-        this.book.rolls,
-      ),
-    );
-    return new Map(needs.map((need, n) => [need, reached[n] - (reached[n + 1] ?? 0)]));
-  }
-
-  /** A standing's chance against these. @param {Standing[]} rivals */
-  against(rivals) {
-    const spreads = rivals.map((rival) =>
-      [...this.toCome(rival)].map(([more, chance]) => [rival.score + more, chance]),
-    );
-    /** @type {(key: number, make: () => number) => number} */
+  /** Gives any standing's chance against these. @param {Standing[]} rivals */
+  return function against(rivals) {
+    /** @type {(score: number, make: () => number) => number} */
     const remembered = newMemory(Number.POSITIVE_INFINITY);
     return (/** @type {Standing} */ standing) => {
-      let total = 0;
-      for (const [more, chance] of this.toCome(standing)) {
-        total +=
-          chance * remembered(standing.score + more, () => shareOf(standing.score + more, spreads));
+      const highest = standing.score + widths[points.rowOf(standing)];
+      let [total, below] = [0, 0];
+      for (let score = standing.score; score <= highest; score++) {
+        const chance = atMost(standing, score) - below;
+        if (chance) total += chance * remembered(score, () => shareOf(rivals, score));
+        below += chance;
       }
       return total;
     };
-  }
+  };
 }
 
-/** Of the win. @param {number} score @param {number[][][]} spreads Each rival's final scores, with their chances. */
-function shareOf(score, spreads) {
-  let byTies = [1];
-  for (const spread of spreads) {
-    let [below, level] = [0, 0];
-    for (let n = 0; n < spread.length; n++) {
-      if (spread[n][0] < score) below += spread[n][1];
-      else if (spread[n][0] === score) level += spread[n][1];
-    }
-    byTies = [...byTies, 0].map(
-      (chance, ties, all) => chance * below + (all[ties - 1] ?? 0) * level,
-    );
-  }
-  return sum(byTies.map((chance, ties) => chance / (ties + 1)));
-}
+/** @typedef {Awaited<ReturnType<typeof loadProspects>>} Against */

@@ -51,35 +51,3 @@ export function solveTurn(fills, worths, rolls, stages) {
   }
   return scratch[0];
 }
-
-/** By set of dice: which of its keeps is best. @param {Float64Array} values */
-function choicesOf(values) {
-  const choices = Uint16Array.from(KEEPS.keys());
-  ONE_MORE.forEach((larger, n) => {
-    const choice = choices[Math.floor(n / 6)];
-    if (values[choice] > values[choices[larger]] + 1e-12) choices[larger] = choice;
-  });
-  return choices;
-}
-
-/** By fill: the chance that best play ends in it. @param {Fills} fills @param {number[]} worths @param {number} rolls */
-export function endingChances(fills, worths, rolls) {
-  /** @type {Float64Array[]} */
-  const stages = [];
-  solveTurn(fills, worths, rolls, stages);
-  let mass = new Float64Array(KEEPS.length).fill(1, 0, 1);
-  for (let left = rolls - 1; ; left--) {
-    for (let n = 0; n < ONE_MORE.length; n++) mass[ONE_MORE[n]] += mass[Math.floor(n / 6)] / 6;
-    if (!left) break;
-    const [choices, kept] = [choicesOf(stages[left - 1]), new Float64Array(KEEPS.length)];
-    for (let roll = PARTIAL; roll < KEEPS.length; roll++) kept[choices[roll]] += mass[roll];
-    mass = kept;
-  }
-  const chances = worths.map(() => 0);
-  ROLLS.forEach((_, roll) => {
-    const own = fills.places.subarray(fills.starts[roll], fills.starts[roll + 1]);
-    chances[own.reduce((best, fill) => (worths[fill] > worths[best] ? fill : best))] +=
-      mass[PARTIAL + roll];
-  });
-  return chances;
-}

@@ -31,6 +31,11 @@ export interface YahtzeeTables {
   subtotals: number;
   /** By card: the standard deviation of the points to come, the upper bonus aside. */
   spreads: string;
+  /** For how many of the last rounds the next two are given. */
+  win_rounds: number;
+  /** By row: how many chances it has in `above`, of more than 0, 1, 2… points. */
+  widths: string;
+  above: string;
   limits: number[];
   error: number;
 }
@@ -73,6 +78,3 @@ export interface YahtzeeTurn extends Turn<YahtzeeDecision> {
   kept: string;
   fill: Fill | null;
 }
-
-/** The chance of each number of points. */
-export type Spread = Map<number, number>;
