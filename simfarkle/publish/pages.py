@@ -13,6 +13,7 @@ from simfarkle.core.report.table import rules_label
 from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.wording import number_word
 from simfarkle.publish import exhibits
+from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
 from simfarkle.publish.parts import Card, Chart, Openings, Part, is_preset, rule_file
 
 _HERE = Path(__file__).parent
@@ -52,6 +53,7 @@ def farkle_page(rules: farkle.Rules, paper: str, players: int = 2) -> Page:
         "When to bank, which dice to keep, and how to play for the win.",
         [Chart(rules, exhibit) for exhibit in exhibits.farkle_exhibits(rules, players)],
         Card(rules, farkle.card, paper, players=players),
+        companion=farkle_companion(rules, players),
         players=number_word(players),
     )
 
@@ -63,6 +65,7 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
         [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits(rules)],
         Card(rules, yahtzee.card, paper, short=True),
         Openings(rules),
+        companion=yahtzee_companion(rules),
         long_card=Card(rules, yahtzee.card, paper),
     )
 

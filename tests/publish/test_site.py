@@ -19,7 +19,7 @@ NAME = '=1+1 <script>alert("x")</script> $x_1$ {{ 7*7 }} ' + "W" * 60
 def light_page(rules, *slugs):
     page = pages.farkle_page(rules, "a4")
     chosen = [chart for chart in page.charts if chart.exhibit.slug in slugs]
-    return dataclasses.replace(page, charts=chosen, card=None)
+    return dataclasses.replace(page, charts=chosen, card=None, companion=None)
 
 
 def contents(folder):

@@ -159,3 +159,14 @@ def test_the_command_under_a_chart_draws_that_chart(site, cli, chart):
     words = shlex.split(command)
     drawn = Path(words[words.index("--plot") + 1])
     assert drawn.read_bytes() == (site / f"{chart}.png").read_bytes()
+
+
+@pytest.mark.parametrize("game", ["farkle", "yahtzee"])
+def test_the_companion_advises_eight_under_the_published_rules(browser, site, game):
+    with visit(browser, site / f"{game}.html", PHONE) as page:
+        page.tap(".companion")
+        for _ in range(6):
+            page.get_by_role("button", name="Add a player").tap()
+        assert shown(page, "summary").startswith(f"Rules: {NAME}")
+        page.get_by_role("button", name="Start").tap()
+        assert page.locator(".chance").count() == 8
