@@ -129,7 +129,7 @@ function whatIsNeeded(table) {
   const { scores, lastTurns } = turn.scene;
   const points = (/** @type {number} */ units) => whole(units * book.house.unit);
   if (book.house.exact) return `exactly ${points(roomAt(book.house, turn.scene))} to go`;
-  if (lastTurns) return `last turn: beat ${points(Math.max(...scores) - scores[0])}`;
+  if (lastTurns) return `last turn, ${points(Math.max(...scores) - scores[0])} behind`;
   return scores[0] <= 0 && book.opening ? `opens with ${whole(book.opening)}` : "";
 }
 

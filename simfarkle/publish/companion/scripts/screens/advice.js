@@ -30,7 +30,7 @@ export function bestMove({ play }, { outlook, ranked }) {
   const [best, second] = ranked;
   const isSettled = outlook.aim === "wins" && Math.min(best.value, 1 - best.value) < 1e-9;
   const close = second && !isSettled && !isMistake(outlook, second.loss) ? " · a close call" : "";
-  const worth = `${outlook.error ? "about " : ""}${amount(outlook.aim, best.value)} ${outlook.meaning}`;
+  const worth = `${outlook.error && !isSettled ? "about " : ""}${amount(outlook.aim, best.value)} ${outlook.meaning}`;
   const label = [tag("b", {}, capital(best.move.words)), " ", tag("small", {}, worth + close)];
   return button(".best.advice", () => play(best.move.entry), label, { "data-first": true });
 }

@@ -62,7 +62,7 @@ function accountCard(name, score, account, aim, players) {
       tag(
         "p.note",
         {},
-        `${cost(aim, forTheWin)} of the loss went on moves that were right for the win.`,
+        `${cost(aim, forTheWin)} of the loss went on moves that cost no chance of winning.`,
       ),
     noted < turns &&
       tag("p.note", {}, `Not judged: ${counted(turns - noted, "turn")} without dice.`),
