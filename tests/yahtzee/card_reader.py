@@ -125,7 +125,7 @@ class ShortCardReader:
         self.pars = {box.lower().replace(" ", "-"): int(par) for box, par in pars}
         words = " ".join(self.box_rules)
         self.times = 3 if "count triple" in words else 2 if "count double" in words else 1
-        self.pace = re.search(r"counts (\d+) less .* if (\w+) of each open face .* (\d+)\.", words)
+        self.pace = re.search(r"(\d+)(?: less)? if .* plus (\w+) of each open .* (\d+)\.", words)
 
     def keep(self, sheet, dice, left):
         keeps = (read_line(text, self.rules, sheet.open, dice, left) for text in self.keeps)

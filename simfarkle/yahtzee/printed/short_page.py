@@ -29,20 +29,23 @@ def _boxes(rules: Rules, pars: Pars) -> Section:
         "Fill the box where your points beat par by most, or miss it by least. "
         "In a tie, take the box higher on the score sheet."
     ]
-    changes = []
+    if pars.minds_the_bonus:
+        steps.append(f"Until the upper bonus is won or out of reach, {_bonus_words(rules, pars)}.")
+    return Section("Which box to fill", (Steps(tuple((step, None) for step in steps)),), "left")
+
+
+def _bonus_words(rules: Rules, pars: Pars) -> str:
+    words = "an upper box counts"
     if pars.weight > 1:
         times = {2: "double", 3: "triple"}[pars.weight]
-        changes.append(f"points over or under par count {times} in the upper boxes")
+        words = f"points over or under par count {times} in an upper box"
     if pars.penalty:
-        changes.append(
-            f"an upper box counts {pars.penalty} less if it loses the pace. You have the pace if "
-            f"{NUMBERS[pace_dice(rules)]} of each open face would make {rules.upper_threshold}"
+        words += f", less {pars.penalty}" if pars.weight > 1 else f" {pars.penalty} less"
+        words += (
+            " if filling it loses you the pace. You have the pace while your upper total, plus "
+            f"{NUMBERS[pace_dice(rules)]} of each open face, reaches {rules.upper_threshold}"
         )
-    if changes:
-        steps.append(
-            f"Until the upper bonus is won or out of reach, {', and then '.join(changes)}."
-        )
-    return Section("Which box to fill", (Steps(tuple((step, None) for step in steps)),), "left")
+    return words
 
 
 def _par_table(rules: Rules, pars: Pars) -> Table:

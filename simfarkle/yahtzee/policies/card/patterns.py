@@ -22,7 +22,7 @@ from simfarkle.yahtzee.wording import NUMBERS
 
 NO_FIT = 255
 TIE_RULE = "If a line fits in two ways, keep the face that you have most of, then the higher dice."
-TWO_PAIRS = "Two pairs or a full house"
+_TWO_PAIRS = "Two pairs or a full house"
 
 HELD = COUNTS[PARTIAL:]
 FACES = np.arange(1, 7)
@@ -98,7 +98,7 @@ def trimmed(lines: Sequence[KeepLine], rules: Rules) -> list[KeepLine]:
     for line in lines:
         fits = line.keeps(rules, *position) != NO_FIT
         seen = line.pattern.seen
-        seen = seen if (fits & passed).any() else seen.replace(TWO_PAIRS, "Two pairs")
+        seen = seen if (fits & passed).any() else seen.replace(_TWO_PAIRS, "Two pairs")
         shorter.append(replace(line, pattern=replace(line.pattern, seen=seen)))
         passed &= ~fits
     return shorter
@@ -152,7 +152,11 @@ def _commonest(counts: Ints) -> Ints:
     return best
 
 
-def from_face(lowest: int) -> str:
+def two_pairs_in_words(lowest: int) -> str:
+    return _TWO_PAIRS + f" (both faces {lowest} or higher)" * (lowest > 1)
+
+
+def _from_face(lowest: int) -> str:
     return {1: "", 2: " (not 1s)", 5: " (5s or 6s)", 6: " (6s)"}.get(
         lowest, f" ({lowest}s or higher)"
     )
@@ -165,7 +169,7 @@ def _alike_in_words(count: int, lowest: int, picky: bool) -> tuple[str, str]:
     action = "keep only those" if count > 2 else f"keep only the commonest{such} face"
     if count == 1 and lowest > 2:
         return f"Any {listed([f'{face}s' for face in range(lowest, 7)], 'or')}", action
-    return _ALIKE[count] + from_face(lowest), action
+    return _ALIKE[count] + _from_face(lowest), action
 
 
 def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
@@ -204,7 +208,7 @@ def _shapes(rules: Rules) -> Iterator[Pattern]:
     for lowest in range(1, 5):
         kept = pairs * (lowest <= FACES)
         aims = (*house, ("two-pairs",), ("two-pairs", "full-house"))
-        seen = f"{TWO_PAIRS}{from_face(lowest)}"
+        seen = two_pairs_in_words(lowest)
         yield new_pattern(seen, "keep two of each", kept.sum(axis=1) == 4, kept, aims)
 
     pair = _commonest(HELD * (HELD >= 2)) > 0

@@ -31,13 +31,13 @@ from simfarkle.yahtzee.solver.pages import blank_pages
 from simfarkle.yahtzee.solver.points import best_values, optimum
 
 MOST_RULES = 10
-_FIT_VERSION = 1
+_FIT_VERSION = 2
 _AIM = 0.96
 """Of the optimum. A card that falls short of it gets more drafts."""
 _DRAFTS, _MOST_DRAFTS = 3, 8
 _LINE_GAMES, _PAR_GAMES = 1200, 4000
 _MADE_COPIES, _PIECE = 2, 500
-_WORD_WORTH = 0.00003
+_WORD_WORTH = 0.000015
 """The share of a game's points that each word of a line must save, to be worth remembering."""
 _ROLLS, _YAHTZEES = np.arange(ROLL_COUNT), np.flatnonzero(FIVE_OF)
 

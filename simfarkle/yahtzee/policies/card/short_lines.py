@@ -13,14 +13,13 @@ from simfarkle.yahtzee.model.tables import bits_of
 from simfarkle.yahtzee.policies.card.patterns import (
     FACES,
     HELD,
-    TWO_PAIRS,
     KeepLine,
     Pattern,
     aims_under,
     broad_patterns,
-    from_face,
     new_pattern,
     run_pattern,
+    two_pairs_in_words,
 )
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.wording import NUMBERS
@@ -71,7 +70,7 @@ def _paired() -> Iterator[Pattern]:
     for lowest in range(1, 5):
         kept = HELD * (HELD >= 2) * (lowest <= FACES)
         both = (kept > 0).sum(axis=1) == 2
-        seen = f"{TWO_PAIRS}{from_face(lowest)}"
+        seen = two_pairs_in_words(lowest)
         yield new_pattern(seen, "keep all the matching dice", both, kept, aims)
 
 
