@@ -52,8 +52,10 @@ def can_roll_hand(rules: Rules, total: int, pool: Pool, hand: Hand) -> bool:
     """The same for weighted dice."""
     graph = turn_graph(rules, True, pool)
     level, number = total // graph.step, graph.hands.index(hand)
+    if not total:
+        return number == 0
     rolls = _can_arise(rules, level, pool)[level] & _goes_on(graph.phases, level)
-    return bool(rolls[number :: len(graph.hands)].any()) if total else number == 0
+    return bool(rolls[number :: len(graph.hands)].any())
 
 
 def bank_ways(rules: Rules, levels: int) -> Bools:

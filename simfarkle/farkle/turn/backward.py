@@ -128,12 +128,12 @@ def _descend_weighted(
     steady = (bank == bank[:, :1]).all() and (bank[1:, 0] >= bank[:-1, 0]).all() and not capped
     unbankable = np.flatnonzero((ending != bank).any(axis=1)) if steady else [len(bank)]
     lowest, stuck = max(unbankable, default=0), endings.farkle if capped else None
-    fewest, weigh, small = graph.dice, None, dice < graph.dice
+    fewest, weigh, small = graph.dice, None, 1.0 * (dice < graph.dice)
     for level in range(len(after) - graph.longest - 1, -1, -1):
-        if fewest > 1 and (level < lowest or (after[level + 1] > ending[level + 1])[small].any()):
+        if fewest > 1 and (level < lowest or (after[level + 1] - ending[level + 1]) @ small):
             rolled_on = dice[after[level + 1] > ending[level + 1]].min(initial=fewest)
             fewest = int(rolled_on) if level >= lowest and rolled_on >= _WORTH_THINNING else 1
-            weigh, small = None, dice < fewest
+            weigh, small = None, 1.0 * (dice < fewest)
         weigh = weigh or weigher(graph, endings.win is not None, fewest, stuck)
         roll[level] = rolled = weigh(flat[level * len(dice) :]) + farkles
         np.maximum(ending[level], rolled + barred[level], out=after[level])

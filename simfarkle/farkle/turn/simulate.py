@@ -148,16 +148,20 @@ def tosses_coins(choices: Choices) -> bool:
     return bool(choices.keeps[0, 0] == ANY_KEEP or (choices.actions == FREE).any())
 
 
+def check_tables(size: int, can_be_numbered: bool = True) -> None:
+    if size > limits.TABLE_BYTES or not can_be_numbered:
+        raise SimfarkleError(
+            f"These policies need {size / 2**30:.1f} GiB of tables. "
+            "Compare fewer at a time, or use rounder scores."
+        )
+
+
 def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
     """Plays the same turns under each policy's choices. Tallies are in levels."""
     phase_bits, rows = len(graph.phases).bit_length(), 2 * len(field[0].actions)
     tossing = [*map(tosses_coins, field)]
     sizes = [0 if tosses else rows + field[0].keeps.size for tosses in tossing]
-    if 4 * sum(sizes) > limits.TABLE_BYTES or max(sizes) << phase_bits > 2**32:
-        raise SimfarkleError(
-            f"These policies need {4 * sum(sizes) / 2**30:.1f} GiB of tables. "
-            "Compare fewer at a time, or use rounder scores."
-        )
+    check_tables(4 * sum(sizes), max(sizes) << phase_bits <= 2**32)
     starts = np.cumsum([0, *sizes])
     moves = np.empty(starts[-1], np.uint32)
     for choices, start, size in zip(field, starts, sizes, strict=False):

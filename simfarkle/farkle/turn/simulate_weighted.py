@@ -1,7 +1,7 @@
 """Fresh turns with weighted dice, whose classes are too many for `simulate`'s table of moves.
 
 Turns are played side by side all the same, with a draw for each roll. A turn is in a *cell*, a
-place in the flattened `[level, phase]`; one more cell, the last, is for a farkle.
+place in a flattened `[level, column]`. The columns are the phases, and then one for a farkle.
 """
 
 import functools
@@ -18,55 +18,60 @@ from simfarkle.core.run.jobs import Play, Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
-from simfarkle.farkle.model.graph import BANK, ROLL, Edges, TurnGraph
+from simfarkle.farkle.model.graph import BANK, FARKLE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import Choices
 from simfarkle.farkle.turn.sampling import alias_table, weighted_class
-from simfarkle.farkle.turn.simulate import FARKLED, play_by_chance, tosses_coins
+from simfarkle.farkle.turn.simulate import FARKLED, check_tables, play_by_chance, tosses_coins
 
-_BLOCK = 1024
-_CELL = np.dtype([(field, np.uint32) for field in ("first_roll", "rolls", "keeps", "level_start")])
-"""Where a turn is over, `rolls` is 0 and `keeps` is what `play_by_chance` would return."""
+_BLOCK = 2048
+_CELL = np.dtype([(field, np.uint32) for field in ("first_roll", "rolls", "row", "level_start")])
+"""`row` is where its level starts in the moves. Where a turn is over, `rolls` is 0, and `row` is
+what `play_by_chance` would return."""
 
 
 class _Dice(NamedTuple):
     edges: Edges
     aliases: NDArray[np.void]
-    keep_start: Ints
-    lands: Ints
-    """As the graph's. A farkle has a keep too, which leads past every cell."""
+    ranked_aliases: NDArray[np.void]
+    """With classes numbered from the likeliest, whose moves then share the processor's cache."""
 
 
 class _Player(NamedTuple):
+    """One that tosses coins has choices alone, and any other the rest."""
+
     cells: NDArray[np.void]
-    """Empty for a policy that tosses coins."""
+    moves: Ints
+    """By `[level, ranked class]`, flattened: the cells from the level's first to the next one."""
     choices: Choices
-    keeps: Ints
-    """Those of the choices, flattened."""
 
 
-def _cells(graph: TurnGraph, choices: Choices) -> NDArray[np.void]:
-    if tosses_coins(choices):
-        return np.zeros(0, _CELL)
-    rolls, level = choices.actions == ROLL, np.arange(len(choices.actions))[:, None]
-    cells = np.zeros(rolls.shape, _CELL)
-    cells["first_roll"], cells["rolls"] = graph.phases["first_roll"], graph.phases["rolls"] * rolls
-    cells["keeps"] = level * np.where(rolls, len(graph.keeps), 2 * (choices.actions == BANK))
-    cells["level_start"] = level * len(graph.phases)
-    cells[0, 0] = 0, graph.phases["rolls"][0], 0, 0
-    return np.append(cells, np.array((0, 0, FARKLED, 0), _CELL))
+def _player(graph: TurnGraph, ranking: Ints, choices: Choices) -> _Player:
+    width = len(graph.phases) + 1
+    lands = np.append(graph.edges.keep_gain * width + graph.edges.keep_phase, width - 1)
+    lands = lands.astype(np.promote_types(np.min_scalar_type(lands.max()), np.uint16))
+    if tosses_coins(choices):  # copies, as read-only arrays would need a kernel of their own
+        return _Player(np.zeros(0, _CELL), lands[:0], Choices(*map(np.array, choices)))
+    actions = np.pad(choices.actions, ((0, 0), (0, 1)), constant_values=FARKLE)
+    actions[0, 0], level = ROLL, np.arange(len(actions))[:, None]
+    cells, dice = np.zeros(actions.shape, _CELL), np.append(graph.phases, graph.phases[:1])
+    cells["first_roll"], cells["rolls"] = dice["first_roll"], dice["rolls"] * (actions == ROLL)
+    cells["row"] = level * np.where(actions == ROLL, len(ranking), 2 * (actions == BANK))
+    cells["row"][:, -1], cells["level_start"] = FARKLED, level * width
+    starts = np.where(graph.keep_counts, graph.edges.keep_start[:-1], len(lands) - 1)[ranking]
+    moves = np.empty(choices.keeps.shape, lands.dtype)
+    for row, keeps in zip(moves, choices.keeps, strict=True):
+        lands.take(starts + keeps.take(ranking), out=row, mode="clip")
+    return _Player(cells.reshape(-1), moves.reshape(-1), Choices(*np.zeros((2, 0, 0), np.uint8)))
 
 
 def weighted_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
     """As `turn_player`."""
-    starts = np.where(graph.keep_counts, graph.edges.keep_start[:-1], len(graph.lands))
-    lands = np.append(graph.lands, 2**31).astype(np.uint32)
-    dice = _Dice(graph.edges, alias_table(graph), starts.astype(np.uint32), lands)
-    # All writable, or the kernel would be compiled for each sort.
-    field = [
-        Choices(*(np.require(each, np.uint8, ["C", "W"]) for each in choices)) for choices in field
-    ]
-    players = [_Player(_cells(graph, each), each, each.keeps.reshape(-1)) for each in field]
-    return functools.partial(_tally, dice, players)
+    check_tables(2 * sum(choices.keeps.size for choices in field))
+    ranking, aliases = np.argsort(-graph.edges.class_chance, kind="stable"), alias_table(graph)
+    ranked = aliases.copy()
+    ranked["classes"] = np.argsort(ranking)[aliases["classes"]]
+    players = [_player(graph, ranking, choices) for choices in field]
+    return functools.partial(_tally, _Dice(graph.edges, aliases, ranked), players)
 
 
 def _tally(dice: _Dice, field: list[_Player], key: Bits, start: int, stop: int) -> Tally:
@@ -86,25 +91,26 @@ def _play_block(
     dice: _Dice, player: _Player, stream: Bits, ends: Ints, work: Ints, bits: Ints
 ) -> None:
     """Each step has a loop of its own, so that no look-up waits for the one before."""
-    cells, keeps, at = player.cells, player.keeps, np.uint64
-    going, live, made, left, depth = work[0], work[1], work[2], len(ends), 0
+    cells, at, left, depth = player.cells, np.uint64, len(ends), 0
+    going, live, moves = work[0], work[1], work[2]
     for turn in range(left):
-        going[turn], live[turn] = turn, 0
+        going[turn], bits[turn] = turn, draw(trial_stream(stream, turn), 0)
+    for turn in range(left):
+        live[turn] = player.moves[weighted_class(cells[0], dice.ranked_aliases, bits[turn])]
     while left:
-        playing, left = left, 0
+        playing, left, depth = left, 0, depth + 1
         for place in range(playing):
+            reached, turn = live[place], going[place]
+            ends[turn], going[at(left)], live[at(left)] = cells[reached].row, turn, reached
+            left += cells[reached].rolls != 0
+        for place in range(left):
             bits[place] = draw(trial_stream(stream, going[place]), depth)
-        for place in range(playing):
-            made[place] = weighted_class(cells[live[place]], dice.aliases, bits[place])
-        for place in range(playing):
-            rolled = made[place]
-            made[place] = dice.keep_start[rolled] + keeps[at(cells[live[place]].keeps + rolled)]
-        for place in range(playing):
-            reached = at(cells[live[place]].level_start) + at(dice.lands[made[place]])
-            cell, turn = min(reached, at(len(cells) - 1)), going[place]
-            ends[turn], going[at(left)], live[at(left)] = cells[cell].keeps, turn, cell
-            left += cells[cell].rolls != 0
-        depth += 1
+        for place in range(left):
+            cell = cells[live[place]]
+            moves[place] = cell.row + weighted_class(cell, dice.ranked_aliases, bits[place])
+            live[place] = cell.level_start
+        for place in range(left):
+            live[place] += player.moves[moves[place]]
 
 
 @kernel

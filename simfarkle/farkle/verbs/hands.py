@@ -1,5 +1,6 @@
 """How results speak of weighted dice: whose they are, and a row for each hand that can be left."""
 
+import functools
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from simfarkle.farkle.model.loadouts import Loadout, pools_of
 from simfarkle.farkle.policies.base import Policy
 
 R = TypeVar("R", bound=Result)
+_rules_label = functools.lru_cache(maxsize=16)(rules_label)  # it reads the preset's file
 
 
 def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
@@ -20,7 +22,7 @@ def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
         said = (
             f"Loadouts: {' against '.join(texts)}" if len({*texts}) > 1 else f"Loadout: {texts[0]}"
         )
-        result._rules_named = f"{rules_label(result.rules)}. {said}"
+        result._rules_named = f"{_rules_label(result.rules)}. {said}"
         result._headline |= {"loadouts": texts} if len(texts) > 1 else {"loadout": texts[0]}
     return result
 
