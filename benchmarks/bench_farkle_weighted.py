@@ -34,7 +34,7 @@ def _advice() -> Iterator[str]:
     rules = farkle.Rules.load(RULES)
     farkle.advise("115234", rules, loadout="even")
     # A little different each time, so that nothing is remembered.
-    loadouts = (f"2 heavenly kingdom, 8:2:8:2:8:2.00{n}" for n in range(1, 100))
+    loadouts = (f"2 heavenly kingdom, 8:2:8:2:8:2.000{n}" for n in range(1, 100))
     for name, cap in (("", None), (", --cap 4000", 4000)):
         seconds = best_seconds(
             lambda cap=cap: farkle.advise("115234", rules, loadout=next(loadouts), cap=cap), 5

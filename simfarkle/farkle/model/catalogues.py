@@ -20,6 +20,7 @@ from simfarkle.farkle.model.pools import FAIR_DIE, Die, die_of
 BUILT_IN = ("kcd2", "kcd1")
 WEIGHTS = tuple(f"w{face}" for face in FACES)
 _COLUMNS = {"name": (), **dict.fromkeys(WEIGHTS, ()), "joker": ("wild", "is_joker", "has_joker")}
+_GROUPED = re.compile("[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?(inf|infinity|nan)")
 
 
@@ -74,6 +75,14 @@ def parse_weights(weights: Sequence[str], joker: bool, what: str) -> tuple[Die, 
         )
     if len({each.strip().endswith("%") for each in weights if each.strip(" 0.,%")}) > 1:
         raise SimfarkleError(f"{what}: write all its weights as percentages, or none.")
+    # Beside a plain decimal it is one too; and if all are alike, either reading gives one die.
+    unsure = [each for each in weights if _GROUPED.fullmatch(each.strip())]
+    others = [each.strip() for each in weights if each not in unsure and each.strip(" 0")]
+    if unsure and others and all(each.isdigit() for each in others):
+        raise SimfarkleError(
+            f"{what}: {quoted(unsure[0])} could be a decimal or be in thousands. Add a 0 to a "
+            "decimal, or leave the mark out of a whole number."
+        )
     numbers = tuple(_weight(each, face, what) for face, each in zip(FACES, weights, strict=True))
     if not any(numbers):
         raise SimfarkleError(f"{what}: its weights are all zero. Give some face a weight.")
@@ -81,12 +90,8 @@ def parse_weights(weights: Sequence[str], joker: bool, what: str) -> tuple[Die, 
 
 
 def _weight(typed: str, face: int, what: str) -> float:
-    text, said = typed.strip().lower().replace("−", "-"), f"{what}: the weight of face {face}"
-    if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
-        raise SimfarkleError(
-            f"{said}, {quoted(typed)}, could be a decimal or have a thousands comma. "
-            "Write it with a decimal point, or without the comma."
-        )
+    text = unicodedata.normalize("NFKC", typed).strip().lower().replace("−", "-")
+    text, said = re.sub("(?<=[0-9]) (?=[0-9]{3}$)", "", text), f"{what}: the weight of face {face}"
     text = text.removesuffix("%").rstrip().replace(",", ".")
     if not _NUMBER.fullmatch(text):
         raise SimfarkleError(f"{said} must be a number, not {quoted(typed)}.")
@@ -118,6 +123,8 @@ def _built_in(name: str) -> Catalogue:
 def _read(path: PathLike) -> dict[str, NamedDie]:
     dice: dict[str, NamedDie] = {}
     rows = read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
+    if len(rows) > 1 and name_key(rows[-1][1]["name"]) in ("total", "totals", "sum"):
+        rows.pop()
     for line, cells in rows:
         where, name = f"{path}, line {line}", " ".join(cells["name"].split())
         if extra := [key for key in cells if re.fullmatch("w-?[0-9]+", plain_name(key))][6:]:

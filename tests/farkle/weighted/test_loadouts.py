@@ -93,6 +93,13 @@ def test_a_released_catalogue():
     assert own.pool == read("heavenly kingdom, devil's head, odd, 3 5:1:1:1:2:0").pool
 
 
+def test_a_spreadsheet_s_numbers_and_its_row_of_totals(tmp_path):
+    rows = "A;1 200;600;600;600;600;0\nB;33,334;16,667;16,667;16,667;16,667;0\nTotal;1;1;1;1;1;0"
+    (path := tmp_path / "dice.csv").write_text(f"My dice\nName;W1;W2;W3;W4;W5;W6\n{rows}")
+    assert [row.name for row in farkle.dice(catalogue=path).rows] == ["A", "B"]
+    assert read("a, b", path).pool == read("2 2:1:1:1:1:0").pool
+
+
 @pytest.mark.parametrize(("name", "count", "lu"), [("kcd2", 34, 6), ("kcd1", 20, 8)])
 def test_a_listed_catalogue_loads_again(cli, name, count, lu):
     rows = cli.json(f"farkle dice --catalogue {name}")["rows"]
@@ -111,7 +118,8 @@ def test_a_listed_catalogue_loads_again(cli, name, count, lu):
         (HEADER + "A,1,1,1,1,1", "line 2, 'A': the weight of face 6 must be a number"),
         (HEADER + "A,1,1,1,1,1,1,2", "line 2: joker must be true or false"),
         (HEADER + "A,0,5,1,1,1,1,1,", "line 2: .* seventh weight"),
-        (HEADER + 'A,"1,000",1,1,1,1,1,', "decimal or have a thousands comma"),
+        (HEADER + 'A,"1,000",1,1,1,1,1,', "decimal or be in thousands"),
+        (HEADER + "A,1.200,300,1,1,1,1,", "decimal or be in thousands"),
         (HEADER + "A,50%,1,1,1,1,1,", "percentages, or none"),
         (HEADER + "A,1,1,1,1,1,-2,", "cannot be negative"),
         (HEADER + "A,1,1,1,1,1,1,\na,2,1,1,1,1,1,", "line 3: a second die named"),
