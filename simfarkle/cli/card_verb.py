@@ -1,4 +1,4 @@
-"""`simfarkle GAME card`, which is alike in every game that has one."""
+"""`simfarkle GAME card`, with the options that every game's card has."""
 
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,23 +10,8 @@ from simfarkle.cli.common import Game, option
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
 
-_Output = Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")]
-_Paper = Annotated[str, option("a4|letter", "The size of the page.")]
-
-
-def add_table_card_verb(game: Game, package: ModuleType) -> None:
-    """For a game whose rules do not say how many play."""
-
-    @game.verb()
-    def card(
-        rules: Any,
-        players: Annotated[str, option("N", "How many play, from 2 to 8.")] = "2",
-        output: _Output = None,
-        paper: _Paper = "a4",
-    ) -> "Result":
-        """Make a one-page card of advice, to print."""
-        result: Result = package.card(rules, players=players, output=output, paper=paper)
-        return result
+Output = Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")]
+Paper = Annotated[str, option("a4|letter", "The size of the page.")]
 
 
 def add_short_card_verb(game: Game, package: ModuleType) -> None:
@@ -36,8 +21,8 @@ def add_short_card_verb(game: Game, package: ModuleType) -> None:
     def card(
         rules: Any,
         short: Annotated[bool, typer.Option("--short", help="At most ten rules.")] = False,
-        output: _Output = None,
-        paper: _Paper = "a4",
+        output: Output = None,
+        paper: Paper = "a4",
     ) -> "Result":
         """Make a one-page card of advice, to print."""
         result: Result = package.card(rules, short=short, output=output, paper=paper)
@@ -46,7 +31,7 @@ def add_short_card_verb(game: Game, package: ModuleType) -> None:
 
 def add_card_verb(game: Game, package: ModuleType) -> None:
     @game.verb()
-    def card(rules: Any, output: _Output = None, paper: _Paper = "a4") -> "Result":
+    def card(rules: Any, output: Output = None, paper: Paper = "a4") -> "Result":
         """Make a one-page card of advice, to print."""
         result: Result = package.card(rules, output=output, paper=paper)
         return result

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simfarkle import farkle
+from simfarkle.cli.card_verb import Output, Paper
 from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
 from simfarkle.cli.sweep_verb import add_farkle_sweep_verb
 
@@ -380,8 +381,8 @@ def card(
     players: Annotated[str, option("N", "How many play, from 2 to 8.")] = "2",
     loadout: Loadout = None,
     catalogue: Catalogue = None,
-    output: Annotated[str | None, option("FILE", "Save the page: .pdf, .svg or .png.")] = None,
-    paper: Annotated[str, option("a4|letter", "The size of the page.")] = "a4",
+    output: Output = None,
+    paper: Paper = "a4",
 ) -> "Result":
     """Make a one-page card of advice, to print."""
     return farkle.card(

@@ -8,14 +8,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from scripts.run_notebooks import ANSWER, FOLDER, missing_charts, unsupported_figures
 
-NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"), key=lambda path: int(path.name.partition("-")[0]))
 NOISE = re.compile(r"(?<![\w.])/\w+/\w+/|site-packages|[Cc]ompiling|seconds| s left|0x\w{8}")
 
 
 def test_every_notebook_is_listed():
     listed = re.findall(r"\]\((\S+\.ipynb)\)", (FOLDER / "README.md").read_text("utf-8"))
     assert listed == [path.name for path in NOTEBOOKS]
-    assert len(listed) == 9
+    assert len(listed) == 10
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -17,7 +17,7 @@ from simfarkle.farkle.turn.reach import reach
 
 MAX_TOTALS = 500_000_000
 """The most turn totals, over all pairs of scores and streaks, that are solved."""
-MAX_WEIGHTED_KEEPS = 10**12
+MAX_WEIGHTED_KEEPS = 2 * 10**12
 """With weighted dice: those totals times the keeps at each."""
 
 

@@ -84,7 +84,7 @@ def test_fair_dice_as_a_loadout_change_nothing():
         (KC, {"loadout": "odd", "players": 3}, "only two players"),
         (KC, {"loadout": "odd", "method": "estimate"}, "only fair dice"),
         (KC, {"loadout": ["odd"] * 3}, "one for each of the 2 players"),
-        (farkle.Rules.load(KC, target=40_000), {"loadout": RIVALS}, "--cap"),
+        (farkle.Rules.load(KC, target=50_000), {"loadout": RIVALS}, "--cap"),
     ],
 )
 def test_what_is_refused(rules, asked, message):

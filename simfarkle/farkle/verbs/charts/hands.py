@@ -68,6 +68,8 @@ def draw_loadouts(spec: str, result: Result, ax: Axes) -> None:
     if not any(re.fullmatch("[0-9] fair", name) for name in points):
         points["Fair dice"] = result.fair_expected
     charts.estimate_bars(ax, [*points], [*points.values()], [0] * len(points), spec)
+    in_order = sorted(points, key=points.__getitem__)  # six names need more room than a policy's
+    ax.set_yticks(range(len(points)), [charts.literal(name, 44, lines=2) for name in in_order])
     ax.set_xlabel("Points a turn, exactly")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     detail = "Proven best." if result.proven else "The best found, but not proven."
