@@ -24,8 +24,9 @@ LONGEST = re.compile(
     r"|agree_with_plain_value_iteration\[11-True"
     r"|confessions_are_right\[playmonster"
     r"|under_all_the_keys_at_once\[8"
+    r"|test_farkle_alone_and_for_two\[(4|5|8|11)|test_farkle_at_a_table\[4|test_yahtzee\[[6-9]"
 )
-"""Further cases of tests that CI runs under other rules, each taking half a minute or more."""
+"""Further cases of tests that CI runs under other rules, and has no time for."""
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -102,13 +102,13 @@ def _unquoted(name: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for every way of typing one name."""
-    return _plain(_unquoted(name)).replace(" ", "")
+    return _plain(name).replace(" ", "")
 
 
 def _turn_of(text: str, seats: dict[str, int]) -> tuple[int, str] | None:
     """The seat and the moves. A name may have colons of its own, so the longest counts."""
     for colon in reversed(list(_COLON.finditer(text, 0, 8 * limits.NAME_LENGTH))):
-        if (key := name_key(text[: colon.start()])) in seats:
+        if (key := name_key(_unquoted(text[: colon.start()]))) in seats:
             return seats[key], text[colon.end() :]
     return None
 
@@ -122,7 +122,8 @@ def read_record(source: PathLike, kind: type[R], given: R | None) -> Transcript[
     settings, players, count = list[Line](), list[str](), 0
     for number, line in lines:
         key, *value = _COLON.split(line, maxsplit=1)
-        key, is_player = name_key(key), name_key(key) in map(name_key, players)
+        key = name_key(_unquoted(key))
+        is_player = key in map(name_key, players)
         if not value or key not in _HEADINGS or (is_player and "=" not in line):
             break
         count, entry = count + 1, Line(number, value[0].strip())

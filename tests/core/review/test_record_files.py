@@ -120,3 +120,8 @@ def test_the_path_of_a_record_is_checked_first(game, tmp_path):
         game.replay(["no such policy"], record=tmp_path / "gone" / "game.txt")
     with pytest.raises(SimfarkleError, match="not the name of a file"):
         game.review(TEXT)
+
+
+def test_a_name_may_have_quotes_of_its_own(tmp_path):
+    result = review(saved(tmp_path, TEXT.replace("South", '"\\u0022South\\u0022"')))
+    assert [each.player for each in result.players] == ["North", '"South"']

@@ -12,6 +12,7 @@ from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
 DRIVER = Path(__file__).with_name("driver.js").read_text("utf-8")
 FARKLE = farkle.Rules(target=2000, opening=0)
 YAHTZEE = yahtzee.Rules.load("official")
+_SEEDED = "{ let n = 1; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647; }"
 PHONE = {"width": 360, "height": 560}
 
 
@@ -28,6 +29,7 @@ def build(folder, rules, players=2):
 def phone(browser, **options):
     """Its pages must raise no error, and ask for nothing but what is published with them."""
     context, faults = browser.new_context(**{"viewport": PHONE} | options), []
+    context.add_init_script(_SEEDED)
     context.set_default_timeout(20_000)
     context.on("weberror", lambda error: faults.append(error.error.stack))
     own = re.compile(r"blob:|(file://.*|http://127\.0\.0\.1:\d+)/(farkle|yahtzee)-table")

@@ -42,8 +42,7 @@ export function checkedPlayers(players) {
     taken.push(nameKey(name));
     return { ...player, name };
   });
-  // Quoted, as in a record, so that a name's own quotes count.
-  checkNames(named.map(({ name }) => `"${name}"`));
+  checkNames(named.map(({ name }) => name));
   if (named.every(({ computer }) => computer))
     throw new Refusal("At least one player must be a person.");
   return named;

@@ -89,7 +89,7 @@ function readHeader(game, lines) {
   for (; end < lines.length; end++) {
     if (!plain(lines[end])) continue;
     const [, start = "", value = ""] = /^(.*?)[:：](.*)$/.exec(lines[end]) ?? [];
-    const key = nameKey(start);
+    const key = nameKey(unquoted(start));
     const isPlayer = names.map(nameKey).includes(key) && !value.includes("=");
     if (!HEADINGS.includes(key) || isPlayer) break;
     if (key === "set" ? !value.includes("=") : given.has(key)) {
@@ -115,7 +115,7 @@ function readHeader(game, lines) {
 function splitTurn(line, names) {
   const keys = names.map(nameKey);
   for (const { index } of [...line.slice(0, 1600).matchAll(COLONS)].reverse()) {
-    const seat = keys.indexOf(nameKey(line.slice(0, index)));
+    const seat = keys.indexOf(nameKey(unquoted(line.slice(0, index))));
     if (seat >= 0) return { seat, text: line.slice(index + 1) };
   }
   throw new Refusal(`A turn starts with a player's name and a colon, as in “${names[0]}:”.`);

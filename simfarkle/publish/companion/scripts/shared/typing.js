@@ -30,7 +30,7 @@ export function unquoted(text) {
 
 /** The same for every way of typing one name. @param {string} name */
 export function nameKey(name) {
-  return plain(unquoted(name)).replaceAll(" ", "");
+  return plain(name).replaceAll(" ", "");
 }
 
 /** @param {string[]} names */
