@@ -86,7 +86,7 @@ def loadout(
     workers: Workers = None,
 ) -> "Result":
     """Find the best weighted dice to carry, of those that you own."""
-    return farkle.loadout(", ".join(have), rules, catalogue=catalogue, cap=cap, workers=workers)
+    return farkle.loadout(have, rules, catalogue=catalogue, cap=cap, workers=workers)
 
 
 @game.verb(chart=True)

@@ -2,11 +2,11 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.inputs.parsing import Count, any_order, items_of
 from simfarkle.core.report.digits import chance_digits, enough_digits, too_close
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Result
@@ -31,7 +31,7 @@ QUICK_KEEPS = 75 * 10**9
 
 
 def loadout(
-    have: str,
+    have: str | Iterable[str],
     rules: RulesLike = None,
     *,
     catalogue: PathLike | None = None,
@@ -46,7 +46,9 @@ def loadout(
     from simfarkle.farkle.turn.best_pools import MOST_BOUNDED, best_pools
 
     rules, most, threads = Rules.load(rules), parse_cap(cap), resolve_workers(workers)
-    owned, stock = parse_owned(have, "have", load_catalogue(catalogue)), Counter[Die]()
+    names, stock = load_catalogue(catalogue), Counter[Die]()
+    texts = items_of(any_order(have), "have") or [""]
+    owned = [each for text in texts for each in parse_owned(text, "have", names)]
     for each, count in owned:
         stock[each.die] += count
     if len(stock) > MOST_KINDS:

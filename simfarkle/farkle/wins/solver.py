@@ -111,7 +111,10 @@ class _Sweep:
             waiting = iter(tasks)
             helpers = range(1, min(len(self.spaces), len(tasks)))
             jobs = [self.pool.submit(self._work, thread, both, waiting) for thread in helpers]
-            self._work(0, both, waiting)
+            try:
+                self._work(0, both, waiting)
+            finally:
+                list(waiting)  # after Ctrl-C, this leaves the helpers nothing more to start
             for job in jobs:
                 job.result()
             self.advance(share * (both - 2 * lowest + 1) / self.grid.size**2)

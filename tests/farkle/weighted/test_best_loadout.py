@@ -44,7 +44,7 @@ def test_the_bounds_drop_no_leader(seed, no_wins, monkeypatch):
 
 def test_leaders_have_their_chances_against_fair_dice():
     rules = farkle.Rules.load(KC, target=1000)
-    rows = farkle.loadout("lu, ci, odd, even", rules).rows
+    rows = farkle.loadout(["lu, ci", "odd", "even"], rules).rows
     assert rows[0].loadout == "Odd, 5 fair"
     for row in rows:
         assert row.win == farkle.solve(rules, loadout=[row.loadout, "fair"]).win

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.farkle.model.loadouts import parse_loadouts
+from simfarkle.farkle.model.loadouts import parse_loadouts, parse_shown
+from tests.test_fuzz import ANYTHING, refused_or, texts
 
 KC = farkle.Rules.load("kingdom-come")
 RELEASED = Path(__file__).parents[2] / "released" / "catalogue.csv"
@@ -57,6 +59,16 @@ def test_loadouts_as_people_type_them(typed):
 def test_bad_loadouts(typed, message):
     with pytest.raises(SimfarkleError, match=message):
         farkle.odds(KC, loadout=typed)
+
+
+@pytest.mark.slow
+@given(texts("odd", "J", "x", "×", "1:", "1:1:1:1:1:1", "%", "e9") | ANYTHING)
+def test_whatever_is_typed_is_read_or_refused(typed):
+    with refused_or():
+        for each in parse_loadouts(KC, typed, None):
+            assert read(str(each)).pool == each.pool
+    with refused_or():
+        assert len(parse_shown(typed, read("tengri"))) == 6
 
 
 def test_too_many_kinds_are_refused_at_once():

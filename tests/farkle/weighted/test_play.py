@@ -49,6 +49,7 @@ def test_the_alias_table_draws_each_class_with_its_chance():
     assert chances == pytest.approx(graph.edges.class_chance, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_exact_means():
     rules, dice = farkle.Rules.load(KC, dice=4), "2 odd, tengri"
     best = farkle.thresholds(rules, loadout=dice).expected

@@ -32,7 +32,7 @@ def slow(*values):
         ("Devil's head", None, 654.217598),
         ("2 Devil's head", 4000, 755.799041),
         ("2 Devil's head", None, 757.694942),
-        (SIX_KINDS, 4000, 1765.236723),
+        slow(SIX_KINDS, 4000, 1765.236723),
     ],
 )
 def test_reference_figures(loadout, cap, expected):
@@ -63,7 +63,7 @@ def test_what_jokers_score(roll, keeps):
     assert {"".join(map(str, r.keep)): r.value for r in rows if r.action == "bank"} == keeps
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, *map(slow, (3, 4, 5, 6, 7, 9, 10, 14, 15, 18))])
+@pytest.mark.parametrize("seed", [0, *map(slow, (1, 2, 3, 4, 5, 6, 7, 9, 10, 14, 15, 18))])
 def test_any_rules_agree_with_rolling_each_die(seed):
     count, unopened, cap = 3 + (seed > 0) + (seed > 16), seed % 2 == 1, 1000 + 35 * seed
     rules = with_further_keys(random_rules(seed, nothing=500 * (seed == 7)), seed, dice=count)
@@ -126,6 +126,7 @@ def test_odds_agree_with_rolling_each_die():
 
 
 @pytest.mark.parametrize("keys", [{}, {"bank_step": 100, "bank_needs_single": True}])
+@pytest.mark.slow
 def test_far_thresholds_are_those_of_solving_every_total(keys):
     rules = farkle.Rules.load(KC, dice=4, **keys)
     loadout = "2 8:1:0:0:4:1, 5:1:0:1:3:0" if keys else "2 odd, favourable, 9:1:0:0:9:0"
