@@ -7,6 +7,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.progress import progress
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, STOP, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.policies.base import Policy
@@ -87,18 +88,20 @@ def make_plan(policy: Policy, rules: Rules, pool: Pool = FAIR) -> Plan:
     def fill_keeps(level: int, phase: int) -> None:
         turns.append(interview.turn(game, level, phase))
         interview.fill_keeps(turns[-1], phase, keeps[level])
+        advance(len(graph.classes(phase)))
 
     def fill_action(level: int, phase: int) -> None:
         turns.append(interview.turn(game, level, phase))
         actions[level, phase] = BANK if interview.answer(BANK_NOW, turns[-1]) else ROLL
 
     asked = [source in (ASKED, PERFECT, PLANNED) for source in sources(policy, pool)]
-    outcome = forward(
-        graph,
-        choices,
-        fill_keeps if asked[KEEP_WHAT] else None,
-        fill_action if asked[BANK_NOW] else None,
-    )
+    with progress("Asking the policy", keeps.size) as advance:
+        outcome = forward(
+            graph,
+            choices,
+            fill_keeps if asked[KEEP_WHAT] else None,
+            fill_action if asked[BANK_NOW] else None,
+        )
     actions[asked[BANK_NOW] & (actions == FREE)] = ROLL  # never reached
     return Plan(choices, outcome, any(turn._reads.parts for turn in turns))
 

@@ -90,6 +90,8 @@ def tournament(
         else:
             result = _table_result(rules, field, names, run, shuffle, pools)
     result._notes += default_notes(rules, field)
+    if len({*pools}) > 1 and len({*map(identity, field)}) > 1:
+        result.verdict += " Their dice differ too, so that need not be the better play."
     return with_loadouts(result, loadouts)
 
 

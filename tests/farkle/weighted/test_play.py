@@ -168,6 +168,8 @@ def test_fair_dice_as_a_loadout_play_the_same_games():
 def test_one_policy_in_two_seats_is_known_by_its_dice():
     played = farkle.tournament(["bank:400"] * 2, KC, loadout=["3 odd", "fair"], games=2000, seed=1)
     assert played.verdict.startswith("bank:400 with 3 Odd, 3 fair is best")
+    unlike = farkle.tournament(["bank:400", "bank:300"], KC, loadout=["3 odd", "fair"], games=20)
+    assert "dice differ" in unlike.verdict and "dice differ" not in played.verdict
 
 
 @pytest.mark.slow
