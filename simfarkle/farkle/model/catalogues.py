@@ -1,5 +1,6 @@
 """Dice by name: the built-in catalogues, users' own, and weights as people write them."""
 
+import csv
 import functools
 import math
 import os
@@ -112,17 +113,20 @@ def load_catalogue(source: PathLike | None) -> Catalogue:
         return _built_in(name)
     if isinstance(source, str) and re.fullmatch(r"[\w -]*", source) and not os.path.exists(source):
         raise SimfarkleError(f"{unknown('catalogue', source, BUILT_IN)} Or give a CSV file.")
-    return Catalogue(os.fspath(source), _read(source))
+    rows = read_csv(source, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
+    return Catalogue(os.fspath(source), _dice_in(source, rows))
 
 
 @functools.cache
 def _built_in(name: str) -> Catalogue:
-    return Catalogue(name, _read(Path(__file__).parents[1] / "catalogues" / f"{name}.csv"))
+    """Not by `read_csv`, whose decoder takes longer to import than advice takes to give."""
+    path = Path(__file__).parents[1] / "catalogues" / f"{name}.csv"
+    rows = csv.DictReader(path.read_text("utf-8").splitlines())
+    return Catalogue(name, _dice_in(path, list(enumerate(rows, 2))))
 
 
-def _read(path: PathLike) -> dict[str, NamedDie]:
+def _dice_in(path: PathLike, rows: list[tuple[int, dict[str, str]]]) -> dict[str, NamedDie]:
     dice: dict[str, NamedDie] = {}
-    rows = read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
     if len(rows) > 1 and name_key(rows[-1][1]["name"]) in ("total", "totals", "sum"):
         rows.pop()
     for line, cells in rows:

@@ -140,6 +140,8 @@ def parse_loadouts(
     rules: Rules, loadouts: LoadoutsLike | None, catalogue: PathLike | None, seats: int = 1
 ) -> tuple[Loadout, ...]:
     """One for each seat, or none if none is given."""
+    if loadouts is None and catalogue is None:
+        return ()
     names, texts = load_catalogue(catalogue), [] if loadouts is None else loadouts
     given = items_of(texts, "loadout")
     if len(given) > 1 and seats == 1:

@@ -4,12 +4,11 @@ import functools
 from collections.abc import Sequence
 from typing import TypeVar
 
-from simfarkle.core.policies.base import policy_name
+from simfarkle.core.policies.base import GamePolicy, policy_name
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, rules_label
 from simfarkle.farkle.model.graph import TurnGraph
 from simfarkle.farkle.model.loadouts import Loadout, pools_of
-from simfarkle.farkle.policies.base import Policy
 
 R = TypeVar("R", bound=Result)
 _rules_label = functools.lru_cache(maxsize=16)(rules_label)  # it reads the preset's file
@@ -28,7 +27,7 @@ def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
 
 
 def with_dice(
-    names: Sequence[str], field: Sequence[Policy], loadouts: Sequence[Loadout]
+    names: Sequence[str], field: Sequence[GamePolicy], loadouts: Sequence[Loadout]
 ) -> list[str]:
     """The players' names. Where their dice differ, a policy in two seats is known by those."""
     if len({*pools_of(loadouts)}) < 2:
