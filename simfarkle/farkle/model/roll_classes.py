@@ -39,6 +39,7 @@ class RollClasses(NamedTuple):
     """Of fair dice, by hand and then by equally likely throw; else by `roll_faces`."""
 
 
+@functools.lru_cache(maxsize=4096)
 def _offer(rules: Rules, roll: Faces) -> tuple[tuple[Keep, ...], bool]:
     return keeps_of(rules, roll), wins_at_once(rules, roll)
 

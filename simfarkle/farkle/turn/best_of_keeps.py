@@ -79,7 +79,7 @@ def weigher(
     ]
 
     def weigh(after: Floats) -> Floats:
-        after.take(lands, out=values, mode="wrap")  # "raise" would buffer
+        after.take(lands, out=values, mode="clip")  # "raise" would buffer
         for group, out in groups:
             np.maximum.reduce(group, axis=0, out=out)
         if stuck is not None:
