@@ -41,12 +41,12 @@ _PHASE_FIELDS = (
 
 
 def _book(rules: GameRules, **keys: Any) -> Data:
-    """Its `id` is the same wherever play is, whatever the rules are called."""
-    played = {
-        key: value for key, value in rules.to_dict().items() if key not in ("name", "extends")
-    }
+    """Its `id` is the same wherever play is: under any name, and once later releases add keys."""
+    usual = type(rules)().to_dict()
+    changed = {key: value for key, value in rules.to_dict().items() if value != usual[key]}
+    played = json.dumps(changed | {"name": "", "extends": ""}, sort_keys=True)
     return {
-        "id": hashlib.sha256(json.dumps([played, keys], sort_keys=True).encode()).hexdigest()[:16],
+        "id": hashlib.sha256(played.encode()).hexdigest()[:16],
         "label": printable(rules_label(rules)),
         "words": [[row.rule, row.text] for row in rules.describe().rows],
         "header": header_lines(rules),

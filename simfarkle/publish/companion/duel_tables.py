@@ -3,6 +3,8 @@
 Fresh turns are all there. What a press adds would take 80 MB, so it is kept at some *knots*.
 """
 
+import json
+
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
@@ -23,7 +25,8 @@ from simfarkle.publish.companion.books import Data
 from simfarkle.publish.companion.packing import packed_chances
 
 _MOST_WINS, _MOST_GAINS, _MOST_LAST = 1_200_000, 1_500_000, 300_000
-"""Counts of numbers, so that the page stays under 5 MB."""
+_MOST_LETTERS = 3_300_000
+"""Those are counts of numbers, and this of their text, so that the page stays under 5 MB."""
 _FINEST_SPACING = 0.06
 
 
@@ -39,13 +42,14 @@ def duel_tables(rules: Rules) -> Data | None:
     levels = _last_levels(grid)
     if len(levels) * 2 * grid.size * values.gains.shape[1] > _MOST_LAST:
         return None
-    return {
+    tables = {
         "wins": packed_chances(values.wins[: usual_turns(grid)]),
         **_press_gains(grid, values),
         "last_levels": levels.tolist(),
         "period": grid.period,
         "last_turns": packed_chances(_last_turns(grid, values, levels)),
     }
+    return tables if len(json.dumps(tables)) <= _MOST_LETTERS else None
 
 
 def _press_gains(grid: Grid, values: Values) -> Data:

@@ -18,22 +18,18 @@ from simfarkle.publish.companion.books import Data
 from simfarkle.publish.companion.duel_tables import duel_tables
 from simfarkle.publish.companion.packing import listed_values
 
-_SIGHT_CHANCE = 1e-7
+_SIGHT_CHANCES = (1e-7, 1e-5, 1e-3)
 TABLE_SIZES: Sequence[int] = range(2, limits.DICE_PLAYERS + 1)
 _USUAL_TABLE = 4
 _MOST_CATCHING, _NEXT_TO_NO_CHANCE = 4000, 1e-4
-_MOST_WORK = 5_000_000
+_MOST_WORK = 10_000_000
 """The keeps weighed in one turn, past which a phone would be kept waiting."""
 
 
 def farkle_tables(rules: Rules, players: int) -> Data:
     """`players` is the table that the site is for. Refuses rules whose turn cannot be solved."""
-    graph, sight = turn_graph(rules), reach(rules, _SIGHT_CHANCE)
-    edges, levels = graph.edges, sight + graph.levels(graph.gate)
-    if levels * len(edges.keep_gain) > _MOST_WORK:
-        raise SimfarkleError(
-            "Scores move in such small steps that a turn is too long to solve here."
-        )
+    graph, sight = turn_graph(rules), _sight(rules)
+    edges = graph.edges
     tables: Data = {
         "graph": {
             **{key: graph.phases[key].tolist() for key in ("first_class", "stop_class")},
@@ -55,6 +51,15 @@ def farkle_tables(rules: Rules, players: int) -> Data:
         sizes = [size for size in TABLE_SIZES if size > 2 or not tables["duel"]]
         tables["models"] = _models(rules, players, sizes)
     return tables
+
+
+def _sight(rules: Rules) -> int:
+    """How many levels ahead a turn is solved: as far as it could get with a small chance."""
+    graph = turn_graph(rules)
+    for sight in (reach(rules, chance) for chance in _SIGHT_CHANCES):
+        if (sight + graph.levels(graph.gate)) * len(graph.edges.keep_gain) <= _MOST_WORK:
+            return sight
+    raise SimfarkleError("Under these rules a turn has too many totals for a phone to solve.")
 
 
 def _models(rules: Rules, players: int, sizes: Sequence[int]) -> Data:
