@@ -19,7 +19,6 @@ _TABLES = [
     (farkle, "facebook", 2, 4),
     (yahtzee, "official", 2, 10),
     (yahtzee, "yatzy", 4, 3),
-    (yahtzee, "official", 8, 1),
 ]
 """With the number of players, and of games."""
 _FIELDS = {farkle: ["max-points", "bank:350,roll-with=4"], yahtzee: ["optimal"] * 2}
