@@ -187,7 +187,8 @@ def test_every_key_changes_the_rules_in_words():
         assert load(**{key: value}).describe().rows != usual, key
 
 
-@pytest.mark.parametrize("dice", [3, pytest.param(8, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("dice", [3, 8])
 def test_every_verb_answers_and_draws_under_all_the_keys_at_once(dice):
     rules = load(**EVERYTHING, dice=dice)
     results = [

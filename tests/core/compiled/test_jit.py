@@ -150,6 +150,7 @@ def test_kernels_run_with_nowhere_to_cache(toy):
     assert toy.run_apart(HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == ["1", "0"]
 
 
+@pytest.mark.slow
 def test_every_kernel_has_one_fingerprint_in_every_process():
     program = """
         import importlib, pkgutil, numba, simfarkle

@@ -99,6 +99,7 @@ def test_subclasses_go_by_their_own_names_in_the_other_games():
 COPIES = [copy.copy, copy.deepcopy, lambda turn: pickle.loads(pickle.dumps(turn))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("duplicate", [copy.copy, functools.cache(lambda turn: turn)])
 def test_an_exact_match_sees_what_is_read_through_a_copy(duplicate):
     def bank(self, turn):

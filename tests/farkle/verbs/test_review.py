@@ -214,6 +214,7 @@ def test_estimates_say_so_and_mark_nothing_within_their_error(tmp_path, rough_es
     assert_books_balance(result)
 
 
+@pytest.mark.slow
 def test_luck_averages_zero_and_the_mean_loss_is_the_shortfall(tmp_path):
     rules, field = farkle.Rules.load("busche-neller", target=2000), ["bank:200", "max-wins"]
     games = [farkle.review(played(tmp_path, field, rules, game)[1]) for game in range(1, 201)]
