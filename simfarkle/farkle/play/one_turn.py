@@ -1,4 +1,4 @@
-"""One turn of a game, under every rule and for every kind of policy, and the passing of the dice.
+"""One turn of a game, under every rule and for every kind of policy.
 
 A game's first draw is the key of its turns, each of which is a trial with a draw for every roll.
 So a turn that has to wait for a policy's answer is played again later, and meets the same dice.
@@ -10,12 +10,11 @@ from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
-from simfarkle.farkle.model.game import House, Mover, end_turn, is_opened, needed_to_finish, room_at
+from simfarkle.farkle.model.game import House, needed_to_finish, room_at
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
     FREE,
-    NO_OFFER,
     ROLL,
     WIN,
     Edges,
@@ -24,7 +23,8 @@ from simfarkle.farkle.model.graph import (
 )
 from simfarkle.farkle.play.answer_pages import Pages, answer_to
 from simfarkle.farkle.play.finish import finishing_action, winning_keep
-from simfarkle.farkle.play.state import ASKING, OVER, Game, Track
+from simfarkle.farkle.play.passing import best_rival
+from simfarkle.farkle.play.state import ASKING, Game, Track
 from simfarkle.farkle.policies.card_sheet import (
     Sheet,
     card_banks,
@@ -70,15 +70,6 @@ def starting_phase(track: Track, game: Game) -> int:
 def needed_now(track: Track, game: Game) -> int:
     score, place, last_turns = game.scores[game.mover], game.order, game.last_turns
     return as_int(needed_to_finish(track.house, as_int(score), as_int(place), last_turns))
-
-
-@part
-def _best_rival(track: Track, game: Game) -> int:
-    best = track.house.floor
-    for seat in range(track.house.players):
-        if seat != game.mover:
-            best = max(best, game.scores[seat])
-    return best
 
 
 @part
@@ -280,7 +271,7 @@ def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) 
         phase = edges.phases[number]
         action = action_within(phase, level, room)
         if action == FREE and finishes[BANK_NOW]:
-            behind = _best_rival(track, game) - score if game.last_turns else 0
+            behind = best_rival(track, game) - score if game.last_turns else 0
             action = finishing_action(house, needed, level, game.last_turns, behind)
         if action == FREE:
             stage, column = phase.stage, phase.twin
@@ -291,40 +282,3 @@ def play_turn(track: Track, pages: Pages, moves: Solved, game: Game, log: Ints) 
                 return
         depth += 1
     game.action, game.level, game.column = action, level, edges.phases[number].twin
-
-
-@part
-def _leaders(track: Track, game: Game) -> int:
-    best, leaders = max(_best_rival(track, game), game.scores[game.mover]), 0
-    for seat in range(track.house.players):
-        leaders |= (game.scores[seat] == best) << seat
-    return leaders
-
-
-@part
-def pass_the_dice(track: Track, game: Game) -> int:
-    """Score the turn just played. If that ends the game, returns a bit for each winner."""
-    mover, pressed_in = game.mover, track.pressed_in[game.column]
-    others, players = game.unopened & ~(1 << mover), track.house.players
-    follower = (mover + 1) * (mover + 1 < players)
-    before = Mover(
-        as_int(game.scores[mover]),
-        as_int(game.streaks[mover]),
-        as_int(game.order),
-        as_int(game.last_turns),
-        others == 0,
-        as_int(game.scores[follower]),
-    )
-    after = end_turn(track.house, before, game.action, game.level)
-    game.scores[mover], game.streaks[mover] = after.score, after.streak
-    game.unopened = others | (not is_opened(after.score)) << mover
-    game.offer_level = game.level * (after.may_press & (pressed_in != NO_OFFER))
-    game.offer_column, game.resumes, game.last_turns = max(pressed_in, 0), False, after.last_turns
-    game.mover, game.turns = follower, game.turns + 1
-    game.order = (game.order + 1) * (game.order + 1 < players)
-    if after.over | (game.turns >= track.most_turns) & (after.last_turns == 0):
-        game.status = OVER
-        if game.action == WIN:
-            return 1 << as_int(mover)
-        return _leaders(track, game) if after.over else 0
-    return 0

@@ -22,10 +22,10 @@ from simfarkle.farkle.play.one_turn import (
     YES,
     Solved,
     needed_now,
-    pass_the_dice,
     play_turn,
     starting_phase,
 )
+from simfarkle.farkle.play.passing import pass_the_dice
 from simfarkle.farkle.play.state import ASKING, OVER, PLANNING, PLAYING, Game, Games, Track
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT, PRESS_IT
 from simfarkle.farkle.turn.sampling import roll_class, weighted_class
