@@ -4,13 +4,19 @@ import importlib
 import inspect
 from pathlib import Path
 
+import pydantic
 import typer
 
+from simfarkle import farkle
 from simfarkle.cli.app import app
 from simfarkle.core.report.printing.result import PrintedCard
 from simfarkle.core.report.results import Advice, Result
+from simfarkle.publish.site import Site
+from simfarkle.yahtzee.policies.view import Rival
 
 MODULES = ["", ".farkle", ".yahtzee", ".trash", ".golf", ".publish"]
+HANDED_OUT = (Result, Advice, PrintedCard, Site, Rival)
+"""Types that users get from us and cannot import: only their members are public."""
 
 
 def parameters(function):
@@ -23,11 +29,13 @@ def parameters(function):
 
 
 def members(kind):
-    """What our own classes define, and not what pydantic or `tuple` brings."""
+    """What our own classes define. What pydantic or `tuple` brings is theirs, even overridden."""
     names = {*getattr(kind, "model_fields", ())}
     for base in kind.__mro__:
         if base.__module__.startswith("simfarkle"):
-            names |= {*vars(base), *vars(base).get("__annotations__", ())}
+            names |= {*vars(base), *inspect.get_annotations(base)}
+    if issubclass(kind, pydantic.BaseModel):
+        names -= {*dir(pydantic.BaseModel)}
     return sorted(name for name in names if not name.startswith(("_", "model_")))
 
 
@@ -38,7 +46,7 @@ def describe(path, value):
     elif inspect.isclass(value):
         if hasattr(value, "model_rebuild"):
             value.model_rebuild()  # rules have no signature until they are first used
-        made_by_us = issubclass(value, Result) or path == "simfarkle.yahtzee.Turn"
+        made_by_us = value in HANDED_OUT or path == "simfarkle.yahtzee.Turn"
         if inspect.isfunction(value.__init__) and not made_by_us:
             yield from (path + line for line in parameters(value))
         for name in members(value):
@@ -57,8 +65,9 @@ def surface():
     for module in (importlib.import_module(f"simfarkle{name}") for name in MODULES):
         for name in module.__all__:
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    for kind in (Result, Advice, PrintedCard):
+    for kind in HANDED_OUT:
         yield from describe(kind.__name__, kind)
+    yield from (f"Result.{name}" for name in vars(farkle.score("1")) if not name.startswith("_"))
     yield from commands("$ simfarkle", typer.main.get_command(app))
 
 
