@@ -98,7 +98,8 @@ class Sweep:
         first = self._variants[0]
         others = first.habits if self._against else [self._strong] * len(first.habits)
         values = [
-            each.rules.to_dict() if self._key == RULES else each.value for each in self._variants
+            job_arguments("sweep", each.rules, [])["rules"] if self._key == RULES else each.value
+            for each in self._variants
         ]
         asked = {"key": self._key, "values": values, "games": games}
         return job_arguments("sweep", self._rules, [self._strong, *others], **asked)
