@@ -1,4 +1,4 @@
-"""Files that the first release wrote. They are never edited, and must always open whole."""
+"""Files that a release wrote. They are never edited, and must always open whole."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from simfarkle import farkle, golf, trash, yahtzee
+from simfarkle.publish.folder import write_site
 
 RELEASED = Path(__file__).with_name("released")
 HALF_DONE = {
@@ -19,12 +20,38 @@ HALF_DONE = {
     "--games 2000",
     "trash-matches": "trash tournament take draw --games 2000",
     "golf-holes": "golf compare expected threshold:4 random --deals 2000",
+    "golf-matches": "golf tournament expected threshold:4 random --games 400",
+    "trash-hands": "trash simulate --hands 400",
+    "farkle-sweep": "farkle sweep opening 0,500 --set target=1000 --games 400",
+    "farkle-search": "farkle search --family threshold --set target=1000 --games 400",
+    "farkle-round-robin": "farkle tournament bank:300 bank:500 random --round-robin "
+    "--set target=1000 --games 400",
+    "farkle-rollouts": "farkle advise 115234 --scores 0,600,0 --set target=1000 --rollouts 400",
+    "farkle-loadout-turns": "farkle compare bank:300,name=Cautious max-points "
+    "--loadout '2 odd, J1:1:1:1:1:2' --turns 400",
+    "farkle-loadout-games": "farkle tournament bank:300 max-points --rules kingdom-come "
+    "--set target=1000 --loadout '2 odd' --loadout fair --games 400",
+    "farkle-loadout-rollouts": "farkle advise 152346 --rules kingdom-come --set target=1000 "
+    "--loadout '2 odd' --scores 0,600 --against bank:300 --rollouts 400",
+    "farkle-shuffled": "farkle tournament bank:300 max-points random --shuffle --set target=1000 "
+    "--games 400",
+    "farkle-from-scores": "farkle tournament bank:300 random --rules farkle-further.toml "
+    "--scores 500,1200 --seat 2 --games 400",
+    "farkle-rivals": "farkle press --dice 3 --turn-total 600 --scores 500,700,600 "
+    "--set target=1500 --against bank:300 --against random --rollouts 400",
+    "farkle-rule-sets": "farkle sweep rules miami,farkle-further.toml --set target=1000 "
+    "--games 400",
+    "yahtzee-sweep": "yahtzee sweep rolls 2,4 --set boxes=upper --policy optimal --games 400",
+    "trash-sweep": "trash sweep goal 8,9 --rules trash-further.toml --games 400",
+    "golf-sweep": "golf sweep players 2,3 --rules golf-further.toml --set holes=2 "
+    "--policy threshold:4 --against random --games 400",
 }
 
 
+@pytest.mark.parametrize("kind", ["", "-further"])
 @pytest.mark.parametrize("game", [farkle, yahtzee, trash, golf])
-def test_rule_files(game):
-    path = RELEASED / f"{game.Rules.GAME}.toml"
+def test_rule_files(game, kind):
+    path = RELEASED / f"{game.Rules.GAME}{kind}.toml"
     written, rules = tomllib.loads(path.read_text("utf-8")), game.Rules.load(path)
     assert written.items() <= {**rules.to_dict(), "extends": rules.extends}.items()
 
@@ -35,12 +62,40 @@ def test_a_threshold_table():
     assert [table.press(farkle.Turn(total, 3)) for total in (650, 700)] == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("game", "scores"),
+    [
+        (farkle, {"North": 2000, "South": 1000, "Süd: #2": 1100}),
+        (yahtzee, {"North": 12, "South": 7}),
+    ],
+)
+def test_a_record_that_replay_wrote(game, scores):
+    result = game.review(RELEASED / f"{game.Rules.GAME}-written-record.txt", by="points")
+    assert {each.player: each.score for each in result.players} == scores
+
+
+def test_a_site_still_knows_its_own_files(tmp_path):
+    site = shutil.copytree(RELEASED / "site", tmp_path / "site")
+    write_site(site, {"farkle-odds.csv": b"newer"})
+    assert {path.name: path.read_bytes() for path in site.glob("*.csv")} == {
+        "farkle-odds.csv": b"newer"
+    }
+
+
+def trials_done():
+    return {
+        key: job["done"] for key, job in json.loads(Path("run.json").read_text())["jobs"].items()
+    }
+
+
 @pytest.mark.parametrize("name", HALF_DONE)
 def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
     shutil.copyfile(RELEASED / f"{name}.json", "run.json")
-    (job,) = json.loads(Path("run.json").read_text())["jobs"].values()
-    assert 16 < job["done"] < 2000
+    for rules in RELEASED.glob("*.toml"):
+        shutil.copy(rules, ".")
+    last, done = trials_done().popitem()
     resumed = cli.json(f"{HALF_DONE[name]} --checkpoint run.json")
+    assert 16 < done < trials_done()[last], "the job was started anew, under another key"
     assert resumed["rows"] == cli.json(f"{HALF_DONE[name]} --seed 1")["rows"]
 
 
