@@ -2,9 +2,10 @@
 
 import contextlib
 import functools
+import gc
 import os
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
@@ -15,13 +16,15 @@ from numba.core.serialize import dumps
 from numba.extending import register_jitable
 
 from simfarkle.core.compiled import parts
+from simfarkle.core.compiled.callees import AS_CALLEE, Compiled
 from simfarkle.core.compiled.fingerprints import fingerprint
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.progress import notice
+from simfarkle.core.progress import waiting
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_FORMS_KEPT = 12
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_FORMS_KEPT = 24
 """Of each kernel, on disk: the newest, over all signatures, machines and versions of the source."""
 
 if numba.config.DISABLE_JIT:
@@ -35,26 +38,28 @@ def kernel(function: F, /) -> F: ...
 @overload
 def kernel(**options: Any) -> Callable[[F], F]: ...
 def kernel(function: Any = None, /, **options: Any) -> Any:
-    """Compile a serial function that frees the GIL. Options go to `numba.njit`."""
+    """Compile a serial function that frees the GIL. Options are those of `numba.njit`."""
     if function is None:
         return functools.partial(kernel, **options)
     _register_parts()
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled = Compiled(function, options.pop("locals", {}), _OPTIONS | options)
     # With no writable folder, Numba raises; the kernel then compiles in each process.
     with contextlib.suppress(RuntimeError, OSError):
-        compiled._cache = _GuardedCache(compiled)
+        for form in (compiled, compiled.callee):
+            form._cache = _GuardedCache(form)
     return compiled
 
 
 def _register_parts() -> None:
     while parts.unregistered:
         function, inlined = parts.unregistered.pop()
-        register_jitable(error_model="numpy", forceinline=inlined, _nrt=False)(function)
+        options = {"error_model": "numpy", "forceinline": inlined, "_nrt": False}
+        register_jitable(**options, **AS_CALLEE)(function)
 
 
 def inline(function: F) -> F:
     """Compile a small helper that is always merged into the kernels that call it."""
-    return cast(F, numba.njit(nogil=True, error_model="numpy", forceinline=True)(function))
+    return cast(F, Compiled(function, {}, _OPTIONS | {"forceinline": True}))
 
 
 class _GuardedCache(FunctionCache):  # type: ignore[misc]
@@ -72,7 +77,8 @@ class _GuardedCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         _register_parts()
-        context.refresh()
+        with _no_collections():
+            context.refresh()
         machine = (context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
         name = f"{self._prefix}-{fingerprint(self._compiled, signature, machine)}.nbc"
         file = self._files[signature] = Path(self.cache_path, name)
@@ -94,19 +100,37 @@ class _GuardedCache(FunctionCache):  # type: ignore[misc]
                 old.unlink()
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Says once why a first run is slow."""
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """Numba makes so many lasting objects that a tenth of its time would go to sifting them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
-    said = False
+
+class _WhileCompiling(event.Listener):  # type: ignore[misc]
+    """Shows why a first run is slow. Numba's lock lets one thread compile at a time."""
+
+    def __init__(self) -> None:
+        self._outermost: Any = None
+        self._held = contextlib.ExitStack()
 
     def on_start(self, compiling: Any) -> None:
-        cache = getattr(compiling.data["dispatcher"], "_cache", None)
-        if not self.said and isinstance(cache, _GuardedCache):
-            self.said = True
-            notice("Compiling for this machine; later runs start at once.")
+        dispatcher = compiling.data["dispatcher"]
+        package = str(dispatcher.py_func.__module__).partition(".")[0]
+        if self._outermost is None and (isinstance(dispatcher, Compiled) or package == "simfarkle"):
+            self._outermost = compiling.data
+            self._held.enter_context(_no_collections())
+            self._held.enter_context(waiting("Compiling for this machine"))
 
     def on_end(self, compiling: Any) -> None:
-        pass
+        if compiling.data is self._outermost:
+            self._outermost = None
+            self._held.close()
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _WhileCompiling())

@@ -1,3 +1,5 @@
+import contextlib
+import gc
 import importlib
 import os
 import subprocess
@@ -121,6 +123,42 @@ def test_other_changes_do_not(toy):
     toy.write("inner", "X = 1\nUNUSED = 2")
     toy.kernel(f"# A comment moves every line.\n{RELATIVE}\ndef other(): ...")
     assert toy.run() == (1, True)
+
+
+@pytest.mark.parametrize("decorator", ["inline", "kernel"])
+def test_a_callee_raises_through_its_caller_and_python_can_call_it_too(toy, decorator):
+    toy.write("inner", f"@{decorator}\ndef X(n):\n  if n < 0: raise ValueError(n)\n  return n + 1")
+    toy.kernel(body="X(n)", arguments="n")
+    for _ in ("compiled", "from the disk"):
+        outer = toy.load()
+        assert (outer.answer(1), outer.X(2)) == (2, 3)
+        with pytest.raises(ValueError, match="-5"):
+            outer.answer(-5)
+
+
+def test_a_kernel_that_is_called_is_kept_for_its_next_caller(toy):
+    toy.write("inner", "@kernel\ndef X(): return 1")
+    toy.kernel(body="X()")
+    toy.run()
+    toy.kernel(body="X() + 1")
+    outer = toy.load()
+    assert outer.answer() == 2
+    assert outer.X.callee.stats.cache_hits
+    assert toy.run_apart() == ["2", "1"]
+
+
+def test_only_our_own_compiles_are_shown_and_each_once(toy, monkeypatch):
+    shown = []
+    monkeypatch.setattr(jit, "waiting", lambda label: contextlib.nullcontext(shown.append(label)))
+    toy.write("inner", "@inline\ndef X(): return 1")
+    toy.kernel(body="X()")
+    assert [toy.run(), toy.run(), numba.njit(lambda: 1)()] == [(1, False), (1, True), 1]
+    assert shown == ["Compiling for this machine"]
+    toy.kernel(body="X(1, 2)")
+    with pytest.raises((numba.TypingError, TypeError)):
+        toy.run()
+    assert len(shown) == 2
+    assert gc.isenabled()
 
 
 def test_old_forms_are_dropped_and_a_damaged_one_is_replaced(toy, monkeypatch):
