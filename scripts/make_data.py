@@ -8,7 +8,8 @@ from typing import Any
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.report import charts
 from simfarkle.core.report.formats import csv_text
-from simfarkle.publish.exhibits import SEED, farkle_exhibits, yahtzee_exhibits
+from simfarkle.core.report.results import Result
+from simfarkle.publish.exhibits import SEED, farkle_exhibits
 
 ROOT = Path(__file__).parent.parent
 TABLE_FOLDER, IMAGE_FOLDER = ROOT / "data" / "tables", ROOT / "docs" / "images"
@@ -28,6 +29,12 @@ def yahtzee_first_turn() -> Rows:
     return rows
 
 
+def farkle_wins() -> Result:
+    """The site's own chart, since the README shows it as that."""
+    rules = farkle.Rules()
+    return next(shown for shown in farkle_exhibits(rules) if shown.slug == "wins").result(rules)
+
+
 TABLES: dict[str, Callable[[], Rows]] = {
     "farkle-odds": lambda: farkle.odds().rows,
     "farkle-thresholds": lambda: farkle.thresholds().rows,
@@ -40,7 +47,12 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "golf-discard": lambda: golf.study("discard", seed=SEED).rows,
     "golf-going-out": lambda: golf.study("going-out", deals=10_000, seed=SEED).rows,
 }
-IMAGES = ("farkle-thresholds", "farkle-wins", "yahtzee-zeros")
+IMAGES: dict[str, Callable[[], Result]] = {
+    "farkle-target": lambda: farkle.sweep("target", "2000:10000:2000", seed=SEED),
+    "farkle-thresholds": farkle.thresholds,
+    "farkle-wins": farkle_wins,
+    "yahtzee-zeros": lambda: yahtzee.solve(chart="zeros"),
+}
 
 
 def table_text(name: str) -> str:
@@ -55,14 +67,9 @@ def main() -> None:
     for name in TABLES:
         (TABLE_FOLDER / f"{name}.csv").write_bytes(table_text(name).encode())
         print(f"data/tables/{name}.csv")
-    for rules, exhibits in (
-        (farkle.Rules(), farkle_exhibits(farkle.Rules())),
-        (yahtzee.Rules(), yahtzee_exhibits(yahtzee.Rules())),
-    ):
-        for exhibit in exhibits:
-            if (name := f"{rules.GAME}-{exhibit.slug}") in IMAGES:
-                charts.save(charts.figure_of(exhibit.result(rules)), IMAGE_FOLDER / f"{name}.png")
-                print(f"docs/images/{name}.png")
+    for name, result in IMAGES.items():
+        charts.save(charts.figure_of(result()), IMAGE_FOLDER / f"{name}.png")
+        print(f"docs/images/{name}.png")
 
 
 if __name__ == "__main__":

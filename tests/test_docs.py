@@ -10,8 +10,12 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from simfarkle import farkle, golf, trash, yahtzee
+
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+FOLDER_GUIDES = [ROOT / "data/README.md", ROOT / "notebooks/README.md"]
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 BLOCK = re.compile(r"^```(python|sh|toml|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -44,7 +48,35 @@ def test_examples_run(page, cli):
                     Path(target).write_text(printed, "utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=page_id)
+def links(page):
+    """The file and the anchor of each link within the project."""
+    for path, anchor in LINK.findall(page.read_text("utf-8")):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES + FOLDER_GUIDES, ids=page_id)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_lists_every_page():
+    assert {*PAGES[1:], *FOLDER_GUIDES} <= {target for target, _ in links(PAGES[0])}
+
+
+def test_every_picture_is_shown():
+    assert set(ROOT.glob("docs/images/*")) <= {to for page in PAGES for to, _ in links(page)}
+
+
+@pytest.mark.parametrize("game", [farkle, yahtzee, trash, golf], ids=lambda game: game.Rules.GAME)
+def test_a_games_page_has_every_rule_key_and_preset(game):
+    page = (ROOT / "docs" / f"{game.Rules.GAME}.md").read_text("utf-8")
+    names = {*game.Rules().to_dict(), *game.Rules.PRESETS} - {"name", "extends"}
+    assert {name for name in names if f"`{name}`" not in page} == set()
