@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from simfarkle.core.report.charts import INK
 from simfarkle.core.report.formats import printable
@@ -57,21 +57,28 @@ Mark = Words | Box
 Run = tuple[str, Style]
 
 
-@dataclass(frozen=True)
-class Piece:
-    """Marks that move together."""
+class Piece(NamedTuple):
+    """Marks and smaller pieces that move together. Most are only measured, in the search for a size
+    of type, so no mark is moved until `marks` is read."""
 
     height: float
-    marks: tuple[Mark, ...] = ()
+    parts: "tuple[Mark | Piece, ...]" = ()
+    x: float = 0.0
+    y: float = 0.0
 
     def at(self, x: float, y: float = 0.0) -> "Piece":
-        moved = (replace(mark, x=mark.x + x, y=mark.y + y) for mark in self.marks)
-        return Piece(self.height + y, tuple(moved))
+        return Piece(self.height + y, (self,), x, y)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        marks = [mark for part in self.parts for mark in getattr(part, "marks", [part])]
+        if self.x or self.y:
+            marks = [replace(mark, x=mark.x + self.x, y=mark.y + self.y) for mark in marks]
+        return tuple(marks)
 
 
 def overlay(*pieces: Piece) -> Piece:
-    marks = tuple(mark for piece in pieces for mark in piece.marks)
-    return Piece(max(piece.height for piece in pieces), marks)
+    return Piece(max(piece.height for piece in pieces), pieces)
 
 
 def stack(pieces: Iterable[Piece], gap: float) -> Piece:
@@ -123,8 +130,13 @@ def _drawable(text: str, face: Face) -> str:
     )
 
 
+@functools.lru_cache(maxsize=4096)
+def _advances(text: str, face: Face) -> float:
+    return sum(_advance(letter, face) for letter in text)
+
+
 def text_width(text: str, style: Style) -> float:
-    return style.size * sum(_advance(letter, style.face) for letter in text)
+    return style.size * _advances(text, style.face)
 
 
 def one_line(text: str, style: Style) -> Piece:
@@ -138,20 +150,19 @@ def centred(text: str, style: Style, width: float) -> Piece:
 def paragraph(runs: Sequence[Run], width: float) -> Piece:
     """Runs of one type size, broken between words, or within one that is wider than a line."""
     size = runs[0][1].size
-    marks: list[Words] = []
+    lines: list[tuple[float, float, list[str], Style]] = []
     x, baseline = 0.0, _BASELINE * size
     for text, style in runs:
         continues = False
         for word in _words(text, style, width):
             if x and x + text_width(word.rstrip(" "), style) > width:
                 x, baseline, continues = 0.0, baseline + LEADING * size, False
-            if continues:
-                marks[-1] = replace(marks[-1], text=marks[-1].text + word)
-            else:
-                marks.append(Words(x, baseline, word, style))
+            if not continues:
+                lines.append((x, baseline, words := list[str](), style))
+            words.append(word)
             x, continues = x + text_width(word, style), True
-    trimmed = tuple(replace(mark, text=mark.text.rstrip(" ")) for mark in marks)
-    return Piece(baseline + (LEADING - _BASELINE) * size, trimmed)
+    marks = (Words(x, y, "".join(words).rstrip(" "), style) for x, y, words, style in lines)
+    return Piece(baseline + (LEADING - _BASELINE) * size, tuple(marks))
 
 
 def _words(text: str, style: Style, width: float) -> Iterable[str]:

@@ -1,5 +1,7 @@
 """Dice, playing cards and bars. `size` is always the size of the type beside them."""
 
+import functools
+
 from simfarkle.core.report.charts import BLUE, GREY, INK, ORANGE, pip_centres
 from simfarkle.core.report.printing.marks import (
     BOLD,
@@ -37,6 +39,7 @@ def draw_dice(dice: Dice, size: float) -> Piece:
     return overlay(*drawn)
 
 
+@functools.lru_cache(maxsize=64)
 def _die(face: int, side: float, fill: str, edge: str, pip: str) -> Piece:
     radius = 0.095 * side
     corners = [(x - radius, y - radius) for x, y in pip_centres(face, side)]
