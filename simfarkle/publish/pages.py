@@ -19,6 +19,9 @@ from simfarkle.publish.parts import Card, Chart, Openings, Part, is_preset, rule
 _HERE = Path(__file__).parent
 _ASSETS = ("style.css", "icon.svg", "openings.js")
 
+Menu = Sequence[tuple[str, str]]
+"""The file and the title of each game's page: all that one page knows of the others."""
+
 
 @dataclass(frozen=True)
 class Page:
@@ -97,8 +100,30 @@ def file_names(pages: Sequence[Page]) -> list[str]:
     return names
 
 
-def render(pages: Sequence[Page]) -> dict[str, bytes]:
+def menu_of(pages: Sequence[Page]) -> Menu:
+    return [(page.file, page.title) for page in pages]
+
+
+def render_page(page: Page, menu: Menu) -> dict[str, bytes]:
     """The files that go around the parts, once those have been made."""
+    return {
+        page.file: _render("game.html", page=page, menu=menu).encode(),
+        rule_file(page.rules): page.rules.to_toml().encode(),
+    }
+
+
+def render_tile(page: Page) -> str:
+    return _render("tile.html", page=page)
+
+
+def render_front(menu: Menu, tiles: Sequence[str]) -> dict[str, bytes]:
+    """The files that belong to no one game."""
+    assets = {name: (_HERE / "assets" / name).read_bytes() for name in _ASSETS}
+    index = _render("index.html", page=None, menu=menu, tiles=tiles)
+    return assets | {"index.html": index.encode()}
+
+
+def _render(template: str, **values: object) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
@@ -110,10 +135,5 @@ def render(pages: Sequence[Page]) -> dict[str, bytes]:
     templates.filters |= {"label": rules_label, "rule_file": rule_file}
     templates.filters["kind"] = lambda block: type(block).__name__
     templates.tests |= {"preset": is_preset, "flag": lambda word: word.startswith("--")}
-    templates.globals |= {"pages": pages, "version": __version__, "pip_centres": pip_centres}
-    texts = {"index.html": templates.get_template("index.html").render(page=None)}
-    for page in pages:
-        texts[page.file] = templates.get_template("game.html").render(page=page)
-        texts[rule_file(page.rules)] = page.rules.to_toml()
-    assets = {name: (_HERE / "assets" / name).read_bytes() for name in _ASSETS}
-    return assets | {name: text.encode() for name, text in texts.items()}
+    templates.globals |= {"version": __version__, "pip_centres": pip_centres}
+    return templates.get_template(template).render(values)

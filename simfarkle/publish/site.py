@@ -1,19 +1,16 @@
 """From each game's rules to a static site in a folder."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count
-from simfarkle.core.progress import notice
 from simfarkle.publish import pages
 from simfarkle.publish.folder import check_folder, write_site
-from simfarkle.publish.head_start import head_start
+from simfarkle.publish.making import make_pages
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ def publish(
 
     `players` is the size of the Farkle table; Golf's is one of its rules.
     An earlier site in `directory` is replaced once the new one is ready. No other file is touched.
+    A game's page is made again only if something that it is made from has changed.
     """
     paper = parse_choice(paper, "paper", ("a4", "letter"))
     seats = parse_count(players, "players", 2, limits.DICE_PLAYERS)
@@ -50,24 +48,14 @@ def publish(
         pages.trash_page(slots),
         pages.golf_page(holes, paper),
     ]
-    with head_start(dice, slots, holes):
-        return publish_pages(directory, site)
+    return publish_pages(directory, site)
 
 
 def publish_pages(directory: PathLike, site: Sequence[pages.Page]) -> Site:
     folder = check_folder(directory, pages.file_names(site))
-    parts = [part for page in site for part in page.parts]
-    files: dict[str, bytes] = {}
-    try:
-        with tempfile.TemporaryDirectory(prefix="simfarkle-") as scratch:
-            for number, part in enumerate(parts, 1):
-                notice(f"{number} of {len(parts)}: {part.stem}")
-                part.make(Path(scratch))
-                if not part.left_out:
-                    files |= {name: Path(scratch, name).read_bytes() for name in part.names()}
-    except OSError as error:
-        raise SimfarkleError(f"Cannot draw the site in a temporary folder: {error}.") from None
-    files |= pages.render(site)
+    made = make_pages(site)
+    files = pages.render_front(pages.menu_of(site), [each.tile for each in made])
+    files |= {name: content for each in made for name, content in each.files.items()}
     write_site(folder, files)
-    left_out = {part.stem: part.left_out for part in parts if part.left_out}
+    left_out = {stem: why for each in made for stem, why in each.left_out.items()}
     return Site(folder / "index.html", tuple(sorted(files)), left_out)

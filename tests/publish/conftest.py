@@ -3,6 +3,7 @@ from unittest import mock
 import pytest
 
 from simfarkle.farkle.wins.estimate import values
+from simfarkle.publish.companion import part
 from tests.publish.browser import chromium
 
 
@@ -12,8 +13,13 @@ def browser():
         yield browser
 
 
+def _skip(rules, players):
+    pass
+
+
 @pytest.fixture(scope="module", autouse=True)
 def _rough_estimates():
-    """A companion holds a model for each size of table, and their accuracy is a benchmark."""
-    with mock.patch.object(values, "EFFORT", 0.01):
+    """A companion holds a model for each size of table, and their accuracy is a benchmark.
+    No helper may fit them, since another process would do so at full effort."""
+    with mock.patch.object(values, "EFFORT", 0.01), mock.patch.object(part, "fit_models", _skip):
         yield

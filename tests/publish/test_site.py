@@ -137,7 +137,8 @@ def test_a_failed_run_leaves_the_earlier_site_whole(site, monkeypatch, error):
     assert contents(site) == earlier
 
 
-def test_the_same_rules_give_the_same_bytes(site, tmp_path):
+def test_the_same_rules_give_the_same_bytes(site, tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SIMFARKLE_CACHE", str(tmp_path_factory.mktemp("empty")))
     publish_pages(tmp_path, [light_page(farkle.Rules(name=NAME), "thresholds", "odds")])
     assert contents(tmp_path) == contents(site)
 

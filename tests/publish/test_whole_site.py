@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.publish import exhibits, publish
+from simfarkle.publish import exhibits, parts, publish
 from tests.publish.browser import DESKTOP, PHONE, check_page, visit
+from tests.publish.test_site import contents
 
 pytestmark = pytest.mark.slow
 
@@ -20,17 +21,21 @@ FARKLE = farkle.Rules(name=NAME, target=2000)
 GAMES = ("farkle", "yahtzee", "trash", "golf")
 
 
-@pytest.fixture(scope="module")
 @mock.patch.dict(exhibits._GOLF_DEALS, dict.fromkeys(exhibits._GOLF_DEALS, 1000))
-def site(tmp_path_factory):
-    site = publish(
-        tmp_path_factory.mktemp("site"),
+def whole_site(folder):
+    return publish(
+        folder,
         farkle_rules=FARKLE,
         yahtzee_rules=yahtzee.Rules(name=NAME, boxes="fives,sixes,yahtzee", upper_threshold=33),
         trash_rules=trash.Rules(name=NAME, cards=4, goal=2),
         golf_rules=golf.Rules(name=NAME, players=2),
         paper="letter",
     )
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    site = whole_site(tmp_path_factory.mktemp("site"))
     assert site.left_out == {}
     return site.index.parent
 
@@ -42,6 +47,11 @@ def test_pages_are_sound(browser, site, page, width):
     text = (site / f"{page}.html").read_text("utf-8")
     assert "<script>" not in text
     assert NAME in html.unescape(text)
+
+
+def test_the_same_site_again_needs_no_work(site, tmp_path, monkeypatch):
+    monkeypatch.delattr(parts.Part, "make")
+    assert contents(whole_site(tmp_path).index.parent) == contents(site)
 
 
 def shown(page, selector):

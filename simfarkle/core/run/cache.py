@@ -66,8 +66,14 @@ def is_cached(kind: str, key: Mapping[str, Any]) -> bool:
     return os.path.isfile(_place(kind, key)[0])
 
 
-class Draft:
-    """A table half made, kept so that a long solve can go on after it is stopped."""
+def is_writable() -> bool:
+    with contextlib.suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    return os.path.isdir(cache_folder()) and os.access(cache_folder(), os.W_OK)
+
+
+class Slot:
+    """A place in the cache that its user fills: with a solve half done, or a page of the site."""
 
     def __init__(self, kind: str, key: Mapping[str, Any], label: str) -> None:
         (self._path, self._identity), self._label = _place(kind, key), label

@@ -53,6 +53,11 @@ def farkle_tables(rules: Rules, players: int) -> Data:
     return tables
 
 
+def fit_models(rules: Rules, players: int) -> None:
+    """Those that `farkle_tables` needs whatever the solution for two turns out to be."""
+    _models(rules, players, [size for size in TABLE_SIZES if size > 2])
+
+
 def _sight(rules: Rules) -> int:
     """How many levels ahead a turn is solved: as far as it could get with a small chance."""
     graph = turn_graph(rules)

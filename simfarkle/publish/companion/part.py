@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -16,7 +17,7 @@ from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.model.notation import WORDS
 from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
 from simfarkle.publish.companion.bundle import SCRIPTS, bundle
-from simfarkle.publish.companion.farkle_tables import farkle_tables
+from simfarkle.publish.companion.farkle_tables import farkle_tables, fit_models
 from simfarkle.publish.companion.yahtzee_tables import yahtzee_tables
 from simfarkle.publish.parts import Part
 from simfarkle.yahtzee.boxes import BY_NAME
@@ -98,10 +99,12 @@ def _draw_icon(path: Path, size: int, face: int) -> None:
 
 
 def farkle_companion(rules: farkle.Rules, players: int) -> Companion:
-    return Companion(
-        rules, lambda: farkle_book(rules), lambda: farkle_tables(rules, players), WORDS, players
-    )
+    book, tables = partial(farkle_book, rules), partial(farkle_tables, rules, players)
+    companion = Companion(rules, book, tables, WORDS, players)
+    if players == 2:  # the card for a larger table needs its model first
+        companion.groundwork = partial(fit_models, rules, players)
+    return companion
 
 
 def yahtzee_companion(rules: yahtzee.Rules) -> Companion:
-    return Companion(rules, lambda: yahtzee_book(rules), lambda: yahtzee_tables(rules), BY_NAME)
+    return Companion(rules, partial(yahtzee_book, rules), partial(yahtzee_tables, rules), BY_NAME)

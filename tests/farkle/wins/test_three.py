@@ -102,7 +102,7 @@ def test_a_last_turn_with_others_to_come_rolls_on_when_barely_ahead():
 def test_a_stopped_solve_goes_on_where_it_was_on_any_number_of_threads(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMFARKLE_CACHE", str(tmp_path))
     rules = load("ten-thousand", target=600, press=True)
-    whole = solver.solve_chances(rules, make_cube(rules), 2, cache.Draft("other", {}, ""))
+    whole = solver.solve_chances(rules, make_cube(rules), 2, cache.Slot("other", {}, ""))
     solve_sum, calls = solver._solve_sum, itertools.count()
 
     def stopping(*arguments):

@@ -12,7 +12,7 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import notice, progress
-from simfarkle.core.run.cache import Arrays, Draft
+from simfarkle.core.run.cache import Arrays, Slot
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
@@ -39,7 +39,7 @@ _SWEEP, _SUMS_DONE, _STEP, _BEFORE, _UNSETTLED = range(5)
 """The items of the solver's `state`. The last is of the sweep under way."""
 
 
-def solve_chances(rules: Rules, cube: Cube, workers: int, draft: Draft) -> Arrays:
+def solve_chances(rules: Rules, cube: Cube, workers: int, draft: Slot) -> Arrays:
     """Takes up the `draft` if there is one, and keeps it up to date."""
     graph, saved = turn_graph(rules), draft.load()
     arrays = {name: array.copy() for name, array in saved.items()} or {

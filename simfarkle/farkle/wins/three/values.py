@@ -6,7 +6,7 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.run.cache import Arrays, Draft, is_cached
+from simfarkle.core.run.cache import Arrays, Slot, is_cached
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges, turn_graph
 from simfarkle.farkle.model.scenes import Scenes
@@ -82,7 +82,7 @@ def is_solved(rules: Rules) -> bool:
 
 
 def three_players(rules: Rules, workers: Count | None = None) -> Solution:
-    cube, draft = make_cube(rules), Draft(f"{_KIND}-draft", table_key(rules), rules.name)
+    cube, draft = make_cube(rules), Slot(f"{_KIND}-draft", table_key(rules), rules.name)
 
     def build() -> Arrays:
         from simfarkle.farkle.wins.three.solver import solve_chances

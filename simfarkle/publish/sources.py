@@ -1,0 +1,110 @@
+"""Digests of all that a page is made from, so that one made before is never stale."""
+
+import contextlib
+import functools
+import hashlib
+import importlib.metadata
+import json
+import locale
+import os
+import sys
+import zlib
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import cloudpickle
+
+from simfarkle.core.rules.base import GameRules
+
+_PACKAGE = Path(__file__).parents[1]
+_LIBRARIES = (
+    *("numpy", "numba", "llvmlite", "pydantic", "jinja2", "markupsafe"),
+    *("matplotlib", "contourpy", "fonttools", "kiwisolver", "pillow"),
+)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=_plain).encode()).hexdigest()
+
+
+def _plain(value: Any) -> object:
+    """A function goes by its name, since the package's digest covers its code."""
+    if isinstance(value, GameRules):
+        return [repr(type(value)), dict(value), sorted(value.model_fields_set)]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, FunctionType):
+        if "<locals>" in value.__qualname__:
+            raise TypeError(f"{value.__qualname__} may hide an option. Use functools.partial.")
+        return [value.__module__, value.__qualname__]
+    return [repr(type(value)), vars(value)]
+
+
+def _package_digest() -> str:
+    """Of the code, the presets, the templates and every other file."""
+    digests = {}
+    for folder, inner, names in os.walk(_PACKAGE):
+        inner[:] = set(inner) - {"__pycache__"}
+        for path in (Path(folder, name) for name in names):
+            with contextlib.suppress(OSError):  # such as an editor's lock, which is a broken link
+                content = hashlib.sha256(path.read_bytes()).hexdigest()
+                digests[path.relative_to(_PACKAGE).as_posix()] = content
+    return _digest(sorted(digests.items()))
+
+
+_AS_IMPORTED = _package_digest()
+
+
+def package_has_changed() -> bool:
+    """If so, this process may be running a mixture of old code and new."""
+    return _package_digest() != _AS_IMPORTED
+
+
+def style_settings() -> dict[Any, Any]:
+    """The user's, less those that only say how to show a figure on a screen."""
+    from matplotlib import rcParams
+
+    on_screen = ("backend", "backend_fallback", "interactive")
+    return {key: rcParams[key] for key in rcParams if key not in on_screen}
+
+
+def _style() -> object:
+    from matplotlib import colormaps
+
+    settings = style_settings()
+    settings["axes.prop_cycle"] = sorted(settings["axes.prop_cycle"].by_key().items())
+    colours = colormaps.get(str(settings["image.cmap"]))  # the user may have registered it
+    shades = colours(range(colours.N)).tolist() if colours else None
+    described = json.dumps(settings, default=lambda value: cloudpickle.dumps(value).hex())
+    return described, shades, locale.localeconv()
+
+
+def _fonts() -> object:
+    """Those that matplotlib has listed, and those in which `lettering` looks for rare letters."""
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    def stamp(file: str) -> object:
+        with contextlib.suppress(OSError):
+            status = os.stat(file)
+            return file, status.st_size, status.st_mtime_ns
+        return file
+
+    listed = sorted({font.fname for font in fontManager.ttflist})
+    return [[stamp(file) for file in files] for files in (listed, sorted(findSystemFonts()))]
+
+
+def _versions() -> object:
+    from matplotlib import ft2font
+
+    versions = [sys.version, zlib.ZLIB_RUNTIME_VERSION, ft2font.__freetype_version__]
+    for name in _LIBRARIES:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            versions.append(f"{name} {importlib.metadata.version(name)}")
+    return versions
+
+
+def sources_of(*orders: object) -> list[dict[str, str]]:
+    """A cache key for each order: any objects that hold rules and options, and no results yet."""
+    shared = {"package": _AS_IMPORTED, "tools": _digest([_versions(), _style(), _fonts()])}
+    return [{"order": _digest(order), **shared} for order in orders]
