@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.policies.decision_trees import Forest
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.play.answer_pages import POLICY, SLOT_WORDS, Pages, key_masks, store
@@ -21,12 +22,12 @@ from simfarkle.farkle.policies.tabulation import (
     PLANNED,
     PRESS_IT,
     TABLED,
-    Interview,
     finishes,
     sources_at,
     tabulate,
     tabulate_presses,
 )
+from simfarkle.farkle.policies.traced import TracedInterview
 from simfarkle.farkle.policies.view import WHOLE_GAME, Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
@@ -37,6 +38,10 @@ SLOTS = 2**20
 
 _HOME_BYTES, _WEIGHTED_HOME_BYTES = 64 * 2**20, 1024 * 2**20
 _MOST_HOME_LEVELS, _MOST_PAGE_LEVELS = 8192, 512
+
+
+def _is_paged(record: np.void) -> bool:
+    return bool(np.isin(record["sources"], (TABLED, ASKED)).all() and not record["traced"].any())
 
 
 class AnswerBook:
@@ -64,6 +69,7 @@ class AnswerBook:
         # Few turns pass ten times an average first roll.
         usual = int(10 * mean_first_roll(rules) / graph.step) + 8
         self.track = make_track(graph, pools, players, levels)
+        forest = Forest()
         self.pages = Pages(
             policies=np.zeros(len(policies), POLICY),
             heap=np.zeros(home_bytes + HEAP_BYTES, np.uint8),
@@ -72,6 +78,7 @@ class AnswerBook:
             used=np.zeros(2, np.int64),
             home_levels=levels,
             page_levels=min(usual, levels, _MOST_PAGE_LEVELS),
+            nodes=forest.nodes,
         )
         self._largest_page = max(classes, self.pages.page_levels << self.track.column_bits)
         self.pages.used[0] = self._largest_page
@@ -80,7 +87,7 @@ class AnswerBook:
         self._fill_home_pages(policies)
         self._home_end = int(self.pages.used[0])
         self._interviews = [
-            Interview(policy, own.graph, self.track.house, pools)
+            TracedInterview(forest, policy, own.graph, self.track.house, pools)
             for policy, own, pools in zip(policies, self._own, held, strict=True)
         ]
         self._layouts = np.array(
@@ -99,7 +106,7 @@ class AnswerBook:
             graph, column, first_class = self._own[number]
             record["finishes"], record["first_column"] = finishes(policy, graph.pool), column
             record["plans"] = PLANNED in record["sources"]
-            record["paged"] = np.isin(record["sources"], (TABLED, ASKED)).all()
+            record["paged"] = _is_paged(record)
             tabled, home = record["sources"] == TABLED, record["home"][:, : len(self.track.forced)]
             keeps, actions = tabulate(policy, graph, levels)
             presses = np.where(tabulate_presses(policy, graph, levels), YES, NO) * tabled[PRESS_IT]
@@ -135,9 +142,13 @@ class AnswerBook:
         """Put each of these games' question to the policy that is to move, and file the answer."""
         with self._turnstile:
             movers = games["policies"][np.arange(len(games)), games["mover"]]
-            answers, turns = self._ask(games, movers)
             with self._quiet:
                 self._quiet.wait_for(lambda: not self._readers)
+            try:
+                answers, turns = self._ask(games, movers)
+            finally:
+                for mover in np.unique(movers).tolist():
+                    self._note_trees(mover)
             read = np.array([turn._reads.parts & WHOLE_GAME for turn in turns], np.uint8)
             np.bitwise_or.at(self.pages.policies["reads"], (movers, games["question"]), read)
             self._make_room(len(games))
@@ -145,6 +156,19 @@ class AnswerBook:
             if clash >= 0:
                 examiner = self._interviews[movers[clash]].examiners[games["question"][clash]]
                 raise examiner.inconsistent(turns[clash])
+
+    def _note_trees(self, policy: int) -> None:
+        record, roots = self.pages.policies[policy], self._interviews[policy].roots
+        if record["traced"].tolist() == (traced := [root > 0 for root in roots]):
+            return
+        first_column, first_class, phases, classes = self._layouts[policy]
+        for question, root in enumerate(roots):
+            first, width = (
+                (first_class, classes) if question == KEEP_WHAT else (first_column, phases)
+            )
+            record["roots"][question] = root - first + width * np.arange(3)
+        record["traced"] = traced
+        record["paged"] = _is_paged(record)
 
     def _ask(self, games: Games, movers: Ints) -> tuple[list[int], list[Turn]]:
         graph, house, edges = self._graph, self.track.house, self._graph.edges
@@ -169,7 +193,8 @@ class AnswerBook:
             game = scores[0], scores[1:], last_turns > 0, streaks[0], streaks[1:], order
             interview = self._interviews[mover]
             turns.append(turn := interview.turn(game, level, phase))
-            answers.append(interview.answer(question, turn, rolled) + 1)
+            place = rolled if question == KEEP_WHAT else phase
+            answers.append(interview.answer_at(question, turn, place) + 1)
         return answers, turns
 
     def _make_room(self, count: int) -> None:

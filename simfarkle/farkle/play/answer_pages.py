@@ -4,6 +4,7 @@ Answers are bytes on a heap, in pages of `[level, column]`; 0 means not yet aske
 has read nothing of the game to answer a question, one *home* page serves every game. Once it has,
 each value of the parts that it reads gets pages of its own, found through a hash table.
 The first page about banking also holds the actions that the rules force.
+A policy that can be traced has a decision tree instead, which serves every game again.
 """
 
 from typing import NamedTuple
@@ -13,10 +14,14 @@ import numpy as np
 from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.lanes import prefetch
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.compiled.parts import part, separate_part
+from simfarkle.core.compiled.scratch import stack_floats
+from simfarkle.core.policies.decision_trees import REGISTERS, UNKNOWN, Nodes, follow
 from simfarkle.core.run.streams import draw
+from simfarkle.farkle.model.game import House
 from simfarkle.farkle.play.state import MAX_PLAYERS, Game, Games, Track
 from simfarkle.farkle.policies.tabulation import BANK_NOW, KEEP_WHAT
+from simfarkle.farkle.policies.traced import READ_BITS, show_player, show_round, show_total
 from simfarkle.farkle.policies.view import (
     FARKLES,
     LAST_TURN,
@@ -30,6 +35,8 @@ from simfarkle.farkle.policies.view import (
 POLICY = np.dtype(
     [
         ("home", np.int64, (3, 3)),  # by question and stage
+        ("roots", np.int32, (3, 3)),  # likewise: where the tree of column 0 would be
+        ("traced", np.uint8, 3),  # by question: whether it has trees
         ("reads", np.uint8, 3),  # by question: the parts of the game that it has ever read
         ("sources", np.uint8, 3),
         ("finishes", np.uint8, 2),
@@ -65,6 +72,7 @@ class Pages(NamedTuple):
     """Bytes of the heap, and slots."""
     home_levels: int
     page_levels: int
+    nodes: Nodes
 
 
 def key_masks() -> Ints:
@@ -144,11 +152,27 @@ def _shape(track: Track, pages: Pages, question: int) -> tuple[int, int]:
     return pages.page_levels, 1 << track.column_bits
 
 
+@separate_part
+def traced_answer(nodes: Nodes, root: int, house: House, game: Game, level: int) -> int:
+    """As on a page."""
+    registers, seat = stack_floats(REGISTERS), as_int(game.mover)
+    show_total(registers, level * house.step * house.unit)
+    show_round(registers, game.last_turns > 0, game.order)
+    for after_mover in range(house.players):
+        show_player(registers, after_mover, game.scores[seat] * house.unit, game.streaks[seat])
+        seat = (seat + 1) * (seat + 1 < house.players)
+    reply = follow(nodes, root, registers)
+    return 0 if reply == UNKNOWN else 1 + (reply >> READ_BITS)
+
+
 @part
 def answer_to(
     track: Track, pages: Pages, game: Game, question: int, stage: int, level: int, column: int
 ) -> int:
     policy = pages.policies[game.policies[game.mover]]
+    if policy.traced[question]:
+        root = policy.roots[question, stage] + column
+        return traced_answer(pages.nodes, root, track.house, game, level)
     height, width = _shape(track, pages, question)
     if not policy.reads[question] and level < pages.home_levels:
         place = policy.home[question, stage] + level * width
@@ -167,6 +191,8 @@ def store(track: Track, pages: Pages, games: Games, answers: Ints) -> int:
         question, stage = as_int(game.question), as_int(game.question_stage)
         level = as_int(game.question_level)
         policy = pages.policies[game.policies[game.mover]]
+        if policy.traced[question]:
+            continue
         reads = as_int(policy.reads[question])
         height, width = _shape(track, pages, question)
         if not reads and level < pages.home_levels:

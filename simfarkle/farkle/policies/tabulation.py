@@ -1,6 +1,6 @@
 """Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -135,8 +135,7 @@ class Interview:
     ) -> None:
         """With no `house`, turns are played outside a game, and so far from any target."""
         self._exact_target = house.points if house and house.exact else 0
-        readers = _place_among, yes_or_no, yes_or_no
-        self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, readers, strict=True)]
+        self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, READERS, strict=True)]
         self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
         self._held = [Held(pools, n % len(graph.hands)) for n in range(len(graph.phases))]
@@ -156,14 +155,17 @@ class Interview:
 
     def answer(self, question: int, turn: Turn, rolled: int = 0) -> int:
         """Yes or no; or, for the class rolled, the place of the keep."""
+        return self._put(question, turn, rolled, self.examiners[question].ask)
+
+    def _put(self, question: int, turn: Turn, rolled: int, ask: Callable[..., int]) -> int:
         if question != KEEP_WHAT:
-            return self.examiners[question].ask(turn)
+            return ask(turn)
         options = every = list(self._graph.keeps[rolled])
         if self._exact_target:  # reading the score notes that the answer depends on it
             spare = self._exact_target - turn.score - turn.total
             options = [keep for keep in every if keep.points <= spare]
         if len(options) > 1 and not (self._in_game and self._graph.edges.class_wins[rolled]):
-            return len(every) - len(options) + self.examiners[question].ask(turn, options)
+            return len(every) - len(options) + ask(turn, options)
         return 0
 
     def fill_keeps(self, turn: Turn, phase: int, keeps: Ints) -> None:
@@ -183,3 +185,7 @@ def _place_among(answer: object, options: list[Keep]) -> int:
         return plain.index(answer)
     offered = ", ".join("".join(map(str, option.dice)) for option in options)
     raise BadAnswerError(f"one of its options ({offered})")
+
+
+READERS: tuple[Callable[[Any, Any], int], ...] = _place_among, yes_or_no, yes_or_no
+"""By question: each turns what a method returned into a number, or refuses it."""

@@ -2,6 +2,7 @@
 
 A user's policy may read the scores, which makes too many positions to list beforehand. So the
 kernel calls back into Python for an answer, and keeps it while all that the policy read stays so.
+Where the policy can be traced, its decision tree is tried first.
 """
 
 from collections.abc import Sequence
@@ -9,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.compiled.callbacks import FAILED, Callback, call_back
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.policies.decision_trees import REGISTERS, UNKNOWN, Forest, Nodes, follow
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import BANK, TurnGraph
 from simfarkle.farkle.policies import view
@@ -24,11 +26,17 @@ from simfarkle.farkle.policies.tabulation import (
     PLANNED,
     PRESS_IT,
     QUESTIONS,
-    Interview,
     finishes,
     sources_at,
     tabulate,
     tabulate_presses,
+)
+from simfarkle.farkle.policies.traced import (
+    READ_BITS,
+    TracedInterview,
+    show_player,
+    show_round,
+    show_total,
 )
 from simfarkle.farkle.wins.grid import Seat
 
@@ -36,10 +44,12 @@ from simfarkle.farkle.wins.grid import Seat
 _SCORE, _OTHER, _STREAK, _OTHER_STREAK, _LAST, _PLACE, _END = _STARTS = 0, 20, 44, 49, 54, 55, 56
 _PARTS = view.SCORE, view.OPPONENTS, view.FARKLES, view.OPPONENT_FARKLES, view.LAST_TURN, view.SEAT
 _FIELDS = list(zip(_PARTS, _STARTS, _STARTS[1:], strict=False))
-_BITS_READ = [
-    sum(2**high - 2**low for part, low, high in _FIELDS if read & part)
-    for read in range(view.WHOLE_GAME + 1)
-]
+_BITS_READ = np.array(
+    [
+        sum(2**high - 2**low for part, low, high in _FIELDS if read & part)
+        for read in range(view.WHOLE_GAME + 1)
+    ]
+)
 _UNASKED = -1
 
 
@@ -61,6 +71,14 @@ class Players(NamedTuple):
     """One item: that of the turn being played."""
     phases: int
     callback: int
+    nodes: Nodes
+    roots: Ints
+    """`[player, question]`, as in `TracedInterview`."""
+    registers: Floats
+    """They hold the situation too."""
+    classes: Ints
+    """By phase, and one more: its first class."""
+    step: int
 
 
 @part
@@ -68,6 +86,33 @@ def take_seat(players: Players, house: House, seat: Seat) -> None:
     scores = seat.score - house.floor << _SCORE | seat.other - house.floor << _OTHER
     streaks = seat.streak << _STREAK | seat.other_streak << _OTHER_STREAK
     players.situation[0] = scores | streaks | seat.last << _LAST | seat.place << _PLACE
+    show_round(players.registers, seat.last > 0, seat.place)
+    show_player(players.registers, 0, seat.score * house.unit, seat.streak)
+    show_player(players.registers, 1, seat.other * house.unit, seat.other_streak)
+
+
+@separate_part
+def _traced_keeps(nodes: Nodes, root: int, registers: Floats, keeps: Ints) -> int:
+    """Fill in those of a phase, whose first class has this root. Replies with what was read."""
+    read = 0
+    for rolled in range(len(keeps)):
+        reply = follow(nodes, root + rolled, registers)
+        if reply == UNKNOWN:
+            return UNKNOWN
+        keeps[rolled], read = reply >> READ_BITS, read | reply & view.WHOLE_GAME
+    return read
+
+
+@part
+def _traced_reply(players: Players, player: int, question: int, level: int, phase: int) -> int:
+    root, nodes, registers = players.roots[player, question], players.nodes, players.registers
+    if not root:
+        return UNKNOWN
+    show_total(registers, level * players.step)
+    if question != KEEP_WHAT:
+        return follow(nodes, root + phase, registers)
+    first, stop = players.classes[phase], players.classes[phase + 1]
+    return _traced_keeps(nodes, root + first, registers, players.keeps[player, level, first:stop])
 
 
 @part
@@ -77,9 +122,12 @@ def answer(players: Players, player: int, question: int, level: int, phase: int)
     cell, situation = row * players.phases + phase, players.situation[0]
     asked = players.sources[player, question] == ASKED
     if asked and situation & players.read[cell] != players.seen[cell]:
-        reply = call_back(players.callback, cell)
+        reply = _traced_reply(players, player, question, level, phase)
+        if reply == UNKNOWN:
+            reply = call_back(players.callback, cell)
         if reply != FAILED:
-            players.answers[cell], players.read[cell] = reply & 1, reply >> 1
+            players.answers[cell] = reply >> READ_BITS
+            players.read[cell] = _BITS_READ[reply & view.WHOLE_GAME]
             players.seen[cell] = situation & players.read[cell]
     return bool(players.answers[cell])
 
@@ -100,7 +148,8 @@ class Panel:
         self, policies: Sequence[Policy], graph: TurnGraph, house: House, levels: int
     ) -> None:
         self._graph, self._house, self._levels = graph, house, levels
-        self._interviews = [Interview(policy, graph, house) for policy in policies]
+        forest = Forest()
+        self._interviews = [TracedInterview(forest, policy, graph, house) for policy in policies]
         self._situation, self._game = 0, self._game_at(0)
         self.callback = Callback(self._reply)
         tables = [tabulate(policy, graph, levels) for policy in policies]
@@ -117,10 +166,15 @@ class Panel:
             situation=np.zeros(1, np.int64),
             phases=len(graph.phases),
             callback=self.callback.address,
+            nodes=forest.nodes,
+            roots=np.zeros((2, len(QUESTIONS)), np.int64),
+            registers=np.zeros(REGISTERS),
+            classes=np.append(graph.phases["first_class"], len(graph.keeps)),
+            step=graph.step,
         )
 
     def _reply(self, cell: int) -> int:
-        """The bits of the situation that were read, and in the lowest bit a yes or no."""
+        """As a tree would."""
         if (situation := self.players.situation.item()) != self._situation:
             self._situation, self._game = situation, self._game_at(situation)
         row, phase = divmod(cell, self.players.phases)
@@ -131,8 +185,9 @@ class Panel:
         if question == KEEP_WHAT:
             interview.fill_keeps(turn, phase, self.players.keeps[player, level])
         else:
-            yes = interview.answer(question, turn)
-        return _BITS_READ[turn._reads.parts] << 1 | yes
+            yes = interview.answer_at(question, turn, phase)
+        self.players.roots[player, question] = interview.roots[question]
+        return yes << READ_BITS | turn._reads.parts & view.WHOLE_GAME
 
     def _game_at(self, situation: int) -> view.Situation:
         seat = Seat(*(situation >> low & 2 ** (high - low) - 1 for _, low, high in _FIELDS))

@@ -1,0 +1,134 @@
+"""Policies that read the game play by their trees just as they do in Python."""
+
+import operator
+
+import pytest
+
+from simfarkle import SimfarkleError, farkle
+from simfarkle.core.policies import decision_trees, tracing
+from simfarkle.core.policies.examiner import Examiner
+from simfarkle.farkle.play.exact.match import exact_wins
+from simfarkle.farkle.policies import traced
+from tests.farkle.play.test_games import assert_same_games, further_game_rules, random_game_rules
+
+pytestmark = pytest.mark.kernels
+
+SHORT = farkle.Rules(target=1500)
+
+
+class Watchful(farkle.Policy):
+    """Every part of the position changes what it does."""
+
+    least = (300, 250, 400, 700, 1500, 3000, 3000)
+
+    def behind(self, turn):
+        return max(turn.opponents) - turn.score
+
+    def keep(self, turn, options):
+        if turn.farkles or self.behind(turn) < -turn.total:
+            return options[0]
+        return max(options, key=lambda keep: keep.points + 80 * (keep.dice_left or 8))
+
+    def bank(self, turn):
+        if turn.last_turn is True:
+            return turn.total > self.behind(turn)
+        if turn.qualified or not turn.opened or turn.opponent_farkles[-1] > turn.farkles:
+            return turn.dice < 4
+        return turn.total >= self.least[turn.dice - 1] + self.behind(turn) * 0.15
+
+    def press(self, turn):
+        return turn.seat == 2 or turn.total + turn.opponents[0] // 3 > turn.rules.target / turn.dice
+
+
+class Bolder(farkle.BankAt):
+    def bank(self, turn):
+        return super().bank(turn) and turn.score + turn.total > turn.opponents[0] - 400
+
+
+def with_bank(bank):
+    return type("Mine", (farkle.Policy,), {"bank": bank})()
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The questions put to policies in Python."""
+    positions, ask = [], Examiner.ask
+    monkeypatch.setattr(Examiner, "ask", lambda *given: positions.append(given[1]) or ask(*given))
+    return positions
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_games_under_random_rules(seed):
+    rules = further_game_rules(seed) if seed % 2 else random_game_rules(seed)
+    field = [Watchful(), Bolder(300), "bank:300", *[Watchful()] * 5][: 2 + seed % 7]
+    assert_same_games(rules, field, seed, 60 // len(field))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"farkle_streak": 2, "streak_penalty": 100, "final_round": False, "target": 250},
+        {"exact_target": True, "equal_turns": True, "opening_counts": "roll"},
+    ],
+)
+def test_exact_matches(keys, monkeypatch, asked):
+    rules = farkle.Rules.load(
+        "greed", **{"target": 300, "opening": 100, "dice": 3, "press": True} | keys
+    )
+    by_trees, questions = exact_wins(Watchful(), Bolder(150), rules), len(asked)
+    monkeypatch.setattr(traced, "_MOST_PATHS", 0)
+    assert exact_wins(Watchful(), Bolder(150), rules) == by_trees
+    assert questions < len(asked) / 2
+
+
+def test_weighted_dice_that_differ_by_seat(monkeypatch):
+    def play():
+        field, dice = [Bolder(300), Watchful()], ["2 odd", "fair"]
+        return farkle.tournament(field, "kingdom-come", games=60, seed=1, loadout=dice).rows
+
+    by_trees = play()
+    monkeypatch.setattr(traced, "_MOST_PATHS", 0)
+    assert play() == by_trees
+
+
+def test_python_is_asked_little_however_many_games(asked):
+    farkle.tournament([Bolder(300), "bank:300"], games=5000, seed=1)
+    assert 0 < len(asked) < 500
+
+
+def test_a_tree_that_grows_too_large_gives_way_to_pages(monkeypatch):
+    monkeypatch.setattr(traced, "_MOST_PATHS", 12)
+    assert_same_games(SHORT, [Watchful(), Bolder(300)], 1, 60)
+
+
+def test_integers_never_wrap():
+    huge = with_bank(lambda self, turn: (turn.score * 10**13 * turn.total + 1) % 7 > 2)
+    assert_same_games(SHORT, [huge, "bank:300"], 1, 30)
+
+
+@pytest.mark.parametrize("how", [{"games": 2000, "seed": 1}, {"exact": True}])
+def test_errors_come_just_where_they_are_reached(how):
+    def play(bank):
+        return farkle.tournament([with_bank(bank), "bank:300"], SHORT, **how)
+
+    play(lambda self, turn: turn.total > 300 + 100 // (turn.score - 825))
+    with pytest.raises(SimfarkleError, match=r"bank\(\) raised ZeroDivisionError.* score 850 "):
+        play(lambda self, turn: turn.total > 300 + 100 // (turn.score - 850))
+    with pytest.raises(SimfarkleError, match=r"returned 0, not True or False.* score 850 "):
+        play(lambda self, turn: turn.score - 850 and turn.total > 300)
+
+
+def test_a_policy_that_takes_notes_sees_real_numbers():
+    seen = []
+    noting = with_bank(lambda self, turn: seen.append(turn.score) or turn.total > 300)
+    farkle.tournament([noting, "bank:300"], SHORT, games=50, seed=1)
+    assert {type(score) for score in seen} == {int}
+
+
+def test_the_sample_catches_a_wrong_tree(monkeypatch):
+    noted_as_strict = tracing._test(operator.ge, decision_trees.LESS, swap=True)
+    monkeypatch.setattr(tracing.Traced, "__ge__", noted_as_strict)
+    policy = with_bank(lambda self, turn: turn.score < 0 or turn.total >= 550)
+    with pytest.raises(SimfarkleError, match="two different answers"):
+        farkle.tournament([policy, "bank:300"], games=200, seed=1)
