@@ -3,11 +3,13 @@
 import contextlib
 import csv
 import io
+import itertools
 import json
 import os
 import re
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -59,9 +61,9 @@ def read_csv(
 
     Titles above the header and empty rows are skipped. `large` columns may run to thousands.
     """
-    text = read_text(path, what)
+    text, wanted = read_text(path, what), f"a header row with the columns {', '.join(needed)}"
     if not text.strip():
-        raise SimfarkleError(f"The {what} {path} is empty. It needs {' and '.join(needed)}.")
+        raise SimfarkleError(f"The {what} {path} is empty. It needs {wanted}.")
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
@@ -69,21 +71,25 @@ def read_csv(
         except csv.Error:
             continue
         for index, (_, cells) in enumerate(lines):
-            header = [column_named(cell, columns) or cell for cell in cells]
+            if len(cells) < len(needed):
+                continue
+            header = [cell and (column_named(cell, columns) or cell) for cell in cells]
             if set(needed) <= set(header):
                 try:
                     refuse_slips(header, columns)
                 except SimfarkleError as error:
                     raise SimfarkleError(f"{path}: {error}") from None
-                return _records(path, header, lines[index + 1 :], large if delimiter == "," else ())
-    raise SimfarkleError(f"The {what} {path} needs a header row with {' and '.join(needed)}.")
+                blank = {name: "" for name in columns if name in header}
+                rows = _records(path, header, lines[index + 1 :], large if delimiter == "," else ())
+                return [(number, blank | row) for number, row in rows]
+    raise SimfarkleError(f"The {what} {path} needs {wanted}.")
 
 
 def _records(
     path: PathLike, header: list[str], lines: list[tuple[int, list[str]]], large: Sequence[str]
 ) -> list[tuple[int, dict[str, str]]]:
-    for name in header:
-        if name and header.count(name) > 1:
+    for name, count in Counter(header).items():
+        if name and count > 1:
             raise SimfarkleError(f"{path} has two columns named {quoted(name)}. Remove one.")
     width = max(index for index, name in enumerate(header) if name) + 1
     records = []
@@ -100,13 +106,13 @@ def _records(
                 f"{path}, line {number}: {split} could be one number or two cells. "
                 "Write one number without the comma, or part the cells with semicolons."
             )
-        records.append((number, dict(zip(header, cells + [""] * len(header), strict=False))))
+        records.append((number, dict(zip(header, cells, strict=False))))
     return records
 
 
 def _split_number(header: list[str], cells: list[str], large: Sequence[str]) -> str | None:
     """A number that its thousands comma seems to have cut in two."""
-    for name, after, cell, rest in zip(header, header[1:], cells, cells[1:], strict=False):
+    for (name, cell), (after, rest) in itertools.pairwise(zip(header, cells, strict=False)):
         # In a full row, 1 beside another of our numbers is somebody's way to say "always".
         always = cell == "1" and after in large and len(cells) == len(header)
         pattern = "[0-9]+,0[0-9]{2}" if always else "[0-9]+,0[0-9]{2}|[1-9],[0-9]{3}"

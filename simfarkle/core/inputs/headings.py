@@ -13,16 +13,18 @@ Columns = Mapping[str, Sequence[str]]
 
 def column_named(heading: object, columns: Columns) -> str | None:
     """Our name for the column, however its words were joined; None for the user's own."""
-    return next((name for name in columns if _letters(name) == _letters(heading)), None)
+    typed = _letters(heading)
+    return next((name for name in columns if _letters(name) == typed), None)
 
 
 def refuse_slips(headings: Sequence[object], columns: Columns) -> None:
     """Refuse a heading that looks meant for a missing column, which would be left at a default."""
     found = [column_named(heading, columns) for heading in headings]
-    own = [heading for heading, name in zip(headings, found, strict=True) if not name]
-    for heading, name in itertools.product(own, columns):
+    own = dict.fromkeys(each for each, name in zip(headings, found, strict=True) if not name)
+    missing = [name for name in columns if name not in found]
+    for heading, name in itertools.product(own, missing):
         words = map(_letters, (name, *columns[name]))
-        if name not in found and any(_is_slip(_letters(heading), word) for word in words):
+        if any(_is_slip(_letters(heading), word) for word in words):
             raise SimfarkleError(
                 f"Unknown column {quoted(heading)}. Did you mean {name!r}? "
                 "Rename it, or drop it if it is your own."

@@ -129,6 +129,7 @@ def _dice_in(path: PathLike, rows: list[tuple[int, dict[str, str]]]) -> dict[str
     dice: dict[str, NamedDie] = {}
     if len(rows) > 1 and name_key(rows[-1][1]["name"]) in ("total", "totals", "sum"):
         rows.pop()
+    marks = {cells.get("joker") for _, cells in rows}
     for line, cells in rows:
         where, name = f"{path}, line {line}", " ".join(cells["name"].split())
         if extra := [key for key in cells if re.fullmatch("w-?[0-9]+", plain_name(key))][6:]:
@@ -139,7 +140,7 @@ def _dice_in(path: PathLike, rows: list[tuple[int, dict[str, str]]]) -> dict[str
                 f"comma, semicolon or colon; not {quoted(name)}."
             )
         mark = cells.get("joker", "")
-        if mark == "1" and not any(each["joker"] == "0" for _, each in rows):
+        if mark == "1" and "0" not in marks:
             raise SimfarkleError(
                 f"{where}: the 1 under joker could be a seventh weight. Write yes for a joker."
             )

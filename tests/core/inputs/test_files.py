@@ -91,3 +91,12 @@ def test_a_table_that_could_be_misread_is_refused(tmp_path, header, fourth, caus
 def test_a_clear_table_is_read(tmp_path, fourth, read):
     bank_at, press_from = table(tmp_path, "Dice,BankAt,Press from", fourth)
     assert (bank_at[3], press_from[3]) == read
+
+
+def test_short_rows_under_a_wide_header_hold_only_their_cells_and_ours(tmp_path):
+    own = ",".join(f"note{number}" for number in range(2000))
+    (path := tmp_path / "wide.csv").write_text(f"dice,bank_at,{own},press_from\n1,300,mine\n")
+    columns = dict.fromkeys(("dice", "bank_at", "press_from"), ())
+    assert files.read_csv(path, "table", columns, ["dice"], ()) == [
+        (2, {"dice": "1", "bank_at": "300", "press_from": "", "note0": "mine"})
+    ]
