@@ -151,6 +151,8 @@ class Game:
         given = None if optional and rules is None and not overrides else loaded
         if options.get("checkpoint") is not None:
             check_output(options["checkpoint"])
+        if function.__name__ == "games" and options["output"] is None:
+            _check_listing(options["games"], output_format)
         with contextlib.ExitStack() as stack:
             if "scheduler" in options:
                 options["executor"] = _connect(options.pop("scheduler"), stack)
@@ -160,6 +162,15 @@ class Game:
         )
         if chart_path:
             charts.save(charts.figure_of(result, look), chart_path, look.style)
+
+
+def _check_listing(games: str, output_format: str) -> None:
+    """Before the games are played. Tables show only the first few, but these formats list all."""
+    from simfarkle.core.games.result import check_listable
+    from simfarkle.core.run.options import parse_trials
+
+    if output_format in ("json", "csv"):
+        check_listable(parse_trials(games, "games"))
 
 
 def _connect(address: str | None, stack: contextlib.ExitStack) -> Any:

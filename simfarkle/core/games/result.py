@@ -22,6 +22,14 @@ def rows_of(columns: Columns) -> list[Row]:
     return [Row(zip(columns, row, strict=True)) for row in cells]
 
 
+def check_listable(games: int) -> None:
+    if games > limits.LISTED_GAMES:
+        raise SimfarkleError(
+            f"At most {limits.LISTED_GAMES:,} games can be listed. "
+            "Write these to a file with --output FILE.csv, or use to_frame()."
+        )
+
+
 class Games(Result):
     """The games are held as columns; or, if they went to a file, not at all."""
 
@@ -34,11 +42,7 @@ class Games(Result):
     def rows(self) -> list[Row]:  # type: ignore[override]
         if isinstance(self._games, Path):
             return []
-        if self.games > limits.LISTED_GAMES:
-            raise SimfarkleError(
-                f"At most {limits.LISTED_GAMES:,} games can be listed. "
-                "Write these to a file with --output FILE.csv, or use to_frame()."
-            )
+        check_listable(self.games)
         return rows_of(self._games)
 
     def to_frame(self) -> pd.DataFrame:

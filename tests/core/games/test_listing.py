@@ -12,6 +12,7 @@ from pyarrow import parquet
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
 from simfarkle.core.games import files
 from simfarkle.core.games.columns import margins_of
+from simfarkle.core.games.listing import Listing
 from simfarkle.core.inputs import limits
 from simfarkle.core.report import charts
 from simfarkle.core.run import runner
@@ -139,6 +140,13 @@ def test_a_run_that_fails_leaves_the_old_file(tmp_path):
 )
 def test_bad_requests(cli, options, cause):
     assert cause in cli.error(f"trash games {options}")
+
+
+@pytest.mark.parametrize("game", ["farkle", "yahtzee", "trash", "golf"])
+def test_too_many_to_print_are_refused_before_any_is_played(cli, monkeypatch, game):
+    monkeypatch.delattr(Listing, "play")
+    line = f"{game} games random random --games {limits.LISTED_GAMES + 1} --format csv"
+    assert "can be listed" in cli.error(line)
 
 
 def test_too_many_to_list_still_make_a_frame(monkeypatch):
