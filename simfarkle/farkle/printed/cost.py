@@ -11,7 +11,13 @@ from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.policies.card import Card
-from simfarkle.farkle.policies.card_plan import card_key, card_plan, game_to_solve, solving_work
+from simfarkle.farkle.policies.card_plan import (
+    CardPlan,
+    card_key,
+    card_plan,
+    game_to_solve,
+    solving_work,
+)
 from simfarkle.farkle.policies.plans import card_mean
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
@@ -75,11 +81,19 @@ def _games(rules: Rules) -> int:
     return max(GAMES // 10 ** math.ceil(math.log10(max(rounds / _USUAL_ROUNDS, 1))), 200)
 
 
-def cost_in_words(rules: Rules, players: int, cost: Cost) -> str:
-    before = ", before penalties" * has_streak_penalty(rules)
+def _turn_in_words(rules: Rules, plan: CardPlan, cost: Cost) -> str:
+    """`cost.mean` is for a turn far from the target, in which some tables never bank."""
     spec = enough_digits(",.0f", (cost.mean, cost.best_mean))
+    before = ", before penalties" * has_streak_penalty(rules)
+    if all(total is None for total in plan.bank_at):
+        best = f"one for points alone would average {cost.best_mean:{spec}}"
+        return f"goes all out for the target; {best}{before}"
     best = f"the most possible is {cost.best_mean:{spec}}"
-    points = f"averages {cost.mean:{spec}} points{before}; {best}"
+    return f"averages {cost.mean:{spec}} points{before}; {best}"
+
+
+def cost_in_words(rules: Rules, plan: CardPlan, cost: Cost) -> str:
+    players, points = plan.players, _turn_in_words(rules, plan, cost)
     if cost.win_share is None:
         unknown = "These rules are too large to solve, so the cost in wins is not known."
         if players == 2 and game_to_solve(rules) is None and solving_work(rules) < math.inf:

@@ -99,7 +99,7 @@ def _content(rules: Rules, players: int) -> Content:
         aim=_aim(rules, plan),
         rules=tuple(_rules_in_words(rules).items()),
         sections=(*sections, *_reasons(rules, plan)),
-        cost=cost_in_words(rules, players, cost),
+        cost=cost_in_words(rules, plan, cost),
     )
     farkles = [row.farkle for row in odds(rules).rows]
     rows = [

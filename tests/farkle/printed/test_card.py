@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -223,3 +225,10 @@ def test_a_checkpoint_of_the_first_card_reports_its_results_so_far(monkeypatch, 
         first = farkle.tournament(["card", "bank:300"], SHORT, games=100, **run)
     with pytest.warns(UserWarning, match="version of the policy card.*100 games so far"):
         assert farkle.tournament(["card", "bank:300"], SHORT, games=100, **run).rows == first.rows
+
+
+def test_a_table_that_never_banks_is_not_said_to_average_nothing(unsolved):
+    plan, cost = card_plan.card_plan(SHORT, 8), card_cost.Cost(0.0, 582.3, 0.15, {}, 0.002)
+    said = card_cost.cost_in_words(SHORT, replace(plan, bank_at=(None,) * 6), cost)
+    assert said.endswith("goes all out for the target; one for points alone would average 582.")
+    assert "averages 500 points" in card_cost.cost_in_words(SHORT, plan, cost._replace(mean=500))
