@@ -70,10 +70,9 @@ def fit_model(
             recent = recent[len(recent) - _SHARDS * min(done // 4, 2) :] + list(
                 pool.map(play, shards)
             )
-            lessons = joined(recent)
-            trainer.fit_presses(lessons, schedule[::2])
-            trainer.fit_strengths(lessons, schedule)
+            trainer.fit(joined(recent), schedule)
             advance(1)
+        recent.clear()  # some hundreds of megabytes
         return model, _measure(rules, planner, model, 2 * turns, pool)
 
 

@@ -31,7 +31,7 @@ from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.sampling import roll_class
 from simfarkle.farkle.wins.catching import rough_shares
 from simfarkle.farkle.wins.estimate.kernels import Compiled, features_of
-from simfarkle.farkle.wins.estimate.model import SWAYED, Model, layers
+from simfarkle.farkle.wins.estimate.model import FEATURES, SWAYED, Model, layers
 from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
 from simfarkle.farkle.wins.planning import (
     LANE,
@@ -56,6 +56,8 @@ _TURN = np.dtype(
 )
 MOST_STEPS = 400
 _TINY = 1e-9
+_BLOCK = 448
+"""For more cases at once, BLAS starts threads, which then spin on the cores that play needs."""
 
 
 class Lessons(NamedTuple):
@@ -79,11 +81,10 @@ def log_odds(chance: Floats) -> Floats:
 
 def chances_by(model: Model, features: Floats, gain: Floats) -> Floats:
     """`[game, player]`."""
-    each = features[:, :-1]
-    strengths = layers(model.strength, each.reshape(-1, each.shape[2]).T)[-1].reshape(
-        each.shape[:2]
-    )
-    return shares_of(strengths, gain, model.sway)
+    each = features[:, :-1].reshape(-1, FEATURES)
+    blocks = (each[first : first + _BLOCK].T for first in range(0, len(each), _BLOCK))
+    strengths = np.concatenate([layers(model.strength, block)[-1][0] for block in blocks])
+    return shares_of(strengths.reshape(len(features), -1), gain, model.sway)
 
 
 def shares_of(strengths: Floats, gain: Floats, sway: Floats) -> Floats:
@@ -208,10 +209,11 @@ class SelfPlay:
             _play_lot(edges, plan, some, laid, games, turns)
         endings = (turns[field] for field in ("ending", "level", "phase"))
         self.scenes, over, outcome = next_scenes(house, edges, scenes, *endings)
-        again = stray_scenes(house, model.mean_turn, int(over.sum()), random)
-        strays = random.random(len(again.place)) < self._stray_share
-        for field, values in zip(self.scenes, again, strict=True):
-            field[over] = (values.T * strays).T
+        if over.any():
+            again = stray_scenes(house, model.mean_turn, int(over.sum()), random)
+            strays = random.random(len(again.place)) < self._stray_share
+            for field, values in zip(self.scenes, again, strict=True):
+                field[over] = (values.T * strays).T
         return scenes, turns, over, outcome
 
 

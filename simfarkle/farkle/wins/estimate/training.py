@@ -22,12 +22,22 @@ def new_network(outputs: int, random: np.random.Generator) -> Network:
     )
 
 
+def _squash_slopes(layer: Floats) -> Floats:
+    """(1 - |y|)², worked out in one array."""
+    slopes = np.abs(layer)
+    slopes -= 1
+    slopes *= slopes
+    return slopes
+
+
 def _slopes(
     network: Network, features: Floats, first: Floats, second: Floats, errors: Floats
 ) -> list[Floats]:
     """Of the loss, by each array of the network, given its slope by each output."""
-    by_second = network.last.T @ errors * (1 - np.abs(second)) ** 2
-    by_first = network.second.T @ by_second * (1 - np.abs(first)) ** 2
+    by_second = np.dot(network.last.T, errors)  # `@` is slow for a single output
+    by_second *= _squash_slopes(second)
+    by_first = network.second.T @ by_second
+    by_first *= _squash_slopes(first)
     hidden = by_first @ features.T, by_second @ first.T, by_second.sum(axis=1)
     return [*hidden, errors @ second.T, errors @ features.T]
 
@@ -57,7 +67,11 @@ class Trainer:
         self._strength, self._press = _Adam([*model.strength, model.sway]), _Adam(model.press)
         self._randoms = np.random.default_rng(0).spawn(2)
 
-    def fit_strengths(self, lessons: Lessons, rates: Floats) -> None:
+    def fit(self, lessons: Lessons, rates: Floats) -> None:
+        self._fit_presses(lessons, rates[::2])
+        self._fit_strengths(lessons, rates)
+
+    def _fit_strengths(self, lessons: Lessons, rates: Floats) -> None:
         network, sway, players = self._model.strength, self._model.sway, lessons.truth.shape[1]
         usable = np.flatnonzero(lessons.scenes.last_turns == 0)
         for rate in rates:
@@ -73,7 +87,7 @@ class Trainer:
             slopes = _slopes(network, features, first, second, errors.reshape(1, -1))
             self._strength.step([*slopes, by_sway], rate)
 
-    def fit_presses(self, lessons: Lessons, rates: Floats) -> None:
+    def _fit_presses(self, lessons: Lessons, rates: Floats) -> None:
         network, usable = self._model.press, np.flatnonzero(lessons.scenes.last_turns == 0)
         for rate in rates if len(network.last) else ():
             chosen = self._randoms[1].choice(usable, _ROWS // 2)
