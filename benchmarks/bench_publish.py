@@ -14,8 +14,11 @@ def figures() -> Iterator[str]:
         caches = {name: f"{folder}/{name}" for name in ("SIMFARKLE_CACHE", "NUMBA_CACHE_DIR")}
         with mock.patch.dict(os.environ, caches):
             seconds, megabytes = run_command(f"publish {folder}/site")
-            yield at_most("publish from an empty cache, compiling included", seconds, "s", 180)
+            yield at_most("publish from an empty cache, compiling included", seconds, "s", 150)
             sizes = [path.stat().st_size for path in Path(folder, "site").glob("[!.]*")]
-            yield f"its memory: {megabytes:.0f} MB"
+            yield f"the memory of its largest process: {megabytes:.0f} MB"
             yield f"the site: {len(sizes)} files of {sum(sizes) / 2**20:.1f} MB"
-            yield f"publish again: {run_command(f'publish {folder}/site')[0]:.0f} s"
+            again = f"publish {folder}/site"
+            yield at_most("publish again, unchanged", run_command(again, 3)[0], "s", 5)
+            seconds, _ = run_command(f"{again} --trash-rules classic")
+            yield f"publish again, with other rules for Trash: {seconds:.0f} s"
