@@ -173,29 +173,37 @@ def _solve_turns(
 
 
 @kernel(_nrt=False)
-def _judge_turns(
+def _solve_starts(
     edges: Edges,
     rolls: _Rolls,
     turns: _Turns,
     cuts: Ints,
     games: Ints,
     work: Singles,
-    worths: Floats,
+    starts: Singles,
 ) -> None:
+    """`starts[game, 1 + offer, level]` gets the worth of that press, and `[game, 0, 0]` of none."""
     for first in range(0, len(games), _LANES):
         some = games[first : first + _LANES]
         _solve_turns(edges, rolls, turns, cuts, some, work)
         for lane in range(len(some)):
             game = some[lane]
             row, start = turns.top - turns.room[game], turns.first_phase[game]
-            worth = fresh = np.float64(work[_ROLLING, row, start, lane])
+            starts[game, 0, 0] = work[_ROLLING, row, start, lane]
             for offer in range(len(edges.offer_phases) * turns.may_press[game]):
                 phase = start + edges.offer_phases[offer]
-                for level in range(cuts[game, offer, _PRESS], turns.room[game]):
-                    worth += turns.offers[level, offer] * (
-                        work[_ROLLING, row + level, phase, lane] - fresh
-                    )
-            worths[game] = worth
+                for level in range(turns.room[game]):
+                    starts[game, 1 + offer, level] = work[_ROLLING, row + level, phase, lane]
+
+
+@kernel(_nrt=False)
+def _judge_turns(turns: _Turns, cuts: Ints, games: Ints, starts: Singles, worths: Floats) -> None:
+    for game in games:
+        worth = fresh = np.float64(starts[game, 0, 0])
+        for offer in range((starts.shape[1] - 1) * turns.may_press[game]):
+            for level in range(cuts[game, offer, _PRESS], turns.room[game]):
+                worth += turns.offers[level, offer] * (starts[game, 1 + offer, level] - fresh)
+        worths[game] = worth
 
 
 def _may_press(house: House, scenes: Scenes) -> Bools:
@@ -234,6 +242,9 @@ class Judge:
             offers=_offers_in(graph, house, played, top),
         )
         self._work = np.zeros((4, top + 1, len(graph.phases), _LANES), np.float32)
+        # For the sheet that is held, and for one on trial.
+        ways = 1 + len(graph.edges.offer_phases)
+        self._starts, self._tried = np.zeros((2, len(weights), ways, top + 1), np.float32)
         self._cuts, self._worths = (
             np.full((len(weights), graph.dice, 4), -1),
             np.zeros(len(weights)),
@@ -249,12 +260,18 @@ class Judge:
         cuts, worths = self._read(sheet)[0], self._worths.copy()
         if (keeps := sheet.keeps.tobytes()) not in self._rolls:
             self._rolls[keeps] = _rolls_of(self._graph, self._house, sheet)
-        changed = (cuts != self._cuts).reshape(len(cuts), -1).any(axis=1) | (keeps != self._keeps)
-        games, rolls = np.flatnonzero(changed), self._rolls[keeps]
-        _judge_turns(self._graph.edges, rolls, self._turns, cuts, games, self._work, worths)
+        changes = (cuts != self._cuts).any(axis=1) | (keeps != self._keeps)
+        replayed = changes[:, :_PRESS].any(axis=1)
+        # When to press changes how a turn starts, and not how it goes on.
+        games, restarted = np.flatnonzero(replayed), np.flatnonzero(changes[:, _PRESS] & ~replayed)
+        turns, rolls = self._turns, self._rolls[keeps]
+        _solve_starts(self._graph.edges, rolls, turns, cuts, games, self._work, self._tried)
+        _judge_turns(turns, cuts, games, self._tried, worths)
+        _judge_turns(turns, cuts, restarted, self._starts, worths)
         gain = float((self._weights * (worths - self._worths)).sum())
         if gain > least_gain:
             self._cuts, self._worths, self._keeps = cuts, worths, keeps
+            self._starts[games] = self._tried[games]
         return gain
 
     def usual_worths(self, sheet: Sheet) -> tuple[Floats, Floats]:
