@@ -53,7 +53,8 @@ def make_pages(site: Sequence[Page]) -> list[Made]:
 
 def _make_ahead(page: Page, menu: Menu) -> None:
     """Under this process's own key, so that a helper that would draw otherwise does no harm."""
-    _make(page, menu, *_slots([page], menu), Helpers({}))
+    (slot,) = _slots([page], menu)
+    _make(page, menu, slot, Helpers({}))
 
 
 def _make(page: Page, menu: Menu, slot: Slot, helpers: Helpers) -> Made:
