@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Bools, Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.lanes import prefetch
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, WIN
@@ -86,6 +87,15 @@ def _consider(
             walk.highest[0] = max(walk.highest[0], level)
 
 
+@part
+def _expect(flow: Flow, entry: int) -> None:
+    """Lists wander all over memory, so each entry is fetched while the one before is in use."""
+    size = flow.offers.shape[1] * 2
+    prefetch(flow.links, entry * 2)
+    prefetch(flow.offers, entry * size)
+    prefetch(flow.offers, (entry + 1) * size - 1)
+
+
 @kernel(_nrt=False)
 def _play(match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, weight: float) -> None:
     take_seat(match.players, match.grid.house, seat)
@@ -93,6 +103,7 @@ def _play(match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, weight:
     walk.highest[0] = 0
     while seat.other_streak == 0 and flow.first_offer[head]:
         entry = flow.first_offer[head]
+        _expect(flow, flow.links[entry, NEXT])
         _consider(match, player, seat, walk, fresh, flow.links[entry, LEVEL], flow.offers[entry])
         flow.first_offer[head] = flow.links[entry, NEXT]
         flow.links[entry, NEXT], flow.pool[SPARE] = flow.pool[SPARE], entry
@@ -124,6 +135,7 @@ def _new_entry(flow: Flow, head: tuple[int, ...], level: int) -> int:
     entry = flow.pool[SPARE]
     if entry:
         flow.pool[SPARE] = flow.links[entry, NEXT]
+        _expect(flow, flow.pool[SPARE])
     else:
         entry = flow.pool[USED]
         flow.pool[USED] += 1

@@ -4,12 +4,13 @@ Three chances are carried side by side: those of the presses taken in the games 
 player started, and that of a fresh turn from a chance of one.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, of_width
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import is_opened, needed_to_finish
 from simfarkle.farkle.model.graph import (
@@ -48,7 +49,8 @@ _LEAST_SHARE = 1e-3
 """Of a turn, however unlikely it is, so that cut-offs never stop a game from moving on."""
 _UNLISTED = 254
 
-_Three = tuple[float, float, float]
+_WIDTH = 4  # a row has a spare chance, so that one instruction moves it
+_load, _store, _spread = of_width(_WIDTH)
 
 
 class Match(NamedTuple):
@@ -109,8 +111,11 @@ def new_walk(match: Match) -> Walk:
         chance=np.zeros((phases, keeps)),
         entry=np.zeros(phases * longest, np.int64),
     )
-    kept, starting, banked = np.zeros((3, phases * (match.levels + longest), 3))
-    return Walk(kept, starting, banked, np.zeros((WIN + 1, 3)), np.zeros(1, np.int64), spread)
+    kept, starting, banked = (
+        aligned_rows(phases * (match.levels + longest), _WIDTH) for _ in range(3)
+    )
+    ended = aligned_rows(WIN + 1, _WIDTH)
+    return Walk(kept, starting, banked, ended, np.zeros(1, np.int64), spread)
 
 
 @part
@@ -162,17 +167,21 @@ def yes_share(
 
 
 @part
-def _add(chances: Floats, row: int, share: float, moving: _Three) -> None:
-    chances[row, 0] += share * moving[0]
-    chances[row, 1] += share * moving[1]
-    chances[row, 2] += share * moving[2]
+def _add(chances: Floats, row: int, share: float, moving: Any) -> None:
+    _store(chances, row, add_scaled(_load(chances, row), share, moving))
 
 
 @part
-def _take(chances: Floats, row: int) -> _Three:
-    taken = chances[row, 0], chances[row, 1], chances[row, 2]
-    chances[row, 0] = chances[row, 1] = chances[row, 2] = 0.0
+def _take(chances: Floats, row: int) -> Any:
+    taken = _load(chances, row)
+    _store(chances, row, _spread(0.0))
     return taken
+
+
+@part
+def _weighed(chances: Floats, row: int, weight: float) -> Any:
+    """A row's three chances together, with the fresh turn's at this weight."""
+    return chances[row, 0] + chances[row, 1] + weight * chances[row, FRESH]
 
 
 @kernel(_nrt=False)
@@ -287,14 +296,14 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
         for twin in range(edges.stage_phases):
             _take(walk.banked, edges.stage_phases * level + twin)
         for phase in range(start, width if start else edges.stage_phases):
-            kept, first = (
-                _take(walk.kept, width * level + phase),
-                _take(walk.starting, width * level + phase),
-            )
-            if kept[0] + kept[1] + kept[2] + first[0] + first[1] + first[2] == 0:
+            row = width * level + phase
+            keeping, starting = _weighed(walk.kept, row, 1.0), _weighed(walk.starting, row, 1.0)
+            if keeping + starting == 0:
                 continue
+            matters = _weighed(walk.kept, row, weight) >= negligible
+            kept, first = _take(walk.kept, row), _take(walk.starting, row)
             banks = rolls = 0.0
-            if kept[0] + kept[1] + weight * kept[2] >= negligible and level < match.levels:
+            if matters and level < match.levels:
                 banks, rolls = _end_or_go_on(match, player, seat, level, phase)
             elif level == room or (
                 level * step >= winning and may_bank(edges.phases[phase], level)
@@ -308,12 +317,8 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
                 walk.highest[0] = level
             _add(ended, STOP, 1 - banks - rolls, kept)
 
-            moving = (
-                first[0] + rolls * kept[0],
-                first[1] + rolls * kept[1],
-                first[2] + rolls * kept[2],
-            )
-            if moving[0] + moving[1] + moving[2] > 0:
+            if starting + rolls * keeping > 0:
+                moving = add_scaled(first, rolls, kept)
                 changed = _choose_keeps(match, player, seat, spread.places, level, phase)
                 spare = min(room - level, match.largest[phase])
                 if changed or spare != spread.spare[phase]:
