@@ -7,6 +7,7 @@ import bisect
 import builtins
 import dis
 import inspect
+import itertools
 import math
 from collections.abc import Collection
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
@@ -44,15 +45,19 @@ _MISSING = object()
 
 
 class Purity:
-    """Raises `UntraceableError` unless the method is pure."""
+    """Raises `UntraceableError` unless these methods are pure."""
 
     def __init__(
-        self, policy: object, method: str, shown: Collection[str], trusted: Collection[Any]
+        self,
+        policy: object,
+        methods: Collection[str],
+        shown: Collection[str],
+        trusted: Collection[Any],
     ) -> None:
         """`shown` are the attributes of its arguments; `trusted`, our functions that trace well."""
         self._trusted = {id(each) for each in (*_HARMLESS, *trusted)}
         self._seen: dict[int, object] = {}
-        self._names, self._in_place = {method}, False
+        self._names, self._in_place = set(methods), False
         # Code does not say whose attribute it reads, so every name is looked up on every owner.
         self._owners: list[Any] = [(), [], {}, set(), 0, 0.0]
         self._admit(policy)
@@ -135,10 +140,15 @@ class Purity:
 
     def _admit_code(self, code: CodeType, function: FunctionType) -> None:
         after_singleton = False
-        for each in dis.get_instructions(code):
+        instructions = [*dis.get_instructions(code)]
+        for each, following in itertools.pairwise(instructions + instructions[:1]):
             action, subject = each.opname, each.argval
             if action == "LOAD_GLOBAL":
-                self._admit(function.__globals__.get(subject, getattr(builtins, subject, None)))
+                value = function.__globals__.get(subject, getattr(builtins, subject, None))
+                if type(value) is type and following.opname in _READS:  # read, and never called
+                    self._owners.append(value)
+                else:
+                    self._admit(value)
             elif action in _READS:
                 self._names.add(subject)
             elif isinstance(subject, CodeType):

@@ -138,7 +138,7 @@ class Traced:
     _nearest = _unary(round, trees.ROUND)
 
     __divmod__, __rdivmod__ = _arithmetic(divmod)
-    __pow__, __rpow__ = _arithmetic(operator.pow)
+    _power, __rpow__ = _arithmetic(operator.pow)
     __and__, __rand__ = _arithmetic(operator.and_)
     __or__, __ror__ = _arithmetic(operator.or_)
     __xor__, __rxor__ = _arithmetic(operator.xor)
@@ -147,6 +147,11 @@ class Traced:
     __index__, __invert__ = _when_pinned(operator.index), _when_pinned(operator.invert)
     __float__, __hash__ = _when_pinned(float), _when_pinned(hash)
     __repr__ = __str__ = __format__ = __array__ = _refused
+
+    def __pow__(self, power: Any) -> Any:
+        if type(self.value) is type(power) is int and 1 <= power <= 3:
+            return math.prod([self] * power)
+        return self._power(power)
 
     def __bool__(self) -> bool:
         return bool(self != 0)

@@ -11,6 +11,7 @@ from typing import Any
 
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
+from simfarkle.core.policies.base import built_in_method
 from simfarkle.core.policies.decision_trees import UNKNOWN, Forest, UntraceableError
 from simfarkle.core.policies.examiner import Reads
 from simfarkle.core.policies.purity import Purity
@@ -31,7 +32,7 @@ _INPUTS = _SEATS - 1 + 2 * limits.DICE_PLAYERS
 READ_BITS = WHOLE_GAME.bit_length()
 """A tree's reply is the answer, above so many bits for the parts of the game that were read."""
 
-_MOST_PATHS = 30_000
+_MOST_PATHS = 20_000
 """A method with more, such as one that looks every score up, is asked as any other is."""
 _SAMPLE, _SAMPLED_PATHS = 8, 32
 """So many positions are checked for each of the first paths, and one for each later path."""
@@ -142,9 +143,17 @@ class TracedInterview(Interview):
         return self._forest.reply(root + place, _inputs(turn)) if root else UNKNOWN
 
     def _vetted(self, question: int) -> Purity | None:
-        trusted = [Table.bank, Policy.press, *[Policy.keep] * (self._policy._keep_rule == "most")]
+        """All the user's methods must be pure, since one could change what another reads."""
+        policy, trusted = self._policy, list[object]((Table.bank, Policy.press))
+        methods = {name for name in QUESTIONS if not built_in_method(policy, name)}
+        methods.add(QUESTIONS[question])
+        if policy._keep_rule == "most":
+            trusted.append(Policy.keep)
+        elif policy._keep_rule == "simple" and type(policy)._takes_most is Policy._takes_most:
+            trusted.append(Policy.keep)
+            methods.add("bank")  # which that rule asks
         with contextlib.suppress(Exception):  # a user's objects can raise anything
-            return Purity(self._policy, QUESTIONS[question], _SHOWN, trusted)
+            return Purity(policy, methods, _SHOWN, trusted)
         return None
 
     def _learn(self, question: int, turn: Turn, place: int, answer: int) -> None:

@@ -64,6 +64,7 @@ def answered_by_tree(function, positions):
         lambda x, y: bisect.bisect(STEPS, x * y),
         lambda x, y: ARRAY[x % 3] + y > np.float64(0.5) * x,
         lambda x, y: bool((ARRAY[0] < x) + (ARRAY[1] < y) == 1),  # NumPy's True + True is True
+        lambda x, y: x**2 > y**3 or y**-1 > 0.3,
         lambda x, y: math.sqrt(x) > y,
         lambda x, y: 2**x + (x << 2) + (x & 6) + round(x, -1) + x // 2.5 > y,
         lambda x, y: sum((x, y)) / 2 + 0.5 > 1,
@@ -133,6 +134,8 @@ def doubled(number, times=2):
 
 
 class Base:
+    LEAST = 300
+
     def ask(self, turn):
         return turn.total > 1
 
@@ -161,7 +164,7 @@ class Subject(Base):
 
 
 def purity_of(method):
-    return Purity(type("Mine", (Subject,), {"ask": method})(), "ask", {"total"}, ())
+    return Purity(type("Mine", (Subject,), {"ask": method})(), ["ask"], {"total"}, ())
 
 
 @pytest.mark.parametrize(
@@ -171,6 +174,7 @@ def purity_of(method):
         lambda self, turn: any(turn.total > n for n in self.table.get(1, STEPS)),
         lambda self, turn: (self.table.get(turn.total) is None) + ARRAY[0] < np.inf,
         lambda self, turn: self.by_super(turn),
+        lambda self, turn: Base.ask(self, turn) and turn.total > Base.LEAST,
     ],
 )
 def test_pure_methods(method):
@@ -209,6 +213,8 @@ def with_a_memory():
         lambda self, turn: self.cached(turn.total),
         lambda self, turn: self.log.append(turn.total),
         lambda self, turn: self.remember(turn),
+        lambda self, turn: Subject.remember(self, turn),
+        lambda self, turn: Subject().low,
         lambda self, turn: print(turn.total),
         lambda self, turn: isinstance(turn.total, int),
         lambda self, turn: turn.total.__class__,

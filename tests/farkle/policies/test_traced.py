@@ -60,7 +60,9 @@ def asked(monkeypatch):
 @pytest.mark.parametrize("seed", range(10))
 def test_games_under_random_rules(seed):
     rules = further_game_rules(seed) if seed % 2 else random_game_rules(seed)
-    field = [Watchful(), Bolder(300), "bank:300", *[Watchful()] * 5][: 2 + seed % 7]
+    # The plain game plays the simple keep as a table does, which differs at an exact target.
+    bolder = Bolder(300, keep="most" if rules.exact_target else ["simple", "best"][seed % 3 // 2])
+    field = [Watchful(), bolder, "bank:300", *[Watchful()] * 5][: 2 + seed % 7]
     assert_same_games(rules, field, seed, 60 // len(field))
 
 
@@ -76,9 +78,10 @@ def test_exact_matches(keys, monkeypatch, asked):
     rules = farkle.Rules.load(
         "greed", **{"target": 300, "opening": 100, "dice": 3, "press": True} | keys
     )
-    by_trees, questions = exact_wins(Watchful(), Bolder(150), rules), len(asked)
+    pair = Watchful(), Bolder(150, keep="simple")
+    by_trees, questions = exact_wins(*pair, rules), len(asked)
     monkeypatch.setattr(traced, "_MOST_PATHS", 0)
-    assert exact_wins(Watchful(), Bolder(150), rules) == by_trees
+    assert exact_wins(*pair, rules) == by_trees
     assert questions < len(asked) / 2
 
 
@@ -92,9 +95,10 @@ def test_weighted_dice_that_differ_by_seat(monkeypatch):
     assert play() == by_trees
 
 
-def test_python_is_asked_little_however_many_games(asked):
-    farkle.tournament([Bolder(300), "bank:300"], games=5000, seed=1)
-    assert 0 < len(asked) < 500
+@pytest.mark.parametrize(("keep", "most"), [("most", 500), ("simple", 5000)])
+def test_python_is_asked_little_however_many_games(keep, most, asked):
+    farkle.tournament([Bolder(300, keep=keep), "bank:300"], games=5000, seed=1)
+    assert 0 < len(asked) < most
 
 
 def test_a_tree_that_grows_too_large_gives_way_to_pages(monkeypatch):
@@ -124,6 +128,21 @@ def test_a_policy_that_takes_notes_sees_real_numbers():
     noting = with_bank(lambda self, turn: seen.append(turn.score) or turn.total > 300)
     farkle.tournament([noting, "bank:300"], SHORT, games=50, seed=1)
     assert {type(score) for score in seen} == {int}
+
+
+def test_a_memory_that_one_method_keeps_for_another_is_refused():
+    class Moody(farkle.Policy):
+        least = 300
+
+        def keep(self, turn, options):
+            self.least += 1
+            return options[0]
+
+        def bank(self, turn):
+            return turn.total + turn.score // 100 >= self.least
+
+    with pytest.raises(SimfarkleError, match="two different answers"):
+        farkle.tournament([Moody(), "bank:300"], games=200, seed=1)
 
 
 def test_the_sample_catches_a_wrong_tree(monkeypatch):
