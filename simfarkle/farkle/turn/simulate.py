@@ -24,13 +24,12 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.run.jobs import Play, Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seeds import Bits
-from simfarkle.core.run.streams import below, draw, trial_stream
+from simfarkle.core.run.streams import below, below_many, draw, trial_stream
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import ANY_KEEP, Choices
 from simfarkle.farkle.turn.sampling import (
     CHOICE_DRAWS,
     NO_ALIASES,
-    dice_of,
     roll_class,
     weighted_class,
 )
@@ -40,9 +39,11 @@ FARKLED = 1  # as a row
 
 
 class _Dice(NamedTuple):
-    phases: NDArray[np.void]
-    """The graph's, after a blank one for turns that are over, which always rolls class 0."""
+    first_roll: Ints
+    rolls: Ints
+    """By phase, after a blank one for turns that are over, which always rolls class 0."""
     sampler: Ints
+    """Classes are counted within their phase, so that most fit a byte, and this the cache."""
     phase_bits: np.uint64
     onward: Bits
     """Times a draw, this gives the bits of its second roll: the digits that the first left."""
@@ -51,7 +52,8 @@ class _Dice(NamedTuple):
 def _moves(choices: Choices, graph: TurnGraph, phase_bits: int) -> Ints:
     (levels, classes), (size, phases) = choices.keeps.shape, choices.actions.shape
     level = np.arange(size)[:, None]
-    rolled = (2 * size + level * classes) << phase_bits | np.arange(1, phases + 1)
+    rows = 2 * size + level * classes + graph.phases["first_class"]
+    rolled = rows << phase_bits | np.arange(1, phases + 1)
     ended = (choices.actions == BANK) * level << phase_bits + 1
     after = np.where(choices.actions == ROLL, rolled, ended).astype(np.uint32)
     moves = np.full((levels, classes), FARKLED << phase_bits, np.uint32)
@@ -67,44 +69,75 @@ def _phase(dice: _Dice, state: int) -> np.uint64:
 
 
 @part
+def _class(sampler: Ints, first_roll: int, rolls: int, bits: Bits) -> np.uint64:
+    return np.uint64(sampler[first_roll + np.uint64(below_many(bits, rolls))])
+
+
+@part
 def _roll(dice: _Dice, moves: Ints, state: int, bits: Bits) -> int:
-    rolled = roll_class(dice.phases[_phase(dice, state)], dice.sampler, bits)
-    after: int = moves[(np.uint64(state) >> dice.phase_bits) + np.uint64(rolled)]
+    phase = _phase(dice, state)
+    rolled = _class(dice.sampler, dice.first_roll[phase], dice.rolls[phase], bits)
+    after: int = moves[(np.uint64(state) >> dice.phase_bits) + rolled]
     return after
 
 
-@kernel
+class _Space(NamedTuple):
+    """For the turns of a block that are not yet over."""
+
+    going: Ints
+    live: Ints
+    bits: Ints
+    opened: Ints
+    """By the class of a first roll, its state unpacked: the row, first roll and rolls."""
+
+
+@kernel(_nrt=False)
 def _play_block(
-    stream: Bits, count: int, fresh: int, dice: _Dice, moves: Ints, states: Ints
-) -> None:
-    """Play the turns whose first has this stream, and leave their last rows in `states`. Each step
-    has a loop of its own, so that the draws vectorise and no look-up waits for the one before."""
-    bits = np.empty(count, np.uint64)
-    going, live = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    stream: Bits, fresh: int, dice: _Dice, moves: Ints, space: _Space, states: Ints
+) -> int:
+    """Play the turns whose first has this stream, leave the levels that they banked in `states`,
+    and count the farkles.
+
+    Each step has a loop of its own, so that the draws vectorise and no look-up waits for the one
+    before. Indices are unsigned, to spare Numba's test for negative ones.
+    """
+    at, count, sampler, onward = np.uint64, len(states), dice.sampler, dice.onward
+    going, live, bits, opened = space
+    rows, first_rolls, rolls = opened[0], opened[1], opened[2]
+    for rolled in range(len(rows)):
+        state = moves[fresh + rolled]
+        rows[rolled], phase = at(state) >> dice.phase_bits, _phase(dice, state)
+        first_rolls[rolled], rolls[rolled] = dice.first_roll[phase], dice.rolls[phase]
     for turn in range(count):
         bits[turn] = draw(trial_stream(stream, turn), 0)
+    all_dice = dice.rolls[1]
     for turn in range(count):
-        states[turn] = _roll(dice, moves, fresh, bits[turn])
+        live[turn] = _class(sampler, at(0), all_dice, bits[turn])
     for turn in range(count):
-        states[turn] = _roll(dice, moves, states[turn], bits[turn] * dice.onward)
-    left = draws = 0
+        first = live[turn]
+        second = _class(sampler, first_rolls[first], rolls[first], bits[turn] * onward)
+        states[turn] = moves[rows[first] + second]
+    left, draws = at(0), 0
     for turn in range(count):
-        going[np.uint64(left)] = turn
-        left += _phase(dice, states[turn]) != 0
+        going[left] = turn
+        left += at(_phase(dice, states[turn]) != 0)
     while left:
-        playing, left, draws = left, 0, draws + 1
+        playing, left, draws = as_int(left), at(0), draws + 1
         for place in range(playing):
             bits[place] = draw(trial_stream(stream, going[place]), draws)
         for place in range(playing):
             live[place] = _roll(dice, moves, states[going[place]], bits[place])
         for place in range(playing):
-            live[place] = _roll(dice, moves, live[place], bits[place] * dice.onward)
+            live[place] = _roll(dice, moves, live[place], bits[place] * onward)
         for place in range(playing):
             slot, state = going[place], live[place]
-            states[slot], going[np.uint64(left)] = state, slot
-            left += _phase(dice, state) != 0
+            states[slot], going[left] = state, slot
+            left += at(_phase(dice, state) != 0)
+    farkles, level_from = np.uint32(0), np.uint32(dice.phase_bits & at(31))
     for turn in range(count):
-        states[turn] >>= dice.phase_bits
+        row = np.uint32(states[turn] >> level_from)
+        farkles, states[turn] = np.uint32(farkles + (row == FARKLED)), row >> 1
+    return as_int(farkles)
 
 
 @part
@@ -136,7 +169,7 @@ class _Field(NamedTuple):
     no_aliases: NDArray[np.void]
     dice: _Dice
     fresh: int
-    """The state in which a turn starts."""
+    """The row in which a turn starts."""
     moves: Ints
     moves_start: Ints
     """Where each policy's moves start. One that tosses coins has none."""
@@ -169,12 +202,23 @@ def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
             moves[start : start + size] = _moves(choices, graph, phase_bits)
     by_chance = [choices for choices, size in zip(field, sizes, strict=True) if not size]
     stacked = Choices(*map(np.stack, zip(*by_chance or field[:1], strict=True)))
-    phases = np.insert(dice_of(graph.phases), 0, 0)
-    onward = np.uint64(phases["rolls"].max())
-    dice = _Dice(phases, graph.edges.sampler, np.uint64(phase_bits), onward)
+    dice = _dice_of(graph, phase_bits)
     return functools.partial(
-        _tally,
-        _Field(graph.edges, NO_ALIASES, dice, rows << phase_bits | 1, moves, starts, stacked),
+        _tally, _Field(graph.edges, NO_ALIASES, dice, rows, moves, starts, stacked)
+    )
+
+
+def _dice_of(graph: TurnGraph, phase_bits: int) -> _Dice:
+    phases = graph.phases
+    classes = graph.edges.sampler - np.repeat(phases["first_class"], phases["rolls"])
+    # Later stages have the same classes, so they share the first one's part of the sampler.
+    first_roll, rolls = phases["first_roll"][phases["twin"]], phases["rolls"]
+    return _Dice(
+        first_roll=np.append(len(classes), first_roll).astype(np.uint64),
+        rolls=np.append(0, rolls).astype(np.uint64),
+        sampler=np.append(classes, 0).astype(np.min_scalar_type(classes.max())),
+        phase_bits=np.uint64(phase_bits),
+        onward=np.uint64(rolls.max()),
     )
 
 
@@ -189,24 +233,30 @@ def _play_turns(field: _Field, key: Bits, start: int, stop: int) -> tuple[Ints, 
     sums, farkles = np.zeros(policies, np.int64), np.zeros(policies, np.int64)
     products = np.zeros((policies, policies), np.int64)
     banked = np.empty((policies, _BLOCK), np.uint32)
+    space = _Space(
+        np.empty(_BLOCK, np.uint32),
+        np.empty(_BLOCK, np.uint32),
+        np.empty(_BLOCK, np.uint64),
+        np.empty((3, field.edges.phases[0].stop_class), np.uint64),
+    )
     for first in range(start, stop, _BLOCK):
         count, tossing = min(_BLOCK, stop - first), 0
         for policy in range(policies):
-            rows = banked[policy]
+            levels, stream = banked[policy, :count], trial_stream(key, first)
             moves = field.moves[field.moves_start[policy] : field.moves_start[policy + 1]]
             if len(moves):
-                _play_block(trial_stream(key, first), count, field.fresh, dice, moves, rows)
-            else:
-                own_keeps, own_actions, tossing = keeps[tossing], actions[tossing], tossing + 1
-                for slot in range(count):
-                    stream = trial_stream(key, first + slot)
-                    rows[slot] = play_by_chance(
-                        stream, field.edges, field.no_aliases, dice.onward, own_keeps, own_actions
-                    )
-            farkled = 0
+                farkles[policy] += _play_block(stream, field.fresh, dice, moves, space, levels)
+                continue
+            own_keeps, own_actions, tossing = keeps[tossing], actions[tossing], tossing + 1
             for slot in range(count):
-                farkled += rows[slot] == FARKLED
-                rows[slot] >>= 1
-            farkles[policy] += farkled
+                row = play_by_chance(
+                    trial_stream(stream, slot),
+                    field.edges,
+                    field.no_aliases,
+                    dice.onward,
+                    own_keeps,
+                    own_actions,
+                )
+                levels[slot], farkles[policy] = row >> 1, farkles[policy] + (row == FARKLED)
         add_moments(banked, count, sums, products)
     return sums, products, farkles
