@@ -18,6 +18,7 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.play.answer_book import AnswerBook
 from simfarkle.farkle.play.one_turn import Solved
+from simfarkle.farkle.play.shortcut import Shortcut
 from simfarkle.farkle.play.side_by_side import Batch, play_games, play_planned
 from simfarkle.farkle.play.state import (
     ASKING,
@@ -79,7 +80,7 @@ class Arena:
         if players == 2 and (len(pools) == 2 or len({*pools}) == 1):
             held = [*zip(pools, reversed(pools), strict=True)]
         self._book = AnswerBook(rules, policies, players, held)
-        records = self._book.pages.policies
+        self._shortcut, records = Shortcut(self._book), self._book.pages.policies
         self._moves = Solved(
             best_moves(rules) if PERFECT in records["sources"] else NO_MOVES,
             NO_PLAN,
@@ -137,8 +138,7 @@ class Arena:
         Every game is played from every start; or, unless `paired`, each from its own.
         """
         batch = new_batch(starts, key, first, stop, rotates, paired=paired)
-        while not self.advance(batch, _SWEEPS):
-            pass
+        self._finish(batch)
         return batch.winners.reshape(len(starts), -1), batch.turns.reshape(len(starts), -1)
 
     def play_scored(
@@ -146,9 +146,13 @@ class Arena:
     ) -> tuple[Ints, Ints, Ints]:
         """What `play` gives, flattened, and the final scores by `[seat, game]`."""
         batch = new_batch(starts, key, first, stop, rotates, paired=paired, scored=self.players)
-        while not self.advance(batch, _SWEEPS):
-            pass
+        self._finish(batch)
         return batch.winners, batch.turns, batch.scores
+
+    def _finish(self, batch: Batch) -> None:
+        for piece in self._shortcut.pieces(batch):
+            while not self.advance(piece, _SWEEPS):
+                pass
 
     def advance(self, batch: Batch, sweeps: int) -> bool:
         """Play on for at most so many turns in each lane. Returns whether all is played."""
@@ -203,6 +207,7 @@ def new_batch(
         going=np.zeros(lanes, np.uint32),
         rolled=np.zeros(lanes, np.uint32),
         log=np.zeros((logged_rolls, 3), np.int64),
+        under_way=np.zeros(0, GAME),
     )
 
 

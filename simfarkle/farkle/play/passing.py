@@ -25,10 +25,18 @@ def _leaders(track: Track, game: Game) -> int:
 
 
 @part
+def leave_offer(track: Track, game: Game, may_press: bool) -> None:
+    """From the `level` and `column` at which a turn has ended."""
+    pressed_in = track.pressed_in[game.column]
+    game.offer_level = game.level * (may_press & (pressed_in != NO_OFFER))
+    game.offer_column = max(pressed_in, 0)
+
+
+@part
 def pass_the_dice(track: Track, game: Game) -> int:
     """Score the turn just played. If that ends the game, returns a bit for each winner."""
-    mover, pressed_in = game.mover, track.pressed_in[game.column]
-    others, players = game.unopened & ~(1 << mover), track.house.players
+    mover, players = game.mover, track.house.players
+    others = game.unopened & ~(1 << mover)
     follower = (mover + 1) * (mover + 1 < players)
     before = Mover(
         as_int(game.scores[mover]),
@@ -41,8 +49,8 @@ def pass_the_dice(track: Track, game: Game) -> int:
     after = end_turn(track.house, before, game.action, game.level)
     game.scores[mover], game.streaks[mover] = after.score, after.streak
     game.unopened = others | (not is_opened(after.score)) << mover
-    game.offer_level = game.level * (after.may_press & (pressed_in != NO_OFFER))
-    game.offer_column, game.resumes, game.last_turns = max(pressed_in, 0), False, after.last_turns
+    leave_offer(track, game, after.may_press)
+    game.resumes, game.last_turns = False, after.last_turns
     game.mover, game.turns = follower, game.turns + 1
     game.order = (game.order + 1) * (game.order + 1 < players)
     if after.over | (game.turns >= track.most_turns) & (after.last_turns == 0):

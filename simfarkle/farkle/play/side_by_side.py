@@ -15,6 +15,7 @@ from simfarkle.core.compiled.lanes import prefetch
 from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
+from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import FREE, ROLL
 from simfarkle.farkle.model.scenes import Scenes
 from simfarkle.farkle.play.answer_pages import Pages, expect_lookup, hashed_page
@@ -56,19 +57,30 @@ class Batch(NamedTuple):
     going: Ints
     rolled: Ints
     log: Ints
+    under_way: Games
+    """If there are any, the lanes play these on, and no others."""
 
 
 @part
-def _deal(track: Track, batch: Batch, lane: int) -> None:
-    place = batch.dealt[0]
+def deal(house: House, batch: Batch, place: int, games: Games, into: int) -> None:
     start, offset = divmod(place, len(batch.winners) // len(batch.starts))
-    offset = offset if batch.paired else place
-    batch.dealt[0] += 1
-    batch.lanes[lane] = batch.starts[start]
-    game, number = batch.lanes[lane], batch.first + offset
+    games[into] = batch.starts[start]
+    game, number = games[into], batch.first + (offset if batch.paired else place)
     game.stream = draw(trial_stream(batch.key, number), 0)
     game.place, game.status = place, PLAYING
-    game.mover = number % track.house.players if batch.rotates else 0
+    game.mover = number % house.players if batch.rotates else 0
+
+
+@part
+def _take_next(track: Track, batch: Batch, lane: int) -> None:
+    place = batch.dealt[0]
+    if place < len(batch.under_way):
+        batch.lanes[lane] = batch.under_way[place]
+    elif place < len(batch.winners) and not len(batch.under_way):
+        deal(track.house, batch, place, batch.lanes, lane)
+    else:
+        return
+    batch.dealt[0] += 1
 
 
 @part
@@ -81,7 +93,7 @@ def _first_page(pages: Pages, game: Game, question: int, stage: int) -> tuple[in
 
 
 @part
-def _begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
+def begin_quickly(track: Track, pages: Pages, game: Game) -> bool:
     """Set the turn up, and decide on the press, if look-ups alone may be able to play it."""
     policy, start = pages.policies[game.policies[game.mover]], starting_phase(track, game)
     if (not policy.paged) | (policy.reads[KEEP_WHAT] != 0) | game.resumes | (game.last_turns > 0):
@@ -122,7 +134,7 @@ def _roll_weighted(track: Track, game: Game, depth: int) -> int:
 
 
 @part
-def _keep_quickly(track: Track, heap: Ints, game: Game, rolled: int) -> None:
+def keep_quickly(track: Track, heap: Ints, game: Game, rolled: int) -> None:
     """The keep, and what follows it."""
     at = np.uint64  # unsigned indices spare Numba's test for negative ones
     level, bits, classes = at(game.level), at(track.column_bits), len(track.most_gain)
@@ -152,11 +164,11 @@ def _begin_turns(track: Track, pages: Pages, batch: Batch) -> tuple[int, int, in
     playing = asking = going = 0
     for lane in range(len(batch.lanes)):
         game = batch.lanes[lane]
-        if game.status == OVER and batch.dealt[0] < len(batch.winners):
-            _deal(track, batch, lane)
+        if game.status == OVER:
+            _take_next(track, batch, lane)
         if game.status == PLAYING:
             playing += 1
-            if not len(batch.log) and _begin_quickly(track, pages, game):
+            if not len(batch.log) and begin_quickly(track, pages, game):
                 batch.going[np.uint64(going)] = lane
                 going += 1
             elif pages.policies[game.policies[game.mover]].plans:
@@ -180,7 +192,7 @@ def _play_quick_turns(track: Track, heap: Ints, batch: Batch, count: int) -> Non
             for place in range(count):
                 rolled[place] = _roll_quickly(track, lanes[going[place]], depth)
         for place in range(count):
-            _keep_quickly(track, heap, lanes[going[place]], rolled[place])
+            keep_quickly(track, heap, lanes[going[place]], rolled[place])
         still = np.uint64(0)
         for place in range(count):
             lane = going[still] = going[place]
