@@ -28,7 +28,7 @@ def _figures() -> Iterator[str]:
     seconds, megabytes = run_command("farkle solve --workers 2")
     yield at_most("solve miami", seconds, "s", 10)
     yield at_most("solve miami", megabytes, "MB", 1000)
-    for preset, target in (("busche-neller", 2), ("facebook", 60)):
+    for preset, target in (("busche-neller", 2), ("facebook", 15)):
         seconds = run_command(f"farkle solve --rules {preset} --workers 2")[0]
         yield at_most(f"solve {preset}", seconds, "s", target)
     advice = "farkle advise 115234 --scores 4500,6000"

@@ -157,6 +157,15 @@ def larger(typing: Any, first: Any, second: Any) -> Any:
 
 
 @_intrinsic
+def any_above(typing: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        above = builder.bitcast(builder.fcmp_ordered(">", *values), ir.IntType(first.width))
+        return builder.icmp_unsigned("!=", above, above.type(0))
+
+    return types.boolean(first, first), emit
+
+
+@_intrinsic
 def flip_bits(typing: Any, lanes: Any, bits: Any) -> Any:
     """Exclusive or with an integer, for lanes that hold hashes."""
 

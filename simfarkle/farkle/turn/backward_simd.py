@@ -15,6 +15,7 @@ from simfarkle.core.compiled.lanes import (
     add_scaled,
     add_weighted,
     aligned_rows,
+    any_above,
     if_above,
     larger,
     of_width,
@@ -73,19 +74,21 @@ def _roll_value(
 
 @part
 def _solve_level(
-    edges: Edges, tree: KeepTree, batch: Batch, phases: int, level: int, lands: Ints
+    edges: Edges, tree: KeepTree, batch: Batch, phases: int, level: int, lands: Ints, spares: bool
 ) -> None:
     here, capped = len(edges.phases) * level, batch.room[0, 0] < NEVER
     for number in range(phases):
-        phase = edges.phases[number]
+        phase, above = edges.phases[number], here + len(edges.phases) + number
+        action = forced_action(phase, level)
+        bank = load(batch.bank, edges.stage_phases * level + phase.twin)
         if phase.twin != number and level >= phase.twin_from:
             roll = load(batch.roll, here + phase.twin)
+        elif spares and action == FREE and not any_above(load(batch.roll, above), bank):
+            roll = load(batch.roll, above)
         elif capped:  # constants, so that the usual loop is compiled without the test
             roll = _roll_value(edges, tree, batch, number, here, lands, True)
         else:
             roll = _roll_value(edges, tree, batch, number, here, lands, False)
-        action = forced_action(phase, level)
-        bank = load(batch.bank, edges.stage_phases * level + phase.twin)
         if action == ROLL:
             value = roll
         elif action in (FREE, BANK):
@@ -140,6 +143,7 @@ def _descend(
     edges: Edges, tree: KeepTree, own: Batch, out: Batch, top: int, all_opened: bool, follows: bool
 ) -> None:
     after, width, period = out.after, len(edges.phases), len(tree.lands_at_top)
+    never = np.bool_(False)  # not a literal, which would compile `_solve_level` again
     phases = edges.stage_phases if all_opened else width
     for level in range(top + 1 - period, top + 1):
         for phase in range(phases):
@@ -149,10 +153,11 @@ def _descend(
     for _ in range(_MAX_ROUNDS):
         now = 0.0
         for below in range(period):
+            lands = tree.lands_at_top[below]
             if follows:
-                _follow_level(edges, tree, own, out, phases, top - below, tree.lands_at_top[below])
+                _follow_level(edges, tree, own, out, phases, top - below, lands)
             else:
-                _solve_level(edges, tree, out, phases, top - below, tree.lands_at_top[below])
+                _solve_level(edges, tree, out, phases, top - below, lands, never)
             for phase in range(phases):
                 for lane in range(LANES):
                     now += after[width * (top - below) + phase, lane]
@@ -166,7 +171,7 @@ def _descend(
         if follows:
             _follow_level(edges, tree, own, out, phases, level, tree.lands)
         else:
-            _solve_level(edges, tree, out, phases, level, tree.lands)
+            _solve_level(edges, tree, out, phases, level, tree.lands, tree.spares_rolls)
 
 
 @kernel(_nrt=False)
@@ -180,7 +185,7 @@ def solve_below(edges: Edges, tree: KeepTree, batch: Batch, top: int) -> None:
     """An opened player's turns, given `after` from level `top` up. The tree's chances may be by
     `[node, lane]`, if a farkle is worth nothing."""
     for level in range(top - 1, -1, -1):
-        _solve_level(edges, tree, batch, edges.stage_phases, level, tree.lands)
+        _solve_level(edges, tree, batch, edges.stage_phases, level, tree.lands, np.bool_(False))
 
 
 @kernel(_nrt=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.farkle.model.graph import TurnGraph
 from simfarkle.farkle.turn.best_of_keeps import Merged, merged_classes
 
@@ -36,21 +36,23 @@ class KeepTree(NamedTuple):
     bonus: Floats
     """Too little to matter, but among equal keeps it picks the one with the most points."""
     longest: int
+    spares_rolls: bool = False
+    """For a game in which more points never hurt: where a bank beats rolling on from the level
+    above, it beats rolling on from its own. That roll's value is then left as this bound."""
 
 
-def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
-    """With `only_most`, of the keeps that lead to one phase only the best scorer is weighed."""
+def keep_tree(graph: TurnGraph, only_most: bool = False, only_hot: bool = False) -> KeepTree:
+    """With `only_most`, of the keeps that lead to one phase only the best scorer is weighed. With
+    `only_hot`, a roll whose best scorer brings hot dice offers no other keep."""
     if graph.pool:
-        return weighted_tree(graph, only_most)[0]
-    edges, phases = graph.edges, len(graph.phases)
+        return weighted_tree(graph, only_most, only_hot)[0]
+    edges, phases, weighed = graph.edges, len(graph.phases), _weighed(graph, only_most, only_hot)
     start, parents, slots, added, chances = [0], [], [], [], []
     for phase in range(phases):
         offered: defaultdict[_Keeps, float] = defaultdict(float)
         for rolled in graph.classes(phase):
-            keeps = graph.lands[edges.keep_start[rolled] : edges.keep_start[rolled + 1]].tolist()
-            if only_most:
-                keeps = list({lands % phases: lands for lands in sorted(keeps)}.values())
-            if keeps and not edges.class_wins[rolled]:
+            own = slice(edges.keep_start[rolled], edges.keep_start[rolled + 1])
+            if keeps := graph.lands[own][weighed[own]].tolist():
                 offered[frozenset(keeps)] += edges.class_chance[rolled]
         links = _link(list(offered))
         # Short paths first, so that a node seldom waits for the one just before it. It also lets
@@ -69,12 +71,28 @@ def keep_tree(graph: TurnGraph, only_most: bool = False) -> KeepTree:
     return _tree(graph, *map(np.array, (start, parents, slots, chances, added)))
 
 
-def weighted_tree(graph: TurnGraph, only_most: bool) -> tuple[KeepTree, Ints]:
+def _weighed(graph: TurnGraph, only_most: bool, only_hot: bool) -> Bools:
+    """By keep. A class's keeps come in order of falling points."""
+    edges, keep_class = graph.edges, graph.keep_class
+    weighed: Bools = ~edges.class_wins[keep_class]
+    if only_most:
+        best = np.unique(keep_class * len(graph.phases) + edges.keep_phase, return_index=True)[1]
+        weighed &= np.bincount(best, minlength=len(weighed)) > 0
+    if only_hot:
+        first = edges.keep_start[keep_class]
+        hot = graph.phases["twin"][edges.keep_phase[first]] == 0
+        weighed &= ~hot | (first == np.arange(len(first)))
+    return weighed
+
+
+def weighted_tree(
+    graph: TurnGraph, only_most: bool, only_hot: bool = False
+) -> tuple[KeepTree, Ints]:
     """And by class, the node at which its path ends, or -1.
 
     There are too many classes to link one by one, so neighbours in order share their beginnings.
     """
-    paths, merged = _paths(graph, only_most)
+    paths, merged = _paths(graph, _weighed(graph, only_most, only_hot))
     order = np.lexsort(paths.T[::-1])
     paths, phase = paths[order, 1:], paths[order, 0]
     bundle = np.cumsum((np.diff(phase, prepend=-1) > 0) | (np.arange(len(phase)) % _BUNDLE == 0))
@@ -113,12 +131,8 @@ def _in_order(graph: TurnGraph) -> Ints:
     return lands[np.lexsort([lands, *-hands.T[::-1]])]
 
 
-def _paths(graph: TurnGraph, only_most: bool) -> tuple[Ints, Merged]:
+def _paths(graph: TurnGraph, kept: Bools) -> tuple[Ints, Merged]:
     """A row for each merged class: its phase, then its keeps' places in order from 1, then 0s."""
-    phases, kept = len(graph.phases), ~graph.edges.class_wins[graph.keep_class]
-    if only_most:
-        best = np.unique(graph.keep_class * phases + graph.edges.keep_phase, return_index=True)[1]
-        kept &= np.bincount(best, minlength=len(kept)) > 0
     lands, places = _in_order(graph), np.zeros(graph.lands.max() + 1, np.int32)
     places[lands], ended = np.arange(len(lands)), len(lands)
     merged, rows = merged_classes(graph, kept, places[graph.lands]), []

@@ -25,6 +25,7 @@ from simfarkle.farkle.wins.sizes import check_games_end
 
 MAX_SWEEPS = 1000
 _REMEMBERED_SWEEPS = 8
+_DRAFT_TOLERANCE, _SURPRISE = 10 * TOLERANCE, 10
 KEEPS_A_SECOND = 3 * 10**9
 """Roughly, of `keeps_weighed`, on each core."""
 _LABEL = "Solving for two players"
@@ -43,22 +44,37 @@ def solve_values(
         notice(f"These dice will take about {round(minutes) + 1} minutes to solve, once.")
     values, duels = _blank_values(graphs[0], grid), list[Duel]()
     for place, graph in enumerate(graphs):
-        duels.append(duel := new_duel(graph, grid, values))
+        duels.append(duel := _sparing_duel(graph, grid, values))
         turns = new_turns(duel)
         for opened, first in itertools.product((0, 1), range(0, grid.deficits, LANES)):
             seat_last_turns(grid, turns, opened, first, place)
             solve_and_save(duel, turns)
     with ThreadPoolExecutor(threads) as pool, progress(_LABEL, 1) as advance:
         sweep = _Sweep((duels[0], duels[-1]), pool, threads, advance)
-        if grid.house.streak:
-            _sweep_until_settled(sweep, values.wins[: usual_turns(grid)])
-        else:
+        if not grid.house.streak:
             sweep(1.0)
+            return values
+        draft = sweep
+        if all(_more_is_better(graph, grid) and _hot_dice_are_free(graph) for graph in graphs):
+            duels = [_sparing_duel(graph, grid, values, only_hot=True) for graph in graphs]
+            draft = _Sweep((duels[0], duels[-1]), pool, threads, advance)
+        _sweep_until_settled(draft, sweep, values.wins[: usual_turns(grid)])
     return values
 
 
 def new_duel(graph: TurnGraph, grid: Grid, values: Values) -> Duel:
     return Duel(grid, graph.edges, keep_tree(graph, _more_is_better(graph, grid)), values)
+
+
+def _sparing_duel(graph: TurnGraph, grid: Grid, values: Values, only_hot: bool = False) -> Duel:
+    steady = _more_is_better(graph, grid)
+    tree = keep_tree(graph, steady, only_hot)._replace(spares_rolls=steady)
+    return Duel(grid, graph.edges, tree, values)
+
+
+def _hot_dice_are_free(graph: TurnGraph) -> bool:
+    """Whether they may be banked or rolled. With fair dice, nothing is then likely to beat them."""
+    return not graph.pool and graph.banks_freely and not graph.phases["roll_from"][0]
 
 
 def _more_is_better(graph: TurnGraph, grid: Grid) -> bool:
@@ -139,11 +155,14 @@ class _Sweep:
                 solve_pairs(*sides, search, slopes, both, first, place)
 
 
-def _sweep_until_settled(sweep: _Sweep, wins: Floats) -> None:
-    """Start each sweep from the blend of recent ones that would have changed least (Anderson)."""
+def _sweep_until_settled(draft: _Sweep, exact: _Sweep, wins: Floats) -> None:
+    """Start each sweep from the blend of recent ones that would have changed least (Anderson).
+
+    The `draft` may weigh fewer keeps, so the last word goes to the `exact` sweep.
+    """
     results: list[Floats] = []
     changes: list[Floats] = []
-    to_show, change = 1.0, 1.0
+    sweep, to_show, change = draft, 1.0, 1.0
     for done in range(MAX_SWEEPS):
         # For the progress bar: assume that digits go on settling at the pace so far.
         pace = max((1 - math.log10(change)) / (done + 2), 0.01)
@@ -153,9 +172,16 @@ def _sweep_until_settled(sweep: _Sweep, wins: Floats) -> None:
         to_show -= share
         results = [*results[1 - _REMEMBERED_SWEEPS :], wins.copy()]
         changes = [*changes[1 - _REMEMBERED_SWEEPS :], wins - before]
-        change = float(np.abs(changes[-1]).max())
+        previous, change = change, float(np.abs(changes[-1]).max())
         if change < TOLERANCE:
-            return
+            if sweep is exact:
+                return
+            sweep, results, changes, change = exact, [], [], TOLERANCE
+            continue
+        if change < _DRAFT_TOLERANCE:
+            sweep = exact
+        elif change > _SURPRISE * previous:  # the draft had missed a keep
+            results, changes = results[-1:], changes[-1:]
         # einsum, since BLAS would start threads of its own and sum in an order that varies.
         overlaps = np.array([[np.einsum("i,i", a, b) for a in changes] for b in changes])
         sizes = np.sqrt(overlaps.diagonal())

@@ -8,6 +8,7 @@ from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play.exact.match import exact_wins
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.verbs.solution import solve
+from simfarkle.farkle.wins import solver
 from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.wins.solver import solve_values
 from simfarkle.farkle.wins.values import best_turn, best_values
@@ -113,6 +114,19 @@ def test_threads_do_not_change_the_solution():
     rules = load("ten-thousand", target=2500, press=True)
     one, two = (solve_values(rules, make_grid(rules), workers) for workers in (1, 2))
     assert all((a == b).all() for a, b in zip(one, two, strict=True))
+
+
+@kernels
+@pytest.mark.parametrize(
+    "keys",
+    [{}, {"hot_dice": "off"}, {"farkle_streak": 0, "opening": 500}, {"bank_needs_single": True}],
+)
+def test_spared_rolls_and_a_poor_draft_change_no_value(keys, monkeypatch):
+    rules = load("facebook", target=2000, score_floor=-500, **keys)
+    monkeypatch.setattr(solver, "_hot_dice_are_free", lambda graph: True)
+    quick = solve_values(rules, make_grid(rules), 1).wins
+    monkeypatch.setattr(solver, "_more_is_better", lambda graph, grid: False)
+    assert quick == pytest.approx(solve_values(rules, make_grid(rules), 1).wins, abs=1e-9)
 
 
 def test_a_last_turn_follows_from_the_scores():

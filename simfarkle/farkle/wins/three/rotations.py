@@ -4,6 +4,7 @@ Each mover makes the most of their own chance, and the others' follow from those
 scoreless turn ties the three rotations of one set of scores to each other, so they are solved in
 turn until they agree. Where best responses go round in a circle instead, ever smaller steps close
 in on a mixture, and what is left of the disagreement is reported.
+A player with nothing to gain banks rather than rolls, unless a bank is sure to lose.
 """
 
 from typing import Any, NamedTuple
