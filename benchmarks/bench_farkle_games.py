@@ -48,7 +48,7 @@ def turns_per_second(field: Sequence[farkle.Policy], games: int) -> tuple[float,
 def figures() -> Iterator[str]:
     textbook = textbook_turns_per_second()
     _, plain = turns_per_second([farkle.BankAt(350, 4), farkle.BankAt(300)], 1_000_000)
-    yield rate("turns in games of thresholds, one core", plain, "textbook loop", textbook, 3)
+    yield rate("turns in games of thresholds, one core", plain, "textbook loop", textbook, 6)
     first, _ = turns_per_second([Chaser(), farkle.BankAt(300)], 200_000)
     asked, _ = turns_per_second([UntracedChaser(), farkle.BankAt(300)], 200_000)
     yield rate("a score-reading policy, from its first game", first, "untraced", asked, 10)

@@ -74,7 +74,7 @@ def _roll_value(
 
 @part
 def _solve_level(
-    edges: Edges, tree: KeepTree, batch: Batch, phases: int, level: int, lands: Ints, spares: bool
+    edges: Edges, tree: KeepTree, batch: Batch, phases: int, level: int, lands: Ints, spares: Any
 ) -> None:
     here, capped = len(edges.phases) * level, batch.room[0, 0] < NEVER
     for number in range(phases):

@@ -69,7 +69,7 @@ def _phase(dice: _Dice, state: int) -> np.uint64:
 
 
 @part
-def _class(sampler: Ints, first_roll: int, rolls: int, bits: Bits) -> np.uint64:
+def _class(sampler: Ints, first_roll: np.uint64, rolls: int, bits: Bits) -> np.uint64:
     return np.uint64(sampler[first_roll + np.uint64(below_many(bits, rolls))])
 
 
