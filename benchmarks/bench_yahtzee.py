@@ -47,7 +47,7 @@ def figures() -> Iterator[str]:
     solves = 1 / best_seconds(lambda: solve_values(game_tables.__wrapped__(rules)), 6)
     yield rate("basic solved, one core", solves, "yatzy-solver", peer_solves, 25)
     one = games_per_second("optimal", GAMES, 1)
-    yield rate("optimal games, one core", one, "yatzy-solver", peer_games, 200)
+    yield rate("optimal games, one core", one, "yatzy-solver", peer_games, 1000)
     yield rate("two threads", games_per_second("optimal", GAMES, 2), "one", one)
     memory = run_command(f"yahtzee compare optimal --games {GAMES} --workers 1")[1]
     yield at_most("ten million games", memory, "MB", 1000)
@@ -61,9 +61,18 @@ def figures() -> Iterator[str]:
     yield rate("advise_many positions", advised, "advise", singly)
 
     advise = "yahtzee advise 22333 --rolls-left 2"
+    with tempfile.TemporaryDirectory() as empty:
+        with mock.patch.dict(os.environ, SIMFARKLE_CACHE=empty, NUMBA_CACHE_DIR=empty):
+            first = run_command(advise)[0]
+        with mock.patch.dict(os.environ, SIMFARKLE_CACHE=f"{empty}/new", NUMBA_CACHE_DIR=empty):
+            compiled = run_command(advise)[0]
+    yield at_most(f"compiling, of the first advise's {first:.1f} s", first - compiled, "s", 2)
     yield at_most("warm advise", run_command(advise, repeats=3)[0], "s", 1)
     six = "--open fours,fives,sixes,large-straight,yahtzee,chance --upper 18 --need 150"
     yield at_most("--need, six boxes open", run_command(f"{advise} {six}", repeats=3)[0], "s", 2)
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, SIMFARKLE_CACHE=empty):
-        yield at_most("--need, empty card, once", run_command(f"{advise} --need 250")[0], "s", 180)
+        yield at_most("--need, empty card, once", run_command(f"{advise} --need 250")[0], "s", 10)
         yield at_most("--need, empty card, again", run_command(f"{advise} --need 280")[0], "s", 2)
+        for line in (f"{advise} --need 1200", "yahtzee compare target:1500"):
+            seconds = run_command(f"{line} --rules official")[0]
+            yield at_most(f"{line.removeprefix(advise).strip()}, official", seconds, "s", 30)

@@ -11,9 +11,10 @@ import numpy as np
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.yahtzee.model.keeps import KEEPS, PARTIAL, WITHIN, Faces, turn_values
-from simfarkle.yahtzee.model.tables import Game, box_bit, game_tables, legal_fills, row_of
+from simfarkle.yahtzee.model.tables import Game, game_tables, legal_fills, row_of
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.solver.needs import NeedTable, most_to_come, need_table
+from simfarkle.yahtzee.solver.need_table import NeedTable
+from simfarkle.yahtzee.solver.needs import most_to_come, need_table
 from simfarkle.yahtzee.solver.points import best_fills, fill_outcomes, fill_worths
 
 _PIECE = 512
@@ -96,13 +97,11 @@ def _need_table(rules: Rules, positions: Positions) -> tuple[NeedTable | None, B
     game, needs = game_tables(rules), positions.needs
     if not needs.any():
         return None, needs > 0
-    possible = (needs > 0) & (
-        needs <= most_to_come(rules)[row_of(game, positions.cards, positions.uppers)]
-    )
-    root = int(np.bitwise_or.reduce(positions.cards[possible], initial=0))
-    if root & box_bit(rules, "yahtzee"):
-        root &= ~game.yahtzee_bit
-    return need_table(rules, root, int(needs[possible].max(initial=1))), possible
+    rows = row_of(game, positions.cards, positions.uppers)
+    possible = (needs > 0) & (needs <= most_to_come(rules)[rows])
+    if not possible.any():
+        return need_table(rules, np.array([0]), np.array([1])), possible
+    return need_table(rules, rows[possible], needs[possible]), possible
 
 
 def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:

@@ -144,6 +144,17 @@ def possible_subtotals(rules: Rules) -> Bools:
     return possible
 
 
+@functools.lru_cache(maxsize=4)
+def first_alike(rules: Rules) -> Ints:
+    """By row: the first on its card that needs the same dice for the bonus, and so plays alike."""
+    game, sums = game_tables(rules), possible_subtotals(rules)[::-1]  # of the open boxes
+    made = np.where(sums, np.arange(_SUBTOTALS), _SUBTOTALS)
+    least_enough = np.minimum.accumulate(made[:, ::-1], axis=1)[:, ::-1]
+    needed = least_enough[row_cards(game) & game.upper_bits, game.threshold - game.row_upper]
+    is_first = (needed == 0) | (np.diff(needed, prepend=0) != 0)
+    return np.maximum.accumulate(np.arange(len(needed)) * is_first)
+
+
 @functools.lru_cache(maxsize=16)
 def game_tables(rules: Rules) -> Game:
     faces, yahtzee_bit = upper_faces(rules), 1 << len(rules.boxes)

@@ -14,6 +14,15 @@ Decide = Callable[[int], Ints]
 """Given the rolls left, each game's move for the roll that it now shows."""
 
 
+class Reading(NamedTuple):
+    """Moves that are all written down before the turn begins."""
+
+    pages: Ints
+    """`[page, rolls left, roll]`"""
+    numbers: Ints
+    """Each game's page."""
+
+
 class NotExactError(Exception):
     """A policy cannot be followed through every scorecard. The message completes "It ..."."""
 
@@ -62,7 +71,14 @@ class Player:
 
     def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
         """`rivals` are the other sides of the same games, starting with the next to move."""
-        raise NotImplementedError
+        reading = self.reading(games, rivals)
+        if reading is None:
+            raise NotImplementedError
+        return lambda rolls_left: reading.pages[reading.numbers, rolls_left, games.rolls]
+
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading | None:
+        """A player defines either this, which plays much faster, or `begin_turn`."""
+        return None
 
     def pages(self, rows: Ints) -> Ints:
         """`[row, rolls left, roll]`: the move."""

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.lanes import prefetch
+from simfarkle.core.compiled.parts import separate_part
 from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.played import Played
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
-from simfarkle.yahtzee.model.keeps import SIZES, STAND, landings
+from simfarkle.yahtzee.model.keeps import ROLL_COUNT, SIZES, STAND, landings
 from simfarkle.yahtzee.model.tables import (
     FIVE_OF,
     Game,
@@ -24,14 +26,16 @@ from simfarkle.yahtzee.model.tables import (
     points_for,
     row_of,
 )
-from simfarkle.yahtzee.play.interface import Games, Player, new_games
+from simfarkle.yahtzee.play.interface import Games, Player, Reading, new_games
 from simfarkle.yahtzee.solver.turn import lean_kernel
 
-_BATCH = 16_384
+_BATCH = 65_536
+_BLOCK = 512
+"""So many games' moves are on their way from memory at once."""
 # A keep's throws lead to its stretch of the landings. Standing has one "throw", and a landing for
 # each roll, so that it needs no branch.
-_THROWS = 6 ** (5 - SIZES[: STAND + 1])
-_FIRST_LANDING = np.cumsum(_THROWS) - _THROWS
+_THROWS = (6 ** (5 - SIZES[: STAND + 1])).astype(np.uint16)
+_FIRST_LANDING = (np.cumsum(_THROWS) - _THROWS).astype(np.uint16)
 _LANDINGS = np.concatenate([landings(keep) for keep in range(len(SIZES))])
 
 
@@ -57,7 +61,9 @@ def play_games(
             some = [Games(*(each[playing.start : playing.stop] for each in side)) for side in sides]
             play_turn(players[seat], some, seat, watch)
     scores = np.empty((count, len(trials)), np.int32)
-    scores[:, trials - start] = [games.scores for games in sides]
+    for seat, starter in itertools.product(range(count), repeat=2):
+        started = sides[seat].scores[ends[starter] - len(by_starter[starter]) : ends[starter]]
+        scores[seat, (starter - start) % count :: count] = started
     return scores
 
 
@@ -71,14 +77,17 @@ def play_turn(
     player: Player, sides: Sequence[Games], seat: int, watch: Watcher | None = None
 ) -> None:
     """That seat's next turn in every game. Each roll has its own draw."""
-    game, games = player.game, sides[seat]
-    decide = player.begin_turn(games, [*sides[seat + 1 :], *sides[:seat]])
+    game, games, rivals = player.game, sides[seat], [*sides[seat + 1 :], *sides[:seat]]
     moves: Ints = np.zeros(len(games.rolls), np.uint8)  # the keep of no dice
-    for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
-        _throw(games.streams, games.draws, thrown, moves, games.rolls)
-        moves = decide(rolls_left)
-        if watch:
-            watch(seat, games, rolls_left, moves)
+    if not watch and (reading := player.reading(games, rivals)):
+        _roll_by_pages(reading, games, moves, np.empty((2, _BLOCK), np.uint64))
+    else:
+        decide = player.begin_turn(games, rivals)
+        for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
+            _throw(games.streams, games.draws, thrown, moves, games.rolls)
+            moves = decide(rolls_left)
+            if watch:
+                watch(seat, games, rolls_left, moves)
     _fill_boxes(game, box_bit(player.rules, "yahtzee"), moves, games)
 
 
@@ -88,12 +97,61 @@ def _deal(key: Bits, trials: Ints, seat: int, streams: Ints) -> None:
         streams[index] = draw(trial_stream(key, trials[index]), seat)
 
 
+@inline
+def _landing(bits: Bits, keep: int, roll: int) -> int:
+    thrown = below(bits, _THROWS[keep]) + roll * (keep == STAND)
+    landing: int = _LANDINGS[np.uint64(_FIRST_LANDING[keep] + thrown)]
+    return landing
+
+
 @kernel
 def _throw(streams: Ints, draws: Ints, number: int, keeps: Ints, rolls: Ints) -> None:
     for index in range(len(streams)):
-        keep, bits = keeps[index], draw(streams[index], draws[index] + number)
-        thrown = below(bits, _THROWS[keep]) + rolls[index] * (keep == STAND)
-        rolls[index] = _LANDINGS[np.uint64(_FIRST_LANDING[keep] + thrown)]
+        bits = draw(streams[index], draws[index] + number)
+        rolls[index] = _landing(bits, keeps[index], rolls[index])
+
+
+@lean_kernel
+def _roll_by_pages(reading: Reading, games: Games, fills: Ints, scratch: Ints) -> None:
+    """Every roll of a turn, and the fill that it ends with. Each step is a loop of its own."""
+    pages, numbers = reading
+    book, page_size = pages.reshape(pages.size), pages.shape[1] * ROLL_COUNT
+    bits, starts = scratch[0], scratch[1]
+    for first in range(0, len(fills), _BLOCK):
+        end = first + _BLOCK
+        streams, draws, rolls = (
+            games.streams[first:end],
+            games.draws[first:end],
+            games.rolls[first:end],
+        )
+        for index in range(len(rolls)):
+            starts[index] = numbers[np.uint64(first + index)] * page_size
+        for thrown in range(pages.shape[1]):
+            for index in range(len(rolls)):
+                bits[index] = draw(streams[index], draws[index] + thrown)
+            next_moves = book[page_size - (thrown + 1) * ROLL_COUNT :]
+            if thrown:
+                _throw_again(bits, next_moves, starts, rolls)
+            else:
+                _throw_all(bits, next_moves, starts, rolls)
+        for index in range(len(rolls)):
+            fills[np.uint64(first + index)] = book[starts[index] + rolls[index]]
+
+
+@separate_part
+def _throw_all(bits: Ints, next_moves: Ints, starts: Ints, rolls: Ints) -> None:
+    for index in range(len(rolls)):
+        roll = rolls[index] = _landing(bits[index], 0, 0)
+        prefetch(next_moves, starts[index] + roll)
+
+
+@separate_part
+def _throw_again(bits: Ints, next_moves: Ints, starts: Ints, rolls: Ints) -> None:
+    keeps = next_moves[ROLL_COUNT:]
+    for index in range(len(rolls)):
+        start, roll = starts[index], rolls[index]
+        roll = rolls[index] = _landing(bits[index], keeps[start + roll], roll)
+        prefetch(next_moves, start + roll)
 
 
 @kernel
@@ -113,23 +171,23 @@ def find_pages(page_of: Ints, rows: Ints, numbers: Ints) -> int:
     return missing
 
 
-@kernel
-def look_up(pages: Ints, numbers: Ints, rolls_left: int, rolls: Ints, moves: Ints) -> None:
-    for index in range(len(moves)):
-        moves[index] = pages[np.uint32(numbers[index]), np.uint8(rolls_left), rolls[index]]
-
-
 @lean_kernel
 def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None:
+    # Several loops, as one would have more arrays than the processor has registers.
+    cards, uppers = games.cards, games.uppers
     for index in range(len(fills)):
-        fill, card, upper = fills[index], games.cards[index], games.uppers[index]
-        gain, after = game.fill_upper[fill], card_after(game, card, fill)
-        games.scores[index] += points_for(game, card, fill) + bonus_for(game, upper, gain)
-        games.cards[index], games.uppers[index] = after, upper + gain
-        games.rows[index] = row_of(game, np.uint32(after), np.uint8(upper + gain))
-        games.draws[index] += game.rolls
-        if FIVE_OF[games.rolls[index]] and (card ^ after) & yahtzee_box:
+        fill, card = fills[index], cards[index]
+        bonus = bonus_for(game, uppers[index], game.fill_upper[fill])
+        games.scores[index] += points_for(game, card, fill) + bonus
+        if FIVE_OF[games.rolls[index]] and game.fill_flips[fill] & yahtzee_box:
             games.yahtzees[index] = 1
+    for index in range(len(fills)):
+        fill = fills[index]
+        card = cards[index] = np.uint16(card_after(game, cards[index], fill))
+        upper = uppers[index] = np.uint8(uppers[index] + game.fill_upper[fill])
+        games.rows[index] = row_of(game, card, upper)
+    for index in range(len(fills)):
+        games.draws[index] += game.rolls
 
 
 @dataclass(frozen=True)

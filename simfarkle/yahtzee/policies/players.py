@@ -11,12 +11,14 @@ from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, ROLL_CHANCE, ROLL_COUNT, 
 from simfarkle.yahtzee.model.tables import (
     bits_of,
     empty_card,
+    first_alike,
     legal_fills,
     row_of,
 )
-from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
-from simfarkle.yahtzee.play.simulate import find_pages, look_up, pick
+from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player, Reading
+from simfarkle.yahtzee.play.simulate import find_pages, pick
 from simfarkle.yahtzee.rules import Rules
+from simfarkle.yahtzee.solver.lanes import LANES
 from simfarkle.yahtzee.solver.needs import most_to_come, need_table
 from simfarkle.yahtzee.solver.pages import best_pages, blank_pages
 from simfarkle.yahtzee.solver.points import best_values
@@ -24,51 +26,62 @@ from simfarkle.yahtzee.solver.wins.estimate import winning_pages
 from simfarkle.yahtzee.solver.wins.prospects import Prospects, whole_prospects
 
 _FIRST_WHIM = 64  # or later, to lie past the draws of the dice
-
-
-def read_pages(pages: Ints, numbers: Ints, games: Games) -> Decide:
-    def decide(rolls_left: int) -> Ints:
-        moves = np.empty(len(numbers), np.uint8)
-        look_up(pages, numbers, rolls_left, games.rolls, moves)
-        return moves
-
-    return decide
+_PAGES_AT_ONCE = 1024  # few enough to be copied into the book from the processor's cache
 
 
 class BookPlayer(Player):
     """Its moves depend on the row alone, so each page is written once, when first reached."""
 
+    _TOGETHER = 1
+    """So many pages of one card cost no more to write than one."""
+
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._stand_in = self.alike(np.arange(len(self.row_card)))
+        self._distinct = np.flatnonzero(np.bincount(self._stand_in))
         self._page_of = np.full(len(self.row_card), -1, np.int32)
         # Memory is not taken until it is written, and pages are written in order.
-        self._book = blank_pages(self.game, len(np.unique(self._stand_in)))
+        self._book = blank_pages(self.game, len(self._distinct))
         self._written, self._lock = 0, threading.Lock()
+        # Each card's distinct rows, cut into groups that are written together.
+        cards = self.row_card[self._distinct]
+        leads = (np.arange(len(cards)) - np.searchsorted(cards, cards)) % self._TOGETHER == 0
+        self._group_starts = np.append(np.flatnonzero(leads), len(cards))
+        self._group_of = np.cumsum(leads)[np.searchsorted(self._distinct, self._stand_in)] - 1
 
-    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading:
         numbers = np.empty(len(games.rows), np.int32)
         with self._lock:
             if find_pages(self._page_of, games.rows, numbers):
                 missing = np.flatnonzero(numbers < 0)
                 rows = games.rows[missing]
-                self._write(np.unique(self._stand_in[rows]))
+                self._write(self._stand_in[rows])
                 numbers[missing] = self._page_of[rows] = self._page_of[self._stand_in[rows]]
-        return read_pages(self._book, numbers, games)
+        return Reading(self._book, numbers)
 
     def _write(self, rows: Ints) -> None:
-        rows = rows[self._page_of[rows] < 0]
-        first, end = self._written, self._written + len(rows)
-        self._book[first:end] = self.pages(rows)
-        self._page_of[rows], self._written = np.arange(first, end), end
+        rows = self._with_neighbours(rows[self._page_of[rows] < 0])
+        for start in range(0, len(rows), _PAGES_AT_ONCE):
+            some = rows[start : start + _PAGES_AT_ONCE]
+            first, end = self._written, self._written + len(some)
+            self._book[first:end] = self.pages(some)
+            self._page_of[some], self._written = np.arange(first, end), end
+
+    def _with_neighbours(self, rows: Ints) -> Ints:
+        groups = np.flatnonzero(np.bincount(self._group_of[rows]) > 0)
+        places = self._group_starts[groups, None] + np.arange(self._TOGETHER)
+        return np.asarray(self._distinct[places[places < self._group_starts[groups + 1, None]]])
 
 
 class OptimalPlayer(BookPlayer):
-    stored_as = "optimal"
+    stored_as, _TOGETHER = "optimal", LANES
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.values = best_values(rules)
+
+    def alike(self, rows: Ints) -> Ints:
+        return first_alike(self.rules)[rows]
 
     def pages(self, rows: Ints) -> Ints:
         return best_pages(self.game, self.row_card[rows], rows, self.values)
@@ -82,15 +95,15 @@ class ToWinPlayer(OptimalPlayer):
     def prepare_for_rivals(self) -> None:
         self._prospects = self._prospects or whole_prospects(self.rules)
 
-    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading:
         if not rivals:
-            return super().begin_turn(games, rivals)
+            return super().reading(games, rivals)
         order, sides = np.argsort(games.cards), (games, *rivals)
         rows = np.array([side.rows for side in sides], np.int64).T[order]
         scores = np.array([side.scores for side in sides], np.int64).T[order]
         prospects = self._prospects = self._prospects or whole_prospects(self.rules)
         pages = winning_pages(self.rules, prospects, self.row_card[rows[:, 0]], rows, scores)
-        return read_pages(pages, np.argsort(order).astype(np.int32), games)
+        return Reading(pages, np.argsort(order).astype(np.int32))
 
 
 class GreedyPlayer(BookPlayer):
@@ -118,7 +131,7 @@ class TargetPlayer(Player):
         start, self._most = row_of(self.game, empty_card(self.game), 0), most_to_come(rules)
         self._target, self._for_points = target, OptimalPlayer(rules)
         reach = target if target <= self._most[start] else 1
-        self._table = need_table(rules, empty_card(self.game), reach)
+        self._table = need_table(rules, np.array([start]), np.array([reach]))
         self.chance = float(self._table.chance(start, target))
 
     def __reduce__(self) -> tuple[Any, ...]:

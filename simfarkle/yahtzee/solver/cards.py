@@ -5,7 +5,8 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.jit import inline
 from simfarkle.yahtzee.model.tables import Game, bonus_for, card_after, points_for, row_of
-from simfarkle.yahtzee.solver.lanes import LANES
+from simfarkle.yahtzee.solver.lanes import LANES, load, spread, store
+from simfarkle.yahtzee.solver.need_table import NeedTable
 from simfarkle.yahtzee.solver.turn import Scratch, is_open, lean_kernel, solve_turn
 
 
@@ -36,6 +37,12 @@ def solve_points(game: Game, cards: Ints, values: Floats, scratch: Scratch) -> N
 
 
 @inline
+def places_of(table: NeedTable, row: int) -> tuple[int, int]:
+    """Where the row's chances would start if it skipped no need, and where they end."""
+    return table.starts[row] - table.skipped[row], table.starts[row + 1]
+
+
+@inline
 def chance_of(chances: Floats, start: int, end: int, need: int) -> float:
     """The chance of `need` more points, for the row whose chances lie from `start` to `end`."""
     if need <= 0:
@@ -44,21 +51,52 @@ def chance_of(chances: Floats, start: int, end: int, need: int) -> float:
 
 
 @lean_kernel
-def solve_needs(game: Game, cards: Ints, starts: Ints, chances: Floats, scratch: Scratch) -> None:
-    """Fill in `chances[starts[row] + need - 1]`. The lanes are neighbouring needs."""
+def solve_needs(game: Game, cards: Ints, table: NeedTable, shared: Ints, scratch: Scratch) -> None:
+    """Fill in the table for these cards. The lanes are neighbouring needs.
+
+    Up to a need of `shared[row]`, a row has the chances of the row before it.
+    """
+    chances = table.chances
     for card in cards:
         for row in range(game.first_row[card], game.first_row[card + 1]):
-            upper, needs = game.row_upper[row], starts[row + 1] - starts[row]
-            for least in range(1, needs + 1, LANES):
-                for fill in range(len(scratch.worth)):
-                    if not is_open(game, card, fill):
-                        continue
-                    gain = game.fill_upper[fill]
-                    left = least - points_for(game, card, fill) - bonus_for(game, upper, gain)
-                    after = row_of(game, card_after(game, card, fill), upper + gain)
-                    start, end = starts[after], starts[after + 1]
-                    for lane in range(LANES):
-                        scratch.worth[fill, lane] = chance_of(chances, start, end, left + lane)
+            start, end = places_of(table, row)
+            before = places_of(table, max(row - 1, 0))[0] - start
+            own = max(table.starts[row], min(start + shared[row], end))
+            for place in range(table.starts[row], own):
+                chances[np.uint64(place)] = chances[np.uint64(place + before)]
+            if own == end:
+                continue
+            leads = scratch.leads[: _list_fills(game, card, row, table, scratch.leads)]
+            for first in range(own, end, LANES):
+                _offer_fills(leads, chances, first - start + 1, scratch.worth)
                 solve_turn(game, card, scratch.worth, scratch.value)
-                for lane in range(min(LANES, needs + 1 - least)):
-                    chances[starts[row] + least - 1 + lane] = scratch.value[0, lane]
+                for lane in range(min(LANES, end - first)):
+                    chances[np.uint64(first + lane)] = scratch.value[0, lane]
+
+
+@inline
+def _list_fills(game: Game, card: int, row: int, table: NeedTable, leads: Ints) -> int:
+    upper, count = game.row_upper[row], 0
+    for fill in range(len(leads)):
+        if is_open(game, card, fill):
+            gain = game.fill_upper[fill]
+            after = row_of(game, card_after(game, card, fill), upper + gain)
+            leads[count, 0] = fill
+            leads[count, 1] = points_for(game, card, fill) + bonus_for(game, upper, gain)
+            leads[count, 2], leads[count, 3] = places_of(table, after)
+            count += 1
+    return count
+
+
+@inline
+def _offer_fills(leads: Ints, chances: Floats, least: int, worth: Floats) -> None:
+    for index in range(len(leads)):
+        fill, left = leads[index, 0], least - leads[index, 1]
+        start, end = leads[index, 2], leads[index, 3]
+        if left + LANES <= 1 or left > end - start:  # all sure, or all hopeless
+            store(worth, fill, spread(left <= 0))
+        elif left > 0 and start + left + LANES - 1 <= end:
+            store(worth, fill, load(chances[np.uint64(start + left - 1) :], 0))
+        else:
+            for lane in range(LANES):
+                worth[fill, lane] = chance_of(chances, start, end, left + lane)

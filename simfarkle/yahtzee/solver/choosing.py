@@ -11,8 +11,9 @@ from simfarkle.core.compiled.jit import inline
 from simfarkle.core.compiled.lanes import add, if_above
 from simfarkle.yahtzee.model.keeps import DISTINCT, ONE_FEWER, PARTIAL, ROLL_COUNT, STAND
 from simfarkle.yahtzee.model.tables import FIVE_OF, Game, bonus_for, card_after, points_for, row_of
-from simfarkle.yahtzee.solver.cards import chance_of
+from simfarkle.yahtzee.solver.cards import chance_of, places_of
 from simfarkle.yahtzee.solver.lanes import LANES, load, spread, store
+from simfarkle.yahtzee.solver.need_table import NeedTable
 from simfarkle.yahtzee.solver.turn import Scratch, average_keeps, is_open, lean_kernel
 
 _TIE = 1e-11
@@ -26,8 +27,7 @@ def choose_moves(
     game: Game,
     positions: Ints,
     values: Floats,
-    starts: Ints,
-    chances: Floats,
+    table: NeedTable,
     scratch: Scratch,
     pages: Ints,
 ) -> None:
@@ -47,7 +47,8 @@ def choose_moves(
                     row = row_of(game, card_after(game, card, fill), upper + gain)
                     worth = points + values[row]
                     if need > 0:
-                        chance = chance_of(chances, starts[row], starts[row + 1], need - points)
+                        start, end = places_of(table, row)
+                        chance = chance_of(table.chances, start, end, need - points)
                         worth += POINTS_FOR_CERTAINTY * chance
                     scratch.worth[fill, lanes] = worth
             lanes += 1

@@ -9,10 +9,10 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.yahtzee.model.keeps import KEEPS, ONE_MORE, PARTIAL, ROLL_CHANCE, ROLL_COUNT, STAND
 from simfarkle.yahtzee.model.tables import Game
 from simfarkle.yahtzee.solver.choosing import choose_moves
-from simfarkle.yahtzee.solver.needs import NeedTable
+from simfarkle.yahtzee.solver.need_table import NeedTable
 from simfarkle.yahtzee.solver.turn import new_scratch
 
-_NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.frombuffer(bytes(8)))
+_NO_NEEDS = NeedTable(np.zeros(1, np.int64), np.zeros(0, np.int64), np.frombuffer(bytes(8)))
 
 
 def blank_pages(game: Game, count: int) -> Ints:
@@ -30,7 +30,7 @@ def best_pages(
     positions = np.empty((len(rows), 3), np.int64)
     positions[:, 0], positions[:, 1], positions[:, 2] = cards, game.row_upper[rows], needs
     pages, scratch = blank_pages(game, len(rows)), new_scratch(game)
-    choose_moves(game, positions, values, table.starts, table.chances, scratch, pages)
+    choose_moves(game, positions, values, table, scratch, pages)
     return pages
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats
+from simfarkle.core.arrays import Floats, Ints, as_int
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.compiled.lanes import add, larger, times
 from simfarkle.yahtzee.model.keeps import (
@@ -44,10 +44,14 @@ class Scratch(NamedTuple):
     """`[keep, lane]`"""
     move: Floats
     """`[keep, lane]`: the choice that gives its value."""
+    leads: Ints
+    """For each open fill: its number, its points, and the places of the next row's chances."""
 
 
 def new_scratch(game: Game) -> Scratch:
-    return Scratch(lane_rows(len(game.fill_box)), lane_rows(len(KEEPS)), lane_rows(len(KEEPS)))
+    fills, keeps = len(game.fill_box), len(KEEPS)
+    leads = np.zeros((fills, 4), np.int64)
+    return Scratch(lane_rows(fills), lane_rows(keeps), lane_rows(keeps), leads)
 
 
 @inline
@@ -104,17 +108,18 @@ def _take_best_of_run(value: Floats, run: int, faces: int) -> None:
 
 @inline
 def _take_best_keeps(value: Floats) -> None:
-    # A constant count of faces lets the compiler unroll the innermost loop.
+    # A constant count of faces lets the compiler unroll the innermost loop. As a bare
+    # number, each would have Numba compile the helper again.
     for run in range(1, len(RUN_START) - 1):
         faces = DISTINCT[RUN_START[run]]
         if faces <= 2:
-            _take_best_of_run(value, run, 2)
+            _take_best_of_run(value, run, as_int(2))
         elif faces == 3:
-            _take_best_of_run(value, run, 3)
+            _take_best_of_run(value, run, as_int(3))
         elif faces == 4:
-            _take_best_of_run(value, run, 4)
+            _take_best_of_run(value, run, as_int(4))
         else:
-            _take_best_of_run(value, run, 5)
+            _take_best_of_run(value, run, as_int(5))
 
 
 @lean_kernel

@@ -122,6 +122,18 @@ def test_a_kept_table_agrees_with_one_solved_on_the_spot(monkeypatch):
     assert yahtzee.advise("56666", rules, **position).rows == fresh
 
 
+def test_a_long_shots_table_serves_the_rest_of_its_game_and_no_other(monkeypatch):
+    rules = yahtzee.Rules.load("official", boxes="ones,sixes,yahtzee,chance", yahtzee_bonus=301)
+    position = {"rolls_left": 1, "filled": "yahtzee", "has_yahtzee": True, "upper": 0}
+    fresh = {n: yahtzee.advise("56666", rules, need=n, **position).rows for n in (660, 330)}
+    monkeypatch.setattr(needs, "_ON_THE_SPOT", 0)
+    yahtzee.advise("56666", rules, need=710)
+    with monkeypatch.context() as solved:
+        solved.delattr(needs, "_solve")
+        assert yahtzee.advise("56666", rules, need=660, **position).rows == fresh[660]
+    assert yahtzee.advise("56666", rules, need=330, **position).rows == fresh[330]
+
+
 def test_a_frame_is_advised_as_its_rows_would_be():
     positions = [
         {"dice": 22333, "rolls_left": 2},

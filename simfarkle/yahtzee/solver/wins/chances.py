@@ -58,6 +58,8 @@ def standard_error(method: str, chance: float) -> float:
 def _against_a_score(rules: Rules, mover: Standing, best: int, tie: float) -> Floats:
     game, need = game_tables(rules), best + 1 - mover.score
     points, rows = fill_outcomes(game, np.array([mover.card]), np.array([mover.upper]))
-    if not 0 < need <= most_to_come(rules)[row_of(game, mover.card, mover.upper)] + 1:
+    row = row_of(game, mover.card, mover.upper)
+    if not 0 < need <= most_to_come(rules)[row] + 1:
         return np.full(len(rows), float(need <= 0))
-    return need_table(rules, mover.card, need, tie).chance(rows[:, 0], need - points[:, 0])
+    table = need_table(rules, np.array([row]), np.array([need]), tie)
+    return table.chance(rows[:, 0], need - points[:, 0])

@@ -18,9 +18,9 @@ from simfarkle.yahtzee.model.standings import Standing
 from simfarkle.yahtzee.model.tables import (
     Game,
     boxes_left,
+    first_alike,
     game_tables,
     legal_fills,
-    possible_subtotals,
     row_cards,
     row_of,
 )
@@ -90,7 +90,7 @@ def _stages(rules: Rules, standing: Standing) -> list[_Stage]:
         cards = card_of[rows]
         points, after = (each.T for each in fill_outcomes(game, cards, game.row_upper[rows]))
         legal, later = _ever_legal(game, cards), np.full(after.shape, -1)
-        futures = _futures(rules, card_of[after[legal]], after[legal])
+        futures = first_alike(rules)[after[legal]]
         _, firsts, later[legal] = np.unique(futures, return_index=True, return_inverse=True)
         starts = np.cumsum([0, *map(len, scores)])
         flat = np.array([score for each in scores for score in each])
@@ -109,16 +109,6 @@ def _ever_legal(game: Game, cards: Ints) -> Bools:
     allowed = np.zeros((len(cards), len(game.fill_box)), bool)
     allowed[np.nonzero(legal)[0], fills[legal]] = True
     return allowed
-
-
-def _futures(rules: Rules, cards: Ints, rows: Ints) -> Ints:
-    """Codes, in the cards' order, equal where subtotals need the same dice for the bonus."""
-    game = game_tables(rules)
-    sums = possible_subtotals(rules)[~cards & game.upper_bits]  # of the open boxes
-    short = game.threshold - game.row_upper[rows].astype(np.int64)
-    least_enough = (sums & (np.arange(sums.shape[1]) >= short[:, None])).argmax(axis=1)
-    codes: Ints = cards * sums.shape[1] + least_enough
-    return codes
 
 
 @lean_kernel
