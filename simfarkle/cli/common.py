@@ -63,12 +63,15 @@ _PLOT = [
     _parameter("size", str | None, option("WxH", "The chart's size in inches.")),
     _parameter("style", str | None, option("NAME|FILE", "The chart's matplotlib style.")),
 ]
+_WORKERS = option("N", "Threads. [default: one for each core]")
 _SIMULATION = [
     _parameter("seed", str | None, option("N", "The same seed plays the same games.")),
-    _parameter("workers", str | None, option("N", "Threads. [default: one for each core]")),
+    _parameter("workers", str | None, _WORKERS),
     _parameter("scheduler", str | None, option("ADDRESS", "Run on this Dask scheduler.")),
     _parameter("checkpoint", str | None, option("FILE", "Save progress here, and resume from it.")),
 ]
+Workers = Annotated[str | None, _WORKERS]
+By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]
 Records = Annotated[list[str], argument("FILE", "A game's record; or several, for a season.")]
 RecordTo = Annotated[str | None, option("FILE", "Also save the game, as a record to review.")]
 GamesTo = Annotated[str | None, option("FILE", "Stream the rows to a .csv or .parquet file.")]

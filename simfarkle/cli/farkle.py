@@ -6,7 +6,7 @@ import typer
 
 from simfarkle import farkle
 from simfarkle.cli.card_verb import Output, Paper
-from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
+from simfarkle.cli.common import By, Game, GamesTo, Records, RecordTo, Workers, argument, option
 from simfarkle.cli.sweep_verb import add_farkle_sweep_verb
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ Rivals = Annotated[
 Method = Annotated[
     str, option("auto|exact|estimate", "auto is exact where that is quick or cached.")
 ]
-Workers = Annotated[str | None, option("N", "Threads. [default: one for each core]")]
 Shuffle = Annotated[bool, typer.Option("--shuffle", help="Draw the seats anew for each game.")]
 Start = Annotated[
     str | None, option("A,B...", "Start from these scores, with the first policy to move.")
@@ -338,7 +337,6 @@ def review(
     return farkle.review(records, rules, by=by, method=method, workers=workers)
 
 
-By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]
 Against = Annotated[
     list[str] | None, option("POLICY", "An opponent; repeat for more. [default: max-points]")
 ]

@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
-from simfarkle.cli.common import Game, argument, option
+from simfarkle.cli.common import By, Game, argument, option
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -54,9 +54,7 @@ def add_farkle_sweep_verb(game: Game, package: ModuleType) -> None:
         parameter: Annotated[str, argument("KEY|POLICY", keys)],
         values: _Values,
         rules: Any,
-        by: Annotated[
-            str, option("wins|points", "Judge by whole games, or by points a turn.")
-        ] = "wins",
+        by: By = "wins",
         policy: Annotated[
             str | None, option("POLICY", "Strong play. [default: max-points]", "--policy")
         ] = None,

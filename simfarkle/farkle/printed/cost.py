@@ -8,6 +8,7 @@ import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.report.estimates import Z95
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.policies.card import Card
@@ -72,7 +73,7 @@ def _played_share(rules: Rules, players: int) -> tuple[float, float]:
 
     field = ["card", *["max-points"] * (players - 1)]
     own = tournament(field, rules, games=_games(rules), seed=1).rows[0]
-    return own.win_share, 1.96 * own.se
+    return own.win_share, Z95 * own.se
 
 
 def _games(rules: Rules) -> int:
