@@ -20,6 +20,8 @@ DECK = np.dtype(
     [
         ("stream", np.uint64),
         ("dealt", np.int64),
+        # The next deal's, drawn ahead so that a card is at hand soon after a mispredicted branch.
+        ("bits", np.uint64),
         ("in_stock", np.int64),
         ("in_pile", np.int64),
         ("stock", np.uint8, _MOST_CARDS),
@@ -30,8 +32,13 @@ DECK = np.dtype(
 
 
 @inline
+def shuffle_by(deck: Record, stream: Bits) -> None:
+    deck.stream, deck.dealt, deck.bits = stream, 0, draw(stream, 0)
+
+
+@inline
 def new_deck(deck: Record, decks: int, stream: Bits) -> None:
-    deck.stream, deck.dealt = stream, 0
+    shuffle_by(deck, stream)
     deck.in_stock, deck.in_pile = decks * DECK_SIZE, 0
     for place in range(decks * DECK_SIZE):
         deck.stock[place] = _NEW_DECKS[place]
@@ -48,9 +55,10 @@ def add_jokers(deck: Record, jokers: int) -> None:
 @inline
 def deal(deck: Record) -> int:
     """The next card of a stock that is not empty."""
-    place = np.uint64(below(draw(deck.stream, deck.dealt), deck.in_stock))
+    place = np.uint64(below(deck.bits, deck.in_stock))
     card: int = deck.stock[place]
     deck.dealt += 1
+    deck.bits = draw(deck.stream, deck.dealt)
     deck.in_stock -= 1
     deck.stock[place] = deck.stock[np.uint64(deck.in_stock)]
     return card

@@ -1,7 +1,7 @@
 """One hole, as a run of questions and answers.
 
-`make_move` carries out an answer and poses the next question, so a simulation, a rollout and a
-replay all follow the same rules.
+`_take`, `_place` and `_flip` each carry out an answer and pose the next question, so a simulation,
+a rollout and a replay all follow the same rules.
 """
 
 import numpy as np
@@ -15,6 +15,7 @@ from simfarkle.core.run.deck import DECK, add_jokers, deal, discard, draw_card, 
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
 from simfarkle.golf.keys import FLIP_RULES, MOST_PLAYERS
+from simfarkle.golf.model.choices import Choices, best_slot, by_card
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points, rank_values
 from simfarkle.golf.model.table import (
     ANY_SLOT,
@@ -31,7 +32,9 @@ from simfarkle.golf.model.table import (
     TAKE,
     TURN_UP,
     YES_OR_NO,
+    Index,
     face_down_slots,
+    first_legal,
     next_player,
 )
 from simfarkle.golf.rules import Rules
@@ -43,6 +46,7 @@ HOLE = np.dtype(
         ("table", TABLE),
         ("deck", DECK),
         ("seats", SEATS),
+        # In `NO_SLOT`, here and in the table's `shown`, lies the card last in hand.
         ("cards", np.uint8, (MOST_PLAYERS, BY_SLOT)),
         ("stalled", np.int64),
     ],
@@ -80,7 +84,8 @@ def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
     player = starter
     for _ in range(table.players):
         for slot in range(1, BY_SLOT):
-            hole.cards[player, slot] = deal(deck)
+            hole.cards[np.uint8(player), slot] = deal(deck)
+        for slot in range(BY_SLOT):
             table.shown[player, slot] = FACE_DOWN
         table.face_down[player] = SLOTS
         player = next_player(table, player)
@@ -98,63 +103,84 @@ def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
 
 
 @inline
-def _turn_up(hole: Record, slot: int) -> None:
+def _turn_up(hole: Record, player: Index, slot: Index) -> int:
+    """Show the card in this slot, if it is face down, and return it."""
     table = hole.table
-    player = table.player
-    if table.shown[player, slot] == FACE_DOWN:
-        table.shown[player, slot] = hole.cards[player, slot]
-        table.unseen[hole.cards[player, slot]] -= 1
-        table.face_down[player] -= 1
+    card: int = hole.cards[player, slot]
+    was_down = table.shown[player, slot] == FACE_DOWN
+    table.face_down[player] -= was_down
+    table.unseen[card] -= was_down
+    table.shown[player, slot] = card
+    return card
 
 
 @inline
-def _end_turn(hole: Record) -> None:
+def _end_turn(hole: Record, player: Index) -> None:
     table = hole.table
-    if table.first_out == NOBODY and not table.face_down[table.player]:
-        table.first_out = table.player
+    if not table.face_down[player] and table.first_out == NOBODY:
+        table.first_out = player
     table.turns += 1
-    table.player = next_player(table, table.player)
+    table.player = next_player(table, np.int64(player))  # type: ignore[arg-type]
     _start_turn(table)
-    if table.player == table.first_out or (table.first_out != NOBODY and not table.final_turn):
+    if table.first_out != NOBODY and (table.player == table.first_out or not table.final_turn):
         table.question = OVER
     elif table.turns >= table.max_turns:
         table.question, hole.stalled = OVER, True
 
 
-@kernel
-def make_move(hole: Record, answer: int) -> None:
-    table, deck = hole.table, hole.deck
-    player, question = table.player, table.question
-    if question == TAKE:
-        if answer:
-            deck.in_pile -= 1
-        else:
-            table.card = draw_card(deck, table)
-        table.question, table.legal = PLACE, ANY_SLOT | (not answer) << NO_SLOT
-        return
-    if answer != NO_SLOT:
-        _turn_up(hole, answer)
-    elif question == FLIP_INSTEAD:
-        table.question, table.legal = TAKE, YES_OR_NO
-        return
-    if question == TURN_UP:
+@inline
+def _take(hole: Record, takes: int) -> None:
+    table = hole.table
+    if takes:
+        hole.deck.in_pile -= 1
+    else:
+        table.card = draw_card(hole.deck, table)
+    table.question, table.legal = PLACE, ANY_SLOT | (not takes) << NO_SLOT
+
+
+@inline
+def _place(hole: Record, player: Index, slot: Index) -> None:
+    table, card = hole.table, hole.table.card
+    # With the card in `NO_SLOT`, discarding it is a swap too, and there is no branch to mispredict.
+    hole.cards[player, NO_SLOT] = table.shown[player, NO_SLOT] = card
+    lifted = _turn_up(hole, player, slot)
+    hole.cards[player, slot] = table.shown[player, slot] = card
+    discard(hole.deck, lifted)
+    table.card = lifted
+    if table.flip_rule == NEVER or slot != NO_SLOT:
+        _end_turn(hole, player)
+    else:
+        table.question = FLIP
+        table.legal = face_down_slots(table) | (table.flip_rule == OPTIONAL) << NO_SLOT
+
+
+@inline
+def _flip(hole: Record, player: Index, slot: Index) -> None:
+    """In the opening, after a discard, or as a turn."""
+    table = hole.table
+    if slot != NO_SLOT:
+        _turn_up(hole, player, slot)
+    if table.question == TURN_UP:
         if table.face_down[player] == SLOTS - table.turn_up:
-            table.player = next_player(table, player)
+            table.player = next_player(table, table.player)
         table.legal = face_down_slots(table)
         if table.face_down[table.player] == SLOTS - table.turn_up:
             _start_turn(table)
-        return
-    if question == PLACE:
-        if answer != NO_SLOT:
-            lifted = hole.cards[player, answer]
-            hole.cards[player, answer] = table.shown[player, answer] = table.card
-            table.card = lifted
-        discard(deck, table.card)
-        if answer == NO_SLOT and table.flip_rule != NEVER:
-            table.question = FLIP
-            table.legal = face_down_slots(table) | (table.flip_rule == OPTIONAL) << NO_SLOT
-            return
-    _end_turn(hole)
+    elif table.question == FLIP_INSTEAD and slot == NO_SLOT:
+        table.question, table.legal = TAKE, YES_OR_NO
+    else:
+        _end_turn(hole, player)
+
+
+@kernel
+def make_move(hole: Record, answer: int) -> None:
+    player, slot = np.uint64(hole.table.player), np.uint64(answer)
+    if hole.table.question == TAKE:
+        _take(hole, answer)
+    elif hole.table.question == PLACE:
+        _place(hole, player, slot)
+    else:
+        _flip(hole, player, slot)
 
 
 @kernel
@@ -162,10 +188,33 @@ def next_answer(hole: Record) -> int:
     return ask_seat(hole.seats, hole.table)
 
 
-@kernel
-def play_out(hole: Record) -> None:
-    while hole.table.question != OVER:
-        make_move(hole, next_answer(hole))
+@inline
+def _play_turn_by(choices: Record, hole: Record, player: Index) -> None:
+    columns = by_card(choices, hole.table.shown[player])
+    slot = best_slot(columns, hole.table.card)
+    _take(hole, slot != NO_SLOT)
+    if slot == NO_SLOT:
+        slot = best_slot(columns, hole.table.card)
+    _place(hole, player, np.uint64(slot))
+
+
+@kernel(_nrt=False)
+def play_out(hole: Record, choices: Choices | None = None) -> None:
+    """Make moves until the hole is over. Seats with `choices` are not called, but read."""
+    table, seats = hole.table, hole.seats
+    while table.question != OVER:
+        player = np.uint64(table.player)
+        tabulated = choices is not None and choices[player].filled
+        if table.question == TAKE:
+            if choices is not None and tabulated:
+                _play_turn_by(choices[player], hole, player)
+                continue
+            _take(hole, ask_seat(seats, table))
+        if table.question == PLACE:
+            _place(hole, player, np.uint64(ask_seat(seats, table)))
+        else:
+            slot = first_legal(table) if tabulated else ask_seat(seats, table)
+            _flip(hole, player, np.uint64(slot))
 
 
 @inline

@@ -3,6 +3,8 @@
 Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simfarkle.core.arrays import Record
@@ -20,7 +22,12 @@ NO_SLOT, NOBODY = 0, -1
 YES_OR_NO, ANY_SLOT = 0b11, 0b1111110
 
 BY_RANK, BY_SLOT = JOKER + 1, SLOTS + 1
+WIDE = 16
+"""A row by rank, padded for speed."""
 _WITHOUT_JOKERS = RANKS + 1
+
+Index = int | np.integer[Any]
+"""Hot loops pass unsigned ones, which spare Numba's test for counting from the end."""
 
 TABLE = np.dtype(
     [

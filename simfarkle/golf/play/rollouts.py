@@ -8,7 +8,7 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.run.deck import deal
+from simfarkle.core.run.deck import deal, shuffle_by
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
@@ -33,7 +33,7 @@ def _roll_out(
     stalled = 0
     for trial in range(start, stop):
         holes[_DEALT] = holes[_POSITION]
-        dealt.deck.stream = trial_stream(key, trial)
+        shuffle_by(dealt.deck, trial_stream(key, trial))
         for player in range(dealt.table.players):
             for slot in range(1, BY_SLOT):
                 if dealt.cards[player, slot] == FACE_DOWN:

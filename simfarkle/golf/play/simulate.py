@@ -18,6 +18,7 @@ from simfarkle.core.run.played import Played
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
+from simfarkle.golf.model.choices import Choices, choices_by_seat
 from simfarkle.golf.model.hole import Holes, deal_hole, new_holes, play_out, points_of
 from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.rules import Rules
@@ -26,6 +27,7 @@ from simfarkle.golf.rules import Rules
 @kernel
 def _play_matches(
     holes: Holes,
+    choices: Choices,
     key: Bits,
     start: int,
     stop: int,
@@ -46,7 +48,7 @@ def _play_matches(
             totals[player] = 0
         for number in range(table.holes):
             deal_hole(hole, trial_stream(key, match), number, (starter + number) % players)
-            play_out(hole)
+            play_out(hole, choices)
             stalled += hole.stalled
             turns += table.turns
             for player in range(players):
@@ -90,9 +92,10 @@ class MatchPlayer:
             holes["table"]["holes"] = 1
         outcomes = no_outcomes(players)
         sums, products = np.zeros(players, np.int64), np.zeros((players, players), np.int64)
+        choices = choices_by_seat(self.lineup.minds)
         with self.lineup.seated(holes[0]["seats"]):
             stalled, turns = _play_matches(
-                holes, key, start, stop, self.whole_matches, outcomes, sums, products, each
+                holes, choices, key, start, stop, self.whole_matches, outcomes, sums, products, each
             )
         counts = {"stalled": np.array([stalled]), "turns": np.array([turns])}
         return {"outcomes": outcomes, "sums": sums, "products": products, **counts}

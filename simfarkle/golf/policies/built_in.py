@@ -84,9 +84,9 @@ class Threshold(Policy):
         return play_threshold
 
     def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.policies.simple_players import THRESHOLD_MIND
+        from simfarkle.golf.policies.simple_players import threshold_choices
 
-        return np.array([(self._limit,)], THRESHOLD_MIND)
+        return threshold_choices(rules, self._limit)
 
 
 class Expected(Named, Policy):

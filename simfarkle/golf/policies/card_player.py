@@ -28,6 +28,7 @@ HABITS = ("one_column", "flips")
 FLIP_NUMBERS = ("flip_down", "flip_lead")
 """A turn is spent on a flip with at most so many cards face down, and at least such a lead."""
 CARD_MIND = np.dtype([(name, np.int64) for name in (*NUMBERS, *HABITS, *FLIP_NUMBERS)])
+_NO_SAVING = -(2**62)
 
 
 @part
@@ -40,7 +41,7 @@ def patient_turns(going_out_penalty: int) -> int:
 def _count(table: Record, one: int, other: int, hidden: int) -> int:
     """A column's points, with each face-down card counted as `hidden`."""
     down = (one == FACE_DOWN) + (other == FACE_DOWN)
-    return table.column_points[one, other] + down * hidden  # type: ignore[no-any-return]
+    return table.column_points[np.uint64(one), other] + down * hidden  # type: ignore[no-any-return]
 
 
 @kernel
@@ -52,12 +53,12 @@ def _layout_count(table: Record, player: int, hidden: int) -> int:
 
 
 @inline
-def _pairs_next(table: Record, card: int) -> bool:
-    """Whether the next player shows this rank, unpaired."""
-    cards, found = table.shown[next_player(table, table.player)], False
+def _wanted_next(table: Record) -> int:
+    """A bit for each rank that the next player shows, unpaired."""
+    cards, ranks = table.shown[next_player(table, table.player)], 0
     for slot in range(1, BY_SLOT):
-        found |= cards[slot] == card and cards[partner(slot)] != card
-    return found and card != FACE_DOWN
+        ranks |= (cards[slot] != cards[partner(slot)]) << cards[slot]
+    return ranks & ~(1 << FACE_DOWN)
 
 
 @kernel
@@ -70,7 +71,7 @@ def _lowest_rival(table: Record, hidden: int) -> int:
     return lowest
 
 
-@inline
+@kernel
 def _may_go_out(table: Record, mind: Record, card: int, kept: int) -> bool:
     """Whether the last face-down card, in a column with `kept`, may be swapped for `card`."""
     hidden = mind.last_hidden
@@ -85,19 +86,19 @@ def best_saving(table: Record, mind: Record, card: int) -> tuple[int, int]:
     """What a card saves in its best slot, and that slot."""
     own, last_turn = table.shown[table.player], table.first_out != NOBODY
     hidden = mind.last_hidden if last_turn else mind.hidden
-    best, chosen = 0, NO_SLOT
+    wanted, one_down = _wanted_next(table), table.face_down[table.player] == 1
+    best, chosen = _NO_SAVING, NO_SLOT
     for slot in range(1, BY_SLOT):
         kept = own[partner(slot)]
         saving = _count(table, own[slot], kept, hidden) - _count(table, card, kept, hidden)
         if not last_turn:
-            goes_out = own[slot] == FACE_DOWN and table.face_down[table.player] == 1
+            goes_out = one_down & (own[slot] == FACE_DOWN)
             if goes_out and not _may_go_out(table, mind, card, kept):
                 continue
-            saving += mind.column_bonus * (own[slot] == FACE_DOWN and kept == FACE_DOWN)
-            saving += mind.pair_bonus * (card == kept and own[slot] != kept)
-            saving -= mind.gift * _pairs_next(table, own[slot])
-        if chosen == NO_SLOT or saving > best:
-            best, chosen = saving, slot
+            saving += mind.column_bonus * ((own[slot] == FACE_DOWN) & (kept == FACE_DOWN))
+            saving += mind.pair_bonus * ((card == kept) & (own[slot] != kept))
+            saving -= mind.gift * (wanted >> own[slot] & 1)
+        best, chosen = max(best, saving), slot if saving > best else chosen
     return best, chosen
 
 

@@ -4,11 +4,22 @@ import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.parts import pick
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.run.streams import below, draw
-from simfarkle.golf.model.table import BY_RANK, BY_SLOT, NO_SLOT, PLACE, TAKE, first_legal, partner
+from simfarkle.golf.model.choices import UNWANTED, Choices, best_slot, by_card, tabulate
+from simfarkle.golf.model.table import (
+    BY_RANK,
+    BY_SLOT,
+    NO_SLOT,
+    PLACE,
+    TAKE,
+    Index,
+    first_legal,
+    partner,
+)
+from simfarkle.golf.rules import Rules
 
-THRESHOLD_MIND = np.dtype([("limit", np.int64)])
 EXPECTED_MIND = np.dtype([("half_seen", np.int64, BY_RANK), ("scale", np.int64)])
 
 _PAIR_ABOVE = 2
@@ -29,31 +40,24 @@ def play_random(table: Record, mind: Record) -> int:
     return answer
 
 
-@inline
-def _threshold_slot(table: Record, limit: int) -> int:
-    own, card = table.shown[table.player], table.card
-    if table.values[card] > _PAIR_ABOVE:
-        for slot in range(1, BY_SLOT):
-            if (own[partner(slot)] == card) & (own[slot] != card):
-                return slot
-    if table.values[card] > limit:
-        return NO_SLOT
-    chosen, highest = NO_SLOT, limit
-    for slot in range(1, BY_SLOT):
-        value = table.values[own[slot]]
-        if (own[slot] != FACE_DOWN) & (own[slot] != own[partner(slot)]) & (value > highest):
-            chosen, highest = slot, value
-    if chosen == NO_SLOT:
-        for slot in range(BY_SLOT - 1, 0, -1):
-            chosen = slot if own[slot] == FACE_DOWN else chosen
-    return chosen
+def threshold_choices(rules: Rules, limit: int) -> Choices:
+    """A card makes a pair if it is worth more than 2. Otherwise a low card replaces the highest
+    unpaired one above the limit, or else a face-down one."""
+    values = np.array([0, *rules.values, rules.joker_value])
+    lifted, kept, card = np.ogrid[:BY_RANK, :BY_RANK, :BY_RANK]
+    low, higher_ranks = values[card] <= limit, (values > values[:, None]).sum(axis=1)
+    pairs = (values[card] > _PAIR_ABOVE) & (card == kept) & (card != lifted)
+    replaces = low & (lifted != FACE_DOWN) & (lifted != kept) & (values[lifted] > limit)
+    turns_up = low & (lifted == FACE_DOWN)
+    places = [0, 1 + higher_ranks[lifted], 1 + BY_RANK]
+    return tabulate(np.select([pairs, replaces, turns_up], places, UNWANTED))
 
 
 @kernel
-def play_threshold(table: Record, mind: Record) -> int:
+def play_threshold(table: Record, choices: Record) -> int:
     if table.question != TAKE and table.question != PLACE:
         return first_legal(table)
-    slot = _threshold_slot(table, mind.limit)
+    slot = best_slot(by_card(choices, table.shown[table.player]), table.card)
     return slot if table.question == PLACE else int(slot != NO_SLOT)
 
 
@@ -78,13 +82,12 @@ def _count_unseen(table: Record, mind: Record) -> None:
 
 
 @inline
-def _expected_column(table: Record, mind: Record, one: int, other: int) -> int:
-    if one == FACE_DOWN or other == FACE_DOWN:
-        return mind.half_seen[one + other]  # type: ignore[no-any-return]
-    return table.column_points[one, other] * mind.scale  # type: ignore[no-any-return]
+def _expected_column(table: Record, mind: Record, one: Index, other: int) -> int:
+    half_seen, seen = mind.half_seen[max(one, other)], table.column_points[one, other] * mind.scale
+    return pick(min(one, other) == FACE_DOWN, half_seen, seen)  # type: ignore[no-any-return]
 
 
-@kernel
+@inline
 def _best_gain(table: Record, mind: Record, card: int) -> tuple[int, int]:
     """The largest fall in a column's expected score and its slot, or 0 and no slot."""
     own = table.shown[table.player]
@@ -92,9 +95,8 @@ def _best_gain(table: Record, mind: Record, card: int) -> tuple[int, int]:
     for slot in range(1, BY_SLOT):
         kept = own[partner(slot)]
         gain = _expected_column(table, mind, own[slot], kept)
-        gain -= _expected_column(table, mind, card, kept)
-        if gain > best:
-            best, chosen = gain, slot
+        gain -= _expected_column(table, mind, np.uint8(card), kept)
+        best, chosen = max(best, gain), slot if gain > best else chosen
     return best, chosen
 
 

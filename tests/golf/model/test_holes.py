@@ -84,6 +84,18 @@ def test_mixtures_of_rules_play_as_the_plain_game_does(seed):
     assert golf.tournament(field, rules, games=1, seed=seed).means == approx(totals / rules.holes)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_thresholds_play_as_the_plain_game_does_under_any_values(seed):
+    random = np.random.default_rng(seed)
+    values = random.integers(-4, 12, 13) if seed % 2 else random.permutation(201)[:13] - 100
+    rules = golf.Rules.load(random_rules(seed), values=values.tolist())
+    limits = random.choice([*values, -100, 100], rules.players).tolist()
+    field, twins = list(map(golf.Threshold, limits)), list(map(plain.Threshold, limits))
+    totals = np.sum([scores for _, scores in plain.match(rules, twins, seed, 0)], axis=0)
+    assert golf.replay(field, rules, seed=seed).scores == totals.tolist()
+    assert golf.tournament(field, rules, games=1, seed=seed).means == approx(totals / rules.holes)
+
+
 def test_a_replay_tells_of_flips_and_penalties():
     rules = golf.Rules(turn_up=0, flip_as_turn=True, going_out_penalty=7)
     texts = [row.text for row in golf.replay([Flipper(), "expected"], rules, seed=1).rows]
@@ -133,7 +145,8 @@ def test_reshuffling_the_hidden_cards_never_changes_a_move(policy, house):
         stock = deck["stock"][: deck["in_stock"]]
         hidden = hole["table"]["shown"][: rules.players, 1:] == 0
         mixed = random.permutation([*stock, *cards[hidden]])
-        stock[:], cards[hidden], deck["stream"] = mixed[: len(stock)], mixed[len(stock) :], asked
+        stock[:], cards[hidden] = mixed[: len(stock)], mixed[len(stock) :]
+        deck["stream"] = deck["bits"] = asked
         assert next_answer(twin[0]) == next_answer(hole)
         asked += 1
     assert asked > 100
