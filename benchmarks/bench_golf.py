@@ -41,13 +41,14 @@ def holes_per_second(field: list[golf.Policy | str], deals: int, repeats: int = 
 
 def figures() -> Iterator[str]:
     plain = PLAIN_HOLES / best_seconds(lambda: [plain_golf_hole() for _ in range(PLAIN_HOLES)])
-    ours = holes_per_second(["threshold:4"] * 3, 1_000_000)
-    yield at_least("threshold:4, one core", ours, "holes/s", 500_000)
+    ours = holes_per_second(["threshold:4"] * 3, 3_000_000)
+    yield at_least("threshold:4, one core", ours, "holes/s", 2_000_000)
     yield rate("threshold:4 holes", ours, "plain Python", plain, 40)
     yield rate("expected holes", holes_per_second(["expected"] * 3, 200_000), "threshold:4", ours)
     field = ["strong", "expected", "expected"]
-    yield at_least("strong against two expected", holes_per_second(field, 10_000), "holes/s", 2_000)
-    yield at_least("three strong", holes_per_second(["strong"] * 3, 5_000), "holes/s", 2_000)
+    strong = holes_per_second(field, 30_000)
+    yield at_least("strong against two expected", strong, "holes/s", 25_000)
+    yield at_least("three strong", holes_per_second(["strong"] * 3, 10_000), "holes/s", 2_000)
     wins = golf.tournament(field, games=3_000, seed=1).rows[0].win_share
     yield at_least("strong wins against two expected", 100 * wins, "%", 45)
     for keys in FURTHER_RULES:

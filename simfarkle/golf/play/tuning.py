@@ -30,15 +30,8 @@ from simfarkle.golf.model.hole import (
 )
 from simfarkle.golf.model.table import NOBODY, OVER
 from simfarkle.golf.policies.built_in import Expected, Policy, Strong, Threshold
-from simfarkle.golf.policies.outlook import (
-    BASIC_INPUTS,
-    INPUTS,
-    MEAN_SCORE,
-    TOTAL,
-    UNITS,
-    appraise,
-    survey,
-)
+from simfarkle.golf.policies.network import BASIC_INPUTS, INPUTS, MEAN_SCORE, TOTAL, UNITS
+from simfarkle.golf.policies.outlook import appraise, consider, survey
 from simfarkle.golf.policies.strong import (
     FURTHER_WEIGHTS_FILE,
     WEIGHTS_FILE,
@@ -73,7 +66,7 @@ _VALUES = [
 def _watch(holes: Holes, minds: Holes, learns: Bools, key: Bits, samples: Samples) -> int:
     """Play `_HOLES` holes, fill in samples, and return how many."""
     hole, mind = holes[0], minds[0]
-    table = hole.table
+    table, shared, own = hole.table, mind.network.shared_inputs, mind.network.own_inputs[0]
     movers, values = np.empty(_MAX_TURNS, np.int64), np.empty(_MAX_TURNS)
     returns = np.empty(table.players)
     rows = np.empty(_MAX_TURNS, np.int64)
@@ -86,17 +79,21 @@ def _watch(holes: Holes, minds: Holes, learns: Bools, key: Bits, samples: Sample
             movers[turn], rows[turn] = player, -1
             if table.turns > turn and learns[player]:
                 survey(table, mind, player)
-                values[turn] = appraise(table, mind, table.card)
-                if mind.estimated:
+                consider(table, mind, table.card)
+                certain = np.float32(mind.values[0])
+                appraise(mind)
+                values[turn] = mind.values[0]
+                if mind.estimated[0]:
                     for index in range(INPUTS):
-                        samples[count, index] = mind.inputs[index]
-                    samples[count, INPUTS], rows[turn] = -mind.certain / mind.spread, count
+                        samples[count, index] = shared[index] + own[index]
+                    samples[count, INPUTS], rows[turn] = -certain / mind.spread, count
                     count += 1
         # The last face-down cards count at their mean, which takes noise out of the targets.
         for player in range(table.players):
             survey(table, mind, player)
-            appraise(table, mind, table.card)
-            returns[player] = (mind.inputs[TOTAL] + 1 - mind.inputs[MEAN_SCORE]) * 2 * mind.spread
+            consider(table, mind, table.card)
+            appraise(mind)
+            returns[player] = (own[TOTAL] + 1 - shared[MEAN_SCORE]) * 2 * mind.spread
             if table.first_out != NOBODY:
                 share = 1.0 if player == table.first_out else -1 / (table.players - 1)
                 returns[player] += share * penalty_of(hole, table.first_out)

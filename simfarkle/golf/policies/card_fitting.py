@@ -51,8 +51,9 @@ from simfarkle.golf.policies.card_player import (
 from simfarkle.golf.policies.outlook import survey
 from simfarkle.golf.policies.strong import (
     FURTHER_WEIGHTS_FILE,
+    weigh_discards,
     weigh_flips,
-    weigh_moves,
+    weigh_swaps,
     weights_file,
 )
 from simfarkle.golf.rules import Rules
@@ -83,8 +84,10 @@ def _watch(
                 votes[1] += 1 if answer != NO_SLOT else -1
             elif table.question == (FLIP_INSTEAD if table.flip_as_turn else TAKE):
                 survey(table, mind, table.player)
-                weigh_moves(table, mind, np.int64(1), table.ranks)  # type: ignore[arg-type]
-                weigh_flips(table, mind, table.card)
+                weigh_discards(table, mind, np.int64(1), table.ranks)  # type: ignore[arg-type]
+                for card in range(1, table.ranks + 1):
+                    weigh_swaps(table, mind, card, np.int64(NO_SLOT))
+                weigh_flips(table, mind)
                 tables[count] = table
                 for card in range(table.ranks + 1):
                     for slot in range(BY_SLOT):

@@ -15,6 +15,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.cards import FACE_DOWN, RANKS
 from simfarkle.golf.keys import MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS
@@ -24,67 +25,73 @@ from simfarkle.golf.model.table import (
     MUST,
     NOBODY,
     OPTIONAL,
+    WIDE,
+    Index,
     next_player,
     partner,
 )
+from simfarkle.golf.policies import network as net
 
-MOST_DOWN = 4
-UNITS = 48
+NO_GIFT = WIDE - 1
+"""Its gift stays zero, so it stands for any discard that is no use to the next player."""
 
-# The network's inputs. A name with a gap after it starts a run of them.
-OWN_DOWN, BLIND_COLUMNS, PAIRS, TOTAL, BEST_HOPE, WORST_CARD, GIFT, GIFT_TURNS = 0, *range(5, 12)
-HALF_SEEN, UNPAIRED = 12, 17
-COUNT, SCORE, HOPE, PAIR_CHANCE, LOW_CARD = range(5)
-OWN_INPUTS = 22
-NEXT, PREVIOUS, NEAREST_OUT = 22, 28, 34
-THEIR_SCORE, THEIR_HOPE = MOST_DOWN, MOST_DOWN + 1
-MEAN_SCORE, MEAN_HOPE, MEAN_DOWN, SHARE, MEAN_CARD, TWOS, FINAL_TURN = range(40, 47)
-MAY_FLIP, MUST_FLIP, CONSTANT, BASIC_INPUTS = range(47, 51)
-# These are zero unless the rules have a shorter opening, a flip as a turn or a penalty.
-MORE_DOWN, RISK, RISK_NOW, FLIP_AS_TURN, PENALTY, THEIR_MORE_DOWN, INPUTS = range(51, 58)
-
-_WIDE = 16  # rows by rank are padded, so that loops over them vectorise
 _PATIENT_ROUNDS = 15
 _MOST_PENALTY = 6  # in spreads: the network was tuned on none larger
 _LOGISTIC = 1.7  # makes the logistic curve nearly the normal one
 
 STRONG_MIND = np.dtype(
     [
-        ("input_weights", np.float32, (INPUTS, UNITS)),
-        ("output_weights", np.float32, UNITS),
+        ("network", net.NETWORK),
         ("spread", np.float32),
+        ("per_point", np.float64),
         # What `survey` finds. A hope is the mean fall in score from one drawn card.
-        ("chance", np.float32, _WIDE),
-        ("worth", np.float32, (_WIDE, _WIDE)),
-        ("hope", np.float32, (_WIDE, _WIDE)),
+        ("chance", np.float32, WIDE),
+        ("worth", np.float32, (WIDE, WIDE)),
+        ("hope", np.float32, (WIDE, WIDE)),
         ("their_score", np.float32, MOST_PLAYERS),
         ("their_hope", np.float32, MOST_PLAYERS),
         # Only under a penalty: the variance of a column by its face-up card, and of each score.
-        ("doubt", np.float32, _WIDE),
+        ("doubt", np.float32, WIDE),
         ("their_doubt", np.float32, MOST_PLAYERS),
         ("their_end", np.float32, MOST_PLAYERS),
         ("player", np.int32),
-        ("gift", np.float32, _WIDE),
-        ("gift_turns", np.float32, _WIDE),
+        ("gift", np.float32, WIDE),
+        ("gift_turns", np.float32, WIDE),
         ("still_to_gain", np.float32),
         ("gift_share", np.float32),
         ("last_turn", np.int32),
-        ("shared_units", np.float32, UNITS),
-        # What `appraise` works on, and its parts.
-        ("layout", np.uint8, BY_SLOT),
-        ("inputs", np.float32, INPUTS),
-        ("units", np.float32, UNITS),
-        ("certain", np.float32),
-        ("estimated", np.int32),
+        ("impatience", np.float64),
+        # The layout to `consider`, the endings that await `appraise`, and their values.
+        ("layout", np.uint32, BY_SLOT),
+        ("endings", np.int64),
+        ("down", np.int64, net.MOST_ENDINGS),
+        ("estimated", np.int64, net.MOST_ENDINGS),
+        ("values", np.float64, net.MOST_ENDINGS),
+        # The card and slot of each ending that is a swap.
+        ("swaps", np.uint32, (net.MOST_ENDINGS, 2)),
         # The value of each card in each slot, or discarded.
         ("moves", np.float32, (BY_RANK, BY_SLOT)),
+        # The best value found so far for each card that might be drawn.
+        ("drawn", np.float32, BY_RANK),
     ],
     align=True,
 )
 
 
+@part
+def _find_hopes(mind: Record, one: int, hopes: Record) -> None:
+    """The whole padded row, and into an argument, so that the loop vectorises."""
+    for other in range(WIDE):
+        now, hope = mind.worth[one, other], np.float32(0)
+        for card in range(1, BY_RANK):
+            after = min(mind.worth[one, card], mind.worth[card, other])
+            hope += mind.chance[card] * max(now - after, np.float32(0))
+        hopes[other] = hope
+
+
 @inline
 def _price_columns(table: Record, mind: Record) -> None:
+    """The worth of two face-up cards never changes, and is in the mind from the start."""
     count = points = 0
     for rank in range(1, table.ranks + 1):
         count += table.unseen[rank]
@@ -97,22 +104,15 @@ def _price_columns(table: Record, mind: Record) -> None:
         both_hidden += pairing * (table.unseen[rank] - 1) / max(count - 1, 1)
         half_seen = table.values[rank] + mean + pairing
         mind.worth[rank, FACE_DOWN] = mind.worth[FACE_DOWN, rank] = half_seen
-        for other in range(1, table.ranks + 1):
-            mind.worth[rank, other] = table.column_points[rank, other]
     mind.worth[FACE_DOWN, FACE_DOWN] = both_hidden
-    mind.inputs[MEAN_CARD] = mean / mind.spread - 1
+    mind.network.shared_inputs[net.MEAN_CARD] = mean / mind.spread - 1
     for one in range(table.ranks + 1):
-        for other in range(one + 1):
-            now, hope = mind.worth[one, other], np.float32(0)
-            for card in range(1, BY_RANK):
-                after = min(mind.worth[one, card], mind.worth[other, card])
-                hope += mind.chance[card] * max(now - after, np.float32(0))
-            mind.hope[one, other] = mind.hope[other, one] = hope
+        _find_hopes(mind, one, mind.hope[one])
 
 
 @inline
-def _size_up(table: Record, mind: Record, other: int) -> None:
-    """An opponent's score and hope, and what each discard would give them beyond a draw."""
+def _size_up(table: Record, mind: Record, other: int) -> float:
+    """An opponent's score and hope, which is returned, and what each card would gain them."""
     cards = table.shown[other]
     score = hope = 0.0
     for slot in range(1, COLUMNS + 1):
@@ -121,26 +121,34 @@ def _size_up(table: Record, mind: Record, other: int) -> None:
         best, turns_up = np.float32(0), False
         for slot in range(1, BY_SLOT):
             kept = cards[partner(slot)]
-            gain = mind.worth[cards[slot], kept] - mind.worth[card, kept]
+            gain = mind.worth[kept, cards[slot]] - mind.worth[kept, card]
             turns_up = cards[slot] == FACE_DOWN if gain > best else turns_up
             best = max(best, gain)
         mind.gift[card], mind.gift_turns[card] = best, turns_up
         hope += mind.chance[card] * best
     mind.their_score[other], mind.their_hope[other] = score, hope
-    # Lifting a face-down card discards one that is not yet known.
-    mind.gift[FACE_DOWN] = mind.gift_turns[FACE_DOWN] = 0
+    return hope
+
+
+@inline
+def _price_gifts(table: Record, mind: Record, hope: float) -> None:
+    """What each discard would give the opponent last sized up, beyond a draw."""
+    mean_gift = mean_turns = np.float32(0)
     for card in range(1, table.ranks + 1):
         mind.gift[card] = max(mind.gift[card] - hope, 0.0)
         mind.gift_turns[card] *= mind.gift[card] > 0
-        mind.gift[FACE_DOWN] += mind.chance[card] * mind.gift[card]
-        mind.gift_turns[FACE_DOWN] += mind.chance[card] * mind.gift_turns[card]
+        mean_gift += mind.chance[card] * mind.gift[card]
+        mean_turns += mind.chance[card] * mind.gift_turns[card]
+    # Lifting a face-down card discards one that is not yet known.
+    mind.gift[FACE_DOWN], mind.gift_turns[FACE_DOWN] = mean_gift, mean_turns
 
 
 @inline
 def _describe_opponent(table: Record, mind: Record, other: int, first_input: int) -> None:
-    mind.inputs[first_input + min(max(table.face_down[other], 1), MOST_DOWN) - 1] = 1
-    mind.inputs[first_input + THEIR_SCORE] = mind.their_score[other] / mind.spread / 2 - 1
-    mind.inputs[first_input + THEIR_HOPE] = mind.their_hope[other] / mind.spread * 2 - 1
+    inputs = mind.network.shared_inputs
+    inputs[first_input + min(max(table.face_down[other], 1), net.MOST_DOWN) - 1] = 1
+    inputs[first_input + net.THEIR_SCORE] = mind.their_score[other] / mind.spread / 2 - 1
+    inputs[first_input + net.THEIR_HOPE] = mind.their_hope[other] / mind.spread * 2 - 1
 
 
 @inline
@@ -174,7 +182,7 @@ def _foresee_scores(table: Record, mind: Record, player: int) -> None:
 
 
 @kernel
-def _chance_beaten(table: Record, mind: Record, score: float, discarded: int) -> float:
+def _chance_beaten(table: Record, mind: Record, score: float, discarded: Index) -> float:
     """That someone scores less than whoever is out, or else than the player.
 
     Scores are taken to be normal and independent.
@@ -194,21 +202,13 @@ def _chance_beaten(table: Record, mind: Record, score: float, discarded: int) ->
     return 1 - unbeaten
 
 
-@inline
-def _feed_units(mind: Record, first: int, stop: int) -> None:
-    for index in range(first, stop):
-        signal = mind.inputs[index]
-        if signal:
-            for unit in range(UNITS):
-                mind.units[unit] += signal * mind.input_weights[index, unit]
-
-
 @kernel
 def survey(table: Record, mind: Record, player: int) -> None:
     """Work out all that does not depend on the player's own move."""
-    inputs, share = mind.inputs, 1 / (table.players - 1)
-    for index in range(OWN_INPUTS, INPUTS):
+    inputs, share = mind.network.shared_inputs, 1 / (table.players - 1)
+    for index in range(net.OWN_INPUTS, net.INPUTS):
         inputs[index] = 0
+    mind.per_point = 1 / mind.spread
     _price_columns(table, mind)
     mind.last_turn = table.first_out != NOBODY and table.first_out != player
     mind.still_to_gain = 0
@@ -217,100 +217,106 @@ def survey(table: Record, mind: Record, player: int) -> None:
     # Backwards, so that the gifts left in the mind are those to the next player.
     for distance in range(table.players - 1, 0, -1):
         other = (player + distance) % table.players
-        _size_up(table, mind, other)
-        inputs[MEAN_SCORE] += share * mind.their_score[other] / mind.spread / 2
-        inputs[MEAN_HOPE] += share * mind.their_hope[other] / mind.spread * 2
-        inputs[MEAN_DOWN] += share * min(table.face_down[other], MOST_DOWN) / 2
-        inputs[THEIR_MORE_DOWN] += share * max(table.face_down[other] - MOST_DOWN, 0)
+        hope = _size_up(table, mind, other)
+        inputs[net.MEAN_SCORE] += share * mind.their_score[other] / mind.spread / 2
+        inputs[net.MEAN_HOPE] += share * mind.their_hope[other] / mind.spread * 2
+        inputs[net.MEAN_DOWN] += share * min(table.face_down[other], net.MOST_DOWN) / 2
+        inputs[net.THEIR_MORE_DOWN] += share * max(table.face_down[other] - net.MOST_DOWN, 0)
         mind.still_to_gain += share * mind.their_hope[other]
         if other == table.first_out:
             mind.still_to_gain = 0
         if table.face_down[other] <= table.face_down[nearest_out]:
             nearest_out = other
+    _price_gifts(table, mind, hope)
     mind.gift_share = 0 if following == table.first_out else share
-    for other, first_input in ((following, NEXT), (previous, PREVIOUS), (nearest_out, NEAREST_OUT)):
+    watched = (following, net.NEXT), (previous, net.PREVIOUS), (nearest_out, net.NEAREST_OUT)
+    for other, first_input in watched:
         _describe_opponent(table, mind, other, first_input)
-    inputs[SHARE], inputs[FINAL_TURN], inputs[CONSTANT] = share, table.final_turn, 1
-    inputs[TWOS] = table.column_points[2, 2] / mind.spread
-    inputs[MAY_FLIP], inputs[MUST_FLIP] = table.flip_rule == OPTIONAL, table.flip_rule == MUST
-    inputs[FLIP_AS_TURN] = table.flip_as_turn
+    inputs[net.SHARE], inputs[net.FINAL_TURN], inputs[net.CONSTANT] = share, table.final_turn, 1
+    inputs[net.TWOS] = table.column_points[2, 2] / mind.spread
+    inputs[net.MAY_FLIP] = table.flip_rule == OPTIONAL
+    inputs[net.MUST_FLIP] = table.flip_rule == MUST
+    inputs[net.FLIP_AS_TURN] = table.flip_as_turn
     if table.going_out_penalty:
-        inputs[PENALTY] = min(table.going_out_penalty / mind.spread, _MOST_PENALTY) / 3
+        inputs[net.PENALTY] = min(table.going_out_penalty / mind.spread, _MOST_PENALTY) / 3
         _foresee_scores(table, mind, player)
-    for unit in range(UNITS):
-        mind.units[unit] = 0
-    _feed_units(mind, OWN_INPUTS, INPUTS)
-    for unit in range(UNITS):
-        mind.shared_units[unit] = mind.units[unit]
+    # Players who all would rather wait must not wait for ever.
+    mind.impatience = max(table.turns / table.players - _PATIENT_ROUNDS, 0) / 20
+    mind.impatience *= 1 + inputs[net.PENALTY]
+    net.feed_shared(mind.network, mind.network.shared_units)
     for slot in range(1, BY_SLOT):
         mind.layout[slot] = table.shown[player, slot]
 
 
 @inline
-def _describe_layout(table: Record, mind: Record) -> tuple[float, int]:
+def _describe_layout(table: Record, mind: Record, inputs: Record) -> tuple[float, int]:
     """Fill in the layout's inputs, and return its expected score and its face-down cards."""
-    inputs, per_point = mind.inputs, 1 / mind.spread
-    for index in range(OWN_INPUTS):
+    per_point = mind.per_point
+    for index in range(net.OWN_INPUTS):
         inputs[index] = 0
-    score, down = 0.0, 0
+    score, best_hope, worst_card, down = 0.0, 0.0, 0, 0
     for slot in range(1, COLUMNS + 1):
         upper, lower = mind.layout[slot], mind.layout[slot + COLUMNS]
         one, other = max(upper, lower), min(upper, lower)
-        worth, hope = mind.worth[one, other], mind.hope[one, other] * per_point * 2
-        score += worth
+        worth, hope = mind.worth[one, other], mind.hope[one, other] * (per_point * 2)
+        score, best_hope = score + worth, max(best_hope, hope)
         down += (one == FACE_DOWN) + (other == FACE_DOWN)
-        inputs[BEST_HOPE] = max(inputs[BEST_HOPE], hope)
         if one == other:
-            inputs[PAIRS if one else BLIND_COLUMNS] += 1
+            inputs[net.PAIRS if one else net.BLIND_COLUMNS] += 1
             continue
-        kind = UNPAIRED if other else HALF_SEEN
-        values = table.values[one] * per_point, table.values[other or one] * per_point
-        inputs[kind + COUNT] += 1
-        inputs[kind + SCORE] += worth * per_point / 2
-        inputs[kind + HOPE] += hope
-        inputs[kind + PAIR_CHANCE] += (mind.chance[one] + mind.chance[other]) * RANKS / 2
-        inputs[kind + LOW_CARD] += abs(min(values))
-        inputs[WORST_CARD] = max(inputs[WORST_CARD], max(values))
-    inputs[OWN_DOWN + min(down, MOST_DOWN)] = 1
-    inputs[TOTAL] = score * per_point / 2 - 1
+        kind = net.UNPAIRED if other else net.HALF_SEEN
+        values = table.values[one], table.values[other or one]
+        inputs[kind + net.COUNT] += 1
+        inputs[kind + net.SCORE] += worth * (per_point / 2)
+        inputs[kind + net.HOPE] += hope
+        inputs[kind + net.PAIR_CHANCE] += (mind.chance[one] + mind.chance[other]) * (RANKS / 2)
+        inputs[kind + net.LOW_CARD] += abs(min(values)) * per_point
+        worst_card = max(worst_card, max(values))
+    inputs[net.OWN_DOWN + min(down, net.MOST_DOWN)] = 1
+    inputs[net.TOTAL] = score * (per_point / 2) - 1
+    inputs[net.BEST_HOPE], inputs[net.WORST_CARD] = best_hope, worst_card * per_point
     return score, down
 
 
 @kernel
-def appraise(table: Record, mind: Record, discarded: int) -> float:
-    """The value of ending the turn with `mind.layout`, and this card on the pile."""
-    score, down = _describe_layout(table, mind)
-    inputs = mind.inputs
-    inputs[GIFT] = mind.gift[discarded] / mind.spread
-    inputs[GIFT_TURNS] = mind.gift_turns[discarded]
-    value: float = score - inputs[MEAN_SCORE] * mind.spread * 2
+def consider(table: Record, mind: Record, discarded: Index) -> None:
+    """Add an ending of the turn, with `mind.layout` and this card on the pile, to those that await
+    `appraise`. For now its value is only the certain part."""
+    ending, shared = np.uint64(mind.endings), mind.network.shared_inputs
+    inputs, gift = mind.network.own_inputs[ending], mind.gift[discarded]
+    score, down = _describe_layout(table, mind, inputs)
+    inputs[net.GIFT], inputs[net.GIFT_TURNS] = gift / mind.spread, mind.gift_turns[discarded]
+    inputs[net.MORE_DOWN] = max(down - net.MOST_DOWN, 0)
+    value = score - shared[net.MEAN_SCORE] * mind.spread * 2
     ends_now = not down and not table.final_turn
     if not ends_now:
-        value += mind.still_to_gain + mind.gift_share * mind.gift[discarded]
+        value += mind.still_to_gain + mind.gift_share * gift
     if table.going_out_penalty:
         beaten = _chance_beaten(table, mind, score, discarded)
-        inputs[RISK] = inputs[PENALTY] * (2 * beaten - 1)
-        inputs[RISK_NOW] = inputs[PENALTY] * beaten * (not down)
+        inputs[net.RISK] = shared[net.PENALTY] * (2 * beaten - 1)
+        inputs[net.RISK_NOW] = shared[net.PENALTY] * beaten * (not down)
         if mind.last_turn:
-            value -= table.going_out_penalty * beaten * inputs[SHARE]
+            value -= table.going_out_penalty * beaten * shared[net.SHARE]
         elif not down:
             value += table.going_out_penalty * beaten
-    mind.certain, mind.estimated = value, not (ends_now or mind.last_turn)
-    if not mind.estimated:
-        return value
-    for unit in range(UNITS):
-        mind.units[unit] = mind.shared_units[unit]
-    _feed_units(mind, 0, OWN_INPUTS)
-    inputs[MORE_DOWN] = max(down - MOST_DOWN, 0)
-    if down > MOST_DOWN or table.going_out_penalty:
-        _feed_units(mind, MORE_DOWN, FLIP_AS_TURN)
-    for unit in range(UNITS):
-        mind.units[unit] = max(mind.units[unit], np.float32(0)) * mind.output_weights[unit]
-    rest = np.float32(0)
-    for unit in range(0, UNITS, 4):
-        units = mind.units
-        rest += (units[unit] + units[unit + 1]) + (units[unit + 2] + units[unit + 3])
-    # Players who all would rather wait must not wait for ever.
-    impatience = max(table.turns / table.players - _PATIENT_ROUNDS, 0) / 20
-    impatience *= 1 + inputs[PENALTY]
-    return value + mind.spread * (rest + impatience * down)  # type: ignore[no-any-return]
+    mind.values[ending], mind.down[ending] = value, down
+    mind.estimated[ending] = not (ends_now or mind.last_turn)
+    mind.endings += 1
+
+
+@kernel
+def appraise(mind: Record) -> int:
+    """Finish `mind.values` for the endings considered since the last time, and count them.
+
+    One ending is a long chain of sums. Stage by stage, the processor works on several at once.
+    """
+    network, count, mind.endings = mind.network, mind.endings, 0
+    for ending in range(count):
+        if mind.estimated[ending]:
+            inputs, units = network.own_inputs[ending], network.own_units[ending]
+            net.feed_own(network, inputs, mind.down[ending], units)
+    for ending in range(count):
+        if mind.estimated[ending]:
+            rest = net.output(network.own_units[ending]) + mind.impatience * mind.down[ending]
+            mind.values[ending] += mind.spread * rest
+    return count  # type: ignore[no-any-return]

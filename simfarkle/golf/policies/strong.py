@@ -1,4 +1,4 @@
-"""The kernel of `strong`: it tries every move, and every card that it might draw."""
+"""The kernel of `strong`: it weighs every move, against every card that it might draw."""
 
 import functools
 import json
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
-from simfarkle.golf.model.scoring import mean_and_spread
+from simfarkle.golf.model.scoring import COLUMNS, column_points, mean_and_spread, rank_values
 from simfarkle.golf.model.table import (
     BY_SLOT,
     FLIP,
@@ -20,9 +20,11 @@ from simfarkle.golf.model.table import (
     NO_SLOT,
     PLACE,
     TURN_UP,
+    Index,
     first_legal,
+    partner,
 )
-from simfarkle.golf.policies.outlook import STRONG_MIND, appraise, survey
+from simfarkle.golf.policies.outlook import NO_GIFT, STRONG_MIND, appraise, consider, survey
 from simfarkle.golf.rules import Rules
 
 Weights = dict[str, NDArray[np.float32]]
@@ -46,60 +48,146 @@ def tuned_weights(file: Path) -> Weights:
 def strong_mind(rules: Rules, weights: Weights) -> NDArray[np.void]:
     mind = np.zeros(1, STRONG_MIND)
     for name, array in weights.items():
-        mind[name][0, : len(array)] = array
+        mind["network"][name][0, : len(array)] = array
+    cards = slice(1, 1 + len(rank_values(rules)))
+    mind["worth"][0, cards, cards] = column_points(rules)[cards, cards]
     mean, spread = mean_and_spread(rules)
     # Where cards are all worth much the same, the points at stake are those of pairing.
     mind["spread"] = max(spread, abs(mean) / 2) or 1
     return mind
 
 
-@kernel
-def _with_card(table: Record, mind: Record, slot: int, card: int, discarded: int) -> float:
-    lifted, mind.layout[slot] = mind.layout[slot], card
-    value = appraise(table, mind, discarded)
-    mind.layout[slot] = lifted
-    return value
+@inline
+def _mirrors(mind: Record, slot: int) -> bool:
+    """Whether the slot above holds the same, so that a move here is worth what it is there."""
+    return slot > COLUMNS and mind.layout[slot] == mind.layout[partner(slot)]
 
 
 @kernel
-def weigh_flips(table: Record, mind: Record, discarded: int) -> tuple[float, int]:
+def weigh_flips(table: Record, mind: Record) -> tuple[float, int]:
     """The face-down card that is best turned up, by its mean value over what it might be.
 
     Each one's value is left in `mind.moves[FACE_DOWN]`.
     """
     best, chosen = np.inf, NO_SLOT
     for slot in range(1, BY_SLOT):
-        if mind.layout[slot] == FACE_DOWN:
-            value = 0.0
-            for card in range(1, table.ranks + 1):
-                value += mind.chance[card] * _with_card(table, mind, slot, card, discarded)
-            mind.moves[FACE_DOWN, slot] = value
-            if value < best:
-                best, chosen = value, slot
+        if mind.layout[slot] != FACE_DOWN:
+            continue
+        if _mirrors(mind, slot):
+            mind.moves[FACE_DOWN, slot] = mind.moves[FACE_DOWN, partner(slot)]
+            continue
+        for card in range(1, table.ranks + 1):
+            mind.layout[slot] = card
+            consider(table, mind, table.card)
+        value = 0.0
+        for ending in range(appraise(mind)):
+            value += mind.chance[1 + ending] * mind.values[ending]
+        mind.layout[slot], mind.moves[FACE_DOWN, slot] = FACE_DOWN, value
+        if value < best:
+            best, chosen = value, slot
     return best, chosen
 
 
 @kernel
-def weigh_moves(table: Record, mind: Record, first: int, last: int) -> None:
-    """Fill in `mind.moves` for the cards from `first` to `last`."""
+def weigh_discards(table: Record, mind: Record, first: int, last: int) -> None:
+    """Fill in `mind.moves[card, NO_SLOT]` for the cards from `first` to `last`."""
     flipping = np.inf
     if table.flip_rule != NEVER:
-        flipping = weigh_flips(table, mind, table.card)[0] - mind.gift_share * mind.gift[table.card]
+        flipping = weigh_flips(table, mind)[0] - mind.gift_share * mind.gift[table.card]
+    # Discards differ only as gifts, and most are none.
+    consider(table, mind, np.int64(NO_GIFT))
     for card in range(first, last + 1):
-        passing = np.inf if table.flip_rule == MUST else appraise(table, mind, card)
+        if mind.gift[card]:
+            consider(table, mind, card)
+    appraise(mind)
+    gifts = 0
+    for card in range(first, last + 1):
+        gifts += mind.gift[card] != 0
+        ending = gifts if mind.gift[card] else 0
+        passing = np.inf if table.flip_rule == MUST else mind.values[ending]
         mind.moves[card, NO_SLOT] = min(passing, flipping + mind.gift_share * mind.gift[card])
-        for slot in range(1, BY_SLOT):
-            lifted = np.int64(mind.layout[slot])
-            mind.moves[card, slot] = _with_card(table, mind, slot, card, lifted)  # type: ignore[arg-type]
+
+
+@inline
+def _consider_swap(table: Record, mind: Record, card: int, slot: int) -> None:
+    mind.swaps[mind.endings, 0], mind.swaps[mind.endings, 1] = card, slot
+    lifted, mind.layout[slot] = np.int64(mind.layout[slot]), card
+    consider(table, mind, lifted)
+    mind.layout[slot] = lifted
 
 
 @kernel
-def best_move(mind: Record, card: int, legal: int) -> int:
+def _appraise_swaps(mind: Record) -> None:
+    for ending in range(appraise(mind)):
+        card, slot = mind.swaps[ending, 0], mind.swaps[ending, 1]
+        mind.moves[card, slot] = mind.values[ending]
+        mind.drawn[card] = min(mind.drawn[card], mind.moves[card, slot])
+
+
+@kernel
+def weigh_swaps(table: Record, mind: Record, card: int, weighed: Index) -> None:
+    """Fill in `mind.moves` for this card in each slot but the one already weighed."""
+    for slot in range(1, BY_SLOT):
+        if slot != weighed and not _mirrors(mind, slot):
+            _consider_swap(table, mind, card, slot)
+    _appraise_swaps(mind)
+    for slot in range(1, BY_SLOT):
+        if _mirrors(mind, slot):
+            mind.moves[card, slot] = mind.moves[card, partner(slot)]
+
+
+@inline
+def _best_move(mind: Record, card: int, legal: int) -> int:
     chosen = -1
     for slot in range(BY_SLOT):
         if legal >> slot & 1 and (chosen < 0 or mind.moves[card, slot] < mind.moves[card, chosen]):
             chosen = slot
     return chosen
+
+
+@inline
+def _likeliest(mind: Record, card: int) -> int:
+    """The slot where this card lowers the expected score most, if it does anywhere."""
+    best, chosen = np.float32(0), NO_SLOT
+    for slot in range(1, BY_SLOT):
+        worth = mind.worth[mind.layout[partner(slot)]]
+        gain = worth[mind.layout[slot]] - worth[card]
+        chosen, best = slot if gain > best else chosen, max(best, gain)
+    return chosen
+
+
+@inline
+def _drawing(table: Record, mind: Record) -> float:
+    value = 0.0
+    for card in range(1, table.ranks + 1):
+        value += mind.chance[card] * mind.drawn[card]
+    return value
+
+
+@inline
+def _beats_drawing(table: Record, mind: Record, value: float, taking: float) -> bool:
+    """Whether a move of this value does, given that of `taking` the discard.
+
+    Each swap that is weighed can only improve drawing, so they stop once it has caught up. The
+    likeliest go first, and mostly settle it.
+    """
+    weigh_discards(table, mind, np.int64(1), table.ranks)  # type: ignore[arg-type]
+    for card in range(1, table.ranks + 1):
+        mind.drawn[card] = mind.moves[card, NO_SLOT]
+    mind.drawn[table.card] = min(mind.drawn[table.card], taking)
+    if _drawing(table, mind) <= value:
+        return False
+    for card in range(1, table.ranks + 1):
+        slot = _likeliest(mind, card)
+        if slot != NO_SLOT and card != table.card:
+            _consider_swap(table, mind, card, slot)
+    _appraise_swaps(mind)
+    for card in range(1, table.ranks + 1):
+        if _drawing(table, mind) <= value:
+            return False
+        if card != table.card and mind.chance[card]:
+            weigh_swaps(table, mind, card, _likeliest(mind, card))
+    return value < _drawing(table, mind)
 
 
 @kernel
@@ -108,22 +196,21 @@ def play_strong(table: Record, mind: Record) -> int:
         return first_legal(table)
     survey(table, mind, table.player)
     if table.question in (TURN_UP, FLIP):
-        flipping, slot = weigh_flips(table, mind, table.card)
-        passes = table.legal >> NO_SLOT & 1 and appraise(table, mind, table.card) <= flipping
-        return NO_SLOT if passes else slot
-    first, last = (table.card, table.card) if table.question == PLACE else (1, table.ranks)
-    weigh_moves(table, mind, first, last)
+        flipping, slot = weigh_flips(table, mind)
+        consider(table, mind, table.card)
+        appraise(mind)
+        return NO_SLOT if table.legal >> NO_SLOT & 1 and mind.values[0] <= flipping else slot
+    weigh_swaps(table, mind, table.card, np.int64(NO_SLOT))
     if table.question == PLACE:
-        return best_move(mind, table.card, table.legal)
-    taking, drawing = np.inf, 0.0
+        if table.legal >> NO_SLOT & 1:
+            weigh_discards(table, mind, table.card, table.card)
+        return _best_move(mind, table.card, table.legal)
+    taking = np.inf
     for slot in range(1, BY_SLOT):
         taking = min(taking, mind.moves[table.card, slot])
-    for card in range(1, table.ranks + 1):
-        best = mind.moves[card, NO_SLOT]
-        for slot in range(1, BY_SLOT):
-            best = min(best, mind.moves[card, slot])
-        drawing += mind.chance[card] * best
+    value, answer = taking, 1
     if table.question == FLIP_INSTEAD:
-        flipping, slot = weigh_flips(table, mind, table.card)
-        return slot if flipping < min(taking, drawing) else NO_SLOT
-    return int(taking < drawing)
+        value, answer = weigh_flips(table, mind)
+        if value >= taking:
+            return NO_SLOT
+    return answer if _beats_drawing(table, mind, value, taking) else 0
