@@ -8,12 +8,18 @@ from simfarkle.farkle.play.answer_book import AnswerBook
 from simfarkle.farkle.play.lockstep import new_block, play_in_step
 from simfarkle.farkle.play.side_by_side import Batch
 from simfarkle.farkle.play.state import GAME
-from simfarkle.farkle.play.steps import blank_steps, fill_steps
+from simfarkle.farkle.play.steps import Steps, blank_steps, fill_steps
 from simfarkle.farkle.policies.tabulation import ASKED
 
-MOVES_A_GAME = 50
+_FEWEST_GAMES = 200_000
+"""Fewer would not repay loading the kernels, let alone compiling them."""
+_MOVES_A_GAME = 50
 """Filling so many entries of the tables takes about as long as the tables save on one game."""
 _PIECE = 12_288
+
+
+def _repays(games: int, steps: Steps) -> bool:
+    return games > _FEWEST_GAMES + len(steps.moves) // _MOVES_A_GAME
 
 
 class Shortcut:
@@ -25,7 +31,7 @@ class Shortcut:
     def pieces(self, batch: Batch) -> Iterator[Batch]:
         """Batches to finish one after another, which between them give this one's results."""
         self._games += len(batch.winners)
-        if self._games * MOVES_A_GAME < len(self._steps.moves) or not self._serves(batch):
+        if not _repays(self._games, self._steps) or not self._serves(batch):
             yield batch
             return
         track, games = self._book.track, len(batch.winners)

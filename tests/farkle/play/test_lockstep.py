@@ -30,7 +30,7 @@ KEY = seed_key(3)
 
 @pytest.fixture(autouse=True)
 def _at_once_and_in_small_pieces(monkeypatch):
-    monkeypatch.setattr(shortcut, "MOVES_A_GAME", 10**9)
+    monkeypatch.setattr(shortcut, "_repays", lambda games, steps: True)
     monkeypatch.setattr(shortcut, "_PIECE", 1000)
 
 
