@@ -283,10 +283,11 @@ class Judge:
             self._graph.edges.stage_phases,
         )
         games = np.flatnonzero((lines == USUAL) & (turns.first_phase == 0))
+        rolls = self._rolls[self._keeps]
         bank, roll, weight = np.zeros((3, turns.top, phases))
         for first in range(0, len(games), _LANES):
             some = games[first : first + _LANES]
-            _solve_turns(self._graph.edges, self._rolls[self._keeps], turns, cuts, some, self._work)
+            _solve_starts(self._graph.edges, rolls, turns, cuts, some, self._work, self._tried)
             for lane, game in enumerate(some):
                 short, share = cuts[game, 0, _FINISH], self._weights[game]
                 rolling = self._work[_ROLLING, turns.top - turns.room[game] :, :phases, lane][
