@@ -95,9 +95,10 @@ def _fonts() -> object:
 
 
 def _versions() -> object:
-    from matplotlib import ft2font
+    from matplotlib import __version__, ft2font
 
-    versions = [sys.version, zlib.ZLIB_RUNTIME_VERSION, ft2font.__freetype_version__]
+    # As loaded too, since matplotlib may have been upgraded under a notebook.
+    versions = [sys.version, zlib.ZLIB_RUNTIME_VERSION, __version__, ft2font.__freetype_version__]
     for name in _LIBRARIES:
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
             versions.append(f"{name} {importlib.metadata.version(name)}")
