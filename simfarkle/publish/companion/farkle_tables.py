@@ -7,6 +7,7 @@ import numpy as np
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.judging import point_limits, streak_cost
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
@@ -54,8 +55,10 @@ def farkle_tables(rules: Rules, players: int) -> Data:
 
 
 def fit_models(rules: Rules, players: int) -> None:
-    """Those that `farkle_tables` needs whatever the solution for two turns out to be."""
-    _models(rules, players, [size for size in TABLE_SIZES if size > 2])
+    """Those that `farkle_tables` is sure to need. Half of the cores are left to other work, which
+    uses them better than threads that wait for the GIL."""
+    sizes = [size for size in TABLE_SIZES if size > 2]
+    _models(rules, players, sizes, workers=max(resolve_workers(None) // 2, 1))
 
 
 def _sight(rules: Rules) -> int:
@@ -67,12 +70,12 @@ def _sight(rules: Rules) -> int:
     raise SimfarkleError("Under these rules a turn has too many totals for a phone to solve.")
 
 
-def _models(rules: Rules, players: int, sizes: Sequence[int]) -> Data:
+def _models(rules: Rules, players: int, sizes: Sequence[int], workers: int | None = None) -> Data:
     """The site's table and the usual one get the model of `advise`; others adapt one of those."""
     models, whole = {}, sorted({_USUAL_TABLE, players} & set(sizes))
     for size in sizes:
         like = 0 if size in whole else min(whole, key=lambda other: abs(other - size))
-        model, error, move_error = estimate(rules, size, like=like)
+        model, error, move_error = estimate(rules, size, workers, like)
         networks = {"strength": model.strength, "press": model.press}
         models[str(size)] = {
             **{
