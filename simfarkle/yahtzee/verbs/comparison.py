@@ -20,6 +20,7 @@ from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.solver.points import optimum
 
 _USUAL_FIELD = ("optimal", "card", "greedy", "random")
+_LEAST_SHOWN = 1e-6
 
 
 def compare(
@@ -50,7 +51,9 @@ def compare(
         if isinstance(player, ToWinPlayer):
             notes.append(f"{name} has no rivals here, so it plays for points. Try a tournament.")
         if isinstance(player, TargetPlayer):
-            notes.append(f"{name} reaches its target in exactly {player.chance:.4%} of games.")
+            is_rare = 0 < player.chance < _LEAST_SHOWN
+            share = f"{100 * player.chance:.3g}%" if is_rare else f"{player.chance:.4%}"
+            notes.append(f"{name} reaches its target in exactly {share} of games.")
     job = Job(Match(players, own_dice=False), games, "games", arguments)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     exact_means = dict(zip(names, means, strict=True))
