@@ -24,7 +24,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, solve_turns
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
-from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, turn_number
+from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, make_grid, turn_number
 from simfarkle.farkle.wins.moves import NO_MOVES, level_in_table
 from simfarkle.farkle.wins.solver import new_duel
 from simfarkle.farkle.wins.values import best_values, by_place
@@ -51,6 +51,7 @@ NO_WORTHS = Worths(
 @functools.lru_cache(maxsize=1)
 def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
     """Each side is a perfect player's dice, and their rival's."""
+    _check_size(sum(_fewest_cells(rules, side) for side in sides))  # before the long solve
     players, cells = [], 0
     for side, order in np.ndindex(len(sides), 1 + rules.equal_turns):
         placed, place = by_place(rules, sides[side], order)
@@ -64,11 +65,7 @@ def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
             spans[side, order, numbers] = 0, top, width, duel.edges.stage_phases
             spans["start"][side, order, numbers] = starts
             cells += len(numbers) * (top + 1) * width
-    if 5 * cells > limits.TABLE_BYTES:
-        raise SimfarkleError(
-            f"With these dice, the moves of perfect play take {5 * cells / 2**30:.1f} GB, and the "
-            f"limit is {limits.TABLE_BYTES >> 30}. Lower the target, or play max-points."
-        )
+    _check_size(cells)
     worths = Worths(grid, spans, np.empty(cells, np.float32), np.empty(cells, np.uint8))
     with progress("Listing the best moves", cells) as advance:
         for side, order, duel, place in players:
@@ -82,6 +79,22 @@ def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
                 worths.choices[start : start + size] = choices[: len(numbers)].reshape(-1)
                 advance(size)
     return worths
+
+
+def _fewest_cells(rules: Rules, side: tuple[Pool, Pool]) -> int:
+    """Every turn has at least the levels up to the target."""
+    grid, graph = make_grid(rules, side), turn_graph(rules, pool=side[0])
+    levels = grid.size * (grid.size + 1) // (2 * grid.house.step) + grid.size
+    turns = (1 + rules.equal_turns) * grid.streaks**2 * grid.size
+    return turns * levels * graph.edges.stage_phases
+
+
+def _check_size(cells: int) -> None:
+    if 5 * cells > limits.TABLE_BYTES:
+        raise SimfarkleError(
+            f"With these dice, the moves of perfect play take at least {5 * cells / 2**30:.1f} GB, "
+            f"and the limit is {limits.TABLE_BYTES >> 30}. Lower the target, or play max-points."
+        )
 
 
 def _laid(duel: Duel, place: int) -> Iterator[tuple[Turns, Ints, int, int]]:

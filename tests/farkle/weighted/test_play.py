@@ -11,6 +11,7 @@ from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.loadouts import parse_loadouts
 from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.turn.sampling import alias_table
+from simfarkle.farkle.wins import worths
 from tests.farkle import plain_weighted
 from tests.farkle.house_rules import random_rules, with_further_keys
 
@@ -185,6 +186,17 @@ def test_a_round_robin_and_rollouts():
     field, after = ["max-wins", "max-points"], {"loadout": RIVALS[::-1], "scores": [1500, 1200]}
     share = farkle.tournament(field, KC, seed=2, **after).rows[1].win_share
     assert abs(bank.value - share) < 5 * bank.se
+
+
+def test_too_many_perfect_moves_are_refused_before_the_solve(monkeypatch):
+    pools = tuple(each.pool for each in parse_loadouts(KC, RIVALS, None, 2))
+    cells = len(worths.best_worths(KC, (pools,)).after)
+    assert 0.8 * cells < worths._fewest_cells(KC, pools) <= cells
+    monkeypatch.setattr(worths, "best_values", None)
+    rules = farkle.Rules.load(KC, target=12000)
+    dice = "heavenly kingdom, odd, lucky, weighted, favourable, strip"
+    with pytest.raises(SimfarkleError, match=r"take at least 2\.1 GB"):
+        farkle.tournament(["max-wins", "max-points"], rules, loadout=dice)
 
 
 def test_a_job_carries_its_dice_to_other_machines_and_checkpoints(tmp_path):
