@@ -23,6 +23,8 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import DeadBranchPrune, IRProcessing
 from numba.extending import overload, register_jitable
 
+from simfarkle.core.inputs.errors import is_builtin_error
+
 _LIMIT = 2**31
 """Below this, no product overflows, and an integer that Numba holds as a float is still exact."""
 
@@ -159,13 +161,10 @@ _MOVES = ("build_tuple", "iternext", "pair_first", "pair_second")
 """These hand values on as they are."""
 
 
-def _is_error(value: object) -> bool:
-    builtin = isinstance(value, type) and value.__module__ == "builtins"
-    return builtin and issubclass(value, Exception)  # type: ignore[arg-type]
-
-
 def _is_known(value: object) -> bool:
-    inert = value is None or type(value) is str or inspect.ismodule(value) or _is_error(value)
+    inert = (
+        value is None or type(value) is str or inspect.ismodule(value) or is_builtin_error(value)
+    )
     return inert or is_plain(value) or any(value is listed for listed in _LISTED)
 
 
@@ -297,7 +296,9 @@ def _operation(state: Any, expression: Any) -> tuple[Any, list[Any]] | None:
                 typed(*expression.args),
             )
             if not isinstance(source, ir.Expr):
-                exempt = source.value in (_small, *_GUARDS.values()) or _is_error(source.value)
+                exempt = source.value in (_small, *_GUARDS.values()) or is_builtin_error(
+                    source.value
+                )
                 return None if exempt else (source.value, operands)
             _require(source.op == "getattr")
             (owner,) = typed(source.value)

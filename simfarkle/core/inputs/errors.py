@@ -32,6 +32,11 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> SimfarkleError:
     return SimfarkleError(f"Unknown {what} {quoted(name)}. {hint}")
 
 
+def is_builtin_error(value: object) -> bool:
+    builtin = isinstance(value, type) and value.__module__ == "builtins"
+    return builtin and issubclass(value, Exception)  # type: ignore[arg-type]
+
+
 def summary(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     line = f" (line {frames[-1].lineno})" if len(frames) > 1 else ""

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from simfarkle.core.inputs.errors import is_builtin_error
 from simfarkle.core.policies.decision_trees import UntraceableError
 
 _HARMLESS = (
@@ -98,7 +99,7 @@ class Purity:
             return
         self._seen[id(value)] = value
         _require(len(self._seen) < _MOST_VALUES)
-        if id(value) in self._trusted or _is_error(value):
+        if id(value) in self._trusted or is_builtin_error(value):
             return
         if kind in _COLLECTIONS:
             _require(len(value) < _MOST_VALUES)
@@ -160,11 +161,6 @@ class Purity:
                 self._in_place |= action == "BINARY_OP" and each.argrepr.endswith("=")
             singleton = action == "LOAD_CONST" and type(subject) in (bool, type(None))
             after_singleton = singleton or action == "LOAD_COMMON_CONSTANT"
-
-
-def _is_error(value: object) -> bool:
-    builtin = isinstance(value, type) and value.__module__ == "builtins"
-    return builtin and issubclass(value, Exception)  # type: ignore[arg-type]
 
 
 def _require(condition: object) -> None:
