@@ -37,21 +37,25 @@ def choose_moves(
     """
     first = 0
     while first < len(positions):
-        card, lanes = positions[first, 0], 0
+        card, lanes = positions[first, 0], 1
         while lanes < min(LANES, len(positions) - first) and positions[first + lanes, 0] == card:
-            upper, need = positions[first + lanes, 1], positions[first + lanes, 2]
-            for fill in range(len(scratch.worth)):
-                if is_open(game, card, fill):
-                    gain = game.fill_upper[fill]
-                    points = points_for(game, card, fill) + bonus_for(game, upper, gain)
-                    row = row_of(game, card_after(game, card, fill), upper + gain)
-                    worth = points + values[row]
-                    if need > 0:
-                        start, end = places_of(table, row)
-                        chance = chance_of(table.chances, start, end, need - points)
-                        worth += POINTS_FOR_CERTAINTY * chance
-                    scratch.worth[fill, lanes] = worth
             lanes += 1
+        some = positions[first : first + lanes]
+        for fill in range(len(scratch.worth)):
+            if not is_open(game, card, fill):
+                continue
+            after, gain = card_after(game, card, fill), game.fill_upper[fill]
+            scored = points_for(game, card, fill)
+            for lane in range(lanes):
+                upper, need = some[lane, 1], some[lane, 2]
+                points = scored + bonus_for(game, upper, gain)
+                row = row_of(game, after, np.uint64(upper + gain))
+                worth = points + values[np.uint64(row)]
+                if need > 0:
+                    start, end = places_of(table, row)
+                    chance = chance_of(table.chances, start, end, need - points)
+                    worth += POINTS_FOR_CERTAINTY * chance
+                scratch.worth[fill, lane] = worth
         write_pages(game, card, scratch, pages[first : first + lanes])
         first += lanes
 
@@ -90,7 +94,9 @@ def _choose_fills(game: Game, card: int, scratch: Scratch) -> None:
 def _choose_keeps(value: Floats, moves: Floats) -> None:
     for keep in range(PARTIAL + ROLL_COUNT):
         best, move = load(value, keep), spread(min(keep, STAND))
-        for face in range(DISTINCT[keep]):
+        for face in range(5):  # a constant count, so that it unrolls
+            if face == DISTINCT[keep]:
+                break
             fewer = ONE_FEWER[keep, face]
             worth, to_beat = load(value, fewer), add(best, spread(_TIE))
             move = if_above(worth, to_beat, load(moves, fewer), move)
