@@ -36,6 +36,7 @@ NO_GIFT = WIDE - 1
 """Its gift stays zero, so it stands for any discard that is no use to the next player."""
 
 _PATIENT_ROUNDS = 15
+"""After so many, `strong` grows steadily keener to turn cards up, so that no hole stalls."""
 _MOST_PENALTY = 6  # in spreads: the network was tuned on none larger
 _LOGISTIC = 1.7  # makes the logistic curve nearly the normal one
 
