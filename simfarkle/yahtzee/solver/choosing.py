@@ -19,7 +19,8 @@ from simfarkle.yahtzee.solver.turn import Scratch, average_keeps, is_open, lean_
 _TIE = 1e-11
 """Of moves this close, the earlier box or the larger keep is chosen."""
 POINTS_FOR_CERTAINTY = 2.0**36
-"""So heavy a weight on a chance leaves points only to settle its ties."""
+"""So heavy a weight on a chance leaves points only to settle its ties: at most 2⁻³⁶ of chance is
+given up for each point gained."""
 
 
 @lean_kernel
