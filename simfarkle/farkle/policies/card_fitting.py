@@ -1,4 +1,7 @@
-"""The card's numbers, moved one at a time to those that lose the fewest wins."""
+"""The card's numbers, moved one at a time to those that lose the fewest wins.
+
+Up to three exceptions are kept, and advice that gains under one win in 10,000 games is left out.
+"""
 
 import math
 from collections.abc import Iterator
