@@ -31,6 +31,7 @@ class Chaser(farkle.Policy):
         return (turn.score <= turn.opponents[0] or turn.seat == 2) and turn.dice > 2
 
 
+@pytest.mark.slow
 def test_max_points_against_perfect_play():
     result = wins("max-points", MaxWins(), load("busche-neller"))
     assert result.wins == pytest.approx((0.513812, 0.438470), abs=1e-6)

@@ -149,6 +149,7 @@ def test_one_die_is_explained_only_where_it_needs_more(unsolved, preset):
     assert explained == (printed.rows[0].bank_at > printed.rows[1].bank_at)
 
 
+@pytest.mark.slow
 def test_under_a_press_the_advice_wins_more_than_points_would():
     printed = card(SHORT)
     assert printed.objective == "win" and "aims to win" in text_of(printed)

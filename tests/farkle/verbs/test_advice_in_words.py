@@ -109,6 +109,7 @@ def test_solve_says_when_its_rows_are_for_a_player_who_has_yet_to_open():
     assert "yet to open" not in repr(farkle.solve(SHORT, by_lead=True))
 
 
+@pytest.mark.slow
 def test_ranges_agree_with_advise_and_press_at_every_total():
     scores = (1000, 1500)
     rows = farkle.solve(SHORT, scores=scores).rows

@@ -23,6 +23,7 @@ def played(folder, field, rules, game):
     return farkle.replay(field, rules, seed=1, game=game, record=path), path
 
 
+@pytest.mark.slow
 def test_the_reference_figures():
     result = farkle.review(FARKLE)
     found = [[each[key] for key in ("start", "luck", "loss", "end")] for each in result.players]
@@ -159,7 +160,7 @@ def small_rules(seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 3)) for n in range(1, 13)]
+    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 2)) for n in range(1, 13)]
 )
 def test_books_balance_and_perfect_play_loses_nothing_under_any_rules(tmp_path, seed):
     for game in range(1, 5):
