@@ -16,7 +16,7 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw
 from simfarkle.golf.keys import FLIP_RULES, MOST_PLAYERS
 from simfarkle.golf.model.choices import Choices, best_slot, by_card
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS, column_points, rank_values
+from simfarkle.golf.model.scoring import COLUMNS, SLOTS, card_values, column_points, rank_values
 from simfarkle.golf.model.table import (
     ANY_SLOT,
     BY_SLOT,
@@ -62,7 +62,7 @@ def new_holes(rules: Rules, count: int = 1) -> Holes:
         table[key] = getattr(rules, key)
     table["ranks"] = len(rank_values(rules))
     table["flip_rule"] = FLIP_RULES.index(rules.flip_on_discard)
-    table["values"] = (0, *rules.values, rules.joker_value)
+    table["values"] = card_values(rules)
     table["column_points"] = column_points(rules)
     return holes
 

@@ -14,6 +14,11 @@ def rank_values(rules: Rules) -> tuple[int, ...]:
     return (*rules.values, rules.joker_value) if rules.jokers else rules.values
 
 
+def card_values(rules: Rules) -> Ints:
+    """The points by rank, with none for a face-down card, and a joker's even if there is none."""
+    return np.array([0, *rules.values, rules.joker_value])
+
+
 def mean_and_spread(rules: Rules) -> tuple[float, float]:
     """Of the points of a card from a full deck."""
     jokers = (rules.joker_value,) * rules.jokers
@@ -23,7 +28,7 @@ def mean_and_spread(rules: Rules) -> tuple[float, float]:
 
 def column_points(rules: Rules) -> Ints:
     """The score of a column by its two ranks. A face-down card adds nothing here."""
-    values = np.array([0, *rules.values, rules.joker_value])
+    values = card_values(rules)
     points: Ints = values[:, None] + values
     np.fill_diagonal(points, 0)
     points[2, 2], points[JOKER, JOKER] = rules.pair_of_twos, rules.pair_of_jokers

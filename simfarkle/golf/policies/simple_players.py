@@ -8,6 +8,7 @@ from simfarkle.core.compiled.parts import pick
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.run.streams import below, draw
 from simfarkle.golf.model.choices import UNWANTED, Choices, best_slot, by_card, tabulate
+from simfarkle.golf.model.scoring import card_values
 from simfarkle.golf.model.table import (
     BY_RANK,
     BY_SLOT,
@@ -43,7 +44,7 @@ def play_random(table: Record, mind: Record) -> int:
 def threshold_choices(rules: Rules, limit: int) -> Choices:
     """A card makes a pair if it is worth more than 2. Otherwise a low card replaces the highest
     unpaired one above the limit, or else a face-down one."""
-    values = np.array([0, *rules.values, rules.joker_value])
+    values = card_values(rules)
     lifted, kept, card = np.ogrid[:BY_RANK, :BY_RANK, :BY_RANK]
     low, higher_ranks = values[card] <= limit, (values > values[:, None]).sum(axis=1)
     pairs = (values[card] > _PAIR_ABOVE) & (card == kept) & (card != lifted)
