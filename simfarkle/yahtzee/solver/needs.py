@@ -61,20 +61,23 @@ def need_table(rules: Rules, rows: Ints, needs: Ints, tie: float = 0) -> NeedTab
     if root & box_bit(rules, "yahtzee"):
         root &= ~game.yahtzee_bit
     asked = _Scope(root, int(needs.min()) - 1, int(needs.max()))
-    if size(asked) <= _ON_THE_SPOT:
-        return _solve(rules, *_layout(rules, asked, tie), tie)
+    starts, skipped = _layout(rules, asked, tie)
+    if starts[-1] <= _ON_THE_SPOT:
+        return _solve(rules, starts, skipped, tie)
     rounded = _rounded(asked)
     whole = rounded._replace(root=empty_card(game))
     for scope in (whole, *_earlier_goals(rules, rows, needs)):
         if is_cached(_KIND, _key(rules, scope, tie)):
             return _kept(rules, scope, tie)
-    choices = [whole] * (size(asked) >= _WORTH_THE_WHOLE * size(whole)) + [rounded, asked]
+    choices = [rounded, asked]
+    if starts[-1] >= _WORTH_THE_WHOLE * size(whole):
+        choices.insert(0, whole)
     for scope in choices:
         if 8 * size(scope) <= limits.TABLE_BYTES:
             return _kept(rules, scope, tie)
     raise SimfarkleError(
         f"Playing for {asked.reach:,} points with so many boxes open needs a table of "
-        f"{8 * size(asked) / 2**30:.1f} GB, over the limit of {limits.TABLE_BYTES / 2**30:g} GB. "
+        f"{8 * starts[-1] / 2**30:.1f} GB, over the limit of {limits.TABLE_BYTES / 2**30:g} GB. "
         "Ask for fewer points, or later in the game."
     )
 
