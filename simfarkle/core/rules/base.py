@@ -67,8 +67,13 @@ class GameRules(BaseModel):
     @classmethod
     def load(cls, source: "Self | PathLike | None" = None, /, **overrides: Any) -> Self:
         """A preset, a TOML file or other rules (by default the first preset), with keys changed."""
-        keys = list(cls.model_fields)
-        overrides = canonical_keys(overrides, keys)
+        return cls._load_stored(source, overrides)
+
+    @classmethod
+    def _load_stored(cls, source: "Self | PathLike | None", keys: Mapping[str, Any]) -> Self:
+        """`load`, for keys from a stored file such as a record, which must always open."""
+        fields = list(cls.model_fields)
+        overrides = canonical_keys(keys, fields)
         if "extends" in overrides:
             raise SimfarkleError("extends belongs in a rule file. Name those rules directly.")
         if isinstance(source, cls):
@@ -80,7 +85,7 @@ class GameRules(BaseModel):
             raise SimfarkleError(
                 f"rules must be a preset, a file or {cls.GAME}.Rules, not {quoted(source)}."
             )
-        preset, layers = read_layers(source, cls._preset_files(), keys)
+        preset, layers = read_layers(source, cls._preset_files(), fields)
         path, top = layers[-1]
         merged = {key: value for _, settings in layers for key, value in settings.items()}
         merged |= {"name": top.get("name", path.stem), "extends": preset} | overrides
