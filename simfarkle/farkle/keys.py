@@ -1,5 +1,6 @@
 """The keys of Farkle and 10,000, and what they say when read together."""
 
+import operator
 import re
 from typing import Annotated, ClassVar, Literal
 
@@ -16,6 +17,7 @@ JOKER = 7
 """The face that a joker die has for its 1."""
 FEWEST_DICE, MOST_DICE = 3, 8
 MAX_STREAK = 20
+SETS = {3: "three_of_a_kind", 4: "four_of_a_kind", 5: "five_of_a_kind", 6: "six_of_a_kind"}
 
 
 def _by_face(value: object, key: str) -> int | tuple[int, ...]:
@@ -30,11 +32,19 @@ def _by_face(value: object, key: str) -> int | tuple[int, ...]:
     return points if len(points) == 6 else points[0]
 
 
-def _by_face_or_multiple(value: object, key: str) -> int | tuple[int, ...] | str:
+def _points_or_plus(value: object, key: str) -> int | str:
+    if isinstance(value, str) and (plus := re.fullmatch(r"\s*\+\s*([0-9].*)", value)):
+        return f"+{parse_count(plus[1], f'{key} (added to the triple)', 0, limits.POINTS)}"
+    return parse_count(value, key, 0, limits.POINTS)
+
+
+def _large_set(value: object, key: str) -> int | tuple[int, ...] | str:
     text = value.strip().lower() if isinstance(value, str) else ""
     multiple = re.fullmatch(r"[x×*]\s*(.+)|(.+?)\s*[x×]", text)
     if multiple:
         return f"x{parse_count(multiple[1] or multiple[2], f'{key} (a multiple)', 1, 100)}"
+    if text.startswith("+") and text.count(",") < 2:
+        return _points_or_plus(value, key)
     return _by_face(value, key)
 
 
@@ -52,8 +62,8 @@ def _faces(value: object, key: str) -> Faces:
 
 Points = Annotated[int, whole(0, limits.POINTS)]
 Switch = Annotated[bool, SWITCH]
-LargeSet = Annotated[int | tuple[int, ...] | str, read_with(_by_face_or_multiple)]
-_LARGE_SET = 'Six numbers by face, one for all, or a multiple of the triple ("x2"); 0 = none'
+LargeSet = Annotated[int | tuple[int, ...] | str, read_with(_large_set)]
+_LARGE_SET = 'Six numbers by face, one for all, or from the triple: "x2" or "+1000"; 0 = none'
 
 
 class Keys(GameRules):
@@ -83,7 +93,9 @@ class Keys(GameRules):
     high_straight: Points = Field(0, description="2-3-4-5-6")
     four_and_pair: Points = Field(0, description="Four of one face and two of another")
     two_triplets: Points = Field(0, description="Three each of two faces")
-    full_house: Points = Field(0, description="Three of one face and two of another")
+    full_house: Annotated[int | str, read_with(_points_or_plus)] = Field(
+        0, description='Three of one face and two of another: points, or the triple plus ("+250")'
+    )
     nothing: Points = Field(0, description="A full throw with no score counts this, as hot dice")
     combinations: Annotated[Literal["any-roll", "full-throw"], one_of("any-roll", "full-throw")] = (
         Field("any-roll", description='They count in "any-roll", or in a "full-throw" of all dice')
@@ -134,10 +146,14 @@ class Keys(GameRules):
 
 def set_points(rules: Keys, count: int) -> tuple[int, ...]:
     """What three to six of a kind score, by face."""
-    sets = (rules.three_of_a_kind, rules.four_of_a_kind, rules.five_of_a_kind, rules.six_of_a_kind)
-    value = sets[count - 3]
+    return points_by_face(rules, getattr(rules, SETS[count]))
+
+
+def points_by_face(rules: Keys, value: int | tuple[int, ...] | str) -> tuple[int, ...]:
+    """What the value of a set or of the full house comes to, by the face of its triple."""
     if isinstance(value, str):
-        return tuple(int(value[1:]) * triple for triple in set_points(rules, 3))
+        combine = operator.add if value.startswith("+") else operator.mul
+        return tuple(combine(triple, int(value[1:])) for triple in set_points(rules, 3))
     return (value,) * 6 if isinstance(value, int) else value
 
 

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.farkle.keys import Keys
-from simfarkle.farkle.sense import check_together
+from simfarkle.farkle.sense import check_together, senseless_values, unmet_needs
 from simfarkle.farkle.wording import rules_in_words
 
 
@@ -30,6 +30,12 @@ class Rules(Keys):
     def _check_playable(self) -> Self:
         check_together(self)
         return self
+
+    def _idle_keys(self) -> Mapping[str, str]:
+        return dict(unmet_needs(self))
+
+    def _senseless_values(self) -> Mapping[str, str]:
+        return dict(senseless_values(self))
 
     def _in_words(self) -> Mapping[str, str]:
         return rules_in_words(self)

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simfarkle.farkle.keys import FACES, JOKER, Faces, Keys, set_points
+from simfarkle.farkle.keys import FACES, JOKER, Faces, Keys, points_by_face, set_points
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +48,11 @@ def combinations(rules: Keys) -> dict[Faces, int]:
         (3, 3): rules.two_triplets,
         (3, 2): rules.full_house,
     }
-    for counts, points in shapes.items():
+    for counts, value in shapes.items():
+        points = points_by_face(rules, value)
         for faces in itertools.permutations(FACES, len(counts)):
             dice = [face for face, count in zip(faces, counts, strict=True) for _ in range(count)]
-            found[tuple(sorted(dice))] = points
+            found[tuple(sorted(dice))] = points[faces[0] - 1]
     return singles(rules) | {dice: n for dice, n in found.items() if n and len(dice) <= rules.dice}
 
 
@@ -64,7 +65,7 @@ def _with_jokers(parts: dict[Faces, int]) -> dict[Faces, int]:
     """A joker stands for any face in a combination that still holds a real die."""
     found: dict[Faces, int] = {}
     for dice, points in parts.items():
-        for real in _subsets(dice):
+        for real in subsets(dice):
             wild = real + (JOKER,) * (len(dice) - len(real))
             found[wild] = max(found.get(wild, 0), points)
     return found
@@ -85,18 +86,18 @@ def _best_splits(rules: Keys, combines: bool, jokers: bool) -> dict[Faces, int]:
 
 
 @functools.cache
-def _subsets(dice: Faces) -> set[Faces]:
+def subsets(dice: Faces) -> set[Faces]:
     return {part for size in range(len(dice)) for part in itertools.combinations(dice, size + 1)}
 
 
 def keeps_of(rules: Keys, roll: Faces) -> tuple[Keep, ...]:
     """The keeps of a sorted roll, by most points, then most dice to roll. A farkle has none."""
     worth = splits(rules, len(roll), JOKER in roll)
-    kept = _subsets(roll) & worth.keys()
+    kept = subsets(roll) & worth.keys()
     if not kept and len(roll) == rules.dice and rules.nothing:
         return (Keep(roll, rules.nothing, 0),)
     if rules.keep == "all":
-        kept -= {part for dice in kept for part in _subsets(dice) - {dice}}
+        kept -= {part for dice in kept for part in subsets(dice) - {dice}}
     order = sorted(kept, key=lambda dice: (-worth[dice], len(dice) % len(roll), dice))
     return tuple(Keep(dice, worth[dice], len(roll) - len(dice)) for dice in order)
 

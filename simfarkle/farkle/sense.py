@@ -1,9 +1,11 @@
-"""Keys that make no sense together, or under which a game could not end."""
+"""Keys that do nothing, that make no sense together, or under which a game could not end."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.keys import Keys, has_streak_penalty
+from simfarkle.farkle.keys import FACES, SETS, Keys, has_streak_penalty, set_points
 from simfarkle.farkle.scoring import (
     Keep,
     combinations,
@@ -12,17 +14,83 @@ from simfarkle.farkle.scoring import (
     keeps_of,
     singles,
     splits,
+    subsets,
 )
 
 MOST_STEPS_BETWEEN_BANKS = 100
+_DICE_NEEDED = {
+    4: ("four_of_a_kind",),
+    5: ("five_of_a_kind", "low_straight", "high_straight", "full_house"),
+    6: ("six_of_a_kind", "straight", "three_pairs", "four_and_pair", "two_triplets"),
+}
+
+
+def unmet_needs(rules: Keys) -> Iterator[tuple[str, str]]:
+    for dice, keys in _DICE_NEEDED.items():
+        if rules.dice < dice:
+            yield from ((key, f"{dice} dice or more") for key in keys)
+    yield from _needs_of_scoring(rules)
+    if not rules.opening:
+        yield "opening_counts", "an opening"
+    if rules.hot_dice == "off":
+        yield "hot_dice_from", "hot dice to roll on (hot_dice=optional)"
+    if rules.hot_dice == "forced" and not (rules.hot_dice_from or rules.exact_target):
+        yield "press_hot_dice", "hot dice that may be banked (hot_dice=optional)"
+    if not rules.press:
+        yield from ((key, "a press (press=true)") for key in ("press_hot_dice", "press_unopened"))
+    if not rules.farkle_streak:
+        yield "streak_penalty", "a count of farkles (such as farkle_streak=3)"
+    if not rules.streak_penalty:
+        yield "farkle_streak", "a penalty (such as streak_penalty=500)"
+    if not has_streak_penalty(rules) or rules.streak_penalty == "all":
+        yield "score_floor", "a farkle_streak with a streak_penalty in points"
+
+
+def _needs_of_scoring(rules: Keys) -> Iterator[tuple[str, str]]:
+    sizes = {len(dice) for dice in combinations(rules)}
+    dead = [face for face in FACES if (face,) not in singles(rules)]
+    if all(
+        not splits(rules, rules.dice).keys().isdisjoint(subsets(roll))
+        for roll in itertools.combinations_with_replacement(dead, rules.dice)
+    ):
+        yield "nothing", f"a throw of all {rules.dice} dice that has no score"
+    if sizes <= {1, rules.dice}:
+        yield "combinations", "a combination of fewer than all the dice"
+    if sizes == {1} and not rules.nothing:
+        yield "bank_needs_single", "a combination that scores"
+    if len(sizes) == 1 and 2 * min(sizes) > rules.dice:
+        yield "keep", "a roll whose scoring dice can be kept in part"
+    if not rules.nothing and all(len(dice) < rules.dice for dice in splits(rules, rules.dice)):
+        for key in ("hot_dice", "hot_dice_from", "press_hot_dice"):
+            yield key, f"a way for all {rules.dice} dice to score"
+
+
+def senseless_values(rules: Keys) -> Iterator[tuple[str, str]]:
+    """Combinations that are worth less than the triples in them."""
+    triples = set_points(rules, 3)
+    for count in range(4, 7):
+        key, by_face = SETS[count], set_points(rules, count)
+        if not any(by_face):
+            yield key, "multiplies a triple, and none scores. Give it points of its own."
+        for face, points, triple in zip(FACES, by_face, triples, strict=True):
+            if 0 < points < triple and (face,) not in singles(rules):
+                yield (
+                    key,
+                    f"scores {points:,} for {face}s, less than their triple's {triple:,}. For a "
+                    f'multiple of the triple write "x{points if points <= 100 else 2}", and to '
+                    f'add to it, "+{points}".',
+                )
+                break
+    if isinstance(house := rules.full_house, int) and house < min(triples):
+        yield "full_house", f'scores less than any triple. To add to its triple, write "+{house}".'
+    if min(triples) and rules.two_triplets <= (least := sum(sorted(triples)[:2])):
+        yield "two_triplets", f"has no effect: any two triples score {least:,} or more. Raise it."
 
 
 def check_together(rules: Keys) -> None:
     if not (scoring := combinations(rules)):
         few = f" with {rules.dice} dice" * (rules.dice < 6)
         raise SimfarkleError(f"No dice score under these rules{few}. Give some combination points.")
-    if rules.press_unopened and not rules.press:
-        raise SimfarkleError("press_unopened needs a press. Set press=true, or leave it out.")
     if rules.equal_turns and not rules.final_round:
         raise SimfarkleError("equal_turns needs a final round. Set final_round=true too.")
     for key, used in (

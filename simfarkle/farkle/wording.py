@@ -116,14 +116,14 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
 
 def scoring_in_words(rules: Keys) -> dict[str, str]:
     singles = {"A single 1": rules.one, "A single 5": rules.five}
-    others = {
+    others: dict[str, int | str] = {
         "Straight, 1-6": rules.straight * (rules.dice >= 6),
         "Low straight, 1-5": rules.low_straight * (rules.dice >= 5),
         "High straight, 2-6": rules.high_straight * (rules.dice >= 5),
         "Three different pairs": rules.three_pairs * (rules.dice >= 6),
         "Four and a pair": rules.four_and_pair * (rules.dice >= 6),
         "Two triplets": rules.two_triplets * (rules.dice >= 6),
-        "Full house": rules.full_house * (rules.dice >= 5),
+        "Full house": rules.full_house if rules.dice >= 5 else 0,
         f"{number_word(rules.dice).capitalize()} dice with no score": rules.nothing,
     }
     words = {name: f"{points:,}" for name, points in singles.items() if points}
@@ -133,7 +133,12 @@ def scoring_in_words(rules: Keys) -> dict[str, str]:
             words[name] = "; ".join(f"{face}s {n:,}" for face, n in enumerate(by_face, 1) if n)
         elif by_face[0]:
             words[name] = f"{by_face[0]:,}"
-    return words | {name: f"{points:,}" for name, points in others.items() if points}
+    for name, points in others.items():
+        if isinstance(points, str):
+            words[name] = f"Its three of a kind, plus {int(points):,}"
+        elif points:
+            words[name] = f"{points:,}"
+    return words
 
 
 def play_in_words(rules: Keys) -> dict[str, str]:
@@ -185,11 +190,11 @@ def _press_in_words(rules: Keys) -> dict[str, str]:
 def _end_in_words(rules: Keys) -> dict[str, str]:
     words, target = {}, f"{'exactly ' * rules.exact_target}{rules.target:,}"
     if has_streak_penalty(rules):
-        penalty = rules.streak_penalty
-        cost = "your whole score" if penalty == "all" else f"{penalty:,}"
-        streak = rules.farkle_streak
+        streak, cost = rules.farkle_streak, "your whole score"
+        if rules.streak_penalty != "all":
+            cost = f"{rules.streak_penalty:,}; no score falls below {rules.score_floor:,}"
         words["Farkles"] = f"{streak} in a row cost" if streak > 1 else "Each one costs"
-        words["Farkles"] += f" {cost}; no score falls below {rules.score_floor:,}"
+        words["Farkles"] += f" {cost}"
     last = "the round is played out" if rules.equal_turns else "the others get one last turn"
     words["Winning"] = f"The first to bank {target} wins"
     if rules.final_round:

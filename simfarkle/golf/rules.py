@@ -1,12 +1,11 @@
 """Golf's rules as users hold them: the keys, with presets, checks and words."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Self
-
-from pydantic import model_validator
+from typing import ClassVar
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.report.phrases import counted
 from simfarkle.golf.keys import FEWEST_PLAYERS, MOST_PLAYERS, Keys
 from simfarkle.golf.wording import rules_in_words
 
@@ -16,17 +15,24 @@ class Rules(Keys):
 
     GAME: ClassVar[str] = "golf"
     PRESETS: ClassVar[tuple[str, ...]] = ("standard", "classic")
+    _SIGNED: ClassVar[tuple[str, ...]] = (
+        "values",
+        "pair_of_twos",
+        "joker_value",
+        "pair_of_jokers",
+        "going_out_penalty",
+    )
 
-    @model_validator(mode="after")
-    def _check_jokers(self) -> Self:
-        for key in ("joker_value", "pair_of_jokers"):
-            usual = Keys.model_fields[key].default
-            if not self.jokers and getattr(self, key) != usual:
-                raise SimfarkleError(
-                    f"{key} is {getattr(self, key)}, but the deck has no jokers. "
-                    f"Set jokers=2 to add them, or {key}={usual} to play without."
-                )
-        return self
+    def _idle_keys(self) -> Mapping[str, str]:
+        needs = {"joker_value": 1, "pair_of_jokers": 2}
+        return {
+            key: f"at least {counted(jokers, 'joker')} in the pack (such as jokers=2)"
+            for key, jokers in needs.items()
+            if self.jokers * self.decks < jokers
+        }
+
+    def _is_off(self, key: str) -> bool:
+        return key != "joker_value" and super()._is_off(key)
 
     def _in_words(self) -> Mapping[str, str]:
         return rules_in_words(self)

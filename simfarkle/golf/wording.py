@@ -35,7 +35,8 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
     odd = [f"{name} = {value}" for name, value in values.items() if name != str(value)]
     rest = "; the rest at face value" * (len(odd) < len(values))
     twos = f"; two 2s score {rules.pair_of_twos}" * bool(rules.pair_of_twos)
-    jokers = f"; two jokers score {rules.pair_of_jokers}" * bool(rules.pair_of_jokers)
+    paired = rules.pair_of_jokers and rules.jokers * rules.decks > 1
+    jokers = f"; two jokers score {rules.pair_of_jokers}" if paired else ""
     added = f" with {counted(rules.jokers, 'joker')}{' each' * (rules.decks > 1)}"
     penalty = f"; whoever went out adds {rules.going_out_penalty} if another player scores less"
     ending = "the others get one last turn" if rules.final_turn else "the hole ends at once"

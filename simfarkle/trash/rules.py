@@ -69,6 +69,11 @@ class Rules(GameRules):
             )
         return self
 
+    def _idle_keys(self) -> Mapping[str, str]:
+        if self.cards - self.goal > 1:
+            return {}
+        return {"next_starter": "a match of more than one hand (a lower goal)"}
+
     def _in_words(self) -> Mapping[str, str]:
         deck = f"{RANKS * SUITS} cards" + " and two jokers" * bool(jokers(self))
         pile = "; one more starts the discard pile" * self.first_discard

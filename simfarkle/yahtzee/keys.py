@@ -83,3 +83,8 @@ def box_pays(rules: Keys, box: str) -> int | str:
 
 def upper_faces(rules: Keys) -> list[int]:
     return [face_of(box) for box in rules.boxes if face_of(box)]
+
+
+def most_upper(rules: Keys) -> int:
+    """The highest upper subtotal."""
+    return 5 * sum(upper_faces(rules))

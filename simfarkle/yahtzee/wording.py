@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.report.phrases import counted, listed
 from simfarkle.yahtzee.boxes import UPPER, box_label
-from simfarkle.yahtzee.keys import Keys, upper_faces
+from simfarkle.yahtzee.keys import Keys, most_upper
 
 NUMBERS = ("", "one", "two", "three", "four", "five")
 TIMES = ("", "once", "twice", "three times", "four times")
@@ -47,12 +47,9 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
 
 
 def _upper_bonus(rules: Keys) -> str:
-    if not rules.upper_bonus:
+    if not rules.upper_bonus or most_upper(rules) < rules.upper_threshold:
         return "None"
-    reach = (
-        "" if rules.upper_threshold <= 5 * sum(upper_faces(rules)) else ", which is out of reach"
-    )
-    return f"{rules.upper_bonus:,} for a subtotal of {rules.upper_threshold:,} or more{reach}"
+    return f"{rules.upper_bonus:,} for a subtotal of {rules.upper_threshold:,} or more"
 
 
 def _set_score(pays: int | str, size: str) -> str:

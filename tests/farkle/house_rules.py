@@ -1,4 +1,4 @@
-"""Seeded random house rules."""
+"""Seeded random house rules. They load as a file does, since some of their keys are idle."""
 
 import contextlib
 import random
@@ -33,7 +33,9 @@ def random_rules(seed, **fixed):
         "press": pick([True, False]),
         "press_hot_dice": pick([True, False]),
     }
-    return farkle.Rules.load("miami", **{**keys, **fixed})
+    if random.Random(f"plus {seed}").random() < 0.25:
+        keys |= {"four_of_a_kind": "+1000", "full_house": "+250"}
+    return farkle.Rules._load_stored("miami", keys | fixed)
 
 
 def with_further_keys(rules, seed, **fixed):
@@ -52,7 +54,7 @@ def with_further_keys(rules, seed, **fixed):
             "press_unopened": rules.press and pick([False, True, True]),
         }
         with contextlib.suppress(SimfarkleError):
-            return farkle.Rules.load(rules, **keys | fixed)
+            return farkle.Rules._load_stored(rules, keys | fixed)
     raise AssertionError("no mixture loads")
 
 
@@ -67,8 +69,7 @@ def tiny_rules(seed, final_round):
         {"farkle_streak": 1, "streak_penalty": 100},
         {},
     ]
-    return farkle.Rules.load(
-        "busche-neller",
+    keys = dict(
         five=0,
         three_of_a_kind=(300, 200, 0, 0, 0, 0),
         target=pick([300, 350]),
@@ -83,3 +84,4 @@ def tiny_rules(seed, final_round):
         final_round=final_round or hot_dice == "off",
         **streaks[seed % 5],
     )
+    return farkle.Rules._load_stored("busche-neller", keys)

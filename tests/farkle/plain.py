@@ -8,6 +8,8 @@ from collections import Counter
 def _set_value(rules, face, count):
     key = {3: "three", 4: "four", 5: "five", 6: "six"}[count] + "_of_a_kind"
     value = getattr(rules, key)
+    if isinstance(value, str) and value[0] == "+":
+        return _set_value(rules, face, 3) + int(value[1:])
     if isinstance(value, str):
         return int(value[1:]) * _set_value(rules, face, 3)
     return value if isinstance(value, int) else value[face - 1]
@@ -19,6 +21,8 @@ def _combination(rules, dice):
         return {1: rules.one, 5: rules.five}.get(dice[0], 0)
     if len(shape) == 1:
         return _set_value(rules, dice[0], len(dice)) if 3 <= len(dice) <= 6 else 0
+    if shape == [2, 3] and isinstance(rules.full_house, str):
+        return _set_value(rules, Counter(dice).most_common()[0][0], 3) + int(rules.full_house[1:])
     runs = {"123456": rules.straight, "12345": rules.low_straight, "23456": rules.high_straight}
     shapes = {
         (2, 2, 2): rules.three_pairs,

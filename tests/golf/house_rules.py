@@ -29,8 +29,8 @@ HOUSES = {
 def random_rules(seed):
     pick = random.Random(seed).choice
     jokers = {"jokers": pick([1, 2, 4]), "joker_value": pick([-5, 0, 25])}
-    return Rules.load(
-        pick(Rules.PRESETS),
+    preset = pick(Rules.PRESETS)
+    keys = dict(
         players=pick([2, 3, 4, 6]),
         decks=pick([1, 1, 2, 8]),
         holes=2,
@@ -43,3 +43,4 @@ def random_rules(seed):
         going_out_penalty=pick([0, 5, 20]),
         **pick([{}, jokers, {**jokers, "pair_of_jokers": -10}]),
     )
+    return Rules._load_stored(preset, keys)  # as a file does, since a lone joker makes no pair

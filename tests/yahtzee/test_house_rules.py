@@ -24,19 +24,20 @@ def house(seed, boxes=None):
     chooser = random.Random(seed)
     first = EVERY_BOX[6 + seed % 9]
     others = [box for box in EVERY_BOX if box != first]
-    return yahtzee.Rules.load(
-        chooser.choice(yahtzee.Rules.PRESETS),
-        boxes=boxes or {first, chooser.choice(others), *["yahtzee"] * (seed % 3 == 0)},
-        rolls=1 + seed % 5,
-        three_of_a_kind=chooser.choice(["sum", "matching", 17]),
-        four_of_a_kind=chooser.choice(["sum", "matching", 40, 0]),
-        full_house=chooser.choice(["sum", 25]),
-        five_alike_full_house=chooser.random() < 0.5,
-        straights=chooser.choice(["runs", "fixed"]),
-        joker=chooser.choice(["none", "free", "forced"]),
-        yahtzee_bonus=chooser.choice([0, 60]),
-        upper_threshold=chooser.randint(3, 12),
-    )
+    preset = chooser.choice(yahtzee.Rules.PRESETS)
+    keys = {
+        "boxes": boxes or {first, chooser.choice(others), *["yahtzee"] * (seed % 3 == 0)},
+        "rolls": 1 + seed % 5,
+        "three_of_a_kind": chooser.choice(["sum", "matching", 17]),
+        "four_of_a_kind": chooser.choice(["sum", "matching", 40, 0]),
+        "full_house": chooser.choice(["sum", 25]),
+        "five_alike_full_house": chooser.random() < 0.5,
+        "straights": chooser.choice(["runs", "fixed"]),
+        "joker": chooser.choice(["none", "free", "forced"]),
+        "yahtzee_bonus": chooser.choice([0, 60]),
+        "upper_threshold": chooser.randint(3, 12),
+    }
+    return yahtzee.Rules._load_stored(preset, keys)  # as a file does, since some keys are idle
 
 
 every_house = pytest.mark.parametrize(

@@ -33,6 +33,10 @@ def context_line(result: Report) -> str:
     return f"{line}. Objective: {_OBJECTIVES[objective]}." if objective else f"{line}."
 
 
+def _context(result: Report) -> list[str]:
+    return [context_line(result), *result._rule_notes().values()]
+
+
 def as_table(result: Report) -> str:
     from rich.cells import cell_len
 
@@ -48,7 +52,7 @@ def as_table(result: Report) -> str:
             padded.append(gap + cell if right else cell + gap)
         lines.append("  ".join(padded).rstrip())
     body = [*lines, ""] if result._shown_rows() else []
-    parts = [result._title, context_line(result), "", *body, *result._notes, result.verdict]
+    parts = [result._title, *_context(result), "", *body, *result._notes, result.verdict]
     return "\n".join(map(printable, parts))
 
 
@@ -61,7 +65,7 @@ def as_markdown(result: Report) -> str:
     return "\n\n".join(
         [
             f"**{escaped(result._title)}**",
-            escaped(context_line(result)),
+            *map(escaped, _context(result)),
             *(["\n".join(lines)] if result._shown_rows() else []),
             *(escaped(line.strip()) for line in [*result._notes, result.verdict]),
         ]
@@ -83,9 +87,10 @@ def as_html(result: Report) -> str:
     head, *body = _grid(result)
     rows = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in body)
     table = f"<table><thead><tr>{row(head, 'th')}</tr></thead><tbody>{rows}</tbody></table>"
+    context = "<br>".join(map(escaped, _context(result)))
     closing = "<br>".join(map(escaped, [*result._notes, result.verdict]))
     return (
-        f"<div><p><strong>{escaped(result._title)}</strong><br>{escaped(context_line(result))}</p>"
+        f"<div><p><strong>{escaped(result._title)}</strong><br>{context}</p>"
         f"{table if body else ''}<p>{closing}</p></div>"
     )
 

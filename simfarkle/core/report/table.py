@@ -45,6 +45,7 @@ class Report:
 
     _shown: Sequence[Row] | None = None
     _rules_named = ""
+    _variants: Sequence[Rules] = ()
 
     def __init__(
         self,
@@ -59,9 +60,10 @@ class Report:
         chart: Callable[[Any, Axes], None] | None = None,
         shown: Sequence[Row] | None = None,
         rules_named: str = "",
+        variants: Sequence[Rules] = (),
     ) -> None:
         """Tables for people have the `shown` rows, if those stand in for too many, and say
-        `rules_named`, if one set of rules does not cover the result."""
+        `rules_named`, if one set of rules does not cover the result. A sweep has `variants`."""
         self.rules = rules
         self.rows = [Row(row) for row in rows]
         self.verdict = verdict
@@ -70,7 +72,7 @@ class Report:
         self._headline = dict(headline or {})
         self._notes = list(notes)
         self._chart = chart
-        self._shown, self._rules_named = shown, rules_named
+        self._shown, self._rules_named, self._variants = shown, rules_named, variants
 
     def __getattr__(self, key: str) -> Any:
         headline = self.__dict__.get("_headline", {})
@@ -100,7 +102,13 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
         rows = [dict(row) for row in self.rows]
-        return {"rules": self.rules.to_dict(), **self._headline, "rows": rows}
+        notes = {"rule_notes": faults} if (faults := self._rule_notes()) else {}
+        return {"rules": self.rules.to_dict(), **notes, **self._headline, "rows": rows}
+
+    def _rule_notes(self) -> dict[str, str]:
+        """By key: the faults for which a stored file is not refused, if every variant has them."""
+        first, *others = (rules._faults() for rules in self._variants or [self.rules])
+        return {key: note for key, note in first.items() if all(key in each for each in others)}
 
     def _shown_rows(self) -> Sequence[Row]:
         return self.rows if self._shown is None else self._shown
@@ -116,11 +124,12 @@ class Report:
 
 def changed_keys(rules: Rules) -> list[str]:
     """How the rules differ from their preset, as the `key=value` texts that `--set` takes."""
-    preset = type(rules).load(rules.extends).to_dict()
+    preset, faults = type(rules).load(rules.extends).to_dict(), rules._faults()
+    idle = faults.keys() & rules._idle_keys() if faults else ()
     return [
         f"{key}={as_typed(value)}"
         for key, value in rules.to_dict().items()
-        if key != "name" and value != preset[key]
+        if key != "name" and value != preset[key] and key not in idle
     ]
 
 

@@ -1,7 +1,9 @@
 """The base of every game's `Rules`: frozen, checked data that loads from a preset or a file."""
 
+import functools
 import json
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -35,6 +37,7 @@ def one_of(*choices: str) -> BeforeValidator:
 
 
 SWITCH = read_with(parse_switch)
+_MEND_OR_DROP = "Set that too, or leave this key out."
 
 
 class GameRules(BaseModel):
@@ -46,13 +49,21 @@ class GameRules(BaseModel):
     PRESETS: ClassVar[tuple[str, ...]]
     _HEADINGS: ClassVar[dict[str, str]] = {}
     """For rule files, by the key with which each group of keys starts."""
+    _SIGNED: ClassVar[tuple[str, ...]] = ()
+    """The keys on which a plus sign can only mean a positive number."""
 
     name: str
     extends: str = Field(exclude=True, repr=False)
     """The preset that these rules rest on, through however many files."""
+    _stray_signs: frozenset[str] = frozenset()
+    """The keys that were typed with a plus sign, which they drop."""
 
     def __init__(self, /, **keys: Any) -> None:
         keys = canonical_keys(keys, list(type(self).model_fields))
+        self._fill(**keys)
+        self._refuse_faults(keys, self.extends)
+
+    def _fill(self, /, **keys: Any) -> None:
         preset = parse_choice(keys.pop("extends", self.PRESETS[0]), "preset", self.PRESETS)
         _, layers = read_layers(preset, self._preset_files(), list(type(self).model_fields))
         base = {key: value for _, settings in layers for key, value in settings.items()}
@@ -63,22 +74,39 @@ class GameRules(BaseModel):
             first = errors.errors()[0]
             cause = first.get("ctx", {}).get("error") or f"{first['loc'][0]}: {first['msg']}."
             raise SimfarkleError(str(cause)) from None
+        self._stray_signs = frozenset(
+            key
+            for key, typed in keys.items()
+            if key not in self._SIGNED and _has_plus(typed) and not _has_plus(getattr(self, key))
+        )
 
     @classmethod
     def load(cls, source: "Self | PathLike | None" = None, /, **overrides: Any) -> Self:
-        """A preset, a TOML file or other rules (by default the first preset), with keys changed."""
-        return cls._load_stored(source, overrides)
+        """A preset, a TOML file or other rules (by default the first preset), with keys changed.
+
+        A key that would have no effect is refused.
+        """
+        overrides = canonical_keys(overrides, list(cls.model_fields))
+        if source is None and cls._is_whole(overrides):
+            return cls(**overrides)
+        rules = cls._load_stored(source, overrides)
+        rules._refuse_faults(overrides, source)
+        return rules
 
     @classmethod
     def _load_stored(cls, source: "Self | PathLike | None", keys: Mapping[str, Any]) -> Self:
         """`load`, for keys from a stored file such as a record, which must always open."""
-        fields = list(cls.model_fields)
+        fields, rules = list(cls.model_fields), cls.__new__(cls)
         overrides = canonical_keys(keys, fields)
         if "extends" in overrides:
             raise SimfarkleError("extends belongs in a rule file. Name those rules directly.")
         if isinstance(source, cls):
+            if not overrides:
+                return source
             given = {key: value for key, value in source if key in source.model_fields_set}
-            return cls(**given | overrides) if overrides else source
+            rules._fill(**given | overrides)
+            rules._stray_signs |= source._stray_signs - overrides.keys()
+            return rules
         if source is None:
             source = cls.PRESETS[0]
         if not isinstance(source, str | os.PathLike):
@@ -90,13 +118,57 @@ class GameRules(BaseModel):
         merged = {key: value for _, settings in layers for key, value in settings.items()}
         merged |= {"name": top.get("name", path.stem), "extends": preset} | overrides
         try:
-            return cls(**merged)
+            rules._fill(**merged)
         except SimfarkleError as error:
             culprit = str(error).removeprefix("Unknown ").split()[0].rstrip(":")
             files = [file for file, settings in layers if culprit in settings]
             if files and culprit not in overrides and files[-1] not in cls._preset_files().values():
                 raise SimfarkleError(f"{files[-1]}: {error}") from None
             raise
+        return rules
+
+    @classmethod
+    def _is_whole(cls, keys: Mapping[str, Any]) -> bool:
+        """Whether they spell out some rules, as `to_dict` does, rather than change any."""
+        return keys.keys() >= cls.model_fields.keys() - {"name", "extends"}
+
+    def _refuse_faults(self, given: Mapping[str, Any], source: "Self | PathLike | None") -> None:
+        if not given or self._is_whole(given):
+            return
+        for key, fault in self._faults().items():
+            if key in given and (
+                key in self._stray_signs or getattr(self, key) != getattr(self.load(source), key)
+            ):
+                raise SimfarkleError(fault)
+
+    def _faults(self) -> dict[str, str]:
+        """What to say of each key that does nothing, or not what it seems to.
+
+        A key that is off, or as its preset has it, asks for nothing and so has no fault.
+        """
+        preset, faults = _preset(type(self), self.extends), {}
+        changed = [key for key, value in self if value != getattr(preset, key)]
+        if asking := [key for key in changed if key != "name" and not self._is_off(key)]:
+            idle, senseless = self._idle_keys(), self._senseless_values()
+            for key in asking:
+                if key in idle:
+                    faults[key] = f"{key} has no effect: it needs {idle[key]}. {_MEND_OR_DROP}"
+                elif key in senseless:
+                    faults[key] = f"{key} {senseless[key]}"
+        for key in sorted(self._stray_signs):
+            faults[key] = f"{key} is not added to anything. Write its whole value, with no + sign."
+        return faults
+
+    def _idle_keys(self) -> Mapping[str, str]:
+        """The keys that play alike at any value, given the others, each with what it needs."""
+        raise NotImplementedError
+
+    def _senseless_values(self) -> Mapping[str, str]:
+        """The keys whose values can hardly be meant, each with the cause and the fix."""
+        return {}
+
+    def _is_off(self, key: str) -> bool:
+        return getattr(self, key) in (0, (), "none")
 
     # pydantic's own versions of these three check nothing, and kernels trust their rules.
     # `copy.replace` calls the first.
@@ -164,6 +236,15 @@ class GameRules(BaseModel):
     def _in_words(self) -> Mapping[str, str]:
         """Each rule in force, by its heading."""
         raise NotImplementedError
+
+
+@functools.cache
+def _preset(kind: type[GameRules], name: str) -> GameRules:
+    return kind.load(name)
+
+
+def _has_plus(value: object) -> bool:
+    return bool(re.search(r"(?<![\w.])\+\s*[0-9]", as_text(value)))
 
 
 def _parse_name(value: object) -> str:

@@ -18,6 +18,8 @@ Layer = tuple[Path, dict[str, Any]]
 _SETTING = re.compile(r"\s*([A-Za-z][\w -]*?)\s*=\s*(.*)")
 _QUOTED_EXTENDS = re.compile(r"""^[ \t]*["']?extends["']?\s*=\s*["“„].*?["”“]""", re.I | re.M)
 _MEANT_ESCAPE = re.compile(r"\\(\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
+_STRING_OR_COMMENT = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""
+_PLUS = re.compile(rf"{_STRING_OR_COMMENT}|(?<=[=\[,\s])(\+[0-9][\w.+]*)")
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "\u00a0": " "})
 
 
@@ -82,10 +84,15 @@ def _read_settings(path: Path, text: str, keys: Sequence[str]) -> dict[str, Any]
 def _parse_toml(text: str) -> dict[str, Any]:
     text = _QUOTED_EXTENDS.sub(lambda line: _with_slashes(line[0]), text)
     try:
-        return tomllib.loads(text, parse_float=_decimal)
+        return _loads(text)
     except tomllib.TOMLDecodeError:
-        mended = "".join(f"{_as_toml(line)}\n" for line in text.split("\n"))
-        return tomllib.loads(mended, parse_float=_decimal)
+        return _loads("".join(f"{_as_toml(line)}\n" for line in text.split("\n")))
+
+
+def _loads(text: str) -> dict[str, Any]:
+    """`+1000` is read as text, since TOML would drop the sign."""
+    text = _PLUS.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], text)
+    return tomllib.loads(text, parse_float=_decimal)
 
 
 def _decimal(text: str) -> float | str:
