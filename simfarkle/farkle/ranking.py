@@ -10,8 +10,8 @@ from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import best_first
 from simfarkle.farkle.model.graph import OPENED, WIN
 from simfarkle.farkle.model.loadouts import first_pool, pools_of
-from simfarkle.farkle.model.position import Move, Position, legal_moves
-from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.model.position import Move, Position, banks_enough, legal_moves
+from simfarkle.farkle.turn.points import solve_needing
 from simfarkle.farkle.wins.methods import AUTO, Doubt, Outlook
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
         return Ranking(moves, [1.0])
     if standing is None:
         opened, pool = position.stage == OPENED, first_pool(position.loadouts)
-        points = solve_turn(rules, opened, position.farkle_cost, total, pool, position.cap)
+        points = solve_needing(rules, opened, position.farkle_cost, total, pool, position.cap)
         values, farkle = [points.edge(*move[1:]) for move in moves], -position.farkle_cost
     else:
         outlook = Outlook(rules, standing, method, total, workers, pools_of(position.loadouts))
@@ -51,7 +51,8 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
             moves, turns = moves[::-1], [outlook.turn(0, 0), turn]
         values = [turn.edge(*move[1:]) for turn, move in zip(turns, moves, strict=True)]
         values = [min(max(value, 0.0), 1.0) for value in values]
-    order = best_first(values)
+    # A roll that cannot farkle may tie with a bank that wins.
+    order = sorted(best_first(values), key=lambda n: not banks_enough(position, moves[n]))
     return Ranking([moves[n] for n in order], [values[n] for n in order], farkle, doubt)
 
 

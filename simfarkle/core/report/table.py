@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import pickle
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -54,7 +55,7 @@ class Report:
         title: str,
         rows: Sequence[Mapping[str, Any]],
         columns: Sequence[Column],
-        verdict: str,
+        verdict: str | Callable[[], str],
         headline: Mapping[str, Any] | None = None,
         notes: Sequence[str] = (),
         chart: Callable[[Any, Axes], None] | None = None,
@@ -66,13 +67,18 @@ class Report:
         `rules_named`, if one set of rules does not cover the result. A sweep has `variants`."""
         self.rules = rules
         self.rows = [Row(row) for row in rows]
-        self.verdict = verdict
+        self._verdict = verdict
         self._title = title
         self._columns = list(columns)
         self._headline = dict(headline or {})
         self._notes = list(notes)
         self._chart = chart
         self._shown, self._rules_named, self._variants = shown, rules_named, variants
+
+    @functools.cached_property
+    def verdict(self) -> str:
+        """The closing sentence. One that takes work is found only if it is read."""
+        return self._verdict if isinstance(self._verdict, str) else self._verdict()
 
     def __getattr__(self, key: str) -> Any:
         headline = self.__dict__.get("_headline", {})
@@ -84,7 +90,7 @@ class Report:
         """Formats and charts are often closures, so they are stored as code."""
         import cloudpickle
 
-        state = dict(vars(self))
+        state = dict(vars(self), _verdict=self.verdict)
         code = cloudpickle.dumps((state.pop("_columns"), state.pop("_chart")))
         return {**state, "code": {sys.implementation.cache_tag: code}}
 

@@ -36,7 +36,7 @@ class Position(NamedTuple):
     farkle_cost: float = 0.0
     """In points, beyond the turn total."""
     cap: int | None = None
-    """The most points that the turn counts for."""
+    """The points still needed: the turn counts for no more."""
     loadouts: tuple[Loadout, ...] = ()
     """In turn order."""
     shown: Faces = ()
@@ -52,12 +52,41 @@ class Move(NamedTuple):
     """In which the action is taken."""
 
 
-def room_of(position: Position) -> int:
-    """The highest level that a keep may reach. With no scores, the target is taken as far off."""
-    if position.standing is None:
+def last_total(rules: Rules, unopened: bool = False) -> int:
+    """The turn total past which nobody rolls, whatever their score: banked, it wins, or no keep may
+    pass it. There is none where a final round lets a rival do better."""
+    if rules.final_round and not rules.exact_target:
         return NEVER
-    house = house_of(position.rules, len(position.standing.scores))
-    return int(room_at(house, position.standing.scores[0] // house.unit))
+    house = house_of(rules, 2)
+    return rules.target - (house.floor * house.unit if unopened else 0)
+
+
+def within_the_game(
+    graph: TurnGraph, stage: int, bank_at: Iterable[int | None], last: int
+) -> list[int | None]:
+    """Thresholds by hand, with none past the first total from `last` on that may be banked."""
+    phases = graph.phases[graph.by_dice(stage)]
+    levels = -(-phases["bank_from"].clip(min=graph.levels(last)) // graph.period) * graph.period
+    levels[phases["bank_below"] < NEVER] = NEVER
+    latest = [last if graph.rules.exact_target else n * graph.step for n in levels.tolist()]
+    totals = (min(own or NEVER, most) for own, most in zip(bank_at, latest, strict=True))
+    return [total if total < NEVER else None for total in totals]
+
+
+def room_of(position: Position) -> int:
+    """The highest level that a keep may reach."""
+    rules, standing = position.rules, position.standing
+    if standing is None:
+        exact_cap = rules.exact_target and position.cap
+        return exact_cap // turn_graph(rules).step if exact_cap else NEVER
+    house = house_of(rules, len(standing.scores))
+    return int(room_at(house, standing.scores[0] // house.unit))
+
+
+def banks_enough(position: Position, move: Move) -> bool:
+    """Whether it banks the points still needed."""
+    total = move.level * turn_graph(position.rules).step
+    return move.action == BANK and total >= (position.cap or NEVER)
 
 
 def legal_moves(position: Position) -> list[Move]:

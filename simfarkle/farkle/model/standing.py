@@ -56,6 +56,10 @@ def parse_standing(
 def _parse_place(rules: Rules, scores: tuple[int, ...], seat: Count | None) -> int:
     place = 0 if seat is None else parse_count(seat, "seat", 1, len(scores)) - 1
     if not rules.equal_turns:
+        if place:
+            raise SimfarkleError(
+                "Where you sit matters only under equal_turns. Set that, or leave out --seat."
+            )
         return 0
     if max(scores[: len(scores) - place]) >= rules.target:
         raise SimfarkleError(
@@ -68,7 +72,11 @@ def _parse_place(rules: Rules, scores: tuple[int, ...], seat: Count | None) -> i
 def parse_streak(rules: Rules, farkles: Count) -> int:
     """A player's farkles in a row, which the rules restart when a streak is complete."""
     if not has_streak_penalty(rules):
-        parse_count(farkles, "farkles", 0, 1000)
+        if parse_count(farkles, "farkles", 0, 1000):
+            raise SimfarkleError(
+                f"The rules {rules.name!r} have no penalty for farkles in a row. "
+                "Set farkle_streak and streak_penalty, or leave out --farkles."
+            )
         return 0
     what = f"farkles (the count restarts at {rules.farkle_streak})"
     return parse_count(farkles, what, 0, rules.farkle_streak - 1)

@@ -6,9 +6,13 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.model.game import House, house_of, last_turns_at
+from simfarkle.farkle.model.graph import BANK, OPENED, QUALIFIED, ROLL, turn_graph
+from simfarkle.farkle.model.loadouts import first_pool
+from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.policies.base import Policy, reached
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import (
+    AS_USUAL,
     Outlook,
     Sheet,
     always_kept,
@@ -19,7 +23,7 @@ from simfarkle.farkle.policies.card_sheet import (
 )
 from simfarkle.farkle.policies.loadout_card import loadout_card
 from simfarkle.farkle.policies.view import Turn
-from simfarkle.farkle.scoring import Keep, hand_left
+from simfarkle.farkle.scoring import Keep, hand_left, keeps_of
 
 
 class Card(Named, Policy):
@@ -57,6 +61,40 @@ class Card(Named, Policy):
             return True
         finishes = turn.total + most.points >= outlook.to_finish
         return bool(kept_to_bank(sheet, turn.dice, finishes)) and self._would_bank(turn, most)
+
+
+def move_to_win(position: Position, moves: Sequence[Move], players: int) -> Move | None:
+    """The card's choice among the legal moves, early in a level game. None where the card plays
+    for points, and if that is plain from the rules, no card is fitted."""
+    rules, step = position.rules, turn_graph(position.rules).step
+    highest = max(move.level for move in moves) * step
+    finishing = rules.final_round and not rules.exact_target and highest >= rules.target
+    if first_pool(position.loadouts) or not (rules.press or players > 2 or finishing):
+        return None
+    plan = card_plan(rules, players)
+    if not (plan.by_wins or (finishing and AS_USUAL not in plan.sheet.leads)):
+        return None
+    card, opened, least = Card(), position.stage == OPENED, house_of(rules, players).unit
+
+    def turn(total: int, dice: int) -> Turn:
+        return Turn(
+            total,
+            dice,
+            score=least if opened else 0,
+            opponents=[least] * (players - 1),
+            opened=opened,
+            qualified=position.stage == QUALIFIED,
+            rules=rules,
+        )
+
+    before = turn(position.total, position.dice)
+    if position.roll is None:
+        return next(move for move in moves if bool(move.level) == card.press(before))
+    legal = {move.keep for move in moves}
+    keep = card.keep(before, [keep for keep in keeps_of(rules, position.roll) if keep in legal])
+    ways = {move.action: move for move in moves if move.keep == keep}
+    banks = card.bank(turn(position.total + keep.points, keep.dice_left or rules.dice))
+    return ways.get(BANK if banks else ROLL) or next(iter(ways.values()))
 
 
 def _read(turn: Turn) -> tuple[Sheet, House, Outlook]:

@@ -24,8 +24,9 @@ from simfarkle.core.report.printing.page import (
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import Faces, has_streak_penalty
-from simfarkle.farkle.model.graph import NEVER, turn_graph
+from simfarkle.farkle.model.graph import NEVER, OPENED, turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
+from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.policies.card_plan import (
     NEAR_TIE_IN_WINS,
@@ -166,7 +167,10 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
 def _bank_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
     if dice == rules.dice and rules.hot_dice != "optional":
         return Number("turn ends" if rules.hot_dice == "off" else "must roll")
-    return _threshold(rules, dice, plan.bank_at[dice - 1], plan.bank_ties[dice - 1])
+    last = last_total(rules)
+    points = within_the_game(turn_graph(rules), OPENED, plan.bank_at, last)[dice - 1]
+    tie = plan.bank_ties[dice - 1] if points == plan.bank_at[dice - 1] else None
+    return _threshold(rules, dice, points, tie)
 
 
 def _press_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from simfarkle.core.report.printing.page import Section, Steps, Text
 from simfarkle.farkle.model.graph import NEVER, turn_graph
+from simfarkle.farkle.model.position import last_total
 from simfarkle.farkle.policies.card_plan import CardPlan
 from simfarkle.farkle.policies.card_sheet import (
     AHEAD,
@@ -23,7 +24,7 @@ from simfarkle.farkle.rules import Rules
 def score_lines(rules: Rules, plan: CardPlan) -> Iterator[Section]:
     sheet = plan.sheet
     lines = [
-        f"{_when(rules, plan, line)}: {_changes(sheet, line)}."
+        f"{_when(rules, plan, line)}: {_changes(rules, sheet, line)}."
         for line in LINES
         if sheet.gaps[line] != AS_USUAL
     ]
@@ -46,8 +47,9 @@ def _when(rules: Rules, plan: CardPlan, line: int) -> str:
     }[line]
 
 
-def _changes(sheet: Sheet, line: int) -> str:
-    changed = {dice: n for dice, n in enumerate(sheet.bank[line].tolist(), 1) if n != AS_USUAL}
+def _changes(rules: Rules, sheet: Sheet, line: int) -> str:
+    bank_at = sheet.bank[line].clip(max=last_total(rules)).tolist()
+    changed = {dice: n for dice, n in enumerate(bank_at, 1) if n != AS_USUAL}
     parts = [f"bank from {totals}"] if (totals := _by_dice(changed)) else []
     parts += _never(changed)
     if shift := sheet.press_shifts[line]:

@@ -11,8 +11,9 @@ from simfarkle.core.report.printing.page import Block, Page, Section, Steps, Tab
 from simfarkle.core.report.printing.result import Content
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.keys import has_streak_penalty
-from simfarkle.farkle.model.graph import NEVER, turn_graph
+from simfarkle.farkle.model.graph import NEVER, OPENED, turn_graph
 from simfarkle.farkle.model.loadouts import Loadout
+from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.policies.base import press_by_points
 from simfarkle.farkle.policies.card import Card
@@ -23,7 +24,7 @@ from simfarkle.farkle.policies.plans import make_plan
 from simfarkle.farkle.printed.scores import finish, opening_advice
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.verbs.hands import hand_columns, hand_rows
+from simfarkle.farkle.verbs.hands import hand_columns, hand_of, hand_rows
 from simfarkle.farkle.verbs.rolls import roll_odds
 from simfarkle.farkle.wording import bank_limits, number_word, threshold_text
 
@@ -39,7 +40,8 @@ def weighted_content(
     pool, graph = loadout.pool, turn_graph(rules, True, loadout.pool)
     card, least, odds = loadout_card(rules, pool), least_totals(rules, pool), roll_odds(graph)
     presses = press_by_points(rules, True, pool) if rules.press else [None] * len(least)
-    rows, cells = list[Row](), list[tuple[str, ...]]()
+    bank_at = within_the_game(graph, OPENED, card.bank_at, last_total(rules))
+    rows, cells = list[Row](), dict[object, tuple[str, ...]]()
     for n, (row, phase) in enumerate(
         zip(hand_rows(graph, [loadout]), graph.by_dice(), strict=True)
     ):
@@ -47,7 +49,8 @@ def weighted_content(
             row.update(bank_at=card.bank_at[n], press_from=presses[n], farkle=odds[n].farkle)
             rows.append(Row(row, bonus=card.bonus[n]))
             letters = "".join(map(str.__mul__, _LETTERS, graph.hand(phase)))
-            cells.append((letters, *_numbers(rules, rows[-1], least[n])))
+            numbers = _numbers(rules, Row(rows[-1], bank_at=bank_at[n]), least[n])
+            cells[hand_of(row)] = (letters, *numbers)
 
     mean, best = make_plan(Card(), rules, pool).outcome.mean, solve_turn(rules, pool=pool).expected
     spec, plain = enough_digits(",.0f", (mean, best)), plain_sheet(*np.full((2, rules.dice), NEVER))
@@ -59,7 +62,7 @@ def weighted_content(
             (in_words | ({"Joker": _JOKERS} if any(d.joker for d, _ in pool) else {})).items()
         ),
         sections=(
-            _banking(rules, loadout, cells),
+            _banking(rules, loadout, [*cells.values()]),
             _keeping(loadout),
             finish(rules, CardPlan(players, plain, (), (), (), (), False)),
         ),
@@ -70,7 +73,7 @@ def weighted_content(
     columns = [
         *hand_columns(graph, "Dice to roll"),
         Column("farkle", format=".1%"),
-        Column("bank_at", "Bank from", ",", "never"),
+        Column("bank_at", "Bank from", lambda row: cells[hand_of(row)][1]),
         Column("bonus", format=","),
         *[Column("press_from", format=",", missing="never")] * rules.press,
     ]
@@ -82,8 +85,6 @@ def _numbers(rules: Rules, row: Row, least: float) -> tuple[str, ...]:
     hot, bank = row.dice == rules.dice, threshold_text(row.bank_at, least)
     if hot and rules.hot_dice != "optional":
         bank = "turn ends" if rules.hot_dice == "off" else "must roll"
-    elif not rules.final_round and (row.bank_at or math.inf) >= rules.target:
-        bank = "roll on"  # such a total has won
     press = "–" if hot and not rules.press_hot_dice else threshold_text(row.press_from, least)
     return bank, *[press] * rules.press, f"+{row.bonus:,}"
 

@@ -8,7 +8,7 @@ import numpy as np
 from simfarkle.core.arrays import Bools
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.graph import BANK, FREE, NO_OFFER, OPENED, TurnGraph, turn_graph
+from simfarkle.farkle.model.graph import BANK, FREE, NEVER, NO_OFFER, OPENED, TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
@@ -27,6 +27,7 @@ class BestPoints(TurnValues):
     """The values are good for every level below this."""
     cap: int | None = None
     """The most points that the turn counts for."""
+    room: int = NEVER
 
     @property
     def expected(self) -> float:
@@ -68,14 +69,20 @@ class BestPoints(TurnValues):
             first = window.first + span + period * int(0.99 * ahead[near].min() - 1)
             window = _solve_window(graph, -self.farkle, span, None, first)
 
-    def press_from(self, stage: int = OPENED) -> list[int | None]:
-        """By hand, likewise: the least total from which pressing is as good as a fresh turn."""
+    def presses(self, stage: int = OPENED) -> Bools:
+        """`[level, hand]`: whether pressing is as good as a fresh turn."""
         banked, own = self.graph.by_dice(), self.graph.by_dice(stage)
         offered = np.isin(self.forced[: self.levels, banked], (FREE, BANK))
         offered &= self.graph.phases["offer"][banked] != NO_OFFER
+        offered[self.room :] = False
         pays = offered & (self.roll[: self.levels, own] >= self.roll[0, own[-1]] - TIE)
-        pays |= np.logical_or.accumulate(pays) & ~offered  # such a total cannot end the run
-        return [self._always_from(by_level) for by_level in pays.T]
+        # A total that cannot be on offer goes with the last one that can.
+        last_offer = np.maximum.accumulate(offered * np.arange(self.levels)[:, None])
+        return np.take_along_axis(pays, last_offer, axis=0)
+
+    def press_from(self, stage: int = OPENED) -> list[int | None]:
+        """By hand, likewise: the least total from which pressing always pays."""
+        return [self._always_from(by_level) for by_level in self.presses(stage).T]
 
     def _always_from(self, holds: Bools) -> int | None:
         """Among the totals that may be banked."""
@@ -110,12 +117,21 @@ def solve_turn(
     return solution
 
 
+def solve_needing(
+    rules: Rules, opened: bool, farkle_cost: float, total: int, pool: Pool, cap: int | None
+) -> BestPoints:
+    """The same for a player who needs `cap` points: under an exact target, just so many."""
+    if cap and rules.exact_target:
+        return solve_within(rules, opened, farkle_cost, total, cap // turn_graph(rules).step, pool)
+    return solve_turn(rules, opened, farkle_cost, total, pool, cap)
+
+
 def solve_thresholds(
     rules: Rules, opened: bool, farkle_cost: float, pool: Pool, cap: int | None = None
 ) -> BestPoints:
     """High enough to show from where to bank and to press."""
     total = reach(rules, 1e-5, pool) * turn_graph(rules).step if pool and cap is None else 0
-    return solve_turn(rules, opened, farkle_cost, total, pool, cap)
+    return solve_needing(rules, opened, farkle_cost, total, pool, cap)
 
 
 def _rounded_up(levels: int) -> int:
@@ -126,7 +142,12 @@ def _rounded_up(levels: int) -> int:
 
 @functools.lru_cache(maxsize=16)
 def _solve_window(
-    graph: TurnGraph, farkle_cost: float, levels: int, cap: int | None, first: int
+    graph: TurnGraph,
+    farkle_cost: float,
+    levels: int,
+    cap: int | None,
+    first: int,
+    room: int = NEVER,
 ) -> BestPoints:
     beyond = reach(graph.rules, pool=graph.pool) if cap is None else levels_to_bank(graph)
     size = levels + beyond + graph.longest
@@ -138,19 +159,20 @@ def _solve_window(
         )
     totals = (first + np.arange(size)[:, None]) * float(graph.step)
     bank = np.broadcast_to(totals.clip(max=cap or np.inf), (size, len(graph.phases)))
-    values = backward(graph, Endings(bank, -farkle_cost), first)
-    return BestPoints(**vars(values), levels=levels, cap=cap)
+    values = backward(graph, Endings(bank, -farkle_cost, room=room), first)
+    return BestPoints(**vars(values), levels=levels, cap=cap, room=room)
 
 
 def solve_within(
-    rules: Rules, opened: bool, farkle_cost: float, total: int, room: int
-) -> TurnValues:
-    """The same, where no keep may pass this level."""
-    free = solve_turn(rules, opened, farkle_cost, total)
-    if room > free.levels + reach(rules):
-        return free
-    endings = points_endings(rules, opened, room + 1)._replace(farkle=-farkle_cost, room=room)
-    return backward(free.graph, endings)
+    rules: Rules, opened: bool, farkle_cost: float, total: int, room: int, pool: Pool = FAIR
+) -> BestPoints:
+    """Best play where no keep may pass this level."""
+    if not pool:
+        free = solve_turn(rules, opened, farkle_cost, total)
+        if room > free.levels + reach(rules):
+            return free
+    graph = turn_graph(rules, opened, pool)
+    return _solve_window(graph, farkle_cost, room + 1, room * graph.step, 0, room)
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,8 +1,8 @@
 """What to keep and whether to press: for points, or given the scores, to win."""
 
-import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import Dice, parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
@@ -11,8 +11,8 @@ from simfarkle.core.policies.base import policy_name
 from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.results import Advice
 from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.farkle.model.game import is_opened
+from simfarkle.farkle.model.graph import NEVER, turn_graph
 from simfarkle.farkle.model.loadouts import (
     ASIDE,
     LoadoutsLike,
@@ -20,24 +20,22 @@ from simfarkle.farkle.model.loadouts import (
     parse_loadouts,
     parse_shown,
 )
-from simfarkle.farkle.model.position import Position
+from simfarkle.farkle.model.position import Position, last_total, legal_moves
 from simfarkle.farkle.model.reachable import can_offer, can_roll, can_roll_hand
 from simfarkle.farkle.model.standing import Counts, Standing, check_offer, parse_standing
 from simfarkle.farkle.ranking import ROLLOUTS, rank, rank_by_rollouts
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.verbs.advice_words import advice_in_words, rollouts_in_words
+from simfarkle.farkle.verbs.advice_words import chances_in_words, points_in_words, rollouts_in_words
 from simfarkle.farkle.verbs.hands import with_loadouts
 from simfarkle.farkle.verbs.questions import (
-    cap_note,
-    parse_cap,
-    parse_farkle_cost,
+    farkle_cost_and_note,
+    parse_need,
+    parse_own_streak,
     parse_stage,
     parse_total,
 )
 from simfarkle.farkle.wins.methods import AUTO, ESTIMATE, parse_method
-from simfarkle.farkle.wording import (
-    dice_count,
-)
+from simfarkle.farkle.wording import dice_count
 
 if TYPE_CHECKING:
     from simfarkle.farkle.policies.text import PoliciesLike
@@ -46,11 +44,15 @@ _CANNOT_ARISE = "This position cannot arise under these rules"
 
 
 class _Asked(NamedTuple):
-    """How the chances are to be found, as the user gave it."""
+    """The options that `advise` and `press` share, as the user gave them."""
 
+    unopened: bool
+    players: Count | None
+    farkles: Counts | None
     method: str
     rollouts: Count | None
     against: object
+    run: dict[str, Any]
 
 
 @reads_switches
@@ -78,34 +80,39 @@ def advise(
 ) -> Advice:
     """Every legal move after a roll, best first. `turn_total` is the total before this roll.
 
-    Moves are ranked by expected points. With `scores` (yours first, in turn order) they are ranked
-    by the chance of winning: exactly where that is quick, and otherwise by estimate, unless
-    `method` says which. `rollouts` or `against` simulates games against those rivals instead.
+    Moves are ranked by expected points, but a bank that wins from any score comes first. Under the
+    press, or given the number of `players`, the verdict follows that table's card.
+
+    With `scores` (yours first, in turn order) moves are ranked by the chance of winning: exactly
+    where that is quick, and otherwise by estimate, unless `method` says which. `rollouts` or
+    `against` simulates games against those rivals instead.
     Under `equal_turns`, `seat` says where you sit; 1 started the game.
 
     With a `loadout`, or one for each score, give the faces in its order, as in "15x3J4": x is a
-    die set aside, and J a joker. By points, the turn counts for at most `cap`.
+    die set aside, and J a joker. By points, `cap` is how many you still need.
     """
-    rules, most = Rules.load(rules), parse_cap(cap)
-    total = parse_total(rules, turn_total)
+    rules = Rules.load(rules)
+    total, need = parse_total(rules, turn_total), parse_need(rules, cap)
     if qualified and total < rules.opening:
         raise SimfarkleError(
             f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
             "Give --turn-total, or leave out --qualified."
         )
     standing, stage = _parse_game(rules, scores, farkles, seat, unopened, qualified)
-    if standing and most:
+    if standing and need:
         raise SimfarkleError("The scores say how many points you need, so leave out --cap.")
     loadouts = parse_loadouts(rules, loadout, catalogue, len(standing.scores) if standing else 1)
     shown = parse_shown(dice, loadouts[0]) if loadouts else parse_dice(dice, 1, rules.dice)
     rolled = [place for place, face in enumerate(shown) if face != ASIDE]
     faces = tuple(sorted(shown[place] for place in rolled))
-    if standing and rules.exact_target and standing.scores[0] + total >= rules.target:
+    last = last_total(rules, unopened)
+    to_go = rules.target - standing.scores[0] if standing else min(need or NEVER, last)
+    if rules.exact_target and total >= to_go:
         raise SimfarkleError(
-            f"With {standing.scores[0]:,} banked, a turn total of {total:,} reaches the exact "
-            f"target of {rules.target:,}, so there is no roll. Give the total before this roll."
+            f"With {to_go:,} to go, a turn total of {total:,} reaches the exact target, so there "
+            "is no roll. Give the total before this roll."
         )
-    notes, pool = cap_note(most), first_pool(loadouts)
+    notes, pool = [], first_pool(loadouts)
     if len(faces) < rules.dice and not total:
         notes.append("The turn total is taken as 0; give the points already kept as --turn-total.")
     elif pool and not can_roll_hand(rules, total, pool, loadouts[0].hand(rolled)):
@@ -114,11 +121,19 @@ def advise(
         roll = f"nobody rolls {dice_count(len(faces))} on a turn total of {total:,}"
         notes.append(f"{_CANNOT_ARISE}: {roll}.")
     position = Position(
-        rules, total, len(faces), faces, stage, standing, 0.0, most, loadouts, shown
+        rules, total, len(faces), faces, stage, standing, 0.0, need, loadouts, shown
     )
-    how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    asked = _Asked(method, rollouts, against)
-    return with_loadouts(_advice(position, farkles, unopened, notes, asked, how), loadouts)
+    if not standing and _most_kept(position) >= last:
+        position = position._replace(cap=to_go)
+    run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    asked = _Asked(unopened, players, farkles, method, rollouts, against, run)
+    return with_loadouts(_advice(position, asked, notes), loadouts)
+
+
+def _most_kept(position: Position) -> int:
+    """The highest turn total that a keep makes."""
+    level = max((move.level for move in legal_moves(position)), default=0)
+    return level * turn_graph(position.rules).step
 
 
 @reads_switches
@@ -142,7 +157,7 @@ def press(
 ) -> Advice:
     """Whether to take over a bank of `turn_total` that left `dice` dice, or start fresh.
 
-    `scores` are as for `advise`; the last is the banker's, with that bank included.
+    `players` and `scores` are as for `advise`. The last score is the banker's, after that bank.
     """
     rules = Rules.load(rules)
     count, total = parse_count(dice, "dice", 1, rules.dice), parse_total(rules, turn_total)
@@ -163,10 +178,12 @@ def press(
     if standing:
         check_offer(rules, standing, count, total)
     impossible = f"{_CANNOT_ARISE}: no bank of {total:,} leaves {dice_count(count)}."
-    notes = [] if landed or can_offer(rules, total, count) else [impossible]
+    arises = can_offer(rules, total, count) and (standing or total < last_total(rules, True))
+    notes = [] if landed or arises else [impossible]
     position = Position(rules, total, count, None, stage, standing)
-    how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    return _advice(position, farkles, unopened, notes, _Asked(method, rollouts, against), how)
+    run = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    asked = _Asked(unopened, players, farkles, method, rollouts, against, run)
+    return _advice(position, asked, notes)
 
 
 def _parse_game(
@@ -188,45 +205,56 @@ def _parse_game(
     return standing, parse_stage(rules, not is_opened(standing.scores[0]), qualified)
 
 
-def _advice(
-    position: Position,
-    farkles: Counts | None,
-    unopened: bool,
-    notes: list[str],
-    asked: _Asked,
-    how: dict[str, Any],
-) -> Advice:
-    """Exact advice needs no options of a simulation, but they are checked all the same."""
-    method, rivals = parse_method(asked.method), given_policies(asked.against)
+def _advice(position: Position, asked: _Asked, notes: list[str]) -> Advice:
+    method, rivals, run = parse_method(asked.method), given_policies(asked.against), asked.run
     trials = None if asked.rollouts is None else parse_trials(asked.rollouts, "rollouts")
-    check_run(how["seed"], how["workers"], how["checkpoint"])
+    check_run(run["seed"], run["workers"], run["checkpoint"])
+    players = _parse_players(position, asked.players)
+    simulating = _given(rollouts=trials, against=rivals or None)
+    of_a_simulation = _given(
+        seed=run["seed"], scheduler=run["executor"], checkpoint=run["checkpoint"]
+    )
     if position.standing is None:
-        if rivals or method == ESTIMATE:
+        solving = _given(method=method if method == ESTIMATE else None, workers=run["workers"])
+        if option := simulating or of_a_simulation or solving:
             raise SimfarkleError(
-                "--against and --method are for playing to win. Give --scores too."
+                f"{option} is for playing to win. Give --scores too, or leave it out."
             )
-        cost, on_streaks = parse_farkle_cost(position.rules, farkles, first_pool(position.loadouts))
+        streak = parse_own_streak(position.rules, asked.farkles)
+        cost, on_streak = farkle_cost_and_note(
+            position.rules, streak, first_pool(position.loadouts)
+        )
         position = position._replace(farkle_cost=cost)
-        return advice_in_words(position, rank(position), unopened, on_streaks + notes)
-    players = len(position.standing.scores)
-    simulating = trials or how["checkpoint"] is not None or how["executor"] is not None
-    if rivals or (simulating and players > 2):
-        from simfarkle.farkle.play.races import seat_opponents
-
-        if method != AUTO:
+        return points_in_words(position, asked.unopened, players, streak, on_streak + notes)
+    if not simulating:
+        if of_a_simulation:
             raise SimfarkleError(
-                f"Rollouts are a method of their own. Leave out --method {method}."
+                f"{of_a_simulation} is for a simulation, and this advice needs none. "
+                "Leave it out, or ask for one with --rollouts 100k."
             )
-        others = seat_opponents(rivals, players)
-        ranking = rank_by_rollouts(position, others, trials or ROLLOUTS, **how)
-        return rollouts_in_words(position, ranking, [*map(policy_name, others)], notes)
-    if trials:
-        notes.append("Two players need no rollouts. For them all the same, give --against.")
-    began, ranking = time.perf_counter(), rank(position, method, how["workers"])
-    # Rollouts were the only method for three or more, so programs may read these keys.
-    more = {
-        "rollouts": 0,
-        "seed": resolve_seed(how["seed"] or 0),
-        "seconds": time.perf_counter() - began,
-    }
-    return advice_in_words(position, ranking, unopened, notes, more if players > 2 else {})
+        return chances_in_words(position, rank(position, method, run["workers"]), notes)
+    from simfarkle.farkle.play.races import seat_opponents
+
+    if method != AUTO:
+        raise SimfarkleError(f"Rollouts are a method of their own. Leave out --method {method}.")
+    others = seat_opponents(rivals, len(position.standing.scores))
+    ranking = rank_by_rollouts(position, others, trials or ROLLOUTS, **run)
+    return rollouts_in_words(position, ranking, [*map(policy_name, others)], notes)
+
+
+def _given(**options: object) -> str:
+    """The flag of the first that has a value, if any has."""
+    return next((f"--{name}" for name, value in options.items() if value is not None), "")
+
+
+def _parse_players(position: Position, players: Count | None) -> int:
+    if players is None:
+        return 2
+    count, standing = parse_count(players, "players", 2, limits.DICE_PLAYERS), position.standing
+    if standing and len(standing.scores) != count:
+        raise SimfarkleError(f"{count} players need {count} scores, not {len(standing.scores)}.")
+    if not standing and first_pool(position.loadouts):
+        raise SimfarkleError(
+            "The card for weighted dice is the same at any table. Leave out --players."
+        )
+    return count

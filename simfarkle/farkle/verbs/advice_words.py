@@ -1,25 +1,30 @@
 """A ranking of moves as advice: by points, by exact chances, or by rollouts."""
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 
 from simfarkle.core.report.digits import chance_digits, enough_digits, lead, too_close
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.model.graph import ROLL, WIN, turn_graph
+from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.loadouts import first_pool
-from simfarkle.farkle.model.position import Move, Position, move_in_words
-from simfarkle.farkle.ranking import Ranking
+from simfarkle.farkle.model.position import Move, Position, banks_enough, last_total, move_in_words
+from simfarkle.farkle.ranking import Ranking, rank
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.turn.keep_tree import TIE
-from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
+from simfarkle.farkle.verbs.questions import (
+    long_run_of,
+    notes_on_game,
+    notes_on_need,
+    standing_text,
+)
 from simfarkle.farkle.wins.methods import ESTIMATE
 from simfarkle.farkle.wording import (
     dice_count,
     face_names,
     faces_text,
-    far_from_the_end,
     names_in_words,
     number_word,
     points_caution,
@@ -29,29 +34,50 @@ _STOPPED = ", since hot dice stop it before you may bank"
 _WINS = "This throw wins the game at once."
 
 
-def advice_in_words(
-    position: Position,
-    ranking: Ranking,
-    unopened: bool,
-    notes: Sequence[str],
-    headline: Mapping[str, object] | None = None,
+def points_in_words(
+    position: Position, unopened: bool, players: int, streak: int | None, notes: Sequence[str]
 ) -> Advice:
     """`notes` are on the question; those on the answer are added here."""
-    standing, doubt, rows = position.standing, ranking.doubt, _rows(position, ranking)
-    keys: dict[str, object] = {"objective": "points"}
-    if standing is None:
-        title, verdict, spec, more = _by_points(position, ranking, unopened)
-    else:
-        title, verdict, spec = _by_chances(
-            position, ranking, standing_text(position.rules, standing)
-        )
-        more = notes_on_game(position.rules, standing, doubt)
-        keys = {"objective": "win", "method": doubt.method, **(headline or {})}
-        for place, row in enumerate(rows if len(standing.scores) > 2 or doubt.error else ()):
-            _add_errors(row, doubt.error, doubt.move_error * (place > 0))
-    if position.roll and wins_at_once(position.rules, position.roll):
-        verdict = _WINS
-    heading = "Chance of winning" if standing else "Expected points"
+    rules, ranking = position.rules, rank(position)
+    spec = enough_digits(",.2f", ranking.values)
+    title = _question(position) + (", unopened" if unopened else "")
+    more = notes_on_need(rules, position.cap)
+    if first_pool(position.loadouts) and len(ranking.moves) > 1:
+        more += points_caution(rules, "to win, give --scores")
+    return _solved(
+        position,
+        title if position.roll else f"Press {title}, or start fresh?",
+        _rows(position, ranking),
+        spec,
+        {"objective": "points"},
+        [*more, *notes],
+        # A card may have to be fitted, which a reader of the rows alone need not wait for.
+        functools.partial(_points_verdict, position, ranking, spec, unopened, players, streak),
+    )
+
+
+def chances_in_words(position: Position, ranking: Ranking, notes: Sequence[str]) -> Advice:
+    rules, standing, doubt = position.rules, position.standing, ranking.doubt
+    assert standing is not None
+    title, verdict, spec = _by_chances(position, ranking, standing_text(rules, standing))
+    rows = _rows(position, ranking)
+    for place, row in enumerate(rows if len(standing.scores) > 2 or doubt.error else ()):
+        _add_errors(row, doubt.error, doubt.move_error * (place > 0))
+    headline = {"objective": "win", "method": doubt.method}
+    notes = [*notes_on_game(rules, standing, doubt), *notes]
+    return _solved(position, title, rows, spec, headline, notes, verdict)
+
+
+def _solved(
+    position: Position,
+    title: str,
+    rows: Sequence[Row],
+    spec: str,
+    headline: Mapping[str, object],
+    notes: Sequence[str],
+    verdict: str | Callable[[], str],
+) -> Advice:
+    heading = "Chance of winning" if position.standing else "Expected points"
     return Advice(
         rules=position.rules,
         title=title,
@@ -61,9 +87,9 @@ def advice_in_words(
             Column("value", heading, spec),
             Column("loss", format=spec),
         ],
-        headline=keys,
-        notes=[*more, *notes],
-        verdict=verdict,
+        headline=headline,
+        notes=notes,
+        verdict=_WINS if position.roll and wins_at_once(position.rules, position.roll) else verdict,
     )
 
 
@@ -135,28 +161,49 @@ def _question(position: Position) -> str:
     return f"{faces_text(faces)} on a turn total of {position.total:,}"
 
 
-def _by_points(
-    position: Position, ranking: Ranking, unopened: bool
-) -> tuple[str, str, str, list[str]]:
-    moves, values, spec = ranking.moves, ranking.values, enough_digits(",.2f", ranking.values)
-    caution = points_caution(position.rules, "to win, give --scores") * (
-        len(moves) > 1 and (not unopened or position.rules.press_unopened)
-    )
-    caution += far_from_the_end(position.rules)
+def _points_verdict(
+    position: Position,
+    ranking: Ranking,
+    spec: str,
+    unopened: bool,
+    players: int,
+    streak: int | None,
+) -> str:
+    """The first row, unless more than this turn's points speak for another."""
+    rules, moves, values = position.rules, ranking.moves, ranking.values
     if not moves:
-        return _question(position) + ", unopened" * unopened, _no_keep(position), spec, caution
+        return _no_keep(position)
     best = _capital(_phrase(position, moves[0], _STOPPED))
+    if banks_enough(position, moves[0]):
+        wins = position.cap == last_total(rules, unopened) and not rules.exact_target
+        return f"{best}: {'that wins the game' if wins else 'that is all you need'}."
+    if len(moves) > 1:
+        why, move = _better_move(position, moves, players, streak)
+        if move != moves[0]:
+            return (
+                f"The first row makes the most of this turn, but {why} {_phrase(position, move)}."
+            )
     if position.roll is not None:
-        return _question(position) + ", unopened" * unopened, f"{best}.", spec, caution
-    verdict = f"{best}: it is worth {lead(values):{spec}} points more."
+        return f"{best}."
     if too_close(values):
-        verdict = f"Too close to call: either is worth {values[0]:,.2f} points."
-    return (
-        f"Press {_question(position)}{', unopened' * unopened}, or start fresh?",
-        verdict,
-        spec,
-        caution,
-    )
+        return f"Too close to call: either is worth {values[0]:,.2f} points."
+    return f"{best}: it is worth {lead(values):{spec}} points more."
+
+
+def _better_move(
+    position: Position, moves: Sequence[Move], players: int, streak: int | None
+) -> tuple[str, Move]:
+    """The move to close with, which may be the first, and the words that lead up to it."""
+    from simfarkle.farkle.policies.card import move_to_win
+
+    card = move_to_win(position, moves, players)
+    # The card does not count farkles in a row, so it is no reason to risk another.
+    if card and (card.action == BANK or not streak):
+        return f"to win a game of {number_word(players)}, the card says to", card
+    if streak is None and (streaks := long_run_of(position.rules, first_pool(position.loadouts))):
+        minding = rank(position._replace(farkle_cost=streaks[1][0]))
+        return "with the penalty for farkles it is better to", minding.moves[0]
+    return "", moves[0]
 
 
 def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:

@@ -48,5 +48,9 @@ def hand_rows(graph: TurnGraph, loadouts: Sequence[Loadout]) -> list[Row]:
     return [Row(dice=sum(hand), hand=loadouts[0].hand_text(hand)) for hand in hands]
 
 
+def hand_of(row: Row) -> tuple[int, str | None]:
+    return row.dice, row.get("hand")
+
+
 def hand_columns(graph: TurnGraph, heading: str) -> list[Column]:
     return [Column("dice", heading), *[Column("hand", "Which")] * bool(graph.pool)]

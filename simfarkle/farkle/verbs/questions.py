@@ -1,5 +1,6 @@
 """The checks that questions about a turn share, and what a reader should know of the answers."""
 
+import contextlib
 from collections.abc import Sequence
 
 from simfarkle.core.inputs import limits
@@ -10,13 +11,14 @@ from simfarkle.core.report.phrases import listed
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.scenes import scene_of
 from simfarkle.farkle.model.standing import Counts, Standing, parse_streak
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.streaks import farkle_cost
+from simfarkle.farkle.turn.reach import EndlessTurnError
+from simfarkle.farkle.turn.streaks import farkle_cost, long_run
 from simfarkle.farkle.wins.methods import ESTIMATE, Doubt
-from simfarkle.farkle.wording import number_word
+from simfarkle.farkle.wording import far_from_the_end, number_word
 
 
 def parse_total(rules: Rules, turn_total: Count) -> int:
@@ -32,8 +34,24 @@ def parse_cap(cap: Count | None) -> int | None:
     return None if cap is None else parse_count(cap, "cap", 1, limits.POINTS)
 
 
+def parse_need(rules: Rules, cap: Count | None) -> int | None:
+    """A cap that, under an exact target, is to be landed on."""
+    need, step = parse_cap(cap), turn_graph(rules).step
+    if need and rules.exact_target and need % step:
+        raise SimfarkleError(
+            f"Nobody needs exactly {need:,}: these rules score in steps of {step:,}. Check --cap."
+        )
+    return need
+
+
 def cap_note(cap: int | None) -> list[str]:
     return [] if cap is None else [f"The turn counts for at most {cap:,} points."]
+
+
+def notes_on_need(rules: Rules, need: int | None) -> list[str]:
+    if need and rules.exact_target:
+        return [f"With exactly {need:,} to go, no keep may take the turn total past that."]
+    return cap_note(need) + far_from_the_end(rules)
 
 
 def parse_stage(rules: Rules, unopened: bool, qualified: bool) -> int:
@@ -42,17 +60,27 @@ def parse_stage(rules: Rules, unopened: bool, qualified: bool) -> int:
     return turn_graph(rules).stage(not unopened, qualified)
 
 
-def parse_farkle_cost(
-    rules: Rules, farkles: Counts | None, pool: Pool = FAIR
-) -> tuple[float, list[str]]:
-    """What the next farkle costs a player who minds points alone, and a note on that."""
+def parse_own_streak(rules: Rules, farkles: Counts | None) -> int | None:
+    """The farkles in a row of a player who minds points alone."""
     given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
-    streak = next(iter([parse_streak(rules, count) for count in given]), None)
+    if len(given) > 1:
+        raise SimfarkleError("Others' farkles matter only with the scores. Give just your own.")
+    return parse_streak(rules, given[0]) if given else None
+
+
+def farkle_cost_and_note(rules: Rules, streak: int | None, pool: Pool) -> tuple[float, list[str]]:
     if cost := farkle_cost(rules, streak, pool):
         return cost, [f"With {streak} farkles in a row, values count the next as {-cost:,.2f}."]
-    return cost, ["The penalty for a streak of farkles is ignored here."] * has_streak_penalty(
-        rules
-    )
+    if has_streak_penalty(rules) and rules.streak_penalty == "all":
+        return cost, ["What a streak of farkles costs depends on your score, so it is left out."]
+    return cost, []
+
+
+def long_run_of(rules: Rules, pool: Pool) -> tuple[float, tuple[float, ...]] | None:
+    """As `long_run`. Dice that only a cap lets us solve have none."""
+    with contextlib.suppress(EndlessTurnError):
+        return long_run(rules, pool)
+    return None
 
 
 def _listed(numbers: Sequence[int]) -> str:

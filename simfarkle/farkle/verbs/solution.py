@@ -32,7 +32,7 @@ from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.verbs.charts import wins as charts
-from simfarkle.farkle.verbs.hands import hand_columns, hand_rows, with_loadouts
+from simfarkle.farkle.verbs.hands import hand_columns, hand_of, hand_rows, with_loadouts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
 from simfarkle.farkle.verbs.win_grid import check_grid, grid_result
 from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook, parse_method
@@ -131,12 +131,12 @@ def solve(
                 max(total, rules.opening * (rules.opening_counts == "roll")) for total in least
             ]
 
-    lowest = dict(zip(map(_hand_of, hand_rows(graph, loadouts)), least, strict=True))
+    lowest = dict(zip(map(hand_of, hand_rows(graph, loadouts)), least, strict=True))
     if graph.pool:
-        rows = [row for row in rows if lowest[_hand_of(row)] < math.inf]
+        rows = [row for row in rows if lowest[hand_of(row)] < math.inf]
 
     def column(key: str, heading: str) -> Column:
-        return Column(key, heading, lambda row: ranges_text(row[key], step, lowest[_hand_of(row)]))
+        return Column(key, heading, lambda row: ranges_text(row[key], step, lowest[hand_of(row)]))
 
     columns += [*hand_columns(graph, "Dice to roll"), column("bank_switches", "Bank")]
     if any(row.press_switches for row in rows):
@@ -161,10 +161,6 @@ def solve(
         chart=chart,
     )
     return with_loadouts(grid_result(rules, standing, solved, pools) if grid else solved, loadouts)
-
-
-def _hand_of(row: Row) -> tuple[int, str | None]:
-    return row.dice, row.get("hand")
 
 
 def _draw_best_hands(

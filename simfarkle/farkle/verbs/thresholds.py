@@ -1,32 +1,39 @@
 """When to bank and when to press, for the most points."""
 
-import contextlib
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from simfarkle.core.arrays import Bools
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.model.graph import FREE, UNOPENED
+from simfarkle.farkle.keys import has_streak_penalty
+from simfarkle.farkle.model.graph import FREE, NEVER, UNOPENED
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
+from simfarkle.farkle.model.pools import FAIR
+from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.turn.points import BestPoints, solve_thresholds, solve_turn
-from simfarkle.farkle.turn.reach import EndlessTurnError
-from simfarkle.farkle.turn.streaks import long_run
+from simfarkle.farkle.turn.points import BestPoints, solve_thresholds
 from simfarkle.farkle.verbs.charts import hands
 from simfarkle.farkle.verbs.charts.turns import draw_thresholds
-from simfarkle.farkle.verbs.hands import hand_columns, hand_rows, with_loadouts
-from simfarkle.farkle.verbs.questions import cap_note, parse_cap, parse_farkle_cost, parse_stage
+from simfarkle.farkle.verbs.hands import hand_columns, hand_of, hand_rows, with_loadouts
+from simfarkle.farkle.verbs.questions import (
+    farkle_cost_and_note,
+    long_run_of,
+    notes_on_need,
+    parse_need,
+    parse_own_streak,
+    parse_stage,
+)
 from simfarkle.farkle.wording import (
     bank_limits,
     dice_count,
-    far_from_the_end,
     number_word,
     points_caution,
     ranges_text,
@@ -48,74 +55,96 @@ def thresholds(
 ) -> Result:
     """For each number of dice, the turn totals from which to bank and to press.
 
-    With a `loadout`, there is a row for each `hand` of its dice. A turn counts for at most `cap`.
+    With a `loadout`, there is a row for each `hand` of its dice. `cap` is the points still needed.
     """
-    rules, most = Rules.load(rules), parse_cap(cap)
+    rules = Rules.load(rules)
+    need, streak = parse_need(rules, cap), parse_own_streak(rules, farkles)
     pool = first_pool(loadouts := parse_loadouts(rules, loadout, catalogue))
-    stage, (cost, notes) = (
-        parse_stage(rules, unopened, qualified),
-        parse_farkle_cost(rules, farkles, pool),
-    )
-    solution = solve_thresholds(rules, not unopened, cost, pool, most)
-    bank_at = solution.bank_at(stage)
+    stage, last = parse_stage(rules, unopened, qualified), last_total(rules, unopened)
     presses = not unopened or (rules.press_unopened and not qualified)
-    press_from = solution.press_from(stage) if presses else [None] * len(bank_at)
-    if limits := bank_limits(rules):
-        notes.append(f"You may bank only {limits}.")
-    if stage == UNOPENED and rules.opening_counts == "roll":
-        notes.append(
-            f"Banking needs a keep of {rules.opening:,} first; after one, use --qualified."
-        )
-    if rules.hot_dice == "off":
-        notes.append(f"Hot dice end the turn, so {number_word(rules.dice)} dice leave no choice.")
-    elif rules.hot_dice_from:
-        notes.append(f"Below {rules.hot_dice_from:,}, hot dice end the turn.")
+    cost, notes = farkle_cost_and_note(rules, streak, pool)
+    solution = followed = solve_thresholds(rules, not unopened, cost, pool, need)
+    notes += _limits_on_banking(rules, stage, last)
+    if streaks := long_run_of(rules, pool):
+        if streak is None:
+            cost = streaks[1][0]
+            followed = solve_thresholds(rules, not unopened, cost, pool, need)
+            notes.append("The table is for no farkles in a row; for more, give --farkles.")
+        notes.append(f"Minding the streak, the best long-run mean is {streaks[0]:,.2f} a turn.")
+
+    # Programs get the thresholds of a turn alone, and people those of a turn in a game.
+    graph = solution.graph
+    rows, shown = hand_rows(graph, loadouts), hand_rows(graph, loadouts)
+    end = min(need, last) if need and rules.exact_target else last
+    for table, solved, stop in ((rows, solution, NEVER), (shown, followed, end)):
+        bank_at = within_the_game(graph, stage, solved.bank_at(stage), stop)
+        for row, bank, press in zip(table, bank_at, solved.press_from(stage), strict=True):
+            row.update(bank_at=bank, press_from=press if presses and (press or 0) < stop else None)
     least = [max(total, rules.opening * qualified) for total in least_totals(rules, pool)]
-    rows = hand_rows(solution.graph, loadouts)
-    for row, *found in zip(rows, bank_at, press_from, strict=True):
-        row["bank_at"], row["press_from"] = found
-    remarks = _lower_ranges(solution, stage, rows, least)
-    lowest = {(row.dice, row.get("hand")): total for row, total in zip(rows, least, strict=True)}
+    banks = followed.banks() & (followed.forced[: followed.levels] == FREE)
+    banks[followed.room :] = True  # a total that lands ends no range
+    remarks = _lower_ranges("bank", followed, banks[:, graph.by_dice(stage)], shown, least, end)
+    if presses:
+        remarks += _lower_ranges("press", followed, followed.presses(stage), shown, least, end)
+    if last == NEVER and any((row.bank_at or 0) > rules.target for row in shown):
+        notes.append(f"Once a bank would bring you to {rules.target:,}, the scores decide instead.")
+    cells = {hand_of(row): (row, total) for row, total in zip(shown, least, strict=True)}
     if pool:
-        rows = [row for row, total in zip(rows, least, strict=True) if total < math.inf]
-        notes = [*_whichever_dice(rows) * (not remarks), *notes]
+        rows, shown = (
+            [row for row, total in zip(table, least, strict=True) if total < math.inf]
+            for table in (rows, shown)
+        )
+        notes = notes if remarks else [*_whichever_dice(shown), *notes]
     if not unopened:
         remedy = "use solve" if pool else "follow the card (simfarkle farkle card)"
         remarks += points_caution(rules, f"to win, {remedy}")
-    streaks = None
-    with contextlib.suppress(EndlessTurnError):  # only a cap lets such dice come this far
-        streaks = long_run(rules, pool)
-    if streaks:
-        notes.append(f"Minding the streak, the best long-run mean is {streaks[0]:,.2f} a turn.")
 
     def column(key: str) -> Column:
-        return Column(
-            key, format=lambda row: threshold_text(row[key], lowest[row.dice, row.get("hand")])
-        )
+        def text(row: Row) -> str:
+            cell, lowest = cells[hand_of(row)]
+            return threshold_text(cell[key], lowest)
 
-    chart = functools.partial(draw_thresholds, least, " ".join(remarks))
+        return Column(key, format=text)
+
+    chart = functools.partial(draw_thresholds, shown, least, " ".join(remarks))
     if pool:
-        fair = solve_turn(rules, not unopened, cost, cap=most).bank_at(stage)
-        chart = functools.partial(hands.draw_thresholds, fair)
+        fair = solve_thresholds(rules, not unopened, cost, FAIR, need)
+        fair_at = within_the_game(fair.graph, stage, fair.bank_at(stage), end)
+        chart = functools.partial(hands.draw_thresholds, shown, fair_at)
+    pressed = any(row.press_from for row in shown)
+    before = ", before penalties" if has_streak_penalty(rules) and streak is None else ""
     result = Result(
         rules=rules,
         title="When to bank" + (", before opening" if unopened else ""),
         rows=rows,
         columns=[
-            *hand_columns(solution.graph, "Dice to roll"),
-            *(column(key) for key in ("bank_at", "press_from")[: 1 + any(press_from)]),
+            *hand_columns(graph, "Dice to roll"),
+            *(column(key) for key in ("bank_at", "press_from")[: 1 + pressed]),
         ],
         headline={
             "objective": "points",
             "expected": solution.expected,
             "long_run": streaks[0] if streaks else None,
         }
-        | ({"cap": most} if most else {}),
-        notes=notes + cap_note(most) + far_from_the_end(rules) + remarks,
-        verdict=f"Best play averages {solution.expected:,.2f} points a turn.",
+        | ({"cap": need} if need else {}),
+        notes=notes + notes_on_need(rules, need) + remarks,
+        verdict=f"Best play averages {solution.expected:,.2f} points a turn{before}.",
         chart=chart,
     )
     return with_loadouts(result, loadouts)
+
+
+def _limits_on_banking(rules: Rules, stage: int, last: int) -> Iterator[str]:
+    if limits := bank_limits(rules):
+        yield f"You may bank only {limits}."
+    if stage == UNOPENED and rules.opening_counts == "roll":
+        yield f"Banking needs a keep of {rules.opening:,} first; after one, use --qualified."
+    if rules.hot_dice == "off":
+        yield f"Hot dice end the turn, so {number_word(rules.dice)} dice leave no choice."
+    elif rules.hot_dice_from:
+        yield f"Below {rules.hot_dice_from:,}, hot dice end the turn."
+    if last < NEVER and not rules.exact_target:
+        yield f"Always take a bank that brings your score to {rules.target:,}: it wins."
 
 
 def _whichever_dice(rows: Sequence[Row]) -> list[str]:
@@ -130,15 +159,20 @@ def _whichever_dice(rows: Sequence[Row]) -> list[str]:
 
 
 def _lower_ranges(
-    solution: BestPoints, stage: int, rows: Sequence[Row], least: list[float]
+    verb: str,
+    solution: BestPoints,
+    pays: Bools,
+    rows: Sequence[Row],
+    least: Sequence[float],
+    end: int,
 ) -> list[str]:
-    """Where banking is the better choice below its threshold, and then stops being so."""
+    """Where a move `pays`, by `[level, hand]`, below its threshold, and then stops paying."""
     step, notes = solution.graph.bank_step, []
-    chosen = solution.banks() & (solution.forced[: solution.levels] == FREE)
-    chosen = chosen[:: solution.graph.period]
-    for row, lowest, phase in zip(rows, least, solution.graph.by_dice(stage), strict=True):
-        turns = switches(np.arange(len(chosen)) * step, chosen[:, phase])
-        if (text := ranges_text(turns[: len(turns) // 2 * 2], step, lowest)) != "never":
+    for row, lowest, by_total in zip(rows, least, pays[:: solution.graph.period].T, strict=True):
+        turns = switches(np.arange(len(by_total)) * step, by_total)
+        ranges = zip(turns[::2], turns[1::2], strict=False)
+        turns = [total for low, stop in ranges if low < end for total in (low, stop)]
+        if (text := ranges_text(turns, step, lowest)) != "never":
             dice = row.get("hand") or dice_count(row.dice)
-            notes.append(f"With {dice}, also bank at these totals: {text}.")
+            notes.append(f"With {dice}, also {verb} at these totals: {text}.")
     return notes

@@ -58,7 +58,7 @@ def parse_table(
             # A rival's keys are the mover's options without their dashes.
             message = re.sub(rf"--(?={'|'.join(_KEYS)})", "", str(error))
             raise SimfarkleError(f"Rival {number}: {message}") from None
-    _check_turn_order([boxes_left(game_tables(rules), each.card) for each in table])
+    _check_turn_order(rules, table)
     return table
 
 
@@ -103,11 +103,18 @@ def _items(rival: Any) -> Iterable[tuple[object, object]]:
     return items
 
 
-def _check_turn_order(left: list[int]) -> None:
-    """Those who have finished are let be: they may have played their game apart."""
-    own, moved = left[0], 0
-    for number, count in enumerate(left[1:], 1):
-        if count not in (own, own - 1, 0):
+def _check_turn_order(rules: Rules, table: list[Standing]) -> None:
+    own, *others = (boxes_left(game_tables(rules), each.card) for each in table)
+    moved = 0
+    for number, count in enumerate(others, 1):
+        if not count and own > 1:
+            need = max(table[number].score - table[0].score + 1, 1)
+            raise SimfarkleError(
+                f"Rival {number} is out of turn: nobody has finished while you have {own} boxes "
+                f"open.\nList their boxes with open=. To beat a final score, give advise --need "
+                f"{need} in place of --score and --rival."
+            )
+        if count not in (own, own - 1):
             raise SimfarkleError(
                 f"Rival {number} has {counted(count, 'box', 'boxes')} open and you have {own}, but "
                 "players take turns: a rival has as many as you, or one fewer. Check the lists."
@@ -117,5 +124,5 @@ def _check_turn_order(left: list[int]) -> None:
                 f"Rival {moved} has played this round and rival {number} has not, so rival "
                 f"{number} moves sooner. List the rivals from the next to move."
             )
-        if count == own - 1 > 0:
+        if count == own - 1:
             moved = number

@@ -61,7 +61,7 @@ def test_the_least_totals():
         (lambda: farkle.press(1, 250), True),
         (lambda: farkle.press(1, 50, SHORT, scores="500,600"), False),
         (lambda: farkle.press(1, 50, SHORT, scores="500,600,700", rollouts=50, seed=1), False),
-        (lambda: farkle.press(6, 1500, load(press_hot_dice=True, hot_dice="forced")), False),
+        (lambda: farkle.press(6, 1500, load(load(press_hot_dice=True), hot_dice="forced")), False),
         (lambda: farkle.advise("123446", "ten-thousand", turn_total=600), False),
         (lambda: farkle.advise("123446", turn_total=600), True),
         (lambda: farkle.advise("123446", "ten-thousand"), True),
@@ -80,7 +80,7 @@ def test_no_threshold_names_a_total_that_cannot_be_banked():
     assert pressed == [1200, 850, 650, 500, 500, None]
     assert farkle.press(5, 500, rules).best.action == "press"
     assert farkle.sweep("min_bank", [500], by="points").rows[0].press_from_5 == 500
-    forced = load(press_hot_dice=True, hot_dice="forced")
+    forced = load(load(press_hot_dice=True), hot_dice="forced")
     assert farkle.thresholds(forced).rows[5].press_from is None
     assert re.search(r"1 +any total", repr(farkle.thresholds("ten-thousand")))
     qualified = farkle.thresholds(load(opening_counts="roll"), unopened=True, qualified=True)
@@ -88,10 +88,9 @@ def test_no_threshold_names_a_total_that_cannot_be_banked():
     assert farkle.solve(SHORT, scores="1000,500").rows[0].press_switches == []
 
 
-def test_advice_for_points_says_that_it_loses_games_under_a_press():
+def test_thresholds_point_to_the_card_under_a_press():
     assert "loses games: to win, follow the card" in repr(farkle.thresholds())
     assert "loses games" in " ".join(" ".join(texts(farkle.thresholds())[1]).split())
-    assert "loses games" in repr(farkle.advise("123446"))
     assert "loses games" not in repr(farkle.thresholds("zilch"))
 
 

@@ -59,6 +59,8 @@ def test_a_rival_in_any_form(rivals):
         ({"rivals": "score=99; open=yahtzee; has-yahtzee"}, "Rival 1: has-yahtzee says"),
         ({"rivals": "score=99; open=chance,3k,4k"}, "Rival 1 has 3 boxes open and you have 2"),
         ({"rivals": ["score=99; open=chance", RIVAL]}, "rival 2 moves sooner"),
+        ({"rivals": "score=200"}, "(?s)Rival 1 is out of turn.*open=.*--need 21 "),
+        ({"open": "large", "rivals": ["score=200", "score=99; open=chance"]}, "2 moves sooner"),
     ],
 )
 def test_a_bad_position_is_refused(changes, message):

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from simfarkle.core.report.results import Result
+    from simfarkle.core.report.table import Row
 
 
-def _spread(result: Result, key: str, fair: Sequence[Any], spec: str, ax: Axes) -> None:
+def _spread(hands: Sequence[Row], key: str, fair: Sequence[Any], spec: str, ax: Axes) -> None:
     """A dot for each hand, in a line for each number of dice, beside the figure for fair dice."""
-    rows = [row for row in result.rows if row[key] is not None]
+    rows = [row for row in hands if row[key] is not None]
     dots = [row[key] for row in rows], [row.dice for row in rows]
     ax.scatter(
         *dots, s=36, color=charts.colours().main, alpha=0.7, label="Your dice, by which are left"
@@ -39,9 +40,11 @@ def _spread(result: Result, key: str, fair: Sequence[Any], spec: str, ax: Axes) 
     ax.grid(axis="x")
 
 
-def draw_thresholds(fair: Sequence[int | None], result: Result, ax: Axes) -> None:
-    _spread(result, "bank_at", fair, ",", ax)
-    totals = [total for total in (*fair, *(row.bank_at for row in result.rows)) if total] or [100]
+def draw_thresholds(
+    rows: Sequence[Row], fair: Sequence[int | None], result: Result, ax: Axes
+) -> None:
+    _spread(rows, "bank_at", fair, ",", ax)
+    totals = [total for total in (*fair, *(row.bank_at for row in rows)) if total] or [100]
     low, high = min(totals), max(totals)
     ax.set(xscale="log", xlabel="Bank from this turn total (points, log scale)")
     ax.set_xlim(low / 1.3, 1.3 * high * (high / low) ** 0.18)
@@ -55,7 +58,7 @@ def draw_thresholds(fair: Sequence[int | None], result: Result, ax: Axes) -> Non
 
 
 def draw_odds(fair: Sequence[float], result: Result, ax: Axes) -> None:
-    _spread(result, "farkle", fair, ".1%", ax)
+    _spread(result.rows, "farkle", fair, ".1%", ax)
     highest = max(*fair, *(row.farkle for row in result.rows))
     ax.set(xlabel="Chance of a farkle", xlim=(-0.01, 1.25 * highest))
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from simfarkle.core.report.results import Result
+    from simfarkle.core.report.table import Row
 
 
 def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[float]) -> None:
@@ -50,10 +51,12 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
     ax.legend(loc="upper left", ncols=2)
 
 
-def draw_thresholds(least: Sequence[float], remarks: str, result: Result, ax: Axes) -> None:
-    threshold_bars(ax, result.rows, least)
-    more = min(4, len(result.rows))
-    low, high = (threshold_text(result.rows[n].bank_at, least[n]) for n in (more - 2, more - 1))
+def draw_thresholds(
+    rows: Sequence[Row], least: Sequence[float], remarks: str, result: Result, ax: Axes
+) -> None:
+    threshold_bars(ax, rows, least)
+    more = min(4, len(rows))
+    low, high = (threshold_text(rows[n].bank_at, least[n]) for n in (more - 2, more - 1))
     finding, detail = result.verdict.rstrip("."), remarks
     if "never" not in (low, high):
         finding = f"For points, bank from {low} with {number_word(more - 1)} dice to roll, "
