@@ -7,7 +7,7 @@ import typer
 from simfarkle import farkle
 from simfarkle.cli.card_verb import Output, Paper
 from simfarkle.cli.common import By, Game, GamesTo, Records, RecordTo, Workers, argument, option
-from simfarkle.cli.sweep_verb import add_farkle_sweep_verb
+from simfarkle.cli.sweep_verb import Seated, Shuffle, add_farkle_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -37,11 +37,13 @@ Rivals = Annotated[
 Method = Annotated[
     str, option("auto|exact|estimate", "auto is exact where that is quick or cached.")
 ]
-Shuffle = Annotated[bool, typer.Option("--shuffle", help="Draw the seats anew for each game.")]
 Start = Annotated[
     str | None, option("A,B...", "Start from these scores, with the first policy to move.")
 ]
 Players = Annotated[str | None, option("N", "Players at the table, 2 to 8. [default: 2]")]
+CardFor = Annotated[
+    str | None, option("N", "With no --scores, the table whose card to follow. [default: 2]")
+]
 _DICE = 'Weighted dice, such as "2 odd, lucky, 3:1:1:1:2:1"; the rest are fair.'
 # A list even where one is taken, so that a second is refused and not left to replace the first.
 Loadout = Annotated[list[str] | None, option("DICE", _DICE, "--loadout")]
@@ -145,6 +147,7 @@ def advise(
     catalogue: Catalogue = None,
     cap: Cap = None,
     scores: Scores = None,
+    players: CardFor = None,
     farkles: Farkles = None,
     seat: Seat = None,
     method: Method = "auto",
@@ -166,6 +169,7 @@ def advise(
         catalogue=catalogue,
         cap=cap,
         scores=scores,
+        players=players,
         farkles=farkles,
         seat=seat,
         method=method,
@@ -182,6 +186,7 @@ def press(
     turn_total: Annotated[str, option("POINTS", "The total that was banked.")],
     unopened: Unopened = False,
     scores: Scores = None,
+    players: CardFor = None,
     farkles: Farkles = None,
     seat: Seat = None,
     method: Method = "auto",
@@ -196,6 +201,7 @@ def press(
         rules,
         unopened=unopened,
         scores=scores,
+        players=players,
         farkles=farkles,
         seat=seat,
         method=method,
@@ -243,14 +249,17 @@ def solve(
 def tournament(
     policies: Seats,
     rules: "Rules",
-    games: Annotated[str, option("N", "Games to play; in a round robin, for each pair.")] = "100k",
+    games: Annotated[
+        str | None, option("N", "Games to play; in a round robin, for each pair. [default: 100k]")
+    ] = None,
+    players: Seated = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="Compute two players' shares, with no sampling.")
     ] = False,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Play every pair head to head.")
     ] = False,
-    shuffle: Shuffle = False,
+    shuffle: Shuffle = None,
     scores: Start = None,
     seat: Seat = None,
     loadout: Loadouts = None,
@@ -262,6 +271,7 @@ def tournament(
         policies,
         rules,
         games=games,
+        players=players,
         exact=exact,
         round_robin=round_robin,
         loadout=loadout,
@@ -279,7 +289,7 @@ def games(
     rules: "Rules",
     games: Annotated[str, option("N", "Games to play.")] = "100k",
     output: GamesTo = None,
-    shuffle: Shuffle = False,
+    shuffle: Shuffle = None,
     scores: Start = None,
     seat: Seat = None,
     loadout: Loadouts = None,
@@ -307,7 +317,7 @@ def replay(
     rules: "Rules",
     number: Annotated[str, option("N", "Which game of the tournament, from 1.", "--game")] = "1",
     seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
-    shuffle: Shuffle = False,
+    shuffle: Shuffle = None,
     record: RecordTo = None,
     loadout: Loadouts = None,
     catalogue: Catalogue = None,
@@ -350,7 +360,10 @@ def search(
     keep: Annotated[str, option("simple|most|best", "The keep rule.")] = "simple",
     against: Against = None,
     players: Players = None,
-    games: Annotated[str, option("N", "The most games for a candidate in one race.")] = "200k",
+    games: Annotated[
+        str | None, option("N", "The most games for a candidate in one race. [default: 200k]")
+    ] = None,
+    shuffle: Shuffle = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="With two players, also compute the winner's share.")
     ] = False,
@@ -365,6 +378,7 @@ def search(
         against=against,
         players=players,
         games=games,
+        shuffle=shuffle,
         exact=exact,
         **run,
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from simfarkle import golf
 from simfarkle.cli.card_verb import add_card_verb
 from simfarkle.cli.common import Game, GamesTo, argument, option
-from simfarkle.cli.sweep_verb import add_sweep_verb
+from simfarkle.cli.sweep_verb import Seated, Shuffle, add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -79,10 +79,12 @@ def tournament(
     policies: Policies,
     rules: "Rules",
     games: Annotated[str, option("N", "Matches to play.")] = "3000",
+    players: Seated = None,
+    shuffle: Shuffle = None,
     **run: Any,
 ) -> "Result":
     """Play whole matches, and count the wins."""
-    return golf.tournament(policies, rules, games=games, **run)
+    return golf.tournament(policies, rules, games=games, players=players, shuffle=shuffle, **run)
 
 
 @game.verb(chart=True, resumes=False)
@@ -91,10 +93,11 @@ def games(
     rules: "Rules",
     games: Annotated[str, option("N", "Matches to play.")] = "3000",
     output: GamesTo = None,
+    shuffle: Shuffle = None,
     **run: Any,
 ) -> "Result":
     """Give a row for each match of a tournament."""
-    return golf.games(policies, rules, games=games, output=output, **run)
+    return golf.games(policies, rules, games=games, output=output, shuffle=shuffle, **run)
 
 
 @game.verb()
@@ -103,9 +106,10 @@ def replay(
     rules: "Rules",
     game: Annotated[str, option("N", "Which match of the tournament, from 1.", "--game")] = "1",
     seed: Annotated[str | None, option("N", "The tournament's seed.")] = None,
+    shuffle: Shuffle = None,
 ) -> "Result":
     """Show one match, turn by turn."""
-    return golf.replay(policies, rules, game=game, seed=seed)
+    return golf.replay(policies, rules, game=game, seed=seed, shuffle=shuffle)
 
 
 add_card_verb(game, golf)

@@ -3,6 +3,8 @@
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
 from simfarkle.cli.common import By, Game, argument, option
 
 if TYPE_CHECKING:
@@ -12,6 +14,18 @@ _Values = Annotated[
     list[str], argument("VALUE", "Values, or a range FROM:TO:STEP; for rules, presets and files.")
 ]
 _Players = Annotated[str | None, option("N", "Players at the table.")]
+Seated = Annotated[
+    str | None, option("K", "Seat K at a time, at every table that the policies can make.")
+]
+Shuffle = Annotated[
+    bool | None,
+    typer.Option(
+        "--shuffle/--no-shuffle",
+        help="Draw the seats anew for each game, or keep the order given. "
+        "[default: anew, for three or more]",
+        show_default=False,
+    ),
+]
 _Games = Annotated[str, option("N", "Games for each figure.")]
 
 
@@ -36,10 +50,13 @@ def add_sweep_verb(game: Game, package: ModuleType, strong: str, habit: str, gam
         ] = None,
         players: _Players = None,
         games: _Games = games,
+        shuffle: Shuffle = None,
         **run: Any,
     ) -> "Result":
         """Show what a rule does to the length, the first seat's edge and skill."""
         run |= {"policy": policy, "against": against, "players": players, "games": games}
+        if shuffle is not None:
+            run["shuffle"] = shuffle
         result: Result = package.sweep(parameter, _given(values), rules, **run)
         return result
 
@@ -47,7 +64,7 @@ def add_sweep_verb(game: Game, package: ModuleType, strong: str, habit: str, gam
 def add_farkle_sweep_verb(game: Game, package: ModuleType) -> None:
     """Farkle's also sweeps a policy's number, and by points."""
     keys = "A rule key, players, rules, or policy text with X for the value: bank:X."
-    rivals = "An opponent; repeat for more. [default: bank:300; for a swept policy, max-points]"
+    rivals = "An opponent; repeat for more. [default: bank:300,press=never; for X, max-points]"
 
     @game.verb(chart=True)
     def sweep(
@@ -56,14 +73,20 @@ def add_farkle_sweep_verb(game: Game, package: ModuleType) -> None:
         rules: Any,
         by: By = "wins",
         policy: Annotated[
-            str | None, option("POLICY", "Strong play. [default: max-points]", "--policy")
+            str | None, option("POLICY", "Strong play. [default: to-win]", "--policy")
         ] = None,
         against: Annotated[list[str] | None, option("POLICY", rivals)] = None,
         players: _Players = None,
-        games: _Games = "100k",
+        games: Annotated[
+            str | None,
+            option("N", "Games for each figure. [default: 100k; 10k if to-win is estimated]"),
+        ] = None,
+        shuffle: Shuffle = None,
         **run: Any,
     ) -> "Result":
         """Show what changes as a rule or a policy's number does."""
         run |= {"policy": policy, "against": against, "players": players, "games": games}
-        result: Result = package.sweep(parameter, _given(values), rules, by=by, **run)
+        result: Result = package.sweep(
+            parameter, _given(values), rules, by=by, shuffle=shuffle, **run
+        )
         return result

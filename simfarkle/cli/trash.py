@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from simfarkle import trash
 from simfarkle.cli.common import Game, GamesTo, argument, option
-from simfarkle.cli.sweep_verb import add_sweep_verb
+from simfarkle.cli.sweep_verb import Seated, add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -41,10 +41,11 @@ def tournament(
     rules: "Rules",
     policies: Policies = None,
     games: Annotated[str, option("N", "Matches to play.")] = "100k",
+    players: Seated = None,
     **run: Any,
 ) -> "Result":
     """Play whole matches, and count the wins."""
-    return trash.tournament(policies, rules, games=games, **run)
+    return trash.tournament(policies, rules, games=games, players=players, **run)
 
 
 @game.verb(chart=True, resumes=False)

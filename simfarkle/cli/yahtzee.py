@@ -7,7 +7,7 @@ import typer
 from simfarkle import yahtzee
 from simfarkle.cli.card_verb import add_short_card_verb
 from simfarkle.cli.common import Game, GamesTo, Records, RecordTo, argument, option
-from simfarkle.cli.sweep_verb import add_sweep_verb
+from simfarkle.cli.sweep_verb import Seated, Shuffle, add_sweep_verb
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -135,10 +135,15 @@ def compare(
 
 @game.verb(chart=True)
 def tournament(
-    policies: Annotated[list[str], _POLICIES], rules: "Rules", games: Games = "100k", **run: Any
+    policies: Annotated[list[str], _POLICIES],
+    rules: "Rules",
+    games: Games = "100k",
+    players: Seated = None,
+    shuffle: Shuffle = None,
+    **run: Any,
 ) -> "Result":
     """Seat 2 to 8 policies, and count their wins."""
-    return yahtzee.tournament(policies, rules, games=games, **run)
+    return yahtzee.tournament(policies, rules, games=games, players=players, shuffle=shuffle, **run)
 
 
 @game.verb(chart=True, resumes=False)
@@ -147,10 +152,11 @@ def games(
     rules: "Rules",
     games: Annotated[str, option("N", "Games to play.")] = "100k",
     output: GamesTo = None,
+    shuffle: Shuffle = None,
     **run: Any,
 ) -> "Result":
     """Give a row for each game of a tournament."""
-    return yahtzee.games(policies, rules, games=games, output=output, **run)
+    return yahtzee.games(policies, rules, games=games, output=output, shuffle=shuffle, **run)
 
 
 @game.verb()
@@ -159,10 +165,11 @@ def replay(
     policies: Annotated[list[str] | None, _POLICIES] = None,
     seed: Annotated[str | None, option("N", "The seed of the tournament.")] = None,
     game: Annotated[str, option("N", "Which of its games, from 1.")] = "1",
+    shuffle: Shuffle = None,
     record: RecordTo = None,
 ) -> "Result":
     """Show one game, roll by roll, with its scorecard."""
-    return yahtzee.replay(policies, rules, seed=seed, game=game, record=record)
+    return yahtzee.replay(policies, rules, seed=seed, game=game, shuffle=shuffle, record=record)
 
 
 @game.verb(chart=True)

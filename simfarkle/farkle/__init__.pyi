@@ -16,7 +16,6 @@ from .verbs.best_loadout import loadout as loadout
 from .verbs.catalogue import dice as dice
 from .verbs.comparison import compare as compare
 from .verbs.comparison import evaluate as evaluate
-from .verbs.listing import games as games
 from .verbs.replays import replay as replay
 from .verbs.reviews import review as review
 from .verbs.rolls import odds as odds
@@ -27,4 +26,5 @@ from .verbs.searching import search as search
 from .verbs.solution import solve as solve
 from .verbs.sweeps import sweep as sweep
 from .verbs.thresholds import thresholds as thresholds
+from .verbs.tournaments import games as games
 from .verbs.tournaments import tournament as tournament

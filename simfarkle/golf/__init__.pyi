@@ -9,9 +9,9 @@ from .printed.page import card as card
 from .rules import Rules as Rules
 from .verbs.advice import advise as advise
 from .verbs.comparison import compare as compare
-from .verbs.comparison import tournament as tournament
-from .verbs.listing import games as games
 from .verbs.replays import replay as replay
 from .verbs.scores import score as score
 from .verbs.studies import study as study
-from .verbs.sweeps import sweep as sweep
+from .verbs.tournaments import games as games
+from .verbs.tournaments import sweep as sweep
+from .verbs.tournaments import tournament as tournament

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.results import Result
 from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.grid import make_grid
+from simfarkle.farkle.wins.grid import is_solvable
 from simfarkle.farkle.wins.values import fresh_chances
 from simfarkle.farkle.wording import number_word
 from simfarkle.publish import background
@@ -91,6 +90,13 @@ def _named(*policies: str) -> list[str]:
     return [f"{policy},name={_PLAIN_NAMES[policy]}" for policy in policies]
 
 
+def _habit(policy: str, rules: farkle.Rules) -> str:
+    """A rule of thumb in whole games. It stands for a person, so no solver presses for it."""
+    if not rules.press:
+        return _named(policy)[0]
+    return f"{policy},press=never,name={_PLAIN_NAMES[policy]}, never pressing"
+
+
 def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
     return [
         _farkle_wins(rules, players),
@@ -146,22 +152,24 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
 
 def _farkle_wins(rules: farkle.Rules, players: int) -> Exhibit:
     games = max(_FARKLE_GAMES * _FARKLE_TARGET // max(rules.target, _FARKLE_TARGET), 100)
-    field = ["card", "max-points", *_RULES_OF_THUMB][:players]
+    habits = [_habit(policy, rules) for policy in _RULES_OF_THUMB]
+    field = [*_named("card", "max-points"), *habits][:players]
     seating = f"All {number_word(players)} sit at one table, in a new order for each game."
     if players == 2:
-        field = [*["max-wins", "card"] * _solvable(rules), "max-points", *_RULES_OF_THUMB[:3]]
+        field = [*_named(*["max-wins", "card"] * is_solvable(rules), "max-points"), *habits[:3]]
         seating = "Each pair plays whole games, taking turns to start. Read along a row for how "
         seating += "often that strategy beats each of the others."
+    pairs = {"round_robin": True} if players == 2 else {}
     return Exhibit(
         "wins",
         "What wins",
         "Which strategy wins games?",
-        f"{seating} Playing for points makes the most of each turn, whatever the scores. "
-        + _THUMBS_EXPLAINED
-        + " They all press whenever that scores more on average." * rules.press,
+        f"{seating} Playing for points makes the most of each turn, whatever the scores"
+        + ", and presses whenever that scores more" * rules.press
+        + f". {_THUMBS_EXPLAINED}",
         farkle.tournament,
-        _named(*field),
-        {"round_robin" if players == 2 else "shuffle": True, "games": games, "seed": SEED},
+        field,
+        {**pairs, "games": games, "seed": SEED},
     )
 
 
@@ -169,14 +177,6 @@ def _farkle_point_scorers(rules: farkle.Rules) -> list[str]:
     totals = thresholds_text(tuple(solve_turn(rules).bank_at()))
     table = f"table:{totals},keep=most,name=Keeping all that scores"
     return [*_named("max-points"), table, *_named(*_RULES_OF_THUMB[:4])]
-
-
-def _solvable(rules: farkle.Rules) -> bool:
-    try:
-        make_grid(rules)
-    except SimfarkleError:
-        return False
-    return True
 
 
 def _farkle_chances(result: Result) -> Numbers:
@@ -323,7 +323,7 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
         "wins",
         "What wins",
         "Which strategy wins matches?",
-        "One table, with the seats rotated. Strong play is the best that we have, and takes a "
+        "One table, in a new order for each match. Strong play is the best that we have, and takes a "
         "computer."
         + " Keeping 4 or less makes pairs, and otherwise keeps only such cards."
         * (rules.players > 2)

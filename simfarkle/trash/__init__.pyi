@@ -4,8 +4,8 @@ from .policies import Policy as Policy
 from .policies import Take as Take
 from .rules import Rules as Rules
 from .verbs.comparison import simulate as simulate
-from .verbs.comparison import tournament as tournament
-from .verbs.listing import games as games
 from .verbs.replays import replay as replay
 from .verbs.solution import solve as solve
-from .verbs.sweeps import sweep as sweep
+from .verbs.tournaments import games as games
+from .verbs.tournaments import sweep as sweep
+from .verbs.tournaments import tournament as tournament

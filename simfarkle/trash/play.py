@@ -1,17 +1,15 @@
 """Hands and matches by the million."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.report.tournaments import no_outcomes
-from simfarkle.core.run.jobs import Job, Tally
-from simfarkle.core.run.played import Played
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.seating import Played, new_roster, take_seats
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.trash.model.hand import NOBODY, Hands, deal_hand, new_hands, next_starter, play_turn
@@ -24,65 +22,67 @@ _ONE_HAND = MOST_SLOTS  # a goal that the first win reaches
 @kernel
 def _play_matches(
     hands: Hands,
+    roster: NDArray[np.void],
     key: Bits,
     start: int,
-    stop: int,
-    sizes: tuple[int, int],
     goal: int,
-    outcomes: Ints,
-    each: Played,
-) -> tuple[int, int, int]:
-    """`each` is filled in too, unless it is empty."""
+    seats: Ints,
+    starters: Ints,
+    turns: Ints,
+    slots: Ints,
+    winners: Ints,
+) -> tuple[int, int]:
+    """Play on from `slots`. Returns the number of hands, and the sum of their turns' squares."""
     hand = hands[0]
     table = hand.table
-    played = turns = squares = 0
-    for match in range(start, stop):
-        first = starter = 0 if goal == _ONE_HAND else match % 2
-        table.sizes[0], table.sizes[1] = sizes
-        before = turns
+    played = squares = 0
+    for match in range(len(turns)):
+        take_seats(hand.seats, roster, seats, match)
+        starter = starters[match]
+        table.sizes[0], table.sizes[1] = slots[0, match], slots[1, match]
         for number in range(2 * MOST_SLOTS):
-            deal_hand(hand, trial_stream(key, match), number, starter)
+            deal_hand(hand, trial_stream(key, start + match), number, starter)
             while hand.winner == NOBODY:
                 play_turn(hand)
-            played, turns, squares = played + 1, turns + table.turns, squares + table.turns**2
+            played += 1
+            turns[match] += table.turns
+            squares += table.turns**2
             table.sizes[hand.winner] -= 1
             if table.sizes[hand.winner] <= goal:
                 break
             starter = next_starter(hand, starter)
-        outcomes[first, 1 << hand.winner] += 1
-        if len(each.turns):
-            place = match - start
-            each.starters[place], each.turns[place] = first, turns - before
-            each.scores[0, place], each.scores[1, place] = table.sizes[0], table.sizes[1]
-            each.winners[place] = 1 << hand.winner
-    return played, turns, squares
+        slots[0, match], slots[1, match] = table.sizes[0], table.sizes[1]
+        winners[match] = 1 << hand.winner
+    return played, squares
 
 
-@dataclass(frozen=True, eq=False)
-class MatchPlayer:
-    """Plays whole matches with the starter rotating, or, given `sizes`, single hands."""
+class TrashEngine:
+    """Plays whole matches; or, given `sizes`, single hands that the first seat starts."""
 
-    rules: Rules
-    lineup: Lineup
-    sizes: tuple[int, int] | None = None
+    least_chunk = 1
 
-    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        return self._play(key, start, stop, Played.blank(2, 0))
+    def __init__(
+        self,
+        rules: Rules,
+        field: Sequence[Policy],
+        players: int,
+        sizes: tuple[int, int] | None = None,
+    ) -> None:
+        self._rules, self._lineup, self._sizes = rules, Lineup(field, rules), sizes
 
-    def each_game(self, key: Bits, start: int, stop: int) -> Played:
-        self._play(key, start, stop, each := Played.blank(2, stop - start))
-        return each
+    def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
+        hands, roster = new_hands(self._rules), new_roster(len(self._lineup.minds))
+        starters, goal = np.arange(start, stop) % 2, self._rules.goal
+        slots = np.full((2, stop - start), self._rules.cards)
+        if self._sizes:
+            slots.T[:], starters[:], goal = self._sizes, 0, _ONE_HAND
+        turns, winners = np.zeros_like(starters), np.zeros_like(starters)
+        with self._lineup.seated(roster):
+            played, squares = _play_matches(
+                hands, roster, key, start, goal, seats, starters, turns, slots, winners
+            )
+        counts = {"hands": np.array([played]), "turn_squares": np.array([squares])}
+        return Played(seats, starters, turns, slots, winners, counts)
 
-    def _play(self, key: Bits, start: int, stop: int, each: Played) -> Tally:
-        hands, outcomes = new_hands(self.rules), no_outcomes(2)
-        sizes = self.sizes or (self.rules.cards, self.rules.cards)
-        goal = _ONE_HAND if self.sizes else self.rules.goal
-        with self.lineup.seated(hands[0]["seats"]):
-            counts = _play_matches(hands, key, start, stop, sizes, goal, outcomes, each)
-        names = ("hands", "turns", "turn_squares")
-        return {"outcomes": outcomes} | dict(zip(names, np.array(counts)[:, None], strict=True))
-
-
-def matches_job(rules: Rules, field: Sequence[Policy], games: int) -> Job:
-    arguments = job_arguments("tournament", rules, field)
-    return Job(MatchPlayer(rules, Lineup(field, rules)), games, "games", arguments)
+    def tally(self, games: Played) -> Tally:
+        return {**games.counts, "turns": games.lengths()[:1]}

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.loading import Catalogue, Kind
@@ -15,7 +14,7 @@ from simfarkle.trash.rules import Rules, jokers
 
 
 class Policy(CardPolicy):
-    """A way to play. Define `take`, whose answer must depend on the view alone."""
+    """A way to play. Define `take`. It may remember: each match starts with a fresh copy."""
 
     _QUESTIONS: ClassVar = {"take": bool}
 
@@ -59,12 +58,4 @@ PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
 _CATALOGUE = Catalogue(Policy, {"take": Kind(Take), "draw": Kind(Draw)})
-one_policy = _CATALOGUE.one
-
-
-def two_policies(policies: PoliciesLike | None) -> tuple[list[Policy], list[str]]:
-    """The two players and their names. By default, both play `take`."""
-    field, names = _CATALOGUE.many(policies, ["take", "take"])
-    if len(field) != 2:
-        raise SimfarkleError(f"Trash is for 2 players, not {len(field)}. Give two policies.")
-    return field, names
+one_policy, many_policies = _CATALOGUE.one, _CATALOGUE.many

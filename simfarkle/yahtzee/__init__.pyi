@@ -12,7 +12,6 @@ from .verbs.advice import advise as advise
 from .verbs.comparison import compare as compare
 from .verbs.evaluation import evaluate as evaluate
 from .verbs.frames import advise_many as advise_many
-from .verbs.listing import games as games
 from .verbs.odds import odds as odds
 from .verbs.openings import openings as openings
 from .verbs.replays import replay as replay
@@ -21,5 +20,6 @@ from .verbs.rolls import roll as roll
 from .verbs.rolls import score as score
 from .verbs.rolls import score_many as score_many
 from .verbs.solution import solve as solve
-from .verbs.sweeps import sweep as sweep
+from .verbs.tournaments import games as games
+from .verbs.tournaments import sweep as sweep
 from .verbs.tournaments import tournament as tournament

@@ -1,1 +1,1 @@
-"""The `games` verb of every game: a row for each game of a tournament."""
+"""Whole games between policies, in any game: who wins most, and a row for each."""

@@ -1,18 +1,21 @@
 """From played games to the columns of their rows, and to counts of their lengths and margins."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Ints
+from simfarkle.core.games.shares import WHOLE_WIN, share_table
 from simfarkle.core.run.jobs import Tally
-from simfarkle.core.run.played import EachGame, Played
+from simfarkle.core.run.seating import Played
 from simfarkle.core.run.seeds import Bits
 
 Columns = dict[str, NDArray[Any]]
+_SENT = ("seats", "starters", "turns", "scores", "winners")
 
 
 def column_names(players: int) -> list[str]:
@@ -20,19 +23,12 @@ def column_names(players: int) -> list[str]:
     return ["game", "starter", "turns", *own]
 
 
-def share_table(players: int) -> Floats:
-    """`[policy, winners]`: its share of the win."""
-    won = np.arange(1 << players) >> np.arange(players)[:, None] & 1
-    shares: Floats = won / np.maximum(won.sum(axis=0), 1)
-    return shares
-
-
 def columns_of(games: Played, first: int) -> Columns:
     """For games that follow `first` others. Games and policies are numbered from 1."""
     players, count = games.scores.shape
     whole = [np.arange(first + 1, first + count + 1), games.starters + 1, games.turns]
     values: list[NDArray[Any]] = [each.astype(np.int64, copy=False) for each in whole]
-    for scores, shares in zip(games.scores, share_table(players), strict=True):
+    for scores, shares in zip(games.scores, share_table(players) / WHOLE_WIN, strict=True):
         values += [scores.astype(np.int64, copy=False), shares.take(games.winners)]
     return dict(zip(column_names(players), values, strict=True))
 
@@ -55,13 +51,13 @@ def margins_of(games: Played, lowest_wins: bool) -> Ints:
 class Describer:
     """A `Job`'s `play` for `stream`: the games, with the counting done where they were played."""
 
-    play: EachGame
+    play: Callable[[Bits, int, int], Played]
     lowest_wins: bool
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        games = self.play(key, start, stop)
-        return games._asdict() | {
-            "outcomes": games.tally()["outcomes"],
+        games = self.play(key, start, stop).by_policy()
+        return {name: getattr(games, name) for name in _SENT} | {
+            "outcomes": games.outcomes(),
             "lengths": np.array(np.unique(games.turns, return_counts=True)),
             "margins": np.array(np.unique(margins_of(games, self.lowest_wins), return_counts=True)),
         }
@@ -80,7 +76,8 @@ class Summary:
         self.outcomes += part["outcomes"]
         for counts, name in ((self.lengths, "lengths"), (self.margins, "margins")):
             counts.update(dict(zip(*part[name].tolist(), strict=True)))
-        return Played(*(part[name] for name in Played._fields))
+        seats, starters, turns, scores, winners = (part[name] for name in _SENT)
+        return Played(seats, starters, turns, scores, winners)
 
 
 def quantile(counts: Counter[int], share: float) -> int:

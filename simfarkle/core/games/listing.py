@@ -4,7 +4,7 @@ import contextlib
 import functools
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,11 @@ import numpy as np
 
 from simfarkle.core.games import files
 from simfarkle.core.games.columns import Columns, Describer, Summary, columns_of, quantile
+from simfarkle.core.games.contests import Contest, Engine, Game, Games
 from simfarkle.core.games.drawing import draw_games
-from simfarkle.core.games.result import Games, rows_of
+from simfarkle.core.games.result import GameRows, rows_of
+from simfarkle.core.games.shares import no_outcomes, win_shares
+from simfarkle.core.games.tournaments import unfinished_note
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, check_output
@@ -21,25 +24,13 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Result
-from simfarkle.core.report.table import Column, Row, Rules
-from simfarkle.core.report.tournaments import no_outcomes, win_shares
+from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.run.played import each_game
 from simfarkle.core.run.runner import stream
 from simfarkle.core.run.seeds import resolve_seed
 
 _SHOWN = 10
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """What a game calls its games and its scores."""
-
-    noun: str = "game"
-    plural: str = "games"
-    score_unit: str = "point"
-    lowest_wins: bool = False
 
 
 class Listing:
@@ -65,40 +56,46 @@ class Listing:
 
     def play(
         self,
-        rules: Rules,
-        names: Sequence[str],
-        job: Job,
-        scoring: Scoring = Scoring(),
+        contest: Contest,
+        engine: Engine | None = None,
         *,
-        setting: str = "the starter rotating",
+        setting: str = "",
         asked: Mapping[str, Any] | None = None,
         notes: Sequence[str] = (),
     ) -> Result:
-        """The games of a tournament's `job`. `asked` holds a game's own options, for the JSON."""
-        about = {"policies": list(names), **(asked or {}), "seed": self._seed}
+        """`asked` holds a game's own options, for the JSON."""
+        game, rules, names = contest.game, contest.rules, contest.names
+        about = {
+            "policies": names,
+            "shuffle": contest.seating.shuffle,
+            **(asked or {}),
+            "seed": self._seed,
+        }
+        engine = engine or contest.engine()
+        play = Describer(Games(engine, contest.seating).each, game.lowest_wins)
+        job = replace(contest.job(self.games, engine), play=play)
         began = time.perf_counter()
-        games, first, summary = self._collect(job, scoring, {"rules": rules.to_dict(), **about})
+        games, first, summary = self._collect(job, {"rules": rules.to_dict(), **about})
         seconds = time.perf_counter() - began
 
-        shares = win_shares(summary.outcomes)
+        shares = win_shares({"outcomes": summary.outcomes})
         wins = [shares.estimate(policy) for policy in range(len(names))]
         sums = (sum(n * turns**power for turns, n in summary.lengths.items()) for power in (1, 2))
-        length, unfinished = (
-            Estimate.from_sums(self.games, *sums),
-            int(summary.outcomes[:, 0].sum()),
-        )
+        length = Estimate.from_sums(self.games, *sums)
+        unfinished = int(summary.outcomes[:, 0].sum())
         spec = shares.digits(".2%")
         winning = [
-            f"Policy {number}, {name}, wins {win.mean:{spec}} ± {win.margin:{spec}}."
+            f"Policy {number}, {name}, wins {win.text(spec)}."
             for number, (name, win) in enumerate(zip(names, wins, strict=True), 1)
         ]
-        notes = [*self._whereabouts(scoring), *winning, *notes]
+        notes = [*self._whereabouts(game), *winning, *notes]
+        notes += game.default_notes(rules, contest.field)
         if unfinished:
-            notes.append(f"{unfinished:,} were stopped unfinished; nobody won those.")
-        return Games(
+            notes.append(unfinished_note(unfinished, game.plural))
+        return GameRows(
             games,
             rules=rules,
-            title=f"{counted(self.games, scoring.noun, scoring.plural)}, {setting} "
+            title=f"{counted(self.games, game.noun, game.plural)}, {setting or contest.setting} "
             f"(seed {self._seed})",
             shown=first,
             columns=[
@@ -117,12 +114,12 @@ class Listing:
                 "seconds": seconds,
             },
             notes=notes,
-            verdict=_verdict(summary, scoring),
-            chart=functools.partial(draw_games, summary, scoring.plural, scoring.score_unit),
+            verdict=_verdict(summary, game),
+            chart=functools.partial(draw_games, summary, game.plural, game.score_unit),
         )
 
     def _collect(
-        self, job: Job, scoring: Scoring, about: Mapping[str, Any]
+        self, job: Job, about: Mapping[str, Any]
     ) -> tuple[Columns | Path, list[Row], Summary]:
         """All the games or their file, the first few as rows, and their summary."""
         players = len(about["policies"])
@@ -134,7 +131,6 @@ class Listing:
                     held[name] = np.empty(self.games, values.dtype)
                 held[name][done : done + len(values)] = values
 
-        job = replace(job, play=Describer(each_game(job), scoring.lowest_wins))
         path = self._path
         with (
             files.writing(path, players, about) if path else contextlib.nullcontext(hold) as write,
@@ -148,21 +144,21 @@ class Listing:
                 done += len(columns["game"])
         return path.absolute() if path else held, first, summary
 
-    def _whereabouts(self, scoring: Scoring) -> list[str]:
-        cut = f"These are the first {_SHOWN} {scoring.plural}. " * (self.games > _SHOWN)
+    def _whereabouts(self, game: Game) -> list[str]:
+        cut = f"These are the first {_SHOWN} {game.plural}. " * (self.games > _SHOWN)
         if self._path:
             return [f"{cut}Wrote {counted(self.games, 'row')} to {self._path}."]
         return [f"{cut}For all, use --output FILE or to_frame()."] * bool(cut)
 
 
-def _verdict(summary: Summary, scoring: Scoring) -> str:
+def _verdict(summary: Summary, game: Game) -> str:
     low, median, high = (quantile(summary.lengths, share) for share in (0.05, 0.5, 0.95))
-    length = f"The median {scoring.noun} lasts {counted(median, 'turn')}"
+    length = f"The median {game.noun} lasts {counted(median, 'turn')}"
     if len(summary.lengths) == 1:
-        length = f"Each of these {scoring.plural} lasts {counted(median, 'turn')}"
+        length = f"Each of these {game.plural} lasts {counted(median, 'turn')}"
     elif low < high:
         length += f" (nine in ten: {low:,} to {high:,})"
     if not summary.margins:
         return f"{length}, and none was finished."
-    margin = counted(quantile(summary.margins, 0.5), scoring.score_unit)
+    margin = counted(quantile(summary.margins, 0.5), game.score_unit)
     return f"{length}, and the median winning margin is {margin}."

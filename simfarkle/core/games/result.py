@@ -30,7 +30,7 @@ def check_listable(games: int) -> None:
         )
 
 
-class Games(Result):
+class GameRows(Result):
     """The games are held as columns; or, if they went to a file, not at all."""
 
     def __init__(self, games: Columns | Path, **content: Any) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from simfarkle.core.report import charts
 from simfarkle.core.report.digits import enough_digits, lead, too_close
-from simfarkle.core.report.estimates import Z95, Paired
+from simfarkle.core.report.estimates import Z95, Paired, with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, Rules
 
@@ -54,8 +54,7 @@ def comparison_result(
             return "-"
         if exact_only:
             return format(abs(figures[order[0]] - row.exact_mean), spec)
-        gap = paired.difference(order[0], names.index(row.policy))
-        return f"{gap.mean:{spec}} ± {gap.margin:{spec}}"
+        return paired.difference(order[0], names.index(row.policy)).text(spec)
 
     sample = f"a {trial} over {run.trials:,} {trial}s, with 95% intervals"
     label = f"Mean points {sample}"
@@ -68,7 +67,7 @@ def comparison_result(
         columns=[
             Column("policy"),
             Column("exact_mean", "Exact", spec),
-            Column("mean", "Simulated", lambda row: f"{row.mean:{spec}} ± {Z95 * row.se:{spec}}"),
+            Column("mean", "Simulated", with_margin("mean", "se", spec)),
             Column("mean", "Behind best", behind),
             Column("sd", "SD", ",.1f"),
             *more,

@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from simfarkle.core.report.digits import enough_digits
 from simfarkle.core.report.table import Row
 
 Z95 = 1.959963984540054
+FEWEST_TRIALS = 30
+"""With fewer, a standard error means too little to call anything by."""
+_RARE = 10
 _STUDENT_95 = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912)
 
 
@@ -24,9 +28,28 @@ def student_95(freedom: int) -> float:
     return Z95 + (Z95**3 + Z95) / 4 / freedom + second / freedom**2
 
 
+def critical_z(comparisons: int) -> float:
+    """The standard errors that chance exceeds, in any of so many comparisons, one time in 20."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
+
+
+def share_error(sd: float, trials: int) -> float:
+    """The standard error of a share of wins.
+
+    Where under ten trials went the rarer way, their spread says too little: 50 wins in 50 have
+    none. The error is then wide enough to cover Wilson's interval.
+    """
+    error, rare = sd / math.sqrt(trials), min(trials * sd**2, trials / 2)
+    if rare >= _RARE:
+        return error
+    reach = Z95 * math.sqrt(rare * (1 - rare / trials) + Z95**2 / 4)
+    highest = (rare + Z95**2 / 2 + reach) / (trials + Z95**2)
+    return max(error, (highest - rare / trials) / Z95)
+
+
 def with_margin(key: str, error: str, spec: str) -> Callable[[Row], str]:
     """A column's format: a figure, and half its 95% interval from its standard error."""
-    return lambda row: f"{row[key]:{spec}} ± {Z95 * row[error]:{spec}}"
+    return lambda row: Estimate(row[key], 0.0, row[error]).text(spec)
 
 
 @dataclass(frozen=True)
@@ -47,6 +70,12 @@ class Estimate:
     def margin(self) -> float:
         """Half the width of the 95% interval."""
         return Z95 * self.se
+
+    def text(self, spec: str) -> str:
+        """With its margin, unless the trials were too few or too alike to give one."""
+        if not self.se:
+            return format(self.mean, spec)
+        return f"{self.mean:{spec}} ± {self.margin:{spec}}"
 
 
 @dataclass(frozen=True)
@@ -69,10 +98,10 @@ class Paired:
         total = int(self.sums[index]) - int(self.sums[against])
         return Estimate.from_sums(self.trials, total, squares - 2 * cross, self.unit)
 
-    def among(self, chosen: Sequence[int]) -> "Paired":
+    def among(self, chosen: Sequence[int]) -> Self:
         """These quantities alone, in this order."""
         products = np.tril(self.products) + np.tril(self.products, -1).T
-        return Paired(self.trials, self.sums[chosen], products[np.ix_(chosen, chosen)], self.unit)
+        return replace(self, sums=self.sums[chosen], products=products[np.ix_(chosen, chosen)])
 
     def differences(self, names: Sequence[str]) -> list[Row]:
         """The `differences` of the JSON: each policy against each one listed before it."""
@@ -89,23 +118,51 @@ class Paired:
         return sorted(range(len(sums)), key=sums.__getitem__, reverse=not lowest_wins)
 
     def digits(self, spec: str, lowest_wins: bool = False) -> str:
-        """The format, widened to tell the leader from the runner-up."""
-        return enough_digits(spec, [self.estimate(n).mean for n in self.ranking(lowest_wins)[:2]])
+        """The format, widened to tell the leader from the runner-up, and to show every margin."""
+        estimates = [self.estimate(index) for index in self.ranking(lowest_wins)]
+        spec = enough_digits(spec, [each.mean for each in estimates[:2]])
+        return enough_digits(spec, (min(each.margin for each in estimates), 0))
 
-    def verdict(self, names: Sequence[str], spec: str, unit: str, lowest_wins: bool = False) -> str:
-        """Whether the leader is clear of the runner-up, as a sentence."""
+    def verdict(
+        self,
+        names: Sequence[str],
+        spec: str,
+        unit: str,
+        lowest_wins: bool = False,
+        claim: str = "is best",
+    ) -> str:
+        """Whether the leader is clear of all the others, as a sentence."""
         best, *others = self.ranking(lowest_wins)
         spec = self.digits(spec, lowest_wins)
         if not others:
-            only = self.estimate(best)
-            return f"{names[best]} averages {only.mean:{spec}} ± {only.margin:{spec}} {unit}."
-        gap = self.difference(best, others[0])
-        by = f"{abs(gap.mean):{spec}} ± {gap.margin:{spec}} {unit}"
-        if not self.is_clear(best, others[0]):
-            return f"{names[best]} and {names[others[0]]} are too close to call: {by} apart."
-        return f"{names[best]} is best, ahead of {names[others[0]]} by {by}."
+            return f"{names[best]} averages {self.estimate(best).text(spec)} {unit}."
+        close = [other for other in others if not self.is_clear(best, other)]
+        rival = (close or others)[0]
+        gap = self.difference(best, rival)
+        by = f"{replace(gap, mean=abs(gap.mean)).text(spec)} {unit}"
+        if not close:
+            return f"{names[best]} {claim}, ahead of {names[rival]} by {by}."
+        tie = f"{names[best]} and {names[rival]} are too close to call: {by} apart"
+        if self.trials < FEWEST_TRIALS:
+            return f"{tie}, on too few trials to judge by."
+        if abs(gap.mean) > gap.margin:
+            return f"{tie}, which chance can give the best of {len(names)}."
+        return f"{tie}."
 
     def is_clear(self, index: int, against: int) -> bool:
-        """Whether the interval excludes zero, on enough trials for it to mean anything."""
-        gap = self.difference(index, against)
-        return self.trials >= 30 and abs(gap.mean) > gap.margin
+        """Whether the gap is beyond chance, given that the leader is the pick of so many."""
+        gap, needed = self.difference(index, against), critical_z(len(self.sums) - 1)
+        return self.trials >= FEWEST_TRIALS and abs(gap.mean) > needed * gap.se
+
+
+class Shares(Paired):
+    """Shares of the wins, which run from 0 to 1 in each trial."""
+
+    def estimate(self, index: int) -> Estimate:
+        share = super().estimate(index)
+        return replace(share, se=share_error(share.sd, self.trials))
+
+    def difference(self, index: int, against: int) -> Estimate:
+        gap = super().difference(index, against)
+        upset = 1 + abs(gap.mean)  # how far from the mean a trial that goes the other way lies
+        return replace(gap, se=upset * share_error(gap.sd / upset, self.trials))

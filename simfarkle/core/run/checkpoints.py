@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike, check_output, read_text, replacing
 from simfarkle.core.run.jobs import Job, Tally, exact
-from simfarkle.core.run.seeds import STREAM_VERSION, resolve_seed
+from simfarkle.core.run.seeds import STREAM_VERSIONS, resolve_seed
 
 FORMAT, FORMAT_VERSION = "simfarkle checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -55,6 +56,7 @@ class Checkpoint:
     def __init__(self, path: PathLike, arguments: Mapping[str, Any], seed: int | None) -> None:
         self.path = check_output(path)
         self._arguments = json.loads(json.dumps(arguments))
+        self._stream_version = STREAM_VERSIONS[arguments["command"].split()[0]]
         self._jobs: dict[str, Any] = {}
         self._unsaved: dict[str, Progress] = {}
         self._next_save = 0.0
@@ -62,8 +64,7 @@ class Checkpoint:
         """Whether a job's sample has been played again, which once in a command is enough."""
         self.frozen = ""
         """What it was made with, if that means that it can be reported but not added to."""
-        if self.path.exists() and self.path.stat().st_size:
-            stored = self._read()
+        if stored := _read(self.path):
             self._refuse_others(stored, seed)
             self._jobs, seed, self.frozen = stored["jobs"], stored["seed"], self._outdated(stored)
         self.seed = resolve_seed(seed)
@@ -90,7 +91,7 @@ class Checkpoint:
         content = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            "stream_version": STREAM_VERSION,
+            "stream_version": self._stream_version,
             "seed": self.seed,
             "arguments": self._arguments,
             "jobs": self._jobs,
@@ -109,26 +110,8 @@ class Checkpoint:
             "It was left as it is. Repeat the command that made it, or name a new file."
         )
 
-    def _read(self) -> dict[str, Any]:
-        text = read_text(self.path, "checkpoint", limits.CHECKPOINT_BYTES)
-        try:
-            stored = json.loads(text)
-        except (ValueError, RecursionError):
-            stored = None
-        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-            problem = "is cut short or damaged" if FORMAT in text[:100] else "is some other file"
-            raise SimfarkleError(f"The checkpoint {self.path} {problem}. Name a new file.")
-        if stored.get("format_version") != FORMAT_VERSION:
-            raise SimfarkleError(
-                f"The checkpoint {self.path} has format {quoted(stored.get('format_version'))}, "
-                f"and this simfarkle reads format {FORMAT_VERSION}. Upgrade simfarkle."
-            )
-        if stored.pop("checksum", None) != digest(stored):
-            raise SimfarkleError(f"The checkpoint {self.path} is damaged. Name a new file.")
-        return stored
-
     def _outdated(self, stored: Mapping[str, Any]) -> str:
-        if stored["stream_version"] != STREAM_VERSION:
+        if stored["stream_version"] != self._stream_version:
             return "other random streams"
         then, now = (each.get("revisions", {}) for each in (stored["arguments"], self._arguments))
         changed = [name for name in {**then, **now} if then.get(name) != now.get(name)]
@@ -139,6 +122,33 @@ class Checkpoint:
         then = {**stored["arguments"], "seed": stored["seed"]}
         if difference := _difference(_as_asked(then), _as_asked(now)):
             raise self.refusal(f"was made with other arguments: {difference}")
+
+
+def stored_arguments(path: PathLike | None) -> dict[str, Any]:
+    """Those of the command that a checkpoint holds; empty if there is none to resume."""
+    stored = _read(check_output(path)) if path is not None else {}
+    return dict(stored.get("arguments", {}))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if not path.exists() or not path.stat().st_size:
+        return {}
+    text = read_text(path, "checkpoint", limits.CHECKPOINT_BYTES)
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError):
+        stored = None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        problem = "is cut short or damaged" if FORMAT in text[:100] else "is some other file"
+        raise SimfarkleError(f"The checkpoint {path} {problem}. Name a new file.")
+    if stored.get("format_version") != FORMAT_VERSION:
+        raise SimfarkleError(
+            f"The checkpoint {path} has format {quoted(stored.get('format_version'))}, "
+            f"and this simfarkle reads format {FORMAT_VERSION}. Upgrade simfarkle."
+        )
+    if stored.pop("checksum", None) != digest(stored):
+        raise SimfarkleError(f"The checkpoint {path} is damaged. Name a new file.")
+    return stored
 
 
 def _as_asked(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from simfarkle import __version__
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.policies.base import GamePolicy
 from simfarkle.core.run.jobs import POLL_SECONDS, Play, Tally, Timed, timed
-from simfarkle.core.run.seeds import STREAM_VERSION
+from simfarkle.core.run.seeds import STREAM_VERSIONS
 
 CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 8
@@ -105,7 +105,7 @@ class Cluster:
         return [result() for result in firsts][-1][0]
 
     def start(self, start: int, stop: int, **placing: Any) -> Callable[[], Timed]:
-        arguments = (self._token, (__version__, STREAM_VERSION), self._key, start, stop)
+        arguments = (self._token, (__version__, STREAM_VERSIONS), self._key, start, stop)
         with self._failures_explained():
             future = self._client.submit(_play_chunk, *arguments, pure=False, **placing)
         self._futures.add(future)
@@ -243,12 +243,12 @@ def _forget(token: str) -> None:
 
 
 def _play_chunk(
-    token: str, versions: tuple[str, int], key: np.uint64, start: int, stop: int
+    token: str, versions: tuple[str, dict[str, int]], key: np.uint64, start: int, stop: int
 ) -> Timed | str:
     """The chunk's tally and time; or, if this worker lacks the job, its address."""
     from distributed import get_worker
 
-    if tuple(versions) != (__version__, STREAM_VERSION):
+    if tuple(versions) != (__version__, STREAM_VERSIONS):
         raise SimfarkleError(
             f"A worker has simfarkle {__version__}, but this is {versions[0]}. "
             "Install the same version everywhere."

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from simfarkle.core.games.contests import Game
 from simfarkle.core.report.table import Column, Row, Rules
-from simfarkle.core.run.jobs import Job
 from simfarkle.core.sweeps.measures import Measure
 
 
@@ -21,22 +21,26 @@ class Solved:
 
 
 @dataclass(frozen=True)
-class Design:
+class Pairing:
+    """By default, the policies between which skill is measured, and in how many games."""
+
     strong: str
     habit: str
-    """By default, the policies between which skill is measured."""
-    one_policy: Callable[[Any], Any]
-    most_players: int
-    job: Callable[[Rules, Sequence[Any], int], Job]
-    """A tournament's, tallied as `Played.tally` does."""
-    noun: str = "game"
-    plural: str = "games"
+    games: int
+
+    def fitted(self, tables: Sequence[tuple[Rules, int]]) -> "Pairing":
+        """For these rules and numbers of players, where a game's strong play depends on them."""
+        return self
+
+
+@dataclass(frozen=True)
+class Design:
+    game: Game
+    pairing: Pairing
+    first_pairing: Pairing | None = None
+    """That of a checkpoint which does not name its habits, if it was another."""
     units: Mapping[str, str] = field(default_factory=dict)
     """Of the keys that are numbers, but not of points. Empty where the key says it."""
     solve: Callable[[Sequence[Rules]], Solved] = lambda sets: Solved([Row() for _ in sets])
-    defaults: Callable[[Rules, Sequence[Any]], Sequence[str]] = lambda rules, policies: ()
-    """Notes on what these policies do where they were not told."""
-    seat: Callable[[Rules, int], Rules] = lambda rules, players: rules
-    """The rules for so many players, if they name the number."""
     fixed_turns: Callable[[Rules, Any], int | None] = lambda rules, policy: None
     """Each player's turns, if these are fixed and no seat has an edge among such policies."""

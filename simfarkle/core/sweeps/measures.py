@@ -9,6 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from simfarkle.core.report.digits import FINEST, enough_digits
+from simfarkle.core.report.estimates import Z95, critical_z
 from simfarkle.core.report.table import Row
 
 _SURE = 0.95
@@ -41,7 +42,7 @@ class Measure:
         """Whether some two rows differ by more than chance would give in one sweep of 20."""
         figures = [self._against_par(row) for row in rows if row[self.key] is not None]
         pairs = list(itertools.combinations(figures, 2))
-        errors = NormalDist().inv_cdf(1 - (1 - _SURE) / 2 / max(len(pairs), 1))
+        errors = critical_z(len(pairs))
         return any(
             abs(one - other) > max(errors * math.hypot(one_se, other_se), FINEST)
             for (one, one_se), (other, other_se) in pairs
@@ -65,9 +66,12 @@ class Measure:
         return one, other
 
     def digits(self, rows: Sequence[Row]) -> str:
+        spec = self.spec
+        if self.is_share:
+            spec = enough_digits(spec, (Z95 * min(map(self.error, rows)), 0))
         if not self.changes(rows):
-            return self.spec
-        return enough_digits(self.spec, [row[self.key] for row in self.ends(rows)])
+            return spec
+        return enough_digits(spec, [row[self.key] for row in self.ends(rows)])
 
 
 def games_to_show(share: float, players: int) -> int | None:

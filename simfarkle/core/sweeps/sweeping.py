@@ -4,21 +4,31 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+from simfarkle.core.games.contests import shuffles
+from simfarkle.core.games.tournaments import none_finished
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.policies.base import job_arguments, policy_name
+from simfarkle.core.policies.base import identity, job_arguments, policy_name
 from simfarkle.core.policies.loading import given_policies
+from simfarkle.core.report.estimates import FEWEST_TRIALS
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, Rules
-from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.checkpoints import stored_arguments
+from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.runner import one_command
 from simfarkle.core.sweeps import words
 from simfarkle.core.sweeps.design import Design
 from simfarkle.core.sweeps.drawing import draw_sweep
 from simfarkle.core.sweeps.measures import Measure
-from simfarkle.core.sweeps.playing import FEWEST_TRIALS, Tables
-from simfarkle.core.sweeps.variants import PLAYERS, RULES, parse_key, rules_named, variants_of
+from simfarkle.core.sweeps.playing import Tables
+from simfarkle.core.sweeps.variants import (
+    PLAYERS,
+    RULES,
+    parse_key,
+    rules_named,
+    variants_of,
+)
 
 _TITLES = {RULES: "Rules side by side", PLAYERS: "What the number of players changes"}
 _SKILL = Measure("skill", "Skill", "Strong player's wins (%)", ".1%", "the strong player's share")
@@ -26,6 +36,10 @@ _LENGTH = Measure("turns", "Turns", "Length (turns)", ",.1f", "the length", " tu
 _FIRST_SEAT = Measure(
     "first_seat", "First seat wins", "First seat's wins (%)", ".1%", "the first seat's share"
 )
+
+
+def _any_finished(row: Row, games: int) -> bool:
+    return bool(min(row.unfinished, row.skill_unfinished) < games)
 
 
 class Sweep:
@@ -40,14 +54,23 @@ class Sweep:
         policy: object = None,
         against: object = None,
         players: Count | None = None,
+        checkpoint: PathLike | None = None,
     ) -> None:
-        self._design, self._key = design, parse_key(rules, parameter)
-        self._strong = design.one_policy(design.strong if policy is None else policy)
-        self._against = [design.one_policy(each) for each in given_policies(against)]
-        habits = self._against or [design.one_policy(design.habit)]
-        self._variants = variants_of(design, rules, self._key, values, habits, players)
+        game = design.game
+        self._design, self._key, self._checkpoint = design, parse_key(rules, parameter), checkpoint
+        stored = stored_arguments(checkpoint)
+        self._names_habits = not stored or "habits" in stored
+        self._against = [game.one_policy(each) for each in given_policies(against)]
+        pairing = design.pairing if self._names_habits else design.first_pairing or design.pairing
+        self._habits = self._against or [game.one_policy(pairing.habit)]
+        self._variants = variants_of(game, rules, self._key, values, self._habits, players)
+        if policy is None:
+            pairing = pairing.fitted([(each.rules, each.players) for each in self._variants])
+        self._games, policy = pairing.games, pairing.strong if policy is None else policy
+        self._strong = game.one_policy(policy)
         first = self._variants[0]
-        rules = rules if self._key in (RULES, PLAYERS) else design.seat(rules, first.players)
+        if self._key not in (RULES, PLAYERS):
+            rules = game.for_players(rules, first.players)
         self._rules = first.rules if self._key == RULES else rules
         self._named = rules_named(rules, self._key, self._variants)
 
@@ -56,45 +79,45 @@ class Sweep:
         return self._result([Row() for _ in self._variants], [], {"objective": "points"}, [], "")
 
     def played(
-        self,
-        games: Count,
-        seed: Count | None,
-        workers: Count | None,
-        executor: Any,
-        checkpoint: PathLike | None,
+        self, games: Count | None, shuffle: object, seed: Count | None, executor: Any
     ) -> Result:
-        games, design = parse_trials(games, "games"), self._design
-        check_run(seed, workers, checkpoint)
-        how: dict[str, Any] = {"seed": seed, "executor": executor, "checkpoint": checkpoint}
-        with one_command(self._arguments(games), **how) as shared:
-            tables = Tables(design, self._strong, games, workers, shared)
+        game, checkpoint = self._design.game, self._checkpoint
+        games = parse_trials(self._games if games is None else games, "games")
+        counts = {each.players for each in self._variants}
+        shuffle = shuffles(shuffle, max(counts), checkpoint) and max(counts) > 2
+        arguments = self._arguments(games, shuffle)
+        with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
+            tables = Tables(self._design, self._strong, games, shuffle, shared)
             rows = tables.rows(self._variants)
-        games, counts = min(run.trials for run in tables.runs), {row.players for row in rows}
         strong = policy_name(self._strong)
-        habits = [policy_name(each) for each in self._against] or [design.habit]
+        habits = [policy_name(each) for each in self._habits]
         headline = {
             "objective": "win",
             "players": max(counts) if len(counts) == 1 else None,
             "policy": strong,
             "against": habits,
-            "games": games,
+            "games": min(run.trials for run in tables.runs),
             "seed": shared.seed,
             "seconds": sum(run.seconds for run in tables.runs),
         }
-        others = listed(habits) + " in every other seat" * (len(habits) < max(counts) - 1)
-        notes = words.notes_on_games(rows, headline, others, design.plural)
+        others = listed(habits)
+        if len(habits) < max(counts) - 1:
+            others += " in every other seat"
+        elif len(habits) > 1:
+            others += ", the seats drawn anew" if shuffle else ", in that order"
+        notes = words.notes_on_games(rows, headline, others, game.plural)
         if len(tables.runs) == len(rows):  # no games between equals were needed
             notes.append("Turns and the first seat are exact.")
         notes += dict.fromkeys(
             note
             for variant in self._variants
-            for note in design.defaults(variant.rules, [self._strong, *variant.habits])
+            for note in game.default_notes(variant.rules, [self._strong, *variant.habits])
         )
         detail = f"The strong player is {strong}, against {others}. Bars are 95% intervals."
         return self._result(rows, [_SKILL, _LENGTH, _FIRST_SEAT], headline, notes, detail)
 
-    def _arguments(self, games: int) -> dict[str, Any]:
-        """For a checkpoint, in the form that earlier ones have."""
+    def _arguments(self, games: int, shuffle: bool) -> dict[str, Any]:
+        """For a checkpoint. The first ones had the strong policy in place of a default habit."""
         first = self._variants[0]
         others = first.habits if self._against else [self._strong] * len(first.habits)
         values = [
@@ -102,6 +125,10 @@ class Sweep:
             for each in self._variants
         ]
         asked = {"key": self._key, "values": values, "games": games}
+        if self._names_habits:
+            asked["habits"] = [identity(each) for each in first.habits]
+        if shuffle:
+            asked["shuffle"] = True
         return job_arguments("sweep", self._rules, [self._strong, *others], **asked)
 
     def _result(
@@ -127,14 +154,17 @@ class Sweep:
         notes = [*notes, *solved.notes, *same]
 
         relative = headline.get("players", 2) is None
-        if telling := [each for each in named if each in moving or len(rows) == 1]:
+        if estimates and not any(_any_finished(row, headline["games"]) for row in rows):
+            verdict = none_finished(design.game.noun)
+        elif telling := [each for each in named if each in moving or len(rows) == 1]:
             verdict = words.verdict(key, rows, telling)
             if steady := [each for each in estimates if each not in telling]:
                 notes.append(f"No clear change {words.in_any(steady, relative)}.")
         elif estimates:
             verdict = f"No clear change {words.in_any(estimates, relative)}: too close to call."
         else:
-            verdict = f"No change {words.in_any(named, relative)}."
+            verdict = f"No change {words.in_any(named, relative)}. "
+            verdict += "To see what this does to whole games, sweep --by wins."
 
         unit = design.units.get(key, "points" * (key != PLAYERS))
         swept = f"{key} ({unit})" if unit and words.all_numbers(rows) else key
@@ -143,7 +173,8 @@ class Sweep:
         return Result(
             rules=self._rules,
             rules_named=self._named,
-            title=_TITLES.get(key, f"The {design.noun} as {key} changes"),
+            variants=[each.rules for each in self._variants],
+            title=_TITLES.get(key, f"The {design.game.noun} as {key} changes"),
             rows=rows,
             columns=[
                 Column("value", key, lambda row: words.value_text(row.value)),
@@ -164,6 +195,8 @@ class Sweep:
             words.column_of(_FIRST_SEAT, rows),
             words.column_of(_SKILL, rows),
             Column(
-                "games_to_show", f"{self._design.plural.capitalize()} to show", words.shows_after
+                "games_to_show",
+                f"{self._design.game.plural.capitalize()} to show",
+                words.shows_after,
             ),
         ]

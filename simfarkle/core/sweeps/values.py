@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -14,10 +14,13 @@ from simfarkle.core.inputs.parsing import any_order, parse_count, split_list, th
 MOST_VALUES = 200
 
 
-def parse_values(values: object) -> list[Any]:
-    """From a list, or from text such as "0,300,500" or "0:1000:250"."""
-    if isinstance(values, str) and re.search(r"[0-9],0[0-9]{2}\b", values):
-        raise thousands_comma("values", values)
+def parse_values(values: object, allows: Callable[[int], bool] = lambda value: True) -> list[Any]:
+    """From a list, or from text such as "0,300,500" or "0:1000:250".
+
+    "1,500" is refused if it could be one value, which is to say one that the key `allows`.
+    """
+    if isinstance(values, str):
+        _refuse_thousands(values, allows)
     parsed: list[Any] = []
     for item in values.split(",") if isinstance(values, str) else _few(any_order(values)):
         parsed += _parse_range(item) if isinstance(item, str) and ":" in item else [_plain(item)]
@@ -26,6 +29,18 @@ def parse_values(values: object) -> list[Any]:
     if not parsed or "" in parsed:
         raise SimfarkleError("Give the values to sweep, as in 0,300,500 or 0:1000:250.")
     return parsed
+
+
+def _refuse_thousands(text: str, allows: Callable[[int], bool]) -> None:
+    if re.search(r"[0-9],0[0-9]{2}\b", text):
+        raise thousands_comma("values", text)
+    for thousands, rest in re.findall(r"(?<![0-9.])([1-9][0-9]?),([0-9]{3})\b", text):
+        # 25, 50 and 75 are scores in their own right, as in 50,100.
+        if int(thousands) % 25 and allows(int(thousands + rest)):
+            raise SimfarkleError(
+                f"{thousands},{rest} could be one value or two. Write {thousands}{rest} with no "
+                "comma, or part the values with spaces."
+            )
 
 
 def _few(values: object) -> Iterable[object]:

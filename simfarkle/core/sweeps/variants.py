@@ -1,15 +1,16 @@
 """From a key and its values to the games that a sweep sets side by side, all checked at once."""
 
+import functools
 import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from simfarkle.core.games.contests import Game
 from simfarkle.core.inputs.errors import SimfarkleError, unknown
 from simfarkle.core.inputs.parsing import Count, parse_count, plain_name
 from simfarkle.core.policies.opponents import fill_seats
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.table import Rules, as_typed, changed_keys, rules_label
-from simfarkle.core.sweeps.design import Design
 from simfarkle.core.sweeps.values import parse_rule_sets, parse_values
 
 PLAYERS, RULES = "players", "rules"
@@ -35,7 +36,7 @@ def parse_key(rules: Rules, text: object) -> str:
 
 
 def variants_of(
-    design: Design,
+    game: Game,
     rules: Rules,
     key: str,
     values: object,
@@ -45,21 +46,32 @@ def variants_of(
     def seated(value: object, rules: Rules, count: Count | None) -> Variant:
         if count is None and len(habits) == 1:
             count = getattr(rules, PLAYERS, None)
-        seats = fill_seats(habits, count, design.most_players)
-        return Variant(value, design.seat(rules, len(seats) + 1), seats)
+        seats = fill_seats(habits, count, game.most_players)
+        return Variant(value, game.for_players(rules, len(seats) + 1), seats)
 
     if key == RULES:
         return [seated(name, each, players) for name, each in _rule_sets(rules, values)]
     if key != PLAYERS:
-        sets = [rules.load(rules, **{key: value}) for value in parse_values(values)]
+        if need := rules._idle_keys().get(key):
+            raise SimfarkleError(f"{key} has no effect under these rules: it needs {need}.")
+        tried = parse_values(values, functools.partial(_is_allowed, rules, key))
+        sets = [rules.load(rules, **{key: value}) for value in tried]
         return [seated(each.to_dict()[key], each, players) for each in sets]
     if players is not None:
         raise SimfarkleError("The values give the number of players. Leave out --players.")
-    if design.most_players == 2:
+    if game.most_players == 2:
         raise SimfarkleError(f"{rules.GAME.capitalize()} is for 2 players only. Sweep another key.")
-    counts = [parse_count(n, PLAYERS, 2, design.most_players) for n in parse_values(values)]
+    counts = [parse_count(n, PLAYERS, 2, game.most_players) for n in parse_values(values)]
     named = hasattr(rules, PLAYERS)
     return [seated(n, rules.load(rules, players=n) if named else rules, n) for n in counts]
+
+
+def _is_allowed(rules: Rules, key: str, value: int) -> bool:
+    try:
+        rules.load(rules, **{key: value})
+    except SimfarkleError:
+        return False
+    return True
 
 
 def _rule_sets(rules: Rules, values: object) -> list[tuple[str, Rules]]:
@@ -70,7 +82,11 @@ def _rule_sets(rules: Rules, values: object) -> list[tuple[str, Rules]]:
         name if names.count(name) == 1 else _told_apart(name, source, number)
         for number, (name, source) in enumerate(zip(names, sources, strict=True), 1)
     ]
-    return [(name, rules.load(each, **shared)) for name, each in zip(names, sources, strict=True)]
+    sets = [rules._load_stored(source, shared) for source in sources]
+    for key in shared:
+        if all(key in each._faults() for each in sets):
+            raise SimfarkleError(sets[0]._faults()[key])
+    return list(zip(names, sets, strict=True))
 
 
 def _told_apart(name: str, source: object, number: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simfarkle.core.games.tournaments import unfinished_note
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.formats import text_grid
 from simfarkle.core.report.phrases import listed
@@ -93,7 +94,7 @@ def notes_on_games(
         f"{plural.capitalize()} to show: so many put it above par, 19 times in 20.",
         f"{headline['games']:,} {plural} for each figure, with 95% intervals "
         f"(seed {headline['seed']})." + f" Turns are within ± {margin:.2g}." * bool(margin),
-        *[f"{unfinished:,} {plural} were stopped unfinished; nobody won those."] * bool(unfinished),
+        *([unfinished_note(unfinished, plural)] if unfinished else []),
     ]
 
 

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.games.shares import WHOLE_WIN, share_table
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import policy_name
-from simfarkle.core.report.estimates import Paired
-from simfarkle.core.report.tournaments import WHOLE_WIN
+from simfarkle.core.report.estimates import Shares
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.runner import Run
+from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.play.answer_book import AnswerBook
@@ -41,19 +42,11 @@ from simfarkle.farkle.wins.planning import NO_PLAN, Planner
 from simfarkle.farkle.wins.worths import NO_WORTHS, Worths, best_worths
 
 _LANES, _PLANNED_SEATS = 512, 1536
-_FIRST_SEATS_SHARE = np.array(
-    [bits % 2 * WHOLE_WIN // max(bits.bit_count(), 1) for bits in range(1 << MAX_PLAYERS)],
-    np.uint32,
-)
+_FIRST_SEATS_SHARE = share_table(MAX_PLAYERS)[0].astype(np.uint32)
 _SWEEPS = 2000  # a few milliseconds, so that a thread with questions never waits long
 
 
 def check_seats(policies: Sequence[Policy], players: int) -> None:
-    if not 2 <= players <= MAX_PLAYERS:
-        hint = " For more, use --round-robin." if players > MAX_PLAYERS else ""
-        raise SimfarkleError(
-            f"A game has 2 to {MAX_PLAYERS} players, one for each policy, not {players}.{hint}"
-        )
     for policy in policies:
         if players > 2 and isinstance(policy, MaxWins):
             raise SimfarkleError(
@@ -219,15 +212,31 @@ class FirstSeat:
     starts: Games
     rotates: bool
     first_game: int = 0
+    shuffle: bool = False
+    """Whether the other seats are drawn anew for each game."""
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
         start, stop = self.first_game + start, self.first_game + stop
-        winners, _ = self.arena.play(self.starts, key, start, stop, self.rotates)
+        if self.shuffle:
+            winners = self._play_shuffled(key, start, stop)
+        else:
+            winners, _ = self.arena.play(self.starts, key, start, stop, self.rotates)
         sums = np.zeros(len(winners), np.int64)
         products = np.zeros((len(winners), len(winners)), np.int64)
         add_moments(_FIRST_SEATS_SHARE[winners], stop - start, sums, products)
         return {"sums": sums, "products": products}
 
+    def _play_shuffled(self, key: Bits, start: int, stop: int) -> Ints:
+        others = self.arena.players - 1
+        order = 1 + Seating(others, others, shuffle=True).seats(key, start, stop).T
+        winners = np.empty((len(self.starts), stop - start), np.uint8)
+        for place, policies in enumerate(self.starts["policies"]):
+            games = self.starts[place : place + 1].repeat(stop - start)
+            games["policies"][:, 1 : 1 + others] = policies[order]
+            played, _ = self.arena.play(games, key, start, stop, self.rotates, paired=False)
+            winners[place] = played[:, 0]
+        return winners
+
     @staticmethod
-    def shares(run: Run) -> Paired:
-        return Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / WHOLE_WIN)
+    def shares(run: Run) -> Shares:
+        return Shares(run.trials, run.tally["sums"], run.tally["products"], 1 / WHOLE_WIN)

@@ -33,15 +33,20 @@ def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[
 class Trials:
     """Policies that take turns in seat 0 against the same opponents, on the same dice."""
 
-    def __init__(self, rules: Rules, policies: Sequence[Policy], others: Sequence[Policy]) -> None:
+    def __init__(
+        self, rules: Rules, policies: Sequence[Policy], others: Sequence[Policy], shuffle: bool
+    ) -> None:
         distinct = list({id(policy): policy for policy in others}.values())
         seats = [len(policies) + [*map(id, distinct)].index(id(policy)) for policy in others]
         self._arena = Arena(rules, [*policies, *distinct], len(others) + 1)
         self._starts = new_games([[own, *seats] for own in range(len(policies))])
-        self._arguments = job_arguments("trials", rules, [*policies, *others])
+        # Where one opponent fills every seat, their order is no matter.
+        self._shuffle = shuffle and len(distinct) > 1
+        asked = {"shuffle": True} if shuffle else {}
+        self._arguments = job_arguments("trials", rules, [*policies, *others], **asked)
 
     def play(self, chosen: Sequence[int], first_game: int, games: int, **how: Any) -> Run:
-        play = FirstSeat(self._arena, self._starts.take(chosen), True, first_game)
+        play = FirstSeat(self._arena, self._starts.take(chosen), True, first_game, self._shuffle)
         arguments = {**self._arguments, "chosen": list(chosen), "first_game": first_game}
         return simulate(
             Job(play, games, "games", arguments, -(-self._arena.least_chunk // len(chosen))), **how
@@ -55,15 +60,15 @@ class Races:
     """
 
     def __init__(
-        self, rules: Rules, others: Sequence[Policy], games: int, how: dict[str, Any]
+        self, rules: Rules, others: Sequence[Policy], shuffle: bool, games: int, how: dict[str, Any]
     ) -> None:
         self._rules, self._others, self._games, self._how = rules, others, games, how
-        self._next_game = 0
+        self._shuffle, self._next_game = shuffle, 0
         self.played = 0
 
     def best(self, policies: Sequence[Policy]) -> int:
         """The place of the best. The first keeps its place unless another is seen to be ahead."""
-        trials = Trials(self._rules, policies, self._others)
+        trials = Trials(self._rules, policies, self._others, self._shuffle)
         running, so_far = list(range(len(policies))), None
         for heat in _HEATS:
             games = self._games // heat - (so_far.trials if so_far else 0)
@@ -72,10 +77,10 @@ class Races:
             run = trials.play(running, self._next_game, games, **self._how)
             self._next_game += games
             self.played += run.trials * len(running)
-            shares = FirstSeat.shares(run)
+            shares = Paired(run.trials, run.tally["sums"], run.tally["products"])
             if so_far:
                 sums, products = so_far.sums + shares.sums, so_far.products + shares.products
-                shares = Paired(so_far.trials + shares.trials, sums, products, shares.unit)
+                shares = Paired(so_far.trials + shares.trials, sums, products)
             kept = _survivors(shares, running[0] == 0)
             running = [running[place] for place in kept]
             so_far = shares.among(kept)

@@ -24,17 +24,16 @@ def record_game(
     field: Sequence[Policy],
     seed: int,
     trial: int,
-    rotates: bool = True,
     loadouts: Sequence[Loadout] = (),
 ) -> Record:
     pools = pools_of(loadouts)
     arena, starts = Arena(rules, field, len(field), pools=pools), new_games([range(len(field))])
-    batch = new_batch(starts, seed_key(seed), trial, trial + 1, rotates, _LONGEST_TURN)
+    batch = new_batch(starts, seed_key(seed), trial, trial + 1, True, _LONGEST_TURN)
     (graph, own), unit = table_graph(rules, pools), house_of(rules, len(field)).unit
     source = random.Random(f"{seed} {trial}")
     throwers = [Thrower(rules, loadout, source) for loadout in loadouts if pools]
     before, turns = starts[0], list[PlayedTurn]()
-    before["mover"] = trial % len(field) * rotates
+    before["mover"] = trial % len(field)
     while not turns or before["status"] != OVER:
         batch.log[:] = -1
         while batch.lanes[0]["turns"] == before["turns"]:

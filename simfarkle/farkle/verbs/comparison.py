@@ -9,6 +9,7 @@ from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
+from simfarkle.core.run.options import keeps_to_workers, parse_trials
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.model.pools import Pool, dice_argument
@@ -57,6 +58,7 @@ def evaluate(
     return with_loadouts(result, loadouts)
 
 
+@keeps_to_workers
 def compare(
     policies: PoliciesLike | None = None,
     rules: RulesLike = None,
@@ -71,7 +73,6 @@ def compare(
 ) -> Result:
     """Points a turn for each policy, exact and simulated. By default, a field of common ones."""
     from simfarkle.core.run.jobs import Job
-    from simfarkle.core.run.options import parse_trials
     from simfarkle.core.run.runner import simulate
     from simfarkle.farkle.turn.simulate import turn_player
     from simfarkle.farkle.turn.simulate_weighted import weighted_player

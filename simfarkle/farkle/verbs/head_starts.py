@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from simfarkle.core.games.tournaments import unfinished_note
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report import charts
 from simfarkle.core.report.digits import chance_digits
-from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.estimates import Z95
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import tournament_result
-from simfarkle.core.run.runner import Run
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.verbs.questions import standing_text
@@ -48,20 +46,23 @@ def start_note(mover: str) -> str:
     return f"{mover} always moves first, with nothing to press. Turns are counted from there."
 
 
-def head_start_result(
-    rules: Rules, names: Sequence[str], standing: Standing, run: Run, length: Estimate
-) -> Result:
+def start_arguments(standing: Standing | None) -> dict[str, Any]:
+    return {"scores": list(standing.scores), "seat": standing.place + 1} if standing else {}
+
+
+def head_start_result(level: Result, standing: Standing) -> Result:
     """A tournament's figures. Nobody is called best, since the start is not level."""
-    level = tournament_result(rules, names, run)
-    mover = level.rows[0]
-    spec = chance_digits(".2%", mover.win_share)
-    notes = [start_note(names[0]), f"The rest of a game lasts {length.mean:,.1f} turns."]
+    rules, mover = level.rules, level.rows[0]
+    spec = chance_digits(chance_digits(".2%", mover.win_share), Z95 * mover.se)
+    notes = [start_note(mover.policy), f"The rest of a game lasts {level.turns:,.1f} turns."]
     if level.unfinished:
-        notes.append(f"{level.unfinished:,} games were stopped unfinished; nobody won those.")
+        notes.append(unfinished_note(level.unfinished))
     start = start_text(rules, standing)
+    share = f"{mover.win_share:{spec}} ± {Z95 * mover.se:{spec}}"
+    verdict = f"Moving first {start}, {mover.policy} wins {share} of the games."
     return Result(
         rules=rules,
-        title=f"Tournament of {run.trials:,} games {start} (seed {run.seed})",
+        title=f"Tournament of {level.games:,} games {start} (seed {level.seed})",
         rows=[
             Row(row, score=score) for row, score in zip(level.rows, standing.scores, strict=True)
         ],
@@ -71,11 +72,9 @@ def head_start_result(
             Column("win_share", format=spec),
             Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
         ],
-        headline=level._headline
-        | {"turns": length.mean, "turns_se": length.se, "scores": list(standing.scores)},
+        headline=level._headline | {"scores": list(standing.scores)},
         notes=notes,
-        verdict=f"Moving first {start}, {names[0]} wins {mover.win_share:{spec}} "
-        f"± {Z95 * mover.se:{spec}} of the games.",
+        verdict=level.verdict if level.unfinished == level.games else verdict,
         chart=functools.partial(_draw, spec),
     )
 

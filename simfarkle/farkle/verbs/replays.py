@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from simfarkle.core.games.contests import Contest
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, check_output
-from simfarkle.core.inputs.parsing import Count, parse_count, reads_switches
+from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.review.record_files import write_record
-from simfarkle.core.run.seeds import resolve_seed, seed_key
+from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.farkle.model.graph import BANK, WIN
 from simfarkle.farkle.model.loadouts import (
     Loadout,
@@ -20,22 +21,21 @@ from simfarkle.farkle.model.loadouts import (
 from simfarkle.farkle.model.notation import turn_text
 from simfarkle.farkle.model.record import PlayedTurn
 from simfarkle.farkle.play.recording import record_game
-from simfarkle.farkle.play.seating import drawn_seats
-from simfarkle.farkle.policies.text import PoliciesLike, many_policies
+from simfarkle.farkle.policies.text import PoliciesLike
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.verbs.hands import with_dice, with_loadouts
+from simfarkle.farkle.verbs.tournaments import FARKLE
 from simfarkle.farkle.wording import dice_count, face_names, faces_text
 
 
-@reads_switches
 def replay(
     policies: PoliciesLike,
     rules: RulesLike = None,
     *,
     game: Count = 1,
     seed: Count | None = None,
-    shuffle: bool = False,
+    shuffle: bool | None = None,
     record: PathLike | None = None,
     loadout: LoadoutsLike | None = None,
     catalogue: PathLike | None = None,
@@ -46,17 +46,16 @@ def replay(
     are in its order, with x for a die set aside.
     """
     path = None if record is None else check_output(record)
-    rules, (field, names) = Rules.load(rules), many_policies(policies)
+    contest = Contest(FARKLE, policies, rules, shuffle=shuffle)
+    rules, field = contest.rules, contest.field
     number, seed = parse_count(game, "game", 1, limits.TRIALS), resolve_seed(seed)
     loadouts = parse_loadouts(rules, loadout, catalogue, len(field))
     if path and pools_of(loadouts):
         raise SimfarkleError("A record is reviewed as if its dice were fair. Leave out --record.")
-    order, names = list(range(len(field))), with_dice(names, field, loadouts)
-    if shuffle:
-        order = drawn_seats(seed_key(seed), number - 1, number, len(field))[0].tolist()
+    order, names = contest.seats_in(seed, number - 1), with_dice(contest.names, field, loadouts)
     field, names = [field[policy] for policy in order], [names[policy] for policy in order]
     seated = [loadouts[policy] for policy in order if pools_of(loadouts)]
-    turns, scores, seats = record_game(rules, field, seed, number - 1, not shuffle, seated)
+    turns, scores, seats = record_game(rules, field, seed, number - 1, seated)
     if path:
         starter = turns[0].seat
         write_record(path, rules, names[starter:] + names[:starter], map(turn_text, turns))

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.core.games.tournaments import none_finished, unfinished_note
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.progress import progress
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, lead, too_close
-from simfarkle.core.report.estimates import Z95, Paired
+from simfarkle.core.report.estimates import Z95, Shares, share_error
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job, Tally
@@ -71,11 +72,13 @@ def play_round_robin(
     run = simulate(Job(play, games, "games", arguments, least), **how)
 
     games, tally = run.trials, run.tally
-    overall = Paired(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))
+    overall = Shares(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))
     matrix = (tally["half_wins"] / (2 * games)).astype(float)
     variance = np.maximum((tally["squares"] / (4 * games)).astype(float) - matrix**2, 0)
     played, (turns, unfinished) = games * len(starts), map(int, tally["totals"])
-    notes = [f"{unfinished:,} games were stopped unfinished; nobody won those."] * bool(unfinished)
+    notes = [unfinished_note(unfinished)] if unfinished else []
+    spreads = np.sqrt(variance * games / max(games - 1, 1))
+    verdict = overall.verdict(names, ".2%", "of its games")
     return _result(
         rules,
         names,
@@ -83,7 +86,7 @@ def play_round_robin(
         matrix,
         [overall.estimate(index).se for index in range(count)],
         {
-            "matrix_se": _listed(np.sqrt(variance / max(games - 1, 1))),
+            "matrix_se": _listed(np.vectorize(share_error)(spreads, games)),
             "games": games,
             "seats": [int(halves) / (2 * played) for halves in tally["seats"]],
             "differences": overall.differences(names),
@@ -92,14 +95,12 @@ def play_round_robin(
             **run.headline(),
         },
         notes,
-        overall.verdict(names, ".2%", "of its games"),
+        none_finished() if unfinished == played else verdict,
         overall.digits(".2%"),
     )
 
 
-def exact_round_robin(
-    rules: Rules, field: Sequence[Policy], names: Sequence[str], workers: int
-) -> Result:
+def exact_round_robin(rules: Rules, field: Sequence[Policy], names: Sequence[str]) -> Result:
     from simfarkle.farkle.play.exact.match import exact_wins
 
     count = len(field)
@@ -107,7 +108,7 @@ def exact_round_robin(
     wins = np.zeros((2, count, count))  # going first, and going second
     with progress("Solving pairs", len(pairs)) as advance:
         for first, second in pairs:
-            exact = exact_wins(field[first], field[second], rules, workers)
+            exact = exact_wins(field[first], field[second], rules)
             wins[:, first, second] = exact.wins
             wins[::-1, second, first] = np.maximum(1 - np.add(exact.wins, exact.unfinished), 0)
             advance(1)
@@ -117,7 +118,9 @@ def exact_round_robin(
     spec, unfinished = enough_digits(".4%", shares), max(1 - float(seats.sum()), 0.0)
     ahead = f"ahead of {names[next_best]} by {lead(shares):{spec}}"
     verdict = f"{names[best]} is best, {ahead} of its games."
-    if too_close(shares):
+    if shares[best] < FINEST:
+        verdict = none_finished()
+    elif too_close(shares):
         verdict = f"{names[best]} and {names[next_best]} are too close to call: they are equal."
     never = f"{unfinished:{chance_digits('.4%', unfinished)}} of the games never finish."
     notes = [never] * (unfinished > FINEST)

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from simfarkle.core.games.contests import shuffles
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, plain_name, reads_switches
 from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.progress import progress
-from simfarkle.core.report.digits import enough_digits, too_close
+from simfarkle.core.report.digits import FINEST, enough_digits, too_close
 from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.options import check_run, keeps_to_workers, parse_trials, refuse_simulation
 from simfarkle.core.run.runner import one_command
 from simfarkle.farkle.model.graph import NO_OFFER, turn_graph
 from simfarkle.farkle.model.reachable import least_totals
@@ -47,11 +48,13 @@ from simfarkle.farkle.wording import (
 )
 
 _ROUNDS_BY_WINS, _ROUNDS_BY_POINTS = 2, 100
+_GAMES = 200_000
 _FRESH_GAMES = 5
 """The winner is measured on this many times the games of a race."""
 
 
 @reads_switches
+@keeps_to_workers
 def search(
     family: str = "per-dice",
     rules: RulesLike = None,
@@ -60,7 +63,8 @@ def search(
     keep: str = "simple",
     against: PoliciesLike | None = None,
     players: Count | None = None,
-    games: Count = 200_000,
+    games: Count | None = None,
+    shuffle: bool | None = None,
     exact: bool = False,
     seed: Count | None = None,
     workers: Count | None = None,
@@ -70,36 +74,48 @@ def search(
     """The family's best member, as `policy` text, beside `max-points`.
 
     The families are "threshold", "roll-with" (a threshold and a dice count) and "per-dice". By
-    wins, candidates play `against` the given opponents, by default `max-points`. With two
-    players, `exact` also computes the winner's share; against `max-wins` that is always done.
+    wins, candidates play `against` the given opponents, by default `max-points`, in seats drawn
+    anew unless `shuffle` is false, and in races of up to `games` (200,000). With two players,
+    `exact` also computes the winner's share; against `max-wins` that is always done.
     """
     rules, family = Rules.load(rules), parse_choice(family, "family", FAMILIES)
-    keep, games = parse_choice(keep, "keep rule", KEEP_RULES), parse_trials(games, "games")
+    keep = parse_choice(keep, "keep rule", KEEP_RULES)
     check_run(seed, workers, checkpoint)
-    if not by_wins(by, against, players):
+    if not by_wins(by, against, players, shuffle):
+        refuse_simulation(
+            "--by points",
+            games=games,
+            exact=exact or None,
+            executor=executor,
+            checkpoint=checkpoint,
+        )
         return _search_by_points(rules, family, keep)
 
+    games = parse_trials(_GAMES if games is None else games, "games")
     others = seat_opponents(against, players)
+    shuffle = shuffles(shuffle, len(others) + 1, checkpoint)
     exact = exact or isinstance(others[0], MaxWins)
     if exact and len(others) > 1:
         raise SimfarkleError(f"--exact is for two players, not {len(others) + 1}. Leave it out.")
     if exact:
         make_grid(rules)  # rules that are too large are refused before the search, not after
     arguments = job_arguments("search", rules, others, family=family, keep=keep, games=games)
+    if shuffle:
+        arguments["shuffle"] = True
     with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
         how = {"workers": workers, "executor": shared.executor, "checkpoint": shared.checkpoint}
-        races = Races(rules, others, games, {**how, "seed": shared.seed})
+        races = Races(rules, others, shuffle, games, {**how, "seed": shared.seed})
         began = time.perf_counter()
         best, tried = _climb(rules, family, keep, True, races.best)
         field = [best, MaxPoints()]
         # The winner of many races is flattered by their dice, so it is measured on others.
         fresh_seed = shared.seed ^ 1
-        trials = Trials(rules, field, others)
+        trials = Trials(rules, field, others, shuffle)
         run = trials.play([0, 1], 0, _FRESH_GAMES * games, seed=fresh_seed, **how)
         seconds = time.perf_counter() - began
 
     shares, names = FirstSeat.shares(run), [policy_name(policy) for policy in field]
-    known = _exact_shares(rules, field, others[0], workers) if exact else []
+    known = _exact_shares(rules, field, others[0]) if exact else []
     rows = [
         Row(policy=name, win_share=share.mean, se=share.se, exact_share=value, exact_mean=mean)
         for name, share, value, mean in zip(
@@ -111,11 +127,13 @@ def search(
         )
     ]
     own, usual = known or [row.win_share for row in rows]
-    spec = enough_digits(".4%" if exact else ".2%", (own, usual))
-    simulated = ".2%" if exact else spec
+    simulated = shares.digits(".2%")
+    spec = enough_digits(".4%", (own, usual)) if exact else simulated
     verdict = f"It wins {'exactly ' * exact}{own:{spec}} of its games, where max-points wins "
     clear = not too_close(known) if exact else shares.is_clear(0, 1)
     verdict += format(usual, spec) + ("." if clear else ": too close to call.")
+    if max(own, usual) < FINEST:
+        verdict = "It won no game, and nor did max-points."
     return Result(
         rules=rules,
         title=f"The best {family} policy against {names_in_words(map(policy_name, others))}",
@@ -146,15 +164,15 @@ def search(
     )
 
 
-def by_wins(by: str, against: PoliciesLike | None, players: Count | None) -> bool:
+def by_wins(by: str, against: PoliciesLike | None, players: Count | None, shuffle: object) -> bool:
     wins = (
         parse_choice("wins" if plain_name(by) == "win" else by, "measure", ("wins", "points"))
         == "wins"
     )
-    if not wins and (given_policies(against) or players is not None):
+    if not wins and (given_policies(against) or players is not None or shuffle is not None):
         raise SimfarkleError(
             "Points a turn do not depend on the other players. "
-            "Leave out --against and --players, or use --by wins."
+            "Leave out --against, --players and --shuffle, or use --by wins."
         )
     return wins
 
@@ -222,12 +240,10 @@ def _climb(
     return best.policy(), len(tried)
 
 
-def _exact_shares(
-    rules: Rules, field: Sequence[Policy], other: Policy, workers: Count | None
-) -> list[float]:
+def _exact_shares(rules: Rules, field: Sequence[Policy], other: Policy) -> list[float]:
     from simfarkle.farkle.play.exact.match import exact_wins
 
-    return [sum(exact_wins(policy, other, rules, workers).wins) / 2 for policy in field]
+    return [sum(exact_wins(policy, other, rules).wins) / 2 for policy in field]
 
 
 def _legal(rules: Rules, policy: Table) -> tuple[list[int | None], list[int | None]]:

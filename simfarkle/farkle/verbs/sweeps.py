@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from simfarkle.core.inputs import limits
+from simfarkle.core.games.contests import shuffles
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import (
@@ -17,14 +17,13 @@ from simfarkle.core.report.digits import enough_digits, too_close
 from simfarkle.core.report.estimates import with_margin
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.sweeps.design import Design, Solved
+from simfarkle.core.run.options import check_run, keeps_to_workers, parse_trials, refuse_simulation
+from simfarkle.core.sweeps.design import Design, Pairing, Solved
 from simfarkle.core.sweeps.measures import Measure
 from simfarkle.core.sweeps.sweeping import Sweep
 from simfarkle.core.sweeps.values import parse_values
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
-from simfarkle.farkle.play.tables import table_job
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.defaults import default_notes
 from simfarkle.farkle.policies.plans import make_plan
@@ -32,13 +31,17 @@ from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, one_policy
 from simfarkle.farkle.policies.threshold_tables import thresholds_text
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.turn.streaks import long_run
 from simfarkle.farkle.verbs.charts.games import draw_policy_sweep
 from simfarkle.farkle.verbs.searching import by_wins
+from simfarkle.farkle.verbs.tournaments import FARKLE, GAMES
+from simfarkle.farkle.wins.grid import is_solvable
 from simfarkle.farkle.wording import far_from_the_end, names_in_words, points_caution
 
 _PLACEHOLDER = re.compile(r"(?<=[:/=])\s*[Xx]\s*(?=$|[,/])")
 
 
+@keeps_to_workers
 def sweep(
     parameter: str | Callable[[Any], PolicyLike],
     values: str | Iterable[Any],
@@ -48,7 +51,8 @@ def sweep(
     policy: PolicyLike | None = None,
     against: PoliciesLike | None = None,
     players: Count | None = None,
-    games: Count = 100_000,
+    games: Count | None = None,
+    shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -57,29 +61,32 @@ def sweep(
     """A row for each value. `values` is a list, or text such as `"0,300,500"` or `"0:1000:250"`.
 
     `parameter` is a rule key, `players`, or `rules` (presets and files). `turns` and `first_seat`
-    are then for a table that all play `policy` (by default `max-points`), and `skill` is its share
-    of the wins `against` a habit (`bank:300`).
+    are then for a table that all play `policy` (by default `to-win`), and `skill` is its share of
+    the wins `against` a habit (`bank:300,press=never`).
 
     It may also be policy text with X for the value (`"bank:X"`), or a function from a value to a
     policy. Those play `against` the given opponents, or `max-points`. By points, nothing is
-    simulated.
+    simulated. `games` is 100,000, or 10,000 where `to-win` has to solve each turn as it comes.
     """
-    rules, games = Rules.load(rules), parse_trials(games, "games")
+    rules = Rules.load(rules)
     check_run(seed, workers, checkpoint)
-    wins = by_wins(by, against, players)
-    how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+    if not (wins := by_wins(by, against, players, shuffle)):
+        refuse_simulation("--by points", games=games, executor=executor, checkpoint=checkpoint)
     if swept := _policies(parameter, values):
         if policy is not None:
             raise SimfarkleError("The values give the policy. Leave out --policy.")
         others = seat_opponents(against, players) if wins else []
-        return _sweep_policy(rules, *swept, others, games, how)
+        games = parse_trials(GAMES if games is None else games, "games")
+        shuffle = shuffles(shuffle, len(others) + 1, checkpoint)
+        how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
+        return _sweep_policy(rules, *swept, others, games, shuffle, how)
     if not wins and (policy is not None or plain_name(parameter) == "players"):
         raise SimfarkleError(
             "By points, a rule is judged by one player's best turn. "
             "Use --by wins for --policy, or to sweep players."
         )
-    sweep = Sweep(_DESIGN, rules, parameter, values, policy, against, players)
-    return sweep.played(games, **how) if wins else sweep.solved()
+    sweep = Sweep(_DESIGN, rules, parameter, values, policy, against, players, checkpoint)
+    return sweep.played(games, shuffle, seed, executor) if wins else sweep.solved()
 
 
 def _policies(parameter: object, values: object) -> tuple[str, list[Any], list[Policy]] | None:
@@ -103,6 +110,7 @@ def _sweep_policy(
     field: Sequence[Policy],
     others: Sequence[Policy],
     games: int,
+    shuffle: bool,
     how: dict[str, Any],
 ) -> Result:
     rows = [
@@ -127,7 +135,7 @@ def _sweep_policy(
     notes += far_from_the_end(rules)
     headline: dict[str, Any] = {"objective": "points", "parameter": pattern}
     if others:
-        run = Trials(rules, field, others).play(range(len(field)), 0, games, **how)
+        run = Trials(rules, field, others, shuffle).play(range(len(field)), 0, games, **how)
         shares = FirstSeat.shares(run)
         for index, row in enumerate(rows):
             row.update(win_share=shares.estimate(index).mean, se=shares.estimate(index).se)
@@ -140,6 +148,8 @@ def _sweep_policy(
             verdict,
         ]
         verdict = shares.verdict([f"X = {value}" for value in values], ".2%", "of the games")
+        if not any(row.win_share for row in rows):
+            verdict = "No value of X won a game."
         names = [policy_name(policy) for policy in others]
         headline |= {"objective": "win", "against": names, "games": run.trials, **run.headline()}
     return Result(
@@ -175,18 +185,31 @@ def _solve(sets: Sequence[Rules]) -> Solved:
             if n <= most_dice
         ),
     ]
+    notes = ["Points and thresholds are exact, for the most points a turn."]
+    if all(_has_long_run(rules) for rules in sets) and any(map(long_run, sets)):
+        name = "the long-run mean"
+        measures.insert(
+            0, Measure("long_run", "Long run", mean, ",.2f", name, " points", "Long run")
+        )
+        notes.append("The long run counts the penalties, for a player who minds them.")
     columns = [Column("value", "Bank from", functools.partial(_listed, "bank_at"))]
     if any(rules.press for rules in sets):
         columns.append(Column("value", "Press from", functools.partial(_listed, "press_from")))
-    notes = ["Points and thresholds are exact, for the most points a turn."]
     notes += dict.fromkeys(note for rules in sets for note in far_from_the_end(rules))
     return Solved([_one_turn(rules, most_dice) for rules in sets], measures, columns, notes)
+
+
+def _has_long_run(rules: Rules) -> bool:
+    """What it costs to lose a whole score depends on the game."""
+    return not (rules.farkle_streak and rules.streak_penalty == "all")
 
 
 def _one_turn(rules: Rules, most_dice: int) -> Row:
     solution = solve_turn(rules)
     row = Row(dice=rules.dice, expected=solution.expected)
     row["expected_unopened"] = solve_turn(rules, opened=False).expected
+    mean, _ = long_run(rules) or (solution.expected, ())
+    row["long_run"] = mean if _has_long_run(rules) else None
     for name, thresholds in (
         ("bank_at", solution.bank_at()),
         ("press_from", solution.press_from()),
@@ -203,17 +226,24 @@ def _listed(name: str, row: Row) -> str:
     return thresholds_text(thresholds[: dice - short]) if any(thresholds) else "never"
 
 
+class _ForTheWin(Pairing):
+    def fitted(self, tables: Sequence[tuple[Rules, int]]) -> Pairing:
+        """Past two players, or a game that can be solved, `to-win` is a hundred times slower."""
+        if not all(is_solvable(rules) for rules, players in tables if players == 2):
+            return Pairing("to-win,method=estimate", self.habit, self.games // 10)
+        if any(players > 2 for _, players in tables):
+            return Pairing(self.strong, self.habit, self.games // 10)
+        return self
+
+
 _DESIGN = Design(
-    strong="max-points",
-    habit="bank:300",
-    one_policy=one_policy,
-    most_players=limits.DICE_PLAYERS,
-    job=table_job,
+    FARKLE,
+    _ForTheWin("to-win", "bank:300,press=never", GAMES),
+    first_pairing=Pairing("max-points", "bank:300", GAMES),
     units={
         "dice": "in a full throw",
         "last_die_tries": "throws",
         "farkle_streak": "farkles in a row",
     },
     solve=_solve,
-    defaults=default_notes,
 )

@@ -1,43 +1,78 @@
-"""Whole games at one table: who wins, from which seat, and how long it takes."""
+"""Whole games between policies: who wins, from which seat, and how long it takes."""
 
 import functools
 from collections.abc import Sequence
 from typing import Any
 
+from simfarkle.core.games.contests import Contest, Figures, Game
+from simfarkle.core.games.listing import Listing
+from simfarkle.core.games.shares import unfinished_games
+from simfarkle.core.games.tournaments import draw_win_shares, none_finished, tournament_result
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
-from simfarkle.core.policies.base import identity, settings
+from simfarkle.core.policies.base import identity
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import draw_win_shares, tournament_result
-from simfarkle.core.run.options import check_run, parse_trials, resolve_workers
-from simfarkle.core.run.runner import Run, simulate
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.options import check_run, keeps_to_workers, parse_trials, refuse_simulation
+from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.seating import Seating
 from simfarkle.farkle.model.loadouts import LoadoutsLike, parse_loadouts, pools_of
-from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.model.pools import dice_argument
 from simfarkle.farkle.model.standing import Counts
 from simfarkle.farkle.play.state import most_rounds
-from simfarkle.farkle.play.tables import table_job
+from simfarkle.farkle.play.tables import FarkleEngine
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.defaults import default_notes
-from simfarkle.farkle.policies.text import PoliciesLike, many_policies
+from simfarkle.farkle.policies.text import PoliciesLike, many_policies, one_policy
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.verbs.hands import with_dice, with_loadouts
-from simfarkle.farkle.verbs.head_starts import head_start_result, parse_start
+from simfarkle.farkle.verbs.head_starts import (
+    head_start_result,
+    parse_start,
+    start_arguments,
+    start_note,
+    start_text,
+)
 from simfarkle.farkle.verbs.round_robin import exact_round_robin, play_round_robin
+
+GAMES = 100_000
+
+
+def _figures(rules: Rules, tally: Tally, games: int, seating: Seating) -> Figures:
+    length = Estimate.from_sums(games, *tally["turns"])
+    notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / seating.players:,.1f} each."]
+    if unfinished_games(tally):
+        notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
+    return Figures({"turns": length.mean, "turns_se": length.se}, notes)
+
+
+FARKLE = Game(
+    rules=Rules,
+    one_policy=one_policy,
+    many_policies=many_policies,
+    most_players=limits.DICE_PLAYERS,
+    engine=FarkleEngine,
+    figures=_figures,
+    default_notes=default_notes,
+)
 
 
 @reads_switches
+@keeps_to_workers
 def tournament(
     policies: PoliciesLike,
     rules: RulesLike = None,
     *,
-    games: Count = 100_000,
+    games: Count | None = None,
+    players: Count | None = None,
     exact: bool = False,
     round_robin: bool = False,
-    shuffle: bool = False,
+    shuffle: bool | None = None,
     scores: Counts | None = None,
     seat: Count | None = None,
     loadout: LoadoutsLike | None = None,
@@ -47,99 +82,120 @@ def tournament(
     executor: Any = None,
     checkpoint: PathLike | None = None,
 ) -> Result:
-    """Each policy's share of the wins. They sit in the order given, and the starter rotates.
+    """Each policy's share of the wins in `games` games, by default 100,000.
 
-    `shuffle` draws the seats anew for each game, so that who follows whom evens out.
-    `round_robin` plays `games` games for every pair instead. `exact` computes the shares of two
-    players, with no sampling. With `scores`, one for each policy, every game starts there with the
-    first policy to move; under `equal_turns`, `seat` says where it sits. `loadout` is everybody's
-    weighted dice, or a list with those of each policy.
+    Three or more draw their seats anew for each game, unless `shuffle` is false. With fewer
+    `players` than policies, every table of so many plays equally often. `round_robin` plays `games`
+    games for every pair instead. `exact` computes the shares of two players, with no sampling.
+
+    With `scores`, one for each policy, every game starts there with the first policy to move; under
+    `equal_turns`, `seat` says where it sits. `loadout` is everybody's weighted dice, or a list with
+    those of each policy.
     """
-    rules, games = Rules.load(rules), parse_trials(games, "games")
+    if exact:
+        refuse_simulation("--exact", games=games, executor=executor, checkpoint=checkpoint)
+    games = parse_trials(GAMES if games is None else games, "games")
     check_run(seed, workers, checkpoint)
-    field, names = many_policies(policies)
     how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-    if exact and (executor is not None or checkpoint is not None):
-        raise SimfarkleError("--exact simulates nothing. Leave out --scheduler and --checkpoint.")
-    if shuffle and (exact or round_robin):
-        raise SimfarkleError("In games for two, each follows the other. Leave out --shuffle.")
-    if scores is not None and (exact or round_robin):
+    if scores is not None and (exact or round_robin or players is not None):
         raise SimfarkleError(
-            "--scores is for simulated games at one table. Leave out --exact and --round-robin; "
-            "solve --scores gives the exact chances of perfect play."
+            "--scores is for simulated games at one table. Leave out --exact, --round-robin and "
+            "--players; solve --scores gives the exact chances of perfect play."
         )
+    contest = Contest(
+        FARKLE,
+        policies,
+        rules,
+        players=2 if round_robin and players is None else players,
+        shuffle=False if scores is not None and shuffle is None else shuffle,
+        checkpoint=checkpoint,
+    )
+    rules, field, seating = contest.rules, contest.field, contest.seating
+    if exact or round_robin:
+        _check_pairs(seating, round_robin)
+    standing = parse_start(rules, len(field), scores, seat, seating.shuffle)
     pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
     if exact and pools:
         raise SimfarkleError(
             "--exact knows only fair dice. Leave it out to simulate; or use solve, which is exact "
             "for perfect play with any loadouts."
         )
-    names = with_dice(names, field, loadouts)
-    standing = parse_start(rules, len(field), scores, seat, shuffle)
-    if round_robin and len(field) < 2:
-        raise SimfarkleError("A round robin needs two policies or more. Add another.")
+    names = contest.names = with_dice(contest.names, field, loadouts)
+    if pools:
+        contest.twins = [f"{twin} {pool}" for twin, pool in zip(contest.twins, pools, strict=True)]
     if exact:
-        solve = exact_round_robin if round_robin else _exact_tournament
-        result = solve(rules, field, names, resolve_workers(workers))
+        result = (exact_round_robin if round_robin else _exact_tournament)(rules, field, names)
     elif round_robin:
         result = play_round_robin(rules, field, names, games, pools, **how)
     else:
-        run = simulate(table_job(rules, field, games, shuffle, standing, pools), **how)
-        if standing:
-            result = head_start_result(rules, names, standing, run, game_length(run))
-        else:
-            result = _table_result(rules, field, names, run, shuffle, pools)
-    result._notes += default_notes(rules, field)
+        engine = FarkleEngine(rules, field, seating.players, standing, pools)
+        job = contest.job(games, engine, **start_arguments(standing), **dice_argument(pools))
+        result = tournament_result(contest, simulate(job, **how))
+    if standing:
+        result = head_start_result(result, standing)
+    if exact or round_robin or standing:
+        result._notes += default_notes(rules, field)
     if len({*pools}) > 1 and len({*map(identity, field)}) > 1:
         result.verdict += " Their dice differ too, so that need not be the better play."
     return with_loadouts(result, loadouts)
 
 
-def _table_result(
-    rules: Rules,
-    field: Sequence[Policy],
-    names: Sequence[str],
-    run: Run,
-    shuffle: bool,
-    pools: tuple[Pool, ...],
+def _check_pairs(seating: Seating, round_robin: bool) -> None:
+    if round_robin and seating.players > 2:
+        raise SimfarkleError("A round robin is of games for two. Leave out it, or --players.")
+    if not round_robin and seating.policies > 2:
+        raise SimfarkleError(
+            f"--exact takes two policies, not {seating.policies}. "
+            "Leave it out, or add --round-robin."
+        )
+    if seating.shuffle:
+        raise SimfarkleError("In games for two, each follows the other. Leave out --shuffle.")
+
+
+@keeps_to_workers
+def games(
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    games: Count = GAMES,
+    output: PathLike | None = None,
+    shuffle: bool | None = None,
+    scores: Counts | None = None,
+    seat: Count | None = None,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
 ) -> Result:
-    length = game_length(run)
-    notes = [f"A game lasts {length.mean:,.1f} turns, {length.mean / len(field):,.1f} each."]
-    if run.tally["outcomes"][:, 0].any():
-        notes.append(f"A game is stopped after {most_rounds(rules):,} turns each.")
-    headline = {"turns": length.mean, "turns_se": length.se}
-    seats_matter = rules.press and len(field) > 2 and not shuffle
-    return tournament_result(
-        rules,
-        names,
-        run,
-        headline=headline,
-        notes=notes,
-        seating="the seats drawn anew" if shuffle else "the starter rotating",
-        twins=[
-            f"{identity(policy)} {settings(policy)} {pool}"
-            for policy, pool in zip(field, pools or [FAIR] * len(field), strict=True)
-        ],
-        caution=" Under the press, whom you follow matters: --shuffle evens that out."
-        * seats_matter,
+    """A row for each game that `tournament` plays with these arguments.
+
+    `to_frame()` gives them all. With `output`, a .csv or .parquet file, they are streamed there.
+    """
+    listing = Listing(games, output, seed, workers, executor)
+    shuffle = False if scores is not None and shuffle is None else shuffle
+    contest = Contest(FARKLE, policies, rules, shuffle=shuffle)
+    rules, field = contest.rules, contest.field
+    standing = parse_start(rules, len(field), scores, seat, contest.seating.shuffle)
+    pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
+    contest.names = with_dice(contest.names, field, loadouts)
+    asked = start_arguments(standing)
+    if pools:
+        asked["loadouts"] = [*map(str, loadouts)]
+    listed = listing.play(
+        contest,
+        FarkleEngine(rules, field, len(field), standing, pools),
+        asked=asked,
+        setting=start_text(rules, standing) if standing else "",
+        notes=[start_note(contest.names[0])] if standing else [],
     )
+    return with_loadouts(listed, loadouts)
 
 
-def game_length(run: Run) -> Estimate:
-    """The turns in a game, everybody's counted."""
-    return Estimate.from_sums(run.trials, *run.tally["turns"])
-
-
-def _exact_tournament(
-    rules: Rules, field: Sequence[Policy], names: Sequence[str], workers: int
-) -> Result:
+def _exact_tournament(rules: Rules, field: Sequence[Policy], names: Sequence[str]) -> Result:
     from simfarkle.farkle.play.exact.match import exact_wins
 
-    if len(field) != 2:
-        raise SimfarkleError(
-            f"--exact takes two policies, not {len(field)}. Leave it out, or add --round-robin."
-        )
-    exact = exact_wins(field[0], field[1], rules, workers)
+    exact = exact_wins(field[0], field[1], rules)
     own = exact.wins
     # The other goes first when this one goes second.
     other = [max(1 - own[seat] - exact.unfinished[seat], 0.0) for seat in (1, 0)]
@@ -148,8 +204,12 @@ def _exact_tournament(
     gap, spec = shares[1] - shares[0], enough_digits(".4%", shares)
     leader, trailer = names[gap > 0], names[gap <= 0]
     verdict = f"{leader} is best, ahead of {trailer} by {abs(gap):{spec}} of the games."
-    if too_close(shares):
+    finding = f"{leader} wins most, with {max(shares):{spec}}"
+    if max(shares) < FINEST:
+        verdict = finding = none_finished()
+    elif too_close(shares):
         verdict = f"{names[0]} and {names[1]} are too close to call: their shares are equal."
+        finding = verdict
     notes = [f"Wins by turn order: {seats[0]:{spec}}, {seats[1]:{spec}}."]
     if unfinished > FINEST:
         never = format(unfinished, chance_digits(spec, unfinished))
@@ -174,5 +234,5 @@ def _exact_tournament(
         },
         notes=notes,
         verdict=verdict,
-        chart=functools.partial(draw_win_shares, spec),
+        chart=functools.partial(draw_win_shares, spec, finding, 2),
     )

@@ -213,3 +213,12 @@ def scoreless_chance(grid: Grid, wins: Floats, seat: Seat, ending: int) -> Any:
     """The mover's, after a `FARKLE` or a `STOP`."""
     follower, over, _ = next_seat(grid, seat, ending, 0)
     return 1 - wins[next_number(grid, follower, over)]
+
+
+def is_solvable(rules: Rules) -> bool:
+    """Whether the game for two is within the solver's limits."""
+    try:
+        make_grid(rules)
+    except SimfarkleError:
+        return False
+    return True

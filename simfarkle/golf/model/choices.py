@@ -42,8 +42,8 @@ def tabulate(order: Ints) -> Choices:
     return choices
 
 
-def choices_by_seat(minds: Sequence[NDArray[np.void]]) -> Choices:
-    """Those of a seat whose policy is no table are not `filled`."""
+def choices_of(minds: Sequence[NDArray[np.void]]) -> Choices:
+    """Those of a policy that is no table are not `filled`."""
     return np.concatenate([m if m.dtype == CHOICES else np.zeros(1, CHOICES) for m in minds])
 
 

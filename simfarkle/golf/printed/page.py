@@ -1,5 +1,7 @@
 """The Golf card as a page to print."""
 
+from simfarkle.core.games.contests import Contest
+from simfarkle.core.games.shares import win_shares
 from simfarkle.core.inputs.cards import NAMES
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.report.phrases import counted
@@ -14,14 +16,14 @@ from simfarkle.core.report.printing.page import (
 )
 from simfarkle.core.report.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.table import Row
-from simfarkle.core.report.tournaments import win_shares
 from simfarkle.core.run.runner import simulate
 from simfarkle.golf.model.scoring import rank_values
-from simfarkle.golf.play.simulate import margin_over_others, matches_job
+from simfarkle.golf.play.simulate import margin_over_others
 from simfarkle.golf.policies.built_in import Strong
 from simfarkle.golf.policies.card import Card
 from simfarkle.golf.printed.advice import card_sentences
 from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.verbs.tournaments import GOLF
 from simfarkle.golf.wording import rules_in_words
 
 _SLOTS = PlayingCards((("1", "2", "3"), ("4", "5", "6")), face_down=True)
@@ -62,11 +64,12 @@ def _content(rules: Rules) -> Content:
 
 def measure_cost(rules: Rules, games: int = 2000, seed: int = 1) -> Row:
     """Of one `card` at a table of `strong`. Margins are half the 95% interval."""
-    job = matches_job([Card(), *[Strong()] * (rules.players - 1)], rules, games)
+    field = [Card(), *[Strong()] * (rules.players - 1)]
+    job = Contest(GOLF, field, rules, shuffle=False).job(games)
     run = simulate(job, seed=seed, workers=None)
     behind, wins = (
         margin_over_others(run, 0, rules.holes),
-        win_shares(run.tally["outcomes"]).estimate(0),
+        win_shares(run.tally).estimate(0),
     )
     cost = Row(
         points=behind.mean, points_margin=behind.margin, win_share=wins.mean, win_margin=wins.margin

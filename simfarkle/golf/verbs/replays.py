@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from simfarkle.core.arrays import Record
+from simfarkle.core.games.contests import Contest
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.results import Result
@@ -21,17 +22,26 @@ from simfarkle.golf.model.hole import (
     points_of,
 )
 from simfarkle.golf.model.table import FLIP_INSTEAD, NO_SLOT, OVER, PLACE, TAKE
-from simfarkle.golf.policies.text import PoliciesLike, seat_policies
+from simfarkle.golf.policies.text import PoliciesLike
 from simfarkle.golf.rules import RulesLike
+from simfarkle.golf.verbs.tournaments import GOLF
 from simfarkle.golf.wording import card_name, layout_text, points_text, stalled_notes
 
 
 def replay(
-    policies: PoliciesLike, rules: RulesLike = None, *, game: Count = 1, seed: Count | None = None
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    game: Count = 1,
+    seed: Count | None = None,
+    shuffle: bool | None = None,
 ) -> Result:
     """Match number `game`, from 1, of the tournament with this seed."""
-    field, names, rules = seat_policies(policies, rules)
+    contest = Contest(GOLF, policies, rules, shuffle=shuffle)
     game, seed = parse_trials(game, "game"), resolve_seed(seed)
+    order, rules = contest.seats_in(seed, game - 1), contest.rules
+    field = [contest.field[policy] for policy in order]
+    names = [contest.names[policy] for policy in order]
     match = np.uint64(trial_stream(seed_key(seed), game - 1))
     hole: Record = new_holes(rules)[0]
     totals, rows, stalled = hole["table"]["totals"][: rules.players], [], 0
@@ -56,7 +66,7 @@ def replay(
         headline={
             "game": game,
             "seed": seed,
-            "scores": totals.tolist(),
+            "scores": [int(totals[order.index(policy)]) for policy in range(len(order))],
             "winners": winners,
             "stalled": stalled,
         },

@@ -9,7 +9,7 @@ from simfarkle.core.inputs.parsing import Count, parse_choice
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.digits import enough_digits
-from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.estimates import FEWEST_TRIALS, Z95, Estimate, critical_z
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
@@ -37,7 +37,6 @@ from simfarkle.golf.wording import card_name, stalled_notes
 
 _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _POLICIES = {"strong": Strong, "card": Card}
-_FEWEST_DEALS = 30
 _LEAD_STEPS, _OWN_LEAD = range(-4, 5), " (the card)"
 _OTHER_COUNT = "The card counts a lead more simply, so its number can differ: study card-lead."
 # For each question: what is measured, the heading of its cases, and the two answers.
@@ -82,7 +81,11 @@ def study(
 
     measured, heading, *answers = _WORDS[question]
     cases = _cases(question, rules, run, band)
-    rows = [_row(case, count, saved, answers) for case, (count, saved) in cases.items() if count]
+    # These two verdicts pick the best case, so they allow for the number to pick from.
+    errors = critical_z(len(cases) - 1) if question in ("seats", "card-lead") else Z95
+    rows = [
+        _row(case, count, saved, answers, errors) for case, (count, saved) in cases.items() if count
+    ]
     spec = enough_digits(".2f", (min((abs(r.saves) for r in rows if r.answer), default=1), 0))
     stalled = int(run.tally["stalled"].sum())
     return Result(
@@ -182,9 +185,9 @@ def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:
     return cases
 
 
-def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str]) -> Row:
+def _row(case: str, deals: int, saved: Estimate, answers: Sequence[str], errors: float) -> Row:
     low, high = saved.mean - saved.margin, saved.mean + saved.margin
-    clear = deals >= _FEWEST_DEALS and not low <= 0 <= high
+    clear = deals >= FEWEST_TRIALS and abs(saved.mean) > errors * saved.se
     row = Row(case=case, saves=saved.mean, se=saved.se, low=low, high=high, deals=deals)
     return Row(row, answer=answers[saved.mean < 0] if clear else None)
 

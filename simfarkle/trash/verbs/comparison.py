@@ -1,24 +1,25 @@
-"""Two policies against each other: in single hands, and over whole matches."""
+"""Two policies against each other in single hands."""
 
 import functools
 from collections.abc import Sequence
 from typing import Any
 
+from simfarkle.core.games.contests import Contest, Games
+from simfarkle.core.games.shares import win_shares
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments
-from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.report.estimates import Z95, Estimate
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.report.tournaments import tournament_result, win_shares
 from simfarkle.core.run import runner
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.options import parse_trials
-from simfarkle.trash.play import MatchPlayer, matches_job
-from simfarkle.trash.policies import PoliciesLike, two_policies
-from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
+from simfarkle.trash.play import TrashEngine
+from simfarkle.trash.policies import PoliciesLike
+from simfarkle.trash.rules import RulesLike, notes_on_sizes, parse_sizes
 from simfarkle.trash.verbs import charts
+from simfarkle.trash.verbs.tournaments import TRASH
 
 
 def simulate(
@@ -33,12 +34,14 @@ def simulate(
     checkpoint: PathLike | None = None,
 ) -> Result:
     """Single hands, which the first policy starts. By default, both play `take`."""
-    rules, (field, names) = Rules.load(rules), two_policies(policies)
+    contest = Contest(TRASH, policies, rules)
+    rules, field, names = contest.rules, contest.field, contest.names
     sizes, trials = parse_sizes(cards, rules), parse_trials(hands, "hands")
     arguments = job_arguments("simulate", rules, field, cards=list(sizes))
-    job = Job(MatchPlayer(rules, Lineup(field, rules), sizes), trials, "hands", arguments)
+    play = Games(TrashEngine(rules, field, 2, sizes), contest.seating)
+    job = Job(play, trials, "hands", arguments)
     run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
-    shares = win_shares(run.tally["outcomes"])
+    shares = win_shares(run.tally)
     starter, other = shares.estimate(0), shares.estimate(1)
     spec = shares.digits(".2%")
     turns = Estimate.from_sums(run.trials, run.tally["turns"][0], run.tally["turn_squares"][0])
@@ -65,31 +68,10 @@ def simulate(
             **run.headline(),
         },
         notes=[
-            f"A hand takes {turns.mean:.2f} ± {turns.margin:.2f} turns, counting both players.",
+            f"A hand takes {turns.text('.2f')} turns, counting both players.",
             *notes_on_sizes(rules, sizes),
         ],
         verdict=f"The starter wins {starter.mean:{spec}} ± {starter.margin:{spec}} of hands"
         + ("." if shares.is_clear(0, 1) else ": too close to call."),
         chart=functools.partial(charts.draw_hands, spec),
-    )
-
-
-def tournament(
-    policies: PoliciesLike | None = None,
-    rules: RulesLike = None,
-    *,
-    games: Count = 100_000,
-    seed: Count | None = None,
-    workers: Count | None = None,
-    executor: Any = None,
-    checkpoint: PathLike | None = None,
-) -> Result:
-    """Each policy's share of the wins in whole matches, the first starter rotating."""
-    rules, (field, names) = Rules.load(rules), two_policies(policies)
-    job = matches_job(rules, field, parse_trials(games, "games"))
-    run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
-    hands = int(run.tally["hands"][0]) / run.trials
-    notes = [f"A match averaged {hands:.2f} hands."]
-    return tournament_result(
-        rules, names, run, unit="matches", headline={"hands": hands}, notes=notes
     )

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from simfarkle.core.arrays import Record
+from simfarkle.core.games.contests import Contest
 from simfarkle.core.inputs.cards import JOKER, NAMES, cards_text
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.lineups import Lineup
@@ -14,8 +15,9 @@ from simfarkle.core.run.options import parse_trials
 from simfarkle.core.run.seeds import resolve_seed, seed_key
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, next_starter, play_turn
-from simfarkle.trash.policies import PoliciesLike, two_policies
-from simfarkle.trash.rules import Rules, RulesLike
+from simfarkle.trash.policies import PoliciesLike
+from simfarkle.trash.rules import RulesLike
+from simfarkle.trash.verbs.tournaments import TRASH
 
 _NAMES = (*NAMES[:JOKER], "joker")
 
@@ -28,7 +30,8 @@ def replay(
     seed: Count | None = None,
 ) -> Result:
     """Match number `game`, from 1, of the tournament with these policies and this seed."""
-    rules, (field, names) = Rules.load(rules), two_policies(policies)
+    contest = Contest(TRASH, policies, rules)
+    rules, field, names = contest.rules, contest.field, contest.names
     game, seed = parse_trials(game, "game"), resolve_seed(seed)
     match, starter = np.uint64(trial_stream(seed_key(seed), game - 1)), (game - 1) % 2
     hand: Record = new_hands(rules)[0]

@@ -58,6 +58,8 @@ def place(game: Game, games: Games, card: int, upper: int, score: int) -> Games:
 class Player:
     stored_as = ""
     """Names its exact results in the cache, if they are kept there."""
+    watches_rivals = True
+    """If not, it is shown none."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.game = rules, game_tables(rules)

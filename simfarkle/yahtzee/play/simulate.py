@@ -1,5 +1,6 @@
 """Games played in batches, a roll at a time, so that look-ups in large tables overlap."""
 
+import functools
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,9 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.jit import inline, kernel
 from simfarkle.core.compiled.lanes import prefetch
 from simfarkle.core.compiled.parts import separate_part
-from simfarkle.core.report.tournaments import no_outcomes
 from simfarkle.core.run.jobs import Tally
 from simfarkle.core.run.moments import add_moments
-from simfarkle.core.run.played import Played
+from simfarkle.core.run.seating import Played
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.yahtzee.model.keeps import ROLL_COUNT, SIZES, STAND, landings
@@ -40,44 +40,88 @@ _LANDINGS = np.concatenate([landings(keep) for keep in range(len(SIZES))])
 
 
 Watcher = Callable[[int, Games, int, Ints], None]
-"""Sees a seat, its games, the rolls left and the moves, before they are made."""
+"""Sees a player's number, its games, the rolls left and the moves, before they are made."""
 
 
 def play_games(
-    players: Sequence[Player], key: Bits, start: int, stop: int, watch: Watcher | None = None
+    players: Sequence[Player],
+    key: Bits,
+    start: int,
+    stop: int,
+    watch: Watcher | None = None,
+    seats: Ints | None = None,
 ) -> Ints:
-    """`[seat, game]`: the final scores. Seat `trial % players` starts; each has its own dice."""
-    game, count = players[0].game, len(players)
-    by_starter = [np.arange(start + (seat - start) % count, stop, count) for seat in range(count)]
-    trials, ends = np.concatenate(by_starter), np.cumsum([len(each) for each in by_starter])
-    sides = [deal_side(game, key, trials, seat) for seat in range(count)]
-    # The turn goes round the seats once more than there are rounds. A game joins the first lap at
-    # its starter, and leaves the last one there, so that all its turns come in their true order.
-    for lap, seat in itertools.product(range(game.boxes + 1), range(count)):
-        playing = range(ends[seat] * (lap == game.boxes), len(trials) if lap else ends[seat])
-        if len(playing) == len(trials):
-            play_turn(players[seat], sides, seat, watch)
-        elif playing:
-            some = [Games(*(each[playing.start : playing.stop] for each in side)) for side in sides]
-            play_turn(players[seat], some, seat, watch)
-    scores = np.empty((count, len(trials)), np.int32)
-    for seat, starter in itertools.product(range(count), repeat=2):
-        started = sides[seat].scores[ends[starter] - len(by_starter[starter]) : ends[starter]]
-        scores[seat, (starter - start) % count :: count] = started
+    """`[seat, game]`: the final scores. Seat `trial % seats` starts, and each has its own dice.
+
+    `seats` are those of a `Seating`; by default, the players sit in order.
+    """
+    seats = np.arange(len(players))[:, None] if seats is None else seats
+    scores = np.empty((len(seats), stop - start), np.int32)
+    for first in range(start, stop, _BATCH):
+        trials = np.arange(first, min(first + _BATCH, stop))
+        which = slice(first - start, first - start + len(trials))
+        seated = np.broadcast_to(seats, scores.shape)[:, which]
+        scores[:, which] = _play_batch(players, key, trials, seated, watch)
     return scores
 
 
-def deal_side(game: Game, key: Bits, trials: Ints, seat: int) -> Games:
+def _play_batch(
+    players: Sequence[Player], key: Bits, trials: Ints, seats: Ints, watch: Watcher | None
+) -> Ints:
+    """Every seat of every game is a side. They are sorted by player, and then by turn order."""
+    game, count = players[0].game, len(seats)
+    places = (np.arange(count)[:, None] - trials % count) % count
+    groups = (seats * count + places).astype(np.uint16).ravel()
+    order = np.argsort(groups, kind="stable")
+    edges = np.searchsorted(groups[order], np.arange(len(players) * count + 1))
+    side_at = np.empty(seats.shape, np.int64)
+    side_at.ravel()[order] = np.arange(len(order))
+    own_seats, own_games = np.divmod(order, len(trials))
+    sides = deal_sides(game, key, trials[own_games], own_seats)
+    watchful = [number for number, player in enumerate(players) if player.watches_rivals]
+
+    def turn(number: int, which: slice, rivals: Sequence[Games]) -> None:
+        if which.start < which.stop:
+            seen = functools.partial(watch, number) if watch else None
+            play_turn(players[number], _some(sides, which), rivals, seen)
+
+    for _ in range(game.boxes):
+        before = Games(*map(np.copy, sides)) if watchful else sides
+        # The others' moves do not depend on the turn order, so they play all places at once.
+        for number, player in enumerate(players):
+            if not player.watches_rivals:
+                turn(number, slice(edges[number * count], edges[(number + 1) * count]), [])
+        for place, number in itertools.product(range(count), watchful):
+            which = slice(edges[number * count + place], edges[number * count + place + 1])
+            rivals = [
+                _some(
+                    before if place + ahead < count else sides,
+                    side_at[(own_seats[which] + ahead) % count, own_games[which]],
+                )
+                for ahead in range(1, count)
+            ]
+            turn(number, which, rivals)
+    return sides.scores[side_at]
+
+
+def _some(sides: Games, which: slice | Ints) -> Games:
+    return Games(*(each[which] for each in sides))
+
+
+def deal_sides(game: Game, key: Bits, trials: Ints, seats: Ints) -> Games:
     games = new_games(game, len(trials))
-    _deal(key, trials, seat, games.streams)
+    _deal(key, trials, seats, games.streams)
     return games
 
 
 def play_turn(
-    player: Player, sides: Sequence[Games], seat: int, watch: Watcher | None = None
+    player: Player,
+    games: Games,
+    rivals: Sequence[Games],
+    watch: Callable[[Games, int, Ints], None] | None = None,
 ) -> None:
-    """That seat's next turn in every game. Each roll has its own draw."""
-    game, games, rivals = player.game, sides[seat], [*sides[seat + 1 :], *sides[:seat]]
+    """The player's next turn in every game. Each roll has its own draw."""
+    game = player.game
     moves: Ints = np.zeros(len(games.rolls), np.uint8)  # the keep of no dice
     if not watch and (reading := player.reading(games, rivals)):
         _roll_by_pages(reading, games, moves, np.empty((2, _BLOCK), np.uint64))
@@ -87,14 +131,14 @@ def play_turn(
             _throw(games.streams, games.draws, thrown, moves, games.rolls)
             moves = decide(rolls_left)
             if watch:
-                watch(seat, games, rolls_left, moves)
+                watch(games, rolls_left, moves)
     _fill_boxes(game, box_bit(player.rules, "yahtzee"), moves, games)
 
 
 @kernel
-def _deal(key: Bits, trials: Ints, seat: int, streams: Ints) -> None:
+def _deal(key: Bits, trials: Ints, seats: Ints, streams: Ints) -> None:
     for index in range(len(streams)):
-        streams[index] = draw(trial_stream(key, trials[index]), seat)
+        streams[index] = draw(trial_stream(key, trials[index]), seats[index])
 
 
 @inline
@@ -191,35 +235,29 @@ def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None
 
 
 @dataclass(frozen=True)
-class Match:
-    """A `Job`'s `play`. With `own_dice` the players compete; without, they meet the same dice."""
+class SameDice:
+    """A `Job`'s `play`, in which each player plays alone and all meet the same dice."""
 
     players: Sequence[Player]
-    own_dice: bool
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
         count = len(self.players)
         sums, products = np.zeros(count, np.int64), np.zeros((count, count), np.int64)
-        tally: Tally = {"sums": sums, "products": products}
-        if self.own_dice:
-            tally["outcomes"] = no_outcomes(count)
-        for first in range(start, stop, _BATCH):
-            last = min(first + _BATCH, stop)
-            tables = [self.players] if self.own_dice else [[player] for player in self.players]
-            scores = np.concatenate([play_games(table, key, first, last) for table in tables])
-            add_moments(scores, last - first, sums, products)
-            if self.own_dice:
-                np.add.at(tally["outcomes"], (np.arange(first, last) % count, _winners(scores)), 1)
-        return tally
-
-    def each_game(self, key: Bits, start: int, stop: int) -> Played:
-        count, firsts = len(self.players), range(start, stop, _BATCH)
-        batches = [play_games(self.players, key, n, min(n + _BATCH, stop)) for n in firsts]
-        scores = np.concatenate(batches, axis=1)
-        turns = np.full(stop - start, count * self.players[0].game.boxes, np.int32)
-        return Played(np.arange(start, stop) % count, turns, scores, _winners(scores))
+        scores = np.concatenate([play_games([each], key, start, stop) for each in self.players])
+        add_moments(scores, stop - start, sums, products)
+        return {"sums": sums, "products": products}
 
 
-def _winners(scores: Ints) -> Ints:
-    bits: Ints = (1 << np.arange(len(scores))) @ (scores == scores.max(axis=0))
-    return bits
+@dataclass(frozen=True)
+class YahtzeeEngine:
+    players: Sequence[Player]
+    least_chunk = 1
+
+    def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
+        scores = play_games(self.players, key, start, stop, seats=seats)
+        turns = np.full(stop - start, len(seats) * self.players[0].game.boxes)
+        winners = (1 << np.arange(len(seats))) @ (scores == scores.max(axis=0))
+        return Played(seats, np.arange(start, stop) % len(seats), turns, scores, winners)
+
+    def tally(self, games: Played) -> Tally:
+        return games.score_sums(len(self.players))

@@ -32,6 +32,7 @@ _PAGES_AT_ONCE = 1024  # few enough to be copied into the book from the processo
 class BookPlayer(Player):
     """Its moves depend on the row alone, so each page is written once, when first reached."""
 
+    watches_rivals = False
     _TOGETHER = 1
     """So many pages of one card cost no more to write than one."""
 
@@ -90,6 +91,7 @@ class OptimalPlayer(BookPlayer):
 class ToWinPlayer(OptimalPlayer):
     """Among rivals, each turn is solved as it comes, against what every card has still to come."""
 
+    watches_rivals = True
     _prospects: Prospects | None = None
 
     def prepare_for_rivals(self) -> None:
@@ -125,6 +127,8 @@ class GreedyPlayer(BookPlayer):
 
 class TargetPlayer(Player):
     """Its moves depend on the score too: too many positions to store, so each turn is solved."""
+
+    watches_rivals = False
 
     def __init__(self, rules: Rules, target: int) -> None:
         super().__init__(rules)
@@ -162,6 +166,7 @@ class RandomPlayer(Player):
     """Keeps each die on the toss of a coin, and fills any legal box."""
 
     stored_as = "random"
+    watches_rivals = False
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)

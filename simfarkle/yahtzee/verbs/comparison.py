@@ -8,11 +8,11 @@ from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.comparisons import comparison_result
 from simfarkle.core.report.results import Result
 from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.options import check_run, keeps_to_workers, parse_trials
 from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.play.exact import outcome_of
 from simfarkle.yahtzee.play.interface import NotExactError
-from simfarkle.yahtzee.play.simulate import Match
+from simfarkle.yahtzee.play.simulate import SameDice
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.players import OptimalPlayer, TargetPlayer, ToWinPlayer
 from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
@@ -23,6 +23,7 @@ _USUAL_FIELD = ("optimal", "card", "greedy", "random")
 _LEAST_SHOWN = 1e-6
 
 
+@keeps_to_workers
 def compare(
     policies: PoliciesLike | None = None,
     rules: RulesLike = None,
@@ -54,7 +55,7 @@ def compare(
             is_rare = 0 < player.chance < _LEAST_SHOWN
             share = f"{100 * player.chance:.3g}%" if is_rare else f"{player.chance:.4%}"
             notes.append(f"{name} reaches its target in exactly {share} of games.")
-    job = Job(Match(players, own_dice=False), games, "games", arguments)
+    job = Job(SameDice(players), games, "games", arguments)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     exact_means = dict(zip(names, means, strict=True))
     return comparison_result(rules, exact_means, run, trial="game", notes=notes)

@@ -1,5 +1,6 @@
 """One game, told roll by roll from its record, with its scorecard."""
 
+from simfarkle.core.games.contests import shuffles
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.errors import SimfarkleError
@@ -9,6 +10,7 @@ from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.review.record_files import write_record
+from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import resolve_seed
 from simfarkle.yahtzee.boxes import UPPER, box_label
 from simfarkle.yahtzee.model.notation import turn_text
@@ -27,6 +29,7 @@ def replay(
     *,
     seed: Count | None = None,
     game: Count = 1,
+    shuffle: bool | None = None,
     record: PathLike | None = None,
 ) -> Result:
     """Game number `game` of the tournament with this seed. By default, `optimal` plays alone.
@@ -39,8 +42,9 @@ def replay(
     field, names = many_policies(policies, ["optimal"])
     if len(field) > limits.DICE_PLAYERS:
         raise SimfarkleError(f"A game seats 1 to {limits.DICE_PLAYERS} policies, not {len(field)}.")
-    turns, starter = record_game(seat_players(field, rules, together=len(field) > 1), seed, trial)
-    order = [(starter + place) % len(field) for place in range(len(field))]
+    seating = Seating(len(field), len(field), shuffles(shuffle, len(field)))
+    players = seat_players(field, rules, together=len(field) > 1)
+    turns, order = record_game(players, seating, seed, trial)
     if path:
         played = (turns[seat][number] for number in range(len(rules.boxes)) for seat in order)
         write_record(path, rules, [names[seat] for seat in order], map(turn_text, played))

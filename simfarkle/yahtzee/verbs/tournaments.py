@@ -1,54 +1,137 @@
-"""Whole games between policies, each with its own dice."""
+"""Whole games between policies: who wins, each game as a row, and what a rule changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from simfarkle.core.games.contests import Contest, Figures, Game
+from simfarkle.core.games.listing import Listing
+from simfarkle.core.games.shares import games_of_each
+from simfarkle.core.games.tournaments import play_tournament
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.report.estimates import Paired
 from simfarkle.core.report.results import Result
-from simfarkle.core.report.tournaments import tournament_result
-from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.options import check_run, parse_trials
-from simfarkle.core.run.runner import simulate
-from simfarkle.yahtzee.play.simulate import Match
-from simfarkle.yahtzee.policies.built_in import Policy, seat_players
-from simfarkle.yahtzee.policies.text import PoliciesLike, many_policies
+from simfarkle.core.report.table import Row
+from simfarkle.core.run.jobs import Tally
+from simfarkle.core.run.options import keeps_to_workers
+from simfarkle.core.run.seating import Seating
+from simfarkle.core.sweeps.design import Design, Pairing, Solved
+from simfarkle.core.sweeps.measures import Measure
+from simfarkle.core.sweeps.sweeping import Sweep
+from simfarkle.yahtzee.play.simulate import YahtzeeEngine
+from simfarkle.yahtzee.policies.built_in import Policy, ToWin, own_methods, seat_players
+from simfarkle.yahtzee.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
 from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.solver.points import optimum
 
 
+def _engine(rules: Rules, field: Sequence[Policy], players: int) -> YahtzeeEngine:
+    return YahtzeeEngine(seat_players(field, rules, together=True))
+
+
+def _figures(rules: Rules, tally: Tally, games: int, seating: Seating) -> Figures:
+    scores = Paired(games_of_each(tally), tally["sums"], tally["products"])
+    spec = scores.digits(",.1f")
+    listed = ", ".join(scores.estimate(policy).text(spec) for policy in range(seating.policies))
+    return Figures({}, [f"Mean scores, by policy: {listed}."])
+
+
+def _solve(sets: Sequence[Rules]) -> Solved:
+    best = Measure(
+        "expected", "Best mean", "Best mean (points a game)", name="the best mean", unit=" points"
+    )
+    rows = [Row(expected=optimum(rules)) for rules in sets]
+    return Solved(rows, [best], notes=["The best mean score is exact."])
+
+
+def _fixed_turns(rules: Rules, policy: Policy) -> int | None:
+    """Players who never look at each other's cards gain nothing from any seat."""
+    return None if isinstance(policy, ToWin) or own_methods(policy) else len(rules.boxes)
+
+
+YAHTZEE = Game(
+    rules=Rules,
+    one_policy=one_policy,
+    many_policies=many_policies,
+    most_players=limits.DICE_PLAYERS,
+    engine=_engine,
+    figures=_figures,
+)
+_DESIGN = Design(
+    YAHTZEE,
+    Pairing("optimal", "greedy", 100_000),
+    units={"rolls": "in a turn"},
+    solve=_solve,
+    fixed_turns=_fixed_turns,
+)
+
+
+@keeps_to_workers
 def tournament(
     policies: PoliciesLike,
     rules: RulesLike = None,
     *,
     games: Count = 100_000,
+    players: Count | None = None,
+    shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
     checkpoint: PathLike | None = None,
 ) -> Result:
-    """Each policy's share of the wins, one seat each. Tied players share a win."""
-    rules, games = Rules.load(rules), parse_trials(games, "games")
-    check_run(seed, workers, checkpoint)
-    field, names = many_policies(policies)
-    job = table_job(rules, field, games)
-    run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
-    scores = Paired(run.trials, run.tally["sums"], run.tally["products"])
-    means = [scores.estimate(index) for index in range(len(field))]
-    spec = scores.digits(",.1f")
-    listing = ", ".join(f"{score.mean:{spec}} ± {score.margin:{spec}}" for score in means)
-    return tournament_result(rules, names, run, notes=[f"Mean scores, by policy: {listing}."])
+    """Each policy's share of the wins. Tied players share a win.
 
-
-def table_job(rules: Rules, field: Sequence[Policy], games: int) -> Job:
-    if not 2 <= len(field) <= limits.DICE_PLAYERS:
-        raise SimfarkleError(
-            f"A tournament seats 2 to {limits.DICE_PLAYERS} policies, not {len(field)}."
-        )
-    arguments = job_arguments("tournament", rules, field)
-    return Job(
-        Match(seat_players(field, rules, together=True), own_dice=True), games, "games", arguments
+    Three or more draw their seats anew for each game, unless `shuffle` is false. With fewer
+    `players` than policies, every table of so many plays equally often.
+    """
+    contest = Contest(
+        YAHTZEE, policies, rules, players=players, shuffle=shuffle, checkpoint=checkpoint
     )
+    return play_tournament(contest, games, seed, workers, executor, checkpoint)
+
+
+@keeps_to_workers
+def games(
+    policies: PoliciesLike,
+    rules: RulesLike = None,
+    *,
+    games: Count = 100_000,
+    output: PathLike | None = None,
+    shuffle: bool | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+) -> Result:
+    """A row for each game that `tournament` plays with these arguments.
+
+    `to_frame()` gives them all. With `output`, a .csv or .parquet file, they are streamed there.
+    """
+    listing = Listing(games, output, seed, workers, executor)
+    return listing.play(Contest(YAHTZEE, policies, rules, shuffle=shuffle))
+
+
+@keeps_to_workers
+def sweep(
+    parameter: str,
+    values: str | Iterable[Any],
+    rules: RulesLike = None,
+    *,
+    policy: PolicyLike | None = None,
+    against: PoliciesLike | None = None,
+    players: Count | None = None,
+    games: Count = 100_000,
+    shuffle: bool | None = None,
+    seed: Count | None = None,
+    workers: Count | None = None,
+    executor: Any = None,
+    checkpoint: PathLike | None = None,
+) -> Result:
+    """A row for each value of a rule key, of `players`, or of `rules` (presets and files).
+
+    `turns` and `first_seat` are for a table that all play `policy` (by default `optimal`), and
+    `skill` is its share of the wins `against` a habit (`greedy`).
+    """
+    rules = Rules.load(rules)
+    swept = Sweep(_DESIGN, rules, parameter, values, policy, against, players, checkpoint)
+    return swept.played(games, shuffle, seed, executor)

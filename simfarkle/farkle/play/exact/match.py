@@ -9,7 +9,6 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.play.exact.flow import (
@@ -42,11 +41,8 @@ class ExactWins(NamedTuple):
     """The chance that the game never ends."""
 
 
-def exact_wins(
-    first: Policy, second: Policy, rules: Rules, workers: Count | None = None
-) -> ExactWins:
-    """`workers` is for solving the rules, should either policy be `max-wins`."""
-    game = _Game([first, second], rules, workers)
+def exact_wins(first: Policy, second: Policy, rules: Rules) -> ExactWins:
+    game = _Game([first, second], rules)
     matches = [(0,), (1,)] if game.grid.house.equal_turns else [(0, 1)]
     with progress("Playing out every game", len(matches)) as advance:
         outcome = np.hstack([_drain(game, starters, advance) for starters in matches])
@@ -86,13 +82,13 @@ def _drain(game: "_Game", starters: tuple[int, ...], advance: Callable[[float], 
 
 
 class _Game:
-    def __init__(self, policies: list[Policy], rules: Rules, workers: Count | None) -> None:
+    def __init__(self, policies: list[Policy], rules: Rules) -> None:
         self.grid, graph = make_grid(rules), turn_graph(rules)
         levels = -(-(self.grid.size + self.grid.gate) // self.grid.house.step) + reach(rules)
         self.panel = Panel(policies, graph, self.grid.house, levels)
         players, largest = self.panel.players, np.zeros(len(graph.phases), np.int64)
         np.maximum.at(largest, graph.class_phase[graph.keep_class], graph.edges.keep_gain)
-        moves = best_moves(rules, workers) if PERFECT in players.sources else NO_MOVES
+        moves = best_moves(rules) if PERFECT in players.sources else NO_MOVES
         card = sheet_for(policies, rules, 2)
         self.match = Match(self.grid, graph.edges, players, moves, card, largest, levels, 0)
         self.walks = new_walk(self.match), new_walk(self.match)

@@ -63,8 +63,8 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
         share += f" ± {own:{chance_digits(spec, own)}}"
     first, second = result.rows[best].policy, result.rows[next_best].policy
     finding = f"{first} wins most, and {share} of its games against {second}"
-    close = "too close to call" in result.verdict
-    charts.headline(ax, result.verdict.rstrip(".") if close else finding, result, detail)
+    clear = result.verdict.startswith(f"{first} is best")
+    charts.headline(ax, finding if clear else result.verdict.rstrip("."), result, detail)
 
 
 def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
@@ -74,7 +74,12 @@ def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
     ]
     threshold_bars(ax, rows, least)
     finding = f"The best {result.family} policy with keep={result.keep}"
-    charts.headline(ax, f"{finding}: {result.verdict[3:].rstrip('.')}", result, result._title + ".")
+    charts.headline(
+        ax,
+        f"{finding}: {result.verdict.removeprefix('It ').rstrip('.')}",
+        result,
+        result._title + ".",
+    )
 
 
 def draw_policy_sweep(result: Result, ax: Axes) -> None:
