@@ -175,6 +175,14 @@ def test_rules_too_large_to_solve_still_keep_score(context, tmp_path):
     assert tab.press("Keep 1 1 5 and bank 17").scores() == [17, 0]
 
 
+def test_advice_for_points_takes_a_win_and_never_banks_a_loss(context, farkle_page):
+    alone = Tab(context, farkle_page).start(["North"], "Always").bank(1900).press("Enter dice")
+    assert alone.dice("122346").text(".advice b") == "Keep 1 and bank 100"
+    table = Tab(context, farkle_page).visit("new").start(["North", "East", "South"], "Always")
+    table.bank(2000).press("Enter dice").dice("111556")
+    assert "roll" in table.text(".advice b")
+
+
 def test_where_the_win_is_not_known_advice_says_that_it_is_for_points(context, farkle_page):
     tab = Tab(context, farkle_page).start(["North", "East", "South"], "Always").dice("122245")
     assert tab.text(".advice") == "Keep 1 and roll 5 dice 402.58 points expected this turn"

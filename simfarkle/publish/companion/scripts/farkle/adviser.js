@@ -15,6 +15,11 @@ const Z95 = 1.96;
 /** A turn is solved anew each time that it climbs by so many levels. */
 const STRIDE = 64;
 
+/** The highest that the latest decision offers. @param {FarkleTurn} turn */
+function levelOf({ decisions }) {
+  return decisions.at(-1)?.moves[0].level ?? 0;
+}
+
 /** @implements {Adviser<FarkleTurn>} */
 class FarkleAdviser {
   /** @type {(key: string, make: () => Outlook<FarkleDecision>) => Outlook<FarkleDecision>} */
@@ -45,20 +50,27 @@ class FarkleAdviser {
     }
     if (appraiser) return "Advice is for the win at these scores, from the exact solution for two.";
     const why = players > 1 ? " These rules are too large to solve for the win here." : "";
-    return `Advice is for the most points in each turn.${why}`;
+    return `Advice is for the most points in each turn, up to those that win.${why}`;
   }
 
-  /** @param {FarkleTurn} turn */
+  /** By points, luck and loss count every point. @param {FarkleTurn} turn */
   judge(turn) {
-    return this.advise(turn);
+    return this.#outlook(turn, false);
   }
 
   /** @param {FarkleTurn} turn */
-  advise({ scene, offer, decisions }) {
-    const reached = Math.max(offer?.level ?? 0, decisions.at(-1)?.moves[0].level ?? 0);
-    const highest = STRIDE * (1 + Math.floor(reached / STRIDE));
-    const key = JSON.stringify([scene, offer, highest]);
-    return this.#remembered(key, () => this.#solve(scene, offer, highest));
+  advise(turn) {
+    const { scene } = turn;
+    const ends = scene.lastTurns > 0 || endTurn(this.house, scene, "bank", levelOf(turn)).over;
+    return this.#outlook(turn, ends && !this.#appraiser(scene.scores.length));
+  }
+
+  /** @param {FarkleTurn} turn @param {boolean} toFinish */
+  #outlook(turn, toFinish) {
+    const { scene, offer } = turn;
+    const highest = STRIDE * (1 + Math.floor(Math.max(offer?.level ?? 0, levelOf(turn)) / STRIDE));
+    const key = JSON.stringify([scene, offer, highest, toFinish]);
+    return this.#remembered(key, () => this.#solve(scene, offer, highest, toFinish));
   }
 
   /** @param {FarkleTurn} turn @param {number} value */
@@ -80,12 +92,31 @@ class FarkleAdviser {
     };
   }
 
-  /** A farkle also costs what it does to a streak. @param {Scene} scene @returns {Worths} */
-  #pointWorths(scene) {
+  /**
+   * A farkle also costs what it does to a streak.
+   * @param {Scene} scene @param {boolean} toFinish @returns {Worths}
+   */
+  #pointWorths(scene, toFinish) {
     const { score, next } = endTurn(this.house, scene, "farkle", 0);
     const streak = this.tables.streak_costs[next.streaks[next.streaks.length - 1]];
     const farkle = (score - scene.scores[0]) * this.house.unit - streak;
-    return (ending, level) => [{ bank: level * this.data.book.step, farkle }[ending] ?? 0];
+    return (ending, level) => {
+      if (ending !== "bank") return [ending === "farkle" ? farkle : 0];
+      return [toFinish ? this.#pointsThatCount(scene, level) : level * this.data.book.step];
+    };
+  }
+
+  /**
+   * Of a bank: no more than win the game, and on a last turn none that fall short.
+   * @param {Scene} scene @param {number} level
+   */
+  #pointsThatCount(scene, level) {
+    const { house } = this;
+    const [own, ...others] = scene.scores;
+    const [{ score, over }, best] = [endTurn(house, scene, "bank", level), Math.max(...others)];
+    const enough = over ? Math.max(house.target, best + 1) : score;
+    const share = scene.lastTurns ? (1 + Math.sign(score - best)) / 2 : 1;
+    return share * (Math.min(score, enough) - own) * house.unit;
   }
 
   /** @param {Scene} scene @param {number} highest */
@@ -96,11 +127,17 @@ class FarkleAdviser {
     return Math.min(Math.max(highest, gate, needed) + sight, roomAt(this.house, scene));
   }
 
-  /** @param {Scene} scene @param {Spot | null} offer @param {number} highest @returns {Outlook<FarkleDecision>} */
-  #solve(scene, offer, highest) {
+  /**
+   * @param {Scene} scene @param {Spot | null} offer @param {number} highest
+   * @param {boolean} toFinish Whether points count only as far as they serve the win.
+   * @returns {Outlook<FarkleDecision>}
+   */
+  #solve(scene, offer, highest, toFinish) {
     const { book, win_limits } = this.data;
     const [appraiser, top] = [this.#appraiser(scene.scores.length), this.#topOf(scene, highest)];
-    const worths = appraiser ? this.#winWorths(scene, appraiser, top) : this.#pointWorths(scene);
+    const worths = appraiser
+      ? this.#winWorths(scene, appraiser, top)
+      : this.#pointWorths(scene, toFinish);
     const [room, opened] = [roomAt(this.house, scene), scene.scores[0] > 0];
     const rolling = this.solver.solve(worths, { top, room, opened, win: appraiser ? 1 : null });
 

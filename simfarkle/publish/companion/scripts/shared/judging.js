@@ -57,8 +57,7 @@ export function stepsOf(adviser, turn, number) {
     before = verdict.made.value;
     // A move that gives up points may have been the right one for the win.
     const advised = adviser.advise(turn);
-    const forTheWin =
-      advised.aim !== outlook.aim && !isMistake(advised, verdictOn(advised, decision).made.loss);
+    const forTheWin = !isMistake(advised, verdictOn(advised, decision).made.loss);
     return { ...verdict, luck, forTheWin, number, seat: turn.seat };
   });
 }
