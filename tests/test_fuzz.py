@@ -12,7 +12,7 @@ from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.parsing import parse_count, parse_counts
 from simfarkle.farkle.policies.text import one_policy
 from simfarkle.golf.policies.text import one_policy as golf_policy
-from simfarkle.trash.policies import two_policies
+from simfarkle.trash.policies import one_policy as trash_policy
 from simfarkle.yahtzee.boxes import parse_boxes
 from simfarkle.yahtzee.model.scorecard import parse_scorecard
 from simfarkle.yahtzee.model.standings import parse_table
@@ -78,7 +78,7 @@ def test_farkle_policy_text(start, rest):
     ("game", "parse"),
     [
         (yahtzee, yahtzee_policy),
-        (trash, lambda text: two_policies([text, text])[0][0]),
+        (trash, trash_policy),
         (golf, golf_policy),
     ],
 )

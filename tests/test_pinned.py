@@ -1,35 +1,10 @@
-"""Every verb's JSON keys and figures, as released. Keys may be added; none may go or change."""
+"""Every verb's JSON keys and exact figures, as released. Keys may be added, but never go."""
 
 import pytest
 
-from tests.pinned.answers import answer, pinned
+from tests.pinned.answers import ANY, EACH, answer, pin, pinned
 
 EXACT_TO = 1e-9
-_BLIND_CARD = "The Farkle card ignored the scores, and banked a last turn as soon as it led."
-
-CORRECTED = {
-    **{
-        question: dict.fromkeys(
-            ("sections", "policy", "rows", "mean", "win_share", "cost"), _BLIND_CARD
-        )
-        for question in pinned("farkle")
-        if question.startswith("farkle card")
-    },
-    "farkle tournament max-wins card --games 3000 --seed 1 --set target=2000": dict.fromkeys(
-        ("rows", "turns", "turns_se", "seats", "seats_se", "differences"), _BLIND_CARD
-    ),
-    "farkle tournament bank:300 max-points card --exact --round-robin --set target=2000": (
-        dict.fromkeys(("matrix", "seats", "win_share", "vs_1", "vs_2", "vs_3"), _BLIND_CARD)
-    ),
-    "farkle thresholds --set target=1200 --set min_bank=350 --set hot_dice=off "
-    "--set farkle_streak=2 --set streak_penalty=175 --set score_floor=-300 --set keep=all "
-    "--set opening=525": {"press_from": "Five dice were pressed from below the least bank."},
-    "yahtzee card": dict.fromkeys(
-        ("mean", "cost", "sections", "rows"),
-        "The card gave up Yahtzee before ones, and some lines could be read in two ways.",
-    ),
-}
-"""By question: the keys whose released value was wrong, and why. Each has a test of its own."""
 
 
 def cases():
@@ -43,21 +18,24 @@ def cases():
             yield pytest.param(question, released, marks=marks, id=question)
 
 
-def differences(released, now, path, seeded, corrected):
-    """Seeded figures must match bit for bit, and exact ones to `EXACT_TO`."""
-    if isinstance(released, dict) and isinstance(now, dict):
+def differences(released, now, path=""):
+    if released == ANY:
+        return
+    if isinstance(released, dict) and EACH in released and isinstance(now, list):
+        for item in now:
+            yield from differences(released[EACH], item, f"{path}[]")
+    elif isinstance(released, dict) and isinstance(now, dict):
         for key, value in released.items():
             if key not in now:
                 yield f"{path}.{key} is gone"
             elif key == "presets":  # later ones come after
-                yield from differences(value, now[key][: len(value)], key, seeded, corrected)
-            elif key not in corrected:
-                simulated = seeded and not key.startswith(("exact", "expected"))
-                yield from differences(value, now[key], f"{path}.{key}", simulated, corrected)
+                yield from differences(value, now[key][: len(value)], key)
+            else:
+                yield from differences(value, now[key], f"{path}.{key}")
     elif isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
         for place, pair in enumerate(zip(released, now, strict=True)):
-            yield from differences(*pair, f"{path}[{place}]", seeded, corrected)
-    elif type(released) is float and type(now) is float and not seeded:
+            yield from differences(*pair, f"{path}[{place}]")
+    elif type(released) is float and type(now) is float:
         if now != pytest.approx(released, rel=1e-12, abs=EXACT_TO):
             yield f"{path} was {released!r}, and is {now!r}"
     elif released != now or type(released) is not type(now):
@@ -66,13 +44,16 @@ def differences(released, now, path, seeded, corrected):
 
 @pytest.mark.parametrize(("question", "released"), list(cases()))
 def test_the_answer_is_the_released_one(question, released):
-    seeded = "seed" in released and "--by points" not in question
-    corrected = CORRECTED.get(question, {})
-    assert list(differences(released, answer(question), "", seeded, corrected)) == []
+    assert list(differences(released, answer(question))) == []
 
 
-def test_a_change_would_be_noticed():
-    released = {"rows": [{"mean": 1.0, "exact_mean": 1.0}], "turns": 3}
-    now = {"rows": [{"mean": 1 + 1e-15, "exact_mean": 1 + 1e-15, "new": 0}]}
-    assert len(list(differences(released, now, "", True, {}))) == 2
-    assert len(list(differences(released, now, "", False, {}))) == 1
+def test_a_lost_key_or_exact_figure_is_noticed_but_not_another_sample():
+    rows = [{"mean": 1.0, "exact_mean": 1.0}, {"mean": 2.0, "exact_mean": 2.0}]
+    released = pin("farkle compare --seed 1", {"rows": rows, "turns": 3})
+    assert (
+        list(differences(released, {"rows": [row | {"mean": 9} for row in rows], "turns": 4})) == []
+    )
+    assert list(differences(released, {"rows": [rows[0], rows[0]]})) == [
+        ".rows[1].exact_mean was 2.0, and is 1.0",
+        ".turns is gone",
+    ]

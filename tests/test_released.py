@@ -46,6 +46,14 @@ HALF_DONE = {
     "golf-sweep": "golf sweep players 2,3 --rules golf-further.toml --set holes=2 "
     "--policy threshold:4 --against random --games 400",
 }
+THEN = {
+    "farkle-games": "--no-shuffle",
+    "golf-matches": "--no-shuffle",
+    "golf-sweep": "--no-shuffle",
+    "farkle-sweep": "--policy max-points --against bank:300",
+    "farkle-rule-sets": "--policy max-points --against bank:300",
+}
+"""The defaults with which they were begun, and which they keep."""
 
 
 @pytest.mark.parametrize("kind", ["", "-further"])
@@ -96,7 +104,7 @@ def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
     last, done = trials_done().popitem()
     resumed = cli.json(f"{HALF_DONE[name]} --checkpoint run.json")
     assert 16 < done < trials_done()[last], "the job was started anew, under another key"
-    assert resumed["rows"] == cli.json(f"{HALF_DONE[name]} --seed 1")["rows"]
+    assert resumed["rows"] == cli.json(f"{HALF_DONE[name]} {THEN.get(name, '')} --seed 1")["rows"]
 
 
 def test_a_checkpoint_of_a_policy_that_has_since_changed_reports_its_results_so_far(tmp_path):

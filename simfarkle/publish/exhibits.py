@@ -323,8 +323,8 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
         "wins",
         "What wins",
         "Which strategy wins matches?",
-        "One table, in a new order for each match. Strong play is the best that we have, and takes a "
-        "computer."
+        "One table, in a new order for each match. Strong play is the best that we have, and "
+        "takes a computer."
         + " Keeping 4 or less makes pairs, and otherwise keeps only such cards."
         * (rules.players > 2)
         + " Counting cards lowers its own expected score, and ignores the others'."

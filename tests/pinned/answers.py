@@ -6,6 +6,7 @@ python -m tests.pinned.answers farkle "farkle odds --rules zilch" "farkle.evalua
 import contextlib
 import io
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -17,6 +18,11 @@ from simfarkle.cli.app import run
 
 FOLDER = Path(__file__).parent
 NAMES = {"farkle": farkle, "golf": golf, "trash": trash, "yahtzee": yahtzee, "pd": pd}
+ANY, EACH = "any", "each item"
+_MAY_CHANGE = re.compile(r"seed|\bcard\b")
+"""A seed may play other games in a later release, and a card may give other advice."""
+_EXACT = re.compile(r"exact_mean|best_mean|expected|bank_at_|press_from_|objective|rules$")
+_WORDING = {"seconds", "text", "rule", "title", "command", "cost", "sections", "move", "best"}
 
 
 def pinned(game):
@@ -33,15 +39,40 @@ def answer(question):
     else:
         value = eval(question, dict(NAMES))
         found = json.loads(json.dumps(value.to_dict() if hasattr(value, "to_dict") else value))
-    if "seconds" in found:
-        found["seconds"] = "any"
-    if "rules" in found and question.split()[1:2] != ["rules"]:
-        found["rules"] = {"name": found["rules"]["name"]}
     return found
+
+
+def pin(question, found):
+    """What later releases must answer too: every key, and the figures that are exact."""
+    if "rules" in found and question.split()[1:2] != ["rules"]:
+        found = {**found, "rules": {"name": found["rules"]["name"]}}
+    return _promised(
+        found, is_exact=not _MAY_CHANGE.search(question), searched="search" in question
+    )
+
+
+def _promised(value, is_exact, searched):
+    if isinstance(value, dict):
+        return {
+            key: ANY
+            if key in _WORDING
+            else _promised(each, is_exact or (bool(_EXACT.match(key)) and not searched), searched)
+            for key, each in value.items()
+        }
+    if not isinstance(value, list):
+        return value if is_exact else ANY
+    items = [_promised(each, is_exact, searched) for each in value]
+    if is_exact or any(each != items[0] for each in items):
+        return items
+    # The number of these may change too.
+    return {EACH: items[0]} if items and items[0] != ANY else ANY
 
 
 if __name__ == "__main__":
     game, *questions = sys.argv[1:]
     with open(FOLDER / f"{game}.jsonl", "a", encoding="utf-8") as file:
         for question in questions:
-            print(json.dumps([question, answer(question)], separators=(",", ":")), file=file)
+            print(
+                json.dumps([question, pin(question, answer(question))], separators=(",", ":")),
+                file=file,
+            )

@@ -7,7 +7,7 @@ from simfarkle.core.run.seeds import seed_key
 from simfarkle.yahtzee.model.standings import Standing
 from simfarkle.yahtzee.model.tables import boxes_left, empty_card, game_tables
 from simfarkle.yahtzee.play.interface import place
-from simfarkle.yahtzee.play.simulate import deal_side, play_turn
+from simfarkle.yahtzee.play.simulate import deal_sides, play_turn
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.solver.wins.chances import table_chances
 
@@ -18,13 +18,14 @@ def new_table(rules, seats):
 
 def play_on(players, table, trials, seed, turns=None):
     """Each side after so many turns from this table; by default, at the end."""
-    game = players[0].game
+    game, trials = players[0].game, np.array(trials)
     sides = [
-        place(game, deal_side(game, seed_key(seed), np.array(trials), seat), *standing)
+        place(game, deal_sides(game, seed_key(seed), trials, np.full_like(trials, seat)), *standing)
         for seat, standing in enumerate(table)
     ]
     for turn in range(sum(boxes_left(game, each.card) for each in table))[:turns]:
-        play_turn(players[turn % len(table)], sides, turn % len(table))
+        seat = turn % len(table)
+        play_turn(players[seat], sides[seat], sides[seat + 1 :] + sides[:seat])
     return sides
 
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simfarkle.core.games.columns import Columns, column_names, share_table
+from simfarkle.core.games.columns import Columns, column_names
+from simfarkle.core.games.shares import WHOLE_WIN, share_table
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import replacing
 
@@ -56,7 +57,7 @@ def _csv_writer(file: Any, players: int) -> Write:
     from pyarrow import csv
 
     # Arrow would write a whole share as "1", and a reader would take the column for integers.
-    shares = np.unique(share_table(players))
+    shares = np.unique(share_table(players)) / WHOLE_WIN
     texts = pa.array([repr(share) for share in shares.tolist()])
     options = csv.WriteOptions(include_header=False, quoting_style="none")
     file.write(",".join(column_names(players)).encode() + b"\n")

@@ -13,9 +13,3 @@ class PlayedTurn(NamedTuple):
     yahtzee_bonus: int
     score: int
     """Once the turn is over."""
-
-
-class Record(NamedTuple):
-    turns: list[list[PlayedTurn]]
-    """By seat, then round."""
-    starter: int

@@ -16,7 +16,7 @@ from simfarkle.core.games.listing import Listing
 from simfarkle.core.inputs import limits
 from simfarkle.core.report import charts
 from simfarkle.core.run import runner
-from simfarkle.core.run.played import Played
+from simfarkle.core.run.seating import Played
 
 THREE = ["bank:300", "bank:500", "random"]
 TABLES = {
@@ -70,7 +70,8 @@ def test_golfs_turns_are_those_of_compare():
 
 def test_a_margin_is_the_winners_even_by_an_instant_win():
     scores = np.array([[900, 500, 100, 0], [300, 500, 700, 0], [800, 200, 0, 0]], np.int32)
-    games = Played(np.zeros(4), np.zeros(4), scores, np.array([0b001, 0b011, 0b001, 0], np.uint8))
+    winners = np.array([0b001, 0b011, 0b001, 0], np.uint8)
+    games = Played(np.arange(3)[:, None], np.zeros(4), np.zeros(4), scores, winners)
     assert margins_of(games, lowest_wins=False).tolist() == [100, 0, -600]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.run import checkpoints
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import one_command, simulate
+from simfarkle.core.run.seeds import STREAM_VERSIONS
 
 TRIALS = 10_000
 
@@ -33,7 +33,7 @@ class Summing:
 
 
 def run(play, path, seed=None, trials=TRIALS, **arguments):
-    job = Job(play, trials, "games", {"rules": {"target": 1, **arguments}})
+    job = Job(play, trials, "games", {"command": "golf sum", "rules": {"target": 1, **arguments}})
     return simulate(job, seed=seed, workers=1, checkpoint=path)
 
 
@@ -111,7 +111,7 @@ def test_a_file_that_an_editor_saved_again_still_opens(interrupted):
 
 
 def test_other_streams_report_the_results_so_far(interrupted, monkeypatch):
-    monkeypatch.setattr(checkpoints, "STREAM_VERSION", 2)
+    monkeypatch.setitem(STREAM_VERSIONS, "golf", 2)
     before = interrupted.read_bytes()
     with pytest.warns(UserWarning, match="so far"):
         partial = run(Summing(), interrupted)
@@ -120,9 +120,16 @@ def test_other_streams_report_the_results_so_far(interrupted, monkeypatch):
     assert interrupted.read_bytes() == before
 
 
+def test_another_games_streams_are_no_matter(interrupted, monkeypatch):
+    monkeypatch.setitem(STREAM_VERSIONS, "farkle", 9)
+    assert run(Summing(), interrupted).trials == TRIALS
+
+
 def test_the_jobs_of_one_command_share_a_file(tmp_path):
     def command(second):
-        with one_command({"verb": "two"}, seed=None, checkpoint=tmp_path / "run.json") as shared:
+        with one_command(
+            {"command": "golf two"}, seed=None, checkpoint=tmp_path / "run.json"
+        ) as shared:
             first = run(Summing(), shared.checkpoint, shared.seed)
             return first, run(second, shared.checkpoint, shared.seed + 1, target=2)
 

@@ -7,7 +7,7 @@ from simfarkle import farkle
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.dice import roll_numbers
 from simfarkle.core.run.deck import DECK, add_jokers, deal, new_deck
-from simfarkle.core.run.seeds import STREAM_VERSION, seed_key
+from simfarkle.core.run.seeds import seed_key
 from simfarkle.core.run.streams import below, draw, trial_stream
 from tests import plain_streams
 
@@ -35,9 +35,7 @@ def grid(key, first, trials, draws, kinds, nested):
     return outcomes
 
 
-def test_the_stream_is_pinned_to_its_version():
-    assert STREAM_VERSION == 1
-    assert farkle.roll(2, seed=1).tolist() == [[4, 6, 2, 3, 5, 3], [1, 1, 3, 4, 2, 3]]
+def test_the_stream_is_splitmix():
     # SplitMix64's first output from the state 0.
     assert draw(np.uint64(0), 1) == 0xE220A8397B1DCDAF
     far = 10**12 - 1

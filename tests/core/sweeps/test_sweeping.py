@@ -20,7 +20,7 @@ TWO_BOXES = yahtzee.Rules(boxes="ones,chance")
 @pytest.mark.parametrize(
     ("game", "rules", "strong", "habit", "more"),
     [
-        (farkle, SHORT, "max-points", "bank:300", {}),
+        (farkle, SHORT, "max-points", "bank:300,press=never", {"policy": "max-points"}),
         (farkle, SHORT, "bank:400", "random", {"policy": "bank:400", "against": "random"}),
         (golf, golf.Rules(holes=1), "expected", "threshold:4", {"policy": "expected"}),
     ],
@@ -102,17 +102,40 @@ def test_the_habit_does_not_dilute_the_first_seat():
     assert against.skill > plain.skill
 
 
+def test_skill_is_play_for_the_win_against_a_habit_that_no_solver_helps():
+    result = farkle.sweep("press", "true,false", SHORT, games=20_000, seed=1)
+    assert (result.policy, result.against) == ("to-win", ["bank:300,press=never"])
+    for row in result.rows:
+        rules = farkle.Rules.load(SHORT, press=row.value)
+        exact = farkle.tournament(["max-wins", "bank:300,press=never"], rules, exact=True)
+        assert row.skill == pytest.approx(exact.rows[0].win_share, abs=4 * row.skill_se)
+
+
 @pytest.mark.slow
-def test_without_the_press_skill_counts_for_more():
+def test_the_press_does_not_lower_the_reward_for_skill():
     result = farkle.sweep("press", "true,false", seed=1)
-    for row, exact in zip(result.rows, (0.577, 0.7238), strict=True):  # by tournament --exact
-        assert row.skill == pytest.approx(exact, abs=4 * row.skill_se)
-    assert result.verdict.startswith("From press true to false, the strong player's share goes")
+    assert [row.skill for row in result.rows] == pytest.approx([0.732, 0.733], abs=0.006)
+    assert "No clear change in the strong player's share." in repr(result)
+
+
+def test_a_streak_penalty_shows_in_the_long_run():
+    result = farkle.sweep("streak_penalty", "0,500,2000", "zilch", by="points")
+    assert [row.long_run for row in result.rows] == pytest.approx(
+        [623.02, 620.855, 616.22], abs=0.005
+    )
+    assert result.verdict.endswith("the long-run mean goes from 623.02 to 616.22 points.")
+
+
+def test_commas_part_values_that_cannot_be_one():
+    assert [row.value for row in farkle.sweep("five", "50,100", by="points").rows] == [50, 100]
+    assert [row.value for row in farkle.sweep("opening", ["1,500"], by="points").rows] == [1500]
+    rules = yahtzee.Rules(boxes="yahtzee")
+    assert [row.value for row in yahtzee.sweep("yahtzee", "40,100", rules, **HOW).rows] == [40, 100]
 
 
 @pytest.mark.slow
 def test_only_what_changes_is_headlined_and_drawn():
-    result = farkle.sweep("target", [2000, 10_000], against="bank:300", games=20_000, seed=1)
+    result = farkle.sweep("target", [2000, 10_000], policy="max-points", games=20_000, seed=1)
     assert "582" not in result.verdict
     assert repr(result).count("582.32") == 1
     panels = charts.figure_of(result).axes[0].child_axes
@@ -178,6 +201,9 @@ def test_games_to_show_at_the_edges():
         ("yahtzee sweep rules basic,yatzi", "yatzy"),
         ("yahtzee sweep rules basic --rules yatzy", "leave out --rules"),
         ("golf sweep players 3,4 --against random --against random", "4 players need 3"),
+        ("farkle sweep opening 1,500", "Write 1500"),
+        ("farkle sweep bank:X 300,2,500", "Write 2500"),
+        ("farkle sweep streak_penalty 0,500", "no effect"),
         ("farkle sweep players 2,3 --by points", "--by wins"),
         ("farkle sweep bank:X 300 --policy random", "Leave out --policy"),
     ],

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from simfarkle import farkle
+from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.model.loadouts import parse_loadouts, pools_of
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play import shortcut
 from simfarkle.farkle.play.arena import Arena, new_batch
-from simfarkle.farkle.play.seating import drawn_seats
 from simfarkle.farkle.play.state import games_from, new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle.play.test_games import (
@@ -83,7 +83,8 @@ def test_a_policy_that_begins_to_read_the_scores_leaves_it():
 def test_many_lineups_and_drawn_seats():
     rules = farkle.Rules(target=3000)
     assert_no_difference(rules, FIELD[:4], new_games([[0, 1], [0, 3], [2, 0]]), 500)
-    assert_no_difference(rules, FIELD[:4], new_games(drawn_seats(KEY, 0, 1200, 4)), 1200, False)
+    seats = Seating(4, 4, shuffle=True).seats(KEY, 0, 1200)
+    assert_no_difference(rules, FIELD[:4], new_games(seats.T), 1200, False)
 
 
 @pytest.mark.parametrize("scores", [(500, 0, 2500), (1000, 3100, 0)])

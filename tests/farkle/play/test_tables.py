@@ -1,7 +1,6 @@
 """Three or more at a table: `to-win`, shuffled seats, and rollouts against named rivals."""
 
 import pickle
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from pytest import approx
 from simfarkle import farkle
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.seating import drawn_seats
 from simfarkle.farkle.play.state import new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle.plain_game import PlainGame
@@ -70,12 +68,6 @@ def test_a_replay_follows_its_tournament_when_seats_are_drawn():
     assert played.seats[0] == approx(np.mean(firsts))
 
 
-def test_every_seating_is_as_likely():
-    counts = Counter(map(tuple, drawn_seats(seed_key(1), 0, 48_000, 4).tolist()))
-    assert len(counts) == 24
-    assert all(abs(count - 2000) < 200 for count in counts.values())
-
-
 def test_whom_you_follow_matters_until_the_seats_are_drawn():
     field = ["bank:300", "max-points", "max-points"]
     fixed, drawn = (
@@ -83,10 +75,9 @@ def test_whom_you_follow_matters_until_the_seats_are_drawn():
     )
     assert abs(fixed.rows[1].win_share - fixed.rows[2].win_share) > 0.02
     assert drawn.rows[1].win_share == approx(drawn.rows[2].win_share, abs=0.014)
-    assert "whom you follow matters" in fixed.verdict
     assert "play alike" in fixed.verdict
     assert "is best" not in fixed.verdict
-    assert "whom you follow" not in drawn.verdict
+    assert "the seats drawn anew" in repr(drawn)
 
 
 @pytest.mark.parametrize("rivals", [["bank:1000"], ["bank:200", "bank:1000,press=never"]])

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from simfarkle import SimfarkleError, farkle
+from simfarkle.core.games.contests import Games
+from simfarkle.core.run.seating import Seating
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.loadouts import parse_loadouts
-from simfarkle.farkle.play.tables import table_job
+from simfarkle.farkle.play.tables import FarkleEngine
 from simfarkle.farkle.turn.sampling import alias_table
 from simfarkle.farkle.wins import worths
 from tests.farkle import plain_weighted
@@ -201,7 +203,7 @@ def test_too_many_perfect_moves_are_refused_before_the_solve(monkeypatch):
 
 def test_a_job_carries_its_dice_to_other_machines_and_checkpoints(tmp_path):
     pools = tuple(each.pool for each in parse_loadouts(KC, ["odd", "fair"], None, 2))
-    play = table_job(KC, [farkle.BankAt(300)] * 2, 50, pools=pools).play
+    play = Games(FarkleEngine(KC, [farkle.BankAt(300)] * 2, 2, pools=pools), Seating(2, 2))
     here, there = (each(np.uint64(1), 0, 50) for each in (play, pickle.loads(pickle.dumps(play))))
     assert (here["outcomes"] == there["outcomes"]).all()
     run = {"games": 50, "checkpoint": tmp_path / "run.json"}

@@ -7,8 +7,10 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
+from simfarkle.core.games.contests import Games
+from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.play.simulate import Match, play_games
+from simfarkle.yahtzee.play.simulate import YahtzeeEngine, play_games
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.policies.players import TargetPlayer
 from simfarkle.yahtzee.policies.text import many_policies
@@ -100,7 +102,8 @@ def test_a_policy_can_fall_back_on_a_built_in_one():
 
 def test_tallies_do_not_depend_on_chunks_or_on_pickling():
     field = many_policies(["optimal", "random", "target:90", Collector, Moody])[0]
-    match, key = Match(seat_players(field, RULES), own_dice=True), seed_key(3)
+    match = Games(YahtzeeEngine(seat_players(field, RULES)), Seating(5, 5, shuffle=True))
+    key = seed_key(3)
     unused = pickle.loads(cloudpickle.dumps(match))
     whole = match(key, 0, 300)
     parts = unused(key, 0, 1), pickle.loads(cloudpickle.dumps(match))(key, 1, 300)

@@ -8,8 +8,10 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
+from simfarkle.core.games.contests import Games
+from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.play.simulate import Match, play_games
+from simfarkle.yahtzee.play.simulate import YahtzeeEngine, play_games
 from simfarkle.yahtzee.policies.built_in import seat_players
 from tests.yahtzee import plain, tables
 from tests.yahtzee.policies.test_policies import RULES, Collector, commonest
@@ -100,7 +102,8 @@ def test_alone_it_plays_for_points():
 
 def test_tallies_do_not_depend_on_chunks_or_on_pickling():
     field = [yahtzee.ToWin(), Nosy(), yahtzee.ToWin()]
-    match, key = Match(seat_players(field, RULES, together=True), own_dice=True), seed_key(3)
+    engine = YahtzeeEngine(seat_players(field, RULES, together=True))
+    match, key = Games(engine, Seating(3, 3, shuffle=True)), seed_key(3)
     parts = match(key, 0, 7), pickle.loads(cloudpickle.dumps(match))(key, 7, 200)
     for name, sums in match(key, 0, 200).items():
         assert np.array_equal(sums, parts[0][name] + parts[1][name])
