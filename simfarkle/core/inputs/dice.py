@@ -19,13 +19,13 @@ Dice = str | int | Iterable[int]
 DICE_IN_A_LINE = r"\[[^]]*]|\([^)]*\)|[0-9⚀-⚅](?:[-\s\ufe0e\ufe0f]*[0-9⚀-⚅])*[\ufe0e\ufe0f]?"
 """Finds what is meant for dice, where commas part one roll from the next."""
 _PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f")
-_ROLL = re.compile(r"[1-6](?:(?:\s*[,;]\s*|\s+-\s+|\s+|-)?[1-6])*,?")
+_ROLL = re.compile(r"[1-6J](?:(?:\s*[,;]\s*|\s+-\s+|\s+|-)?[1-6J])*,?")
 
 
-def parse_dice(dice: object, fewest: int, most: int) -> tuple[int, ...]:
-    """The faces of a roll, sorted."""
+def parse_dice(dice: object, fewest: int, most: int, joker: int | None = None) -> tuple[int, ...]:
+    """The faces of a roll, sorted. `joker` is the face that a J stands for, if any."""
     faces = _faces(dice)
-    if faces is None:
+    if faces is None or ("J" in faces and not joker):
         raise SimfarkleError(
             f"Cannot read {quoted(dice)} as dice. Each die is a face from 1 to 6, "
             "as in 11523 or 1,1,5,2,3."
@@ -33,23 +33,24 @@ def parse_dice(dice: object, fewest: int, most: int) -> tuple[int, ...]:
     if not fewest <= len(faces) <= most:
         wanted = str(most) if fewest == most else f"{fewest} to {most}"
         raise SimfarkleError(f"Give {wanted} dice; {quoted(dice)} has {len(faces)}.")
-    return tuple(sorted(faces))
+    return tuple(sorted(joker if joker and face == "J" else int(face) for face in faces))
 
 
-def _faces(dice: object) -> list[int] | None:
+def _faces(dice: object) -> list[str] | None:
     if isinstance(dice, numbers.Integral) and abs(int(dice)) < 10**20:
         dice = str(dice)
     if isinstance(dice, str):
-        text = dice.translate(_PIPS).strip()
+        text = dice.translate(_PIPS).strip().upper()
         if text[:1] + text[-1:] in ("[]", "()"):
             text = text[1:-1].strip()
         if text and not _ROLL.fullmatch(text):
             return None
-        return [int(face) for face in re.findall("[1-6]", text)]
+        return re.findall("[1-6J]", text)
     if not isinstance(dice, Iterable) or isinstance(dice, bytes | dict):
         return None
-    faces = [as_text(die).strip().removesuffix(".0") for die in items_of(any_order(dice), "dice")]
-    return [int(face) for face in faces] if set(faces) <= set("123456") else None
+    typed = items_of(any_order(dice), "dice")
+    faces = [as_text(die).strip().removesuffix(".0").upper() for die in typed]
+    return faces if set(faces) <= set("123456J") else None
 
 
 def dice_text(faces: Iterable[int]) -> str:

@@ -2,19 +2,23 @@
 
 import difflib
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.parsing import plain_name
 
-Columns = Mapping[str, Sequence[str]]
-"""Our columns, each with the other words that somebody might put for it."""
+Columns = Mapping[str, Sequence[str] | re.Pattern[str]]
+"""Our columns, each with the words that would be slips for it, or a pattern for its synonyms."""
 
 
 def column_named(heading: object, columns: Columns) -> str | None:
     """Our name for the column, however its words were joined; None for the user's own."""
     typed = _letters(heading)
-    return next((name for name in columns if _letters(name) == typed), None)
+    for name, others in columns.items():
+        if typed == _letters(name) or (isinstance(others, re.Pattern) and others.fullmatch(typed)):
+            return name
+    return None
 
 
 def refuse_slips(headings: Sequence[object], columns: Columns) -> None:
@@ -23,7 +27,8 @@ def refuse_slips(headings: Sequence[object], columns: Columns) -> None:
     own = dict.fromkeys(each for each, name in zip(headings, found, strict=True) if not name)
     missing = [name for name in columns if name not in found]
     for heading, name in itertools.product(own, missing):
-        words = map(_letters, (name, *columns[name]))
+        others = columns[name]
+        words = map(_letters, (name, *(() if isinstance(others, re.Pattern) else others)))
         if any(_is_slip(_letters(heading), word) for word in words):
             raise SimfarkleError(
                 f"Unknown column {quoted(heading)}. Did you mean {name!r}? "

@@ -1,5 +1,6 @@
 """Dice by name: the built-in catalogues, users' own, and weights as people write them."""
 
+import contextlib
 import csv
 import functools
 import math
@@ -14,13 +15,26 @@ from typing import NamedTuple
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.inputs.files import PathLike, read_csv
+from simfarkle.core.inputs.headings import Columns
 from simfarkle.core.inputs.parsing import parse_switch, plain_name
 from simfarkle.farkle.keys import FACES
 from simfarkle.farkle.model.pools import FAIR_DIE, Die, die_of
+from simfarkle.farkle.wording import number_word
 
 BUILT_IN = ("kcd2", "kcd1")
 WEIGHTS = tuple(f"w{face}" for face in FACES)
 _COLUMNS = {"name": (), **dict.fromkeys(WEIGHTS, ()), "joker": ("wild", "is_joker", "has_joker")}
+_FACE_HEADING = (
+    r"(w|p|weight|face|side|roll|chance|prob|probability|%)*(of)?\(?({}(s|\.0+)?|{})\)?"
+    r"\(?(%|weight|chance)?\)?"
+)
+_SYNONYMS: Columns = {
+    "name": re.compile("(die|dice)(name|type)?"),
+    **{
+        key: re.compile(_FACE_HEADING.format(face, f"{number_word(face)}(e?s)?|{pips}"))
+        for key, face, pips in zip(WEIGHTS, FACES, "⚀⚁⚂⚃⚄⚅", strict=True)
+    },
+}
 _GROUPED = re.compile("[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?(inf|infinity|nan)")
 
@@ -34,6 +48,7 @@ class NamedDie(NamedTuple):
 
 PLAIN_DIE = NamedDie("fair", FAIR_DIE)
 _FAIR_NAMES = ("fair", "ordinary", "normal", "plain")
+_FILLER = re.compile(r"^(the )?dic?e of |^the |[ _-]dic?e\b", re.IGNORECASE)
 
 
 class Catalogue(NamedTuple):
@@ -42,13 +57,14 @@ class Catalogue(NamedTuple):
     """By `name_key`."""
 
     def find(self, name: str) -> NamedDie | None:
-        """With or without a closing "die", or a name's "'s"."""
-        key = name_key(name)
-        short = name_key(re.sub(r"\s(die|dice)$", "", name, flags=re.IGNORECASE))
-        for each in (key, short, f"{short}s"):
-            if each in self.dice:
-                return self.dice[each]
-        return PLAIN_DIE if short in _FAIR_NAMES else None
+        """By its name, or else by the gist of it, if that fits only one kind of die."""
+        for key in map(name_key, (name, _FILLER.sub("", name))):
+            if key in self.dice:
+                return self.dice[key]
+        alike = [each for each in self.dice.values() if _gist(each.name) == _gist(name)]
+        if len({each.die for each in alike}) == 1:
+            return alike[0]
+        return PLAIN_DIE if _gist(name) in _FAIR_NAMES else None
 
     def unknown(self, name: str) -> SimfarkleError:
         for other in BUILT_IN if self.name in BUILT_IN else ():
@@ -65,6 +81,12 @@ def name_key(name: str) -> str:
     """One spelling, whatever the case, the spaces and the punctuation."""
     folded = unicodedata.normalize("NFKC", name.replace("\N{ACUTE ACCENT}", "")).casefold()
     return re.sub(r"[\s'’‘`\"_.-]+", "", folded)
+
+
+def _gist(name: str) -> str:
+    """Without "die" or "die of", and alike for "St" and "Saint", and with or without "'s"."""
+    words = re.sub(r"^saint\b", "st", _FILLER.sub("", name).strip(), flags=re.IGNORECASE)
+    return name_key(re.sub(r"s\b", "", words, flags=re.IGNORECASE))
 
 
 def parse_weights(weights: Sequence[str], joker: bool, what: str) -> tuple[Die, tuple[float, ...]]:
@@ -113,8 +135,14 @@ def load_catalogue(source: PathLike | None) -> Catalogue:
         return _built_in(name)
     if isinstance(source, str) and re.fullmatch(r"[\w -]*", source) and not os.path.exists(source):
         raise SimfarkleError(f"{unknown('catalogue', source, BUILT_IN)} Or give a CSV file.")
-    rows = read_csv(source, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
-    return Catalogue(os.fspath(source), _dice_in(source, rows))
+    return Catalogue(os.fspath(source), _dice_in(source, _rows_of(source)))
+
+
+def _rows_of(path: PathLike) -> list[tuple[int, dict[str, str]]]:
+    """Beside our own headings, a column such as "1" or "Dice" is the user's."""
+    with contextlib.suppress(SimfarkleError):
+        return read_csv(path, "catalogue", _COLUMNS, ("name", *WEIGHTS), ())
+    return read_csv(path, "catalogue", {**_COLUMNS, **_SYNONYMS}, ("name", *WEIGHTS), ())
 
 
 @functools.cache
@@ -132,7 +160,7 @@ def _dice_in(path: PathLike, rows: list[tuple[int, dict[str, str]]]) -> dict[str
     marks = {cells.get("joker") for _, cells in rows}
     for line, cells in rows:
         where, name = f"{path}, line {line}", " ".join(cells["name"].split())
-        if extra := [key for key in cells if re.fullmatch("w-?[0-9]+", plain_name(key))][6:]:
+        if extra := [key for key in cells if re.fullmatch("w-?[0-9]+|7", plain_name(key))][6:]:
             raise SimfarkleError(f"{path} has a column {extra[0]}, but a die has six weights.")
         if not name_key(name) or len(name) > limits.NAME_LENGTH or re.search("[,;:]", name):
             raise SimfarkleError(

@@ -11,7 +11,6 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import (
     Dice,
     check_rolls,
-    dice_text,
     distinct_rolls,
     parse_dice,
     roll_numbers,
@@ -21,7 +20,7 @@ from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.keys import MOST_DICE
+from simfarkle.farkle.keys import JOKER, MOST_DICE
 from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.rules import Rules, RulesLike
@@ -29,24 +28,24 @@ from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.verbs.charts import hands
 from simfarkle.farkle.verbs.charts import turns as charts
 from simfarkle.farkle.verbs.hands import hand_columns, hand_rows, with_loadouts
-from simfarkle.farkle.wording import number_word, tries_in_words
+from simfarkle.farkle.wording import face_names, faces_text, number_word, tries_in_words
 
 
 def score(dice: Dice, rules: RulesLike = None) -> Result:
-    """Every keep that a roll offers. `points` is the best one's; 0 for a farkle."""
+    """Every keep that a roll offers; J is a joker. `points` is the best one's, or 0."""
     rules = Rules.load(rules)
-    faces = parse_dice(dice, 1, rules.dice)
+    faces = parse_dice(dice, 1, rules.dice, JOKER)
     keeps, verdict = keeps_of(rules, faces), "Farkle: nothing scores."
     if len(faces) == 1 and rules.last_die_tries > 1:
         verdict = f"Nothing scores. {tries_in_words(rules)}."
     if keeps:
         hot = "" if keeps[0].dice_left else ", with hot dice"
-        verdict = f"The most is {keeps[0].points:,}, for {dice_text(keeps[0].dice)}{hot}."
+        verdict = f"The most is {keeps[0].points:,}, for {faces_text(keeps[0].dice)}{hot}."
     return Result(
         rules=rules,
-        title=f"What {dice_text(faces)} can score",
+        title=f"What {faces_text(faces)} can score",
         rows=[
-            {"keep": list(keep.dice), "points": keep.points, "dice_left": keep.dice_left}
+            {"keep": face_names(keep.dice), "points": keep.points, "dice_left": keep.dice_left}
             for keep in keeps
         ],
         columns=[Column("keep"), Column("points", format=","), Column("dice_left")],

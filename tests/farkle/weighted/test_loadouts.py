@@ -100,6 +100,60 @@ def test_rolls_that_the_dice_cannot_show(typed, message):
         farkle.advise(typed, KC, loadout="devil's head, favourable")
 
 
+@pytest.mark.parametrize(
+    ("names", "weights"),
+    [
+        ("Hugo's die|hugo|Molar|Premolar die|Wisdom tooth|wisdom-tooth-die", "fair"),
+        ("St. Stephen's die|st stephen|Saint Stephen’s", "fair"),
+        ("Balatro's die|balatro|Balatros", "J1:1:1:1:1:1"),
+        ("Die of misfortune|the die of Misfortune|misfortune dice", "1:5:5:5:5:1"),
+        ("Painter's die B|painters die g|Painter R|painter's die", "1:3:2:2:2:1"),
+        ("St. Antiochus|Saint Antiochus' die|saint antiochus's", "3:1:6:1:1:3"),
+        ("Grozav's lucky die|grozav lucky", "1:10:1:1:1:1"),
+    ],
+)
+def test_the_games_own_names(names, weights):
+    for name in names.split("|"):
+        assert read(f"2 {name}, odd").pool == read(f"2 {weights}, odd").pool, name
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Name,Notes,1,2,3,4,5,6",
+        "Die,Notes,Face 1,Face 2,Face 3,Face 4,Face 5,Face 6",
+        "Dice name,Notes,1 (%),2 (%),3 (%),4 (%),5 (%),6 (%)",
+        "name,Notes,P(1),P(2),P(3),P(4),P(5),P(6)",
+        "name,Notes,ones,twos,threes,fours,fives,sixes",
+        "name,Notes,⚀,⚁,⚂,⚃,⚄,⚅",
+        "name,Dice,w1,w2,w3,w4,w5,w6,1,2",
+    ],
+)
+def test_a_catalogue_under_other_headings(tmp_path, header):
+    (path := tmp_path / "dice.csv").write_text(f"{header}\nPie Die,7,6,1,3,3,0,0", "utf-8")
+    assert read("2 pie", path).pool == read("2 6:1:3:3:0:0").pool
+
+
+def test_names_that_are_alike_keep_their_own_dice(tmp_path):
+    rows = "King,2,1,1,1,1,1\nKing's,3,1,1,1,1,1\nKing die,4,1,1,1,1,1"
+    (path := tmp_path / "dice.csv").write_text(HEADER + rows)
+    typed = read("king, kings die, king die", path)
+    assert [each.name for each in typed.dice[:3]] == ["King", "King's", "King die"]
+
+
+@pytest.mark.parametrize(
+    ("roll", "keep", "points"),
+    [("11J", [1, 1, "J"], 1000), ("j 3 J 2", [3, "J", "J"], 300), ("J15", [1, 5], 150)],
+)
+def test_a_roll_with_jokers_is_scored(cli, roll, keep, points):
+    best = cli.json(f"farkle score {roll}")["rows"][0]
+    assert (best["keep"], best["points"]) == (keep, points)
+    assert farkle.score(list(roll.replace(" ", ""))).points == points
+    assert farkle.score("JJJ").points == 0
+    assert "Cannot read" in cli.error("farkle score 117")
+    assert "Cannot read" in cli.error("yahtzee score 1111J")
+
+
 def test_a_released_catalogue():
     own = read("heavenly kingdom, devil's head, odd, würfel 2, 2 Würfel 2", RELEASED)
     assert own.pool == read("heavenly kingdom, devil's head, odd, 3 5:1:1:1:2:0").pool
@@ -112,7 +166,7 @@ def test_a_spreadsheet_s_numbers_and_its_row_of_totals(tmp_path):
     assert read("a, b", path).pool == read("2 2:1:1:1:1:0").pool
 
 
-@pytest.mark.parametrize(("name", "count", "lu"), [("kcd2", 34, 6), ("kcd1", 20, 8)])
+@pytest.mark.parametrize(("name", "count", "lu"), [("kcd2", 43, 6), ("kcd1", 20, 8)])
 def test_a_listed_catalogue_loads_again(cli, name, count, lu):
     rows = cli.json(f"farkle dice --catalogue {name}")["rows"]
     assert (len(rows), [row["w6"] for row in rows if row["name"] == "Lu"]) == (count, [lu])
@@ -126,6 +180,7 @@ def test_a_listed_catalogue_loads_again(cli, name, count, lu):
         (HEADER, "has no dice"),
         ("name,w1,w2,w3,w4,w5\nA,1,1,1,1,1", "needs a header row"),
         ("name,w1,w2,w3,w4,w5,w6,w7\nA,1,1,1,1,1,1,1", "column w7"),
+        ("name,1,2,3,4,5,6,7\nA,1,1,1,1,1,1,1", "column 7"),
         ("name,w1,w2,w3,w4,w5,w6,jokr\nA,1,1,1,1,1,1,yes", "Did you mean 'joker'"),
         (HEADER + "A,1,1,1,1,1", "line 2, 'A': the weight of face 6 must be a number"),
         (HEADER + "A,1,1,1,1,1,1,2", "line 2: joker must be true or false"),
