@@ -64,3 +64,8 @@ class Keys(GameRules):
     max_turns: Annotated[int, whole(1, 10_000)] = Field(
         500, description="After this many turns in all, a hole is scored as it lies"
     )
+
+
+def joker_pair_points(rules: Keys) -> int:
+    """0 where the pack has no two jokers."""
+    return rules.pair_of_jokers if rules.jokers * rules.decks > 1 else 0

@@ -5,7 +5,7 @@ from typing import Any
 
 from simfarkle.core.inputs.cards import JOKER, NAMES, cards_text
 from simfarkle.core.report.phrases import counted
-from simfarkle.golf.keys import Keys
+from simfarkle.golf.keys import Keys, joker_pair_points
 
 _FLIPS = {
     "never": "A drawn card may be discarded instead; nothing is turned up",
@@ -35,8 +35,7 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
     odd = [f"{name} = {value}" for name, value in values.items() if name != str(value)]
     rest = "; the rest at face value" * (len(odd) < len(values))
     twos = f"; two 2s score {rules.pair_of_twos}" * bool(rules.pair_of_twos)
-    paired = rules.pair_of_jokers and rules.jokers * rules.decks > 1
-    jokers = f"; two jokers score {rules.pair_of_jokers}" if paired else ""
+    jokers = f"; two jokers score {rules.pair_of_jokers}" if joker_pair_points(rules) else ""
     added = f" with {counted(rules.jokers, 'joker')}{' each' * (rules.decks > 1)}"
     penalty = f"; whoever went out adds {rules.going_out_penalty} if another player scores less"
     ending = "the others get one last turn" if rules.final_turn else "the hole ends at once"

@@ -69,8 +69,8 @@ def test_the_rule_file_reads_back(cli):
     [
         ("score 7 7 7 7 7 A", "5 7s"),
         ("score joker 7 7 K 2 A", "set jokers"),
-        ("rules --set joker_value=-5", "no jokers"),
-        ("rules --set pair_of_jokers=-4", "no jokers"),
+        ("rules --set joker_value=-5", "jokers=2"),
+        ("rules --set pair_of_jokers=-4", "jokers=2"),
         ("rules --set turn_up=3", "from 0 to 2"),
         ("study turn-up --set turn_up=1", "no second card"),
         ("advise xxxxxx --opponent 9xxxxx --discard 3 --set turn_up=1", "one card up"),

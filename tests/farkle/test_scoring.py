@@ -46,6 +46,36 @@ def test_known_scores(rules, dice, points):
     assert farkle.score(dice, rules).points == points
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'four_of_a_kind = "+1000"\nfull_house = "+ 250"',
+        "four_of_a_kind = +1000 # +5\nfull_house=+250\nname = 'a, +1'",
+        "Four of a kind = +1,000\nfull_house = +250.0",
+    ],
+)
+def test_a_plus_adds_to_the_triple(tmp_path, text):
+    (path := tmp_path / "ours.toml").write_text(text)
+    rules = farkle.Rules.load(path)
+    assert (rules.four_of_a_kind, rules.full_house) == ("+1000", "+250")
+    rolls = {"2222": 1200, "1111": 2000, "66622": 850, "22266": 450, "11155": 1250}
+    assert {roll: farkle.score(roll, rules).points for roll in rolls} == rolls
+    assert "Its three of a kind, plus 250" in str(rules.describe())
+    path.write_text(rules.to_toml())
+    assert farkle.Rules.load(path) == rules
+
+
+@pytest.mark.slow
+def test_a_plus_survives_a_record_and_a_checkpoint(cli):
+    keys = "--rules kingdom-come --set four_of_a_kind=+1000 --set full_house=+250"
+    assert cli.json(f"farkle score 3333 {keys}")["points"] == 1300
+    cli(f"farkle replay bank:300 bank:500 --seed 1 --record game.txt {keys} --set target=1000")
+    assert cli.json("farkle review game.txt")["rules"]["full_house"] == "+250"
+    line = "farkle tournament bank:300 bank:500 --games 100 --seed 1 --checkpoint run.json"
+    cli(f"{line} {keys}")
+    assert "was '+1000'" in cli.error(f"{line} {keys.replace('+', '')}")
+
+
 def test_farkle_counts():
     assert [round(r.farkle * 6**r.dice) for r in farkle.odds().rows] == [4, 16, 60, 204, 600, 1080]
     assert farkle.odds("busche-neller").rows[5].farkle == 1440 / 6**6

@@ -17,12 +17,13 @@ EVERY_WILD = "jacks,queens,kings,jokers"
 def house(seed):
     chooser = random.Random(seed)
     cards = chooser.randint(3, 10)
+    goal = chooser.randrange(cards)
     return trash.Rules(
         cards=cards,
-        goal=chooser.randrange(cards),
+        goal=goal,
         wilds=chooser.sample(list(plain.WILDS), seed % 5),
         first_discard=seed % 2 == 0,
-        next_starter=chooser.choice(["winner", "loser", "alternate"]),
+        next_starter=chooser.choice(["winner", "loser", "alternate"][: cards - goal]),
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.cards import JOKER, SUITS
+from simfarkle.golf.keys import joker_pair_points
 from simfarkle.golf.rules import Rules
 
 SLOTS, COLUMNS = 6, 3
@@ -31,5 +32,5 @@ def column_points(rules: Rules) -> Ints:
     values = card_values(rules)
     points: Ints = values[:, None] + values
     np.fill_diagonal(points, 0)
-    points[2, 2], points[JOKER, JOKER] = rules.pair_of_twos, rules.pair_of_jokers
+    points[2, 2], points[JOKER, JOKER] = rules.pair_of_twos, joker_pair_points(rules)
     return points

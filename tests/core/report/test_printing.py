@@ -1,5 +1,6 @@
 import re
 import shlex
+import warnings
 import xml.etree.ElementTree as ElementTree
 from dataclasses import replace
 
@@ -8,9 +9,10 @@ import pytest
 from matplotlib.image import imread
 
 from simfarkle import SimfarkleError, farkle, golf, yahtzee
-from simfarkle.core.report.printing import marks, pictures
+from simfarkle.core.report.printing import drawing, marks, pictures
 from simfarkle.core.report.printing.page import Dice, Page, Section, Steps, Text
 from simfarkle.core.report.printing.result import Content, card_command, make_card
+from tests.core.report.test_chart_style import NOT_IN_DEJAVU
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 STEPS = Steps((("Two 6s: keep them.", Dice((1, 6, 6), (False, True, True))), ("Roll.", None)))
@@ -34,8 +36,8 @@ def test_each_format_is_one_page_of_the_paper(tmp_path, paper, size):
         pdf, svg, png = (card.save(tmp_path / f"a.{kind}", paper) for kind in ("pdf", "svg", "PNG"))
     (box,) = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", pdf.read_bytes())
     assert [float(n) for n in box] == pytest.approx(size, abs=0.5)
-    drawing = ElementTree.parse(svg).getroot()
-    assert [float(n) for n in drawing.get("viewBox").split()[2:]] == pytest.approx(size, abs=0.5)
+    root = ElementTree.parse(svg).getroot()
+    assert [float(n) for n in root.get("viewBox").split()[2:]] == pytest.approx(size, abs=0.5)
     pixels = imread(png)
     assert pixels.shape[1::-1] == pytest.approx([n * 200 / 72 for n in size], abs=2)
     assert (pixels[0] == 1).all()
@@ -51,6 +53,22 @@ def test_a_name_stays_text(tmp_path, name):
     assert "script" not in tags
     assert "<script" not in card._repr_html_()
     assert "\x1b" not in repr(card)
+
+
+def test_letters_that_dejavu_lacks_are_measured_and_set_in_another_font(tmp_path):
+    card = small_card(name=NOT_IN_DEJAVU * 90)
+    proofread(card, "a4")
+    with drawing.page_style(), warnings.catch_warnings(action="error"):
+        figure = drawing.figure_of(card._layout("png"))
+        figure.draw_without_rendering()
+    assert "".join(text.get_text() for text in figure.texts).count(NOT_IN_DEJAVU) == 90
+    assert "□" not in "".join(text.get_text() for text in figure.texts)
+    assert b"/Type3" in card.save(tmp_path / "card.pdf").read_bytes()
+
+
+def test_a_long_command_shrinks_to_stay_on_one_line():
+    card = small_card(target=5000, opening=300, name="The rules of Sunday afternoon")
+    assert card.command in [getattr(mark, "text", "") for mark in card._layout("pdf").marks]
 
 
 def test_dollars_are_not_mathematics(tmp_path):
@@ -119,7 +137,7 @@ def test_the_page_is_also_text_and_a_picture():
     "rules",
     [
         farkle.Rules.load("zilch", name=HOSTILE_NAMES[0], streak_penalty="all", six_of_a_kind="x9"),
-        farkle.Rules.load(three_of_a_kind=[300, 200, 300, 400, 500, 600], score_floor=-500),
+        farkle.Rules.load(three_of_a_kind=[300, 200, 300, 400, 500, 600], full_house="+250"),
         yahtzee.Rules.load("yatzy", boxes=["ones", "chance"], name="Mum's"),
         golf.Rules.load(values=[-5, *range(12)], final_turn=False),
     ],

@@ -105,9 +105,8 @@ def further_game_rules(seed):
     pick, rules = random.Random(seed).choice, random_game_rules(seed)
     kinder = {key: min(getattr(rules, key), 300) for key in ("opening", "min_bank")}
     streak = {"farkle_streak": pick([0, 3, 4]), "streak_penalty": pick([100, "all"])}
-    return with_further_keys(
-        farkle.Rules.load(rules, target=pick([600, 1200]), **kinder, **streak), seed
-    )
+    keys = {"target": pick([600, 1200]), **kinder, **streak}
+    return with_further_keys(farkle.Rules._load_stored(rules, keys), seed)
 
 
 @pytest.mark.parametrize(
