@@ -14,6 +14,7 @@ from simfarkle import __version__
 from simfarkle.cli import cache, farkle, golf, publish, trash, yahtzee
 from simfarkle.cli.common import new_app
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.scratch import clear_own
 
 _READER_LEFT, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
@@ -85,6 +86,7 @@ def main() -> NoReturn:
     status = run(sys.argv[1:])
     if status == _INTERRUPTED:
         # An ordinary exit would wait for threads that are still compiling or playing.
+        clear_own()
         with contextlib.suppress(OSError):
             sys.stdout.flush()
             print("Interrupted.", file=sys.stderr, flush=True)

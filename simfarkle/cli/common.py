@@ -6,13 +6,17 @@ Nothing heavy is imported here at top level, so that `--help` answers at once.
 from __future__ import annotations
 
 import contextlib
+import glob
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simfarkle.core.report.commands import parse_setting
+from simfarkle.core.inputs.claims import guards_inputs
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.report.commands import parse_setting, unescaped
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -24,8 +28,21 @@ def option(metavar: str, text: str, *flags: str) -> Any:
     return typer.Option(*flags, metavar=metavar, help=text)
 
 
-def argument(metavar: str, text: str) -> Any:
-    return typer.Argument(metavar=metavar, help=text, show_default=False)
+def argument(metavar: str, text: str, read: Callable[[Any], Any] | None = None) -> Any:
+    return typer.Argument(metavar=metavar, help=text, show_default=False, callback=read)
+
+
+def matching_files(names: list[str]) -> list[str]:
+    """With `*` and `?` expanded, which the shells of Windows leave to the program."""
+    files = []
+    for name in names:
+        if os.path.lexists(name) or not {"*", "?"} & set(name):
+            files.append(name)
+        elif matches := glob.glob(os.path.expanduser(name).replace("[", "[[]")):
+            files += sorted(matches)
+        else:
+            raise SimfarkleError(f"No file matches {name}.")
+    return files
 
 
 def new_app(summary: str) -> typer.Typer:
@@ -72,7 +89,9 @@ _SIMULATION = [
 ]
 Workers = Annotated[str | None, _WORKERS]
 By = Annotated[str, option("wins|points", "Judge by whole games, or by points a turn.")]
-Records = Annotated[list[str], argument("FILE", "A game's record; or several, for a season.")]
+Records = Annotated[
+    list[str], argument("FILE", "A game's record; or several, for a season.", matching_files)
+]
 RecordTo = Annotated[str | None, option("FILE", "Also save the game, as a record to review.")]
 GamesTo = Annotated[str | None, option("FILE", "Stream the rows to a .csv or .parquet file.")]
 _FORMATS = ("table", "json", "csv", "markdown")
@@ -122,6 +141,7 @@ class Game:
 
         return register
 
+    @guards_inputs()
     def _run(
         self,
         function: Callable[..., Result],
@@ -136,7 +156,6 @@ class Game:
         style: str | None = None,
         **options: Any,
     ) -> None:
-        from simfarkle.core.inputs.errors import SimfarkleError
         from simfarkle.core.inputs.files import check_output
         from simfarkle.core.inputs.parsing import parse_choice
         from simfarkle.core.report import charts
@@ -144,7 +163,7 @@ class Game:
         from simfarkle.core.report.looks import Look
 
         output_format = parse_choice(output_format, "format", formats)
-        chart_path = None if plot is None else check_output(plot, charts.SUFFIXES)
+        chart_path = None if plot is None else check_output(plot, charts.SUFFIXES, "chart")
         if plot is None and (title, size, style) != (None, None, None):
             raise SimfarkleError("--title, --size and --style are for a chart. Add --plot FILE.")
         look = Look.parse(title, size, style)
@@ -152,6 +171,7 @@ class Game:
         loaded = self._rules_class().load(rules, **overrides)
         optional = inspect.signature(function).parameters["rules"].default is None
         given = None if optional and rules is None and not overrides else loaded
+        _unescape_dice(options)
         if options.get("checkpoint") is not None:
             check_output(options["checkpoint"])
         if function.__name__ == "games" and options["output"] is None:
@@ -165,6 +185,14 @@ class Game:
         )
         if chart_path:
             charts.save(charts.figure_of(result, look), chart_path, look.style)
+
+
+def _unescape_dice(options: dict[str, Any]) -> None:
+    """As a card's command gives them. A path on Windows may only seem to hold an escape."""
+    if loadouts := options.get("loadout"):
+        options["loadout"] = [unescaped(loadout) for loadout in loadouts]
+    if (path := options.get("catalogue")) and not os.path.exists(os.path.expanduser(path)):
+        options["catalogue"] = unescaped(path)
 
 
 def _check_listing(games: str, output_format: str) -> None:

@@ -10,14 +10,13 @@ import json
 import os
 import re
 import signal
-import threading
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike, patiently, replacing
+from simfarkle.core.inputs.scratch import ENDING_SIGNALS, handling, scratch_in
 
 LEDGER = ".simfarkle-site.json"
 _FORMAT = "simfarkle site 1"
@@ -38,16 +37,15 @@ def check_folder(directory: PathLike, names: Iterable[str]) -> Path:
         nearest = next(path for path in (folder, *folder.parents) if _exists(path))
         if not nearest.is_dir():
             raise SimfarkleError(f"Cannot publish to {folder}: {nearest} is not a folder.")
-        probe = nearest / _scratch_name()
-        probe.touch()
-        probe.unlink()
+        with scratch_in(nearest) as probe:
+            probe.touch()
         _check_free(folder, _read_ledger(folder), names)
     return folder
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replace the earlier site with these files, wholly or not at all."""
-    with _uninterrupted(), _explained(folder):
+    with _uninterrupted(), _explained(folder), scratch_in(folder) as scratch:
         earlier = _read_ledger(folder)
         _check_free(folder, earlier, files)  # again: the work took minutes
         before = {
@@ -55,44 +53,35 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
             for name in earlier
             if _is_ours(folder, earlier, name)
         }
-        folder.mkdir(parents=True, exist_ok=True)
         # All that needs room on the disk is written first, the way back included.
         changed = [name for name in {**before, **files} if before.get(name) != files.get(name)]
-        new = {name: _scratch_name() for name in changed if name in files}
-        old = {name: _scratch_name() for name in changed if name in before}
-        scratch = {new[name]: files[name] for name in new}
-        scratch |= {old[name]: before[name] for name in old}
+        new, old = scratch / "new", scratch / "old"
+        for store, contents in ((new, files), (old, before)):
+            store.mkdir(parents=True)
+            for name in contents.keys() & changed:
+                (store / name).write_bytes(contents[name])
         # If the process is killed from here on, the next run knows every file for its own.
-        _write_ledger(folder, before, files, scratch)
+        _write_ledger(folder, before, files)
         done: list[str] = []
         try:
-            for name, content in scratch.items():
-                (folder / name).write_bytes(content)
             for name in changed:
-                _move(folder, new.get(name), name)
+                _move(new / name, folder / name)
                 done.append(name)
             _write_ledger(folder, files)
         except BaseException:
             for name in done:
-                _move(folder, old.get(name), name)
+                _move(old / name, folder / name)
             with contextlib.suppress(SimfarkleError):
                 _write_ledger(folder, before)
             raise
-        finally:
-            for name in scratch:
-                with contextlib.suppress(OSError):
-                    (folder / name).unlink()
 
 
-def _move(folder: Path, source: str | None, target: str) -> None:
-    if source is None:
-        patiently(os.unlink, folder / target)
+def _move(source: Path, target: Path) -> None:
+    """With no source, the target goes."""
+    if _exists(source):
+        patiently(os.replace, source, target)
     else:
-        patiently(os.replace, folder / source, folder / target)
-
-
-def _scratch_name() -> str:
-    return f".{uuid.uuid4().hex}.part"
+        patiently(os.unlink, target)
 
 
 def _checksum(content: bytes) -> str:
@@ -174,15 +163,9 @@ def _explained(folder: Path) -> Iterator[None]:
 def _uninterrupted() -> Iterator[None]:
     """Hold back Ctrl-C and a request to end, for the moment that the files take to move."""
     arrived: list[int] = []
-    handlers = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) is not None:
-                handlers[number] = signal.signal(number, lambda sent, _: arrived.append(sent))
     try:
-        yield
+        with handling([signal.SIGINT, *ENDING_SIGNALS], lambda sent, _: arrived.append(sent)):
+            yield
     finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
         if arrived:
             signal.raise_signal(arrived[0])

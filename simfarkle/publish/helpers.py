@@ -9,12 +9,15 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import cloudpickle
 
+from simfarkle.core.inputs.scratch import clear_abandoned
 from simfarkle.core.progress import waiting
 from simfarkle.core.run import cache
 from simfarkle.core.run.jobs import POLL_SECONDS
@@ -69,6 +72,8 @@ class Helpers:
         for process in self._processes:
             process.kill()
         self._pool.shutdown(cancel_futures=True)
+        for folder in (Path(tempfile.gettempdir()), cache.cache_folder()):
+            clear_abandoned(folder)
 
 
 def _help() -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.scratch import scratch_in
 from simfarkle.core.progress import notice
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Slot
@@ -60,13 +61,14 @@ def _make_ahead(page: Page, menu: Menu) -> None:
 def _make(page: Page, menu: Menu, slot: Slot, helpers: Helpers) -> Made:
     files: dict[str, bytes] = {}
     try:
-        with tempfile.TemporaryDirectory(prefix="simfarkle-") as scratch:
+        with scratch_in(Path(tempfile.gettempdir())) as scratch:
+            scratch.mkdir(0o700)
             for number, part in enumerate(page.parts, 1):
                 notice(f"{page.title}, {number} of {len(page.parts)}: {part.stem}")
                 helpers.wait_for(part.stem)
-                part.make(Path(scratch))
+                part.make(scratch)
                 if not part.left_out:
-                    files |= {name: Path(scratch, name).read_bytes() for name in part.names()}
+                    files |= {name: (scratch / name).read_bytes() for name in part.names()}
     except OSError as error:
         raise SimfarkleError(f"Cannot draw the site in a temporary folder: {error}.") from None
     left_out = {part.stem: part.left_out for part in page.parts if part.left_out}

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import claim_output, guards_inputs
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count
 from simfarkle.publish import pages
 from simfarkle.publish.folder import check_folder, write_site
 from simfarkle.publish.making import make_pages
+from simfarkle.publish.parts import rule_file
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Site:
     """By name, such as `farkle-chances`, why these rules do not allow a chart or a card."""
 
 
+@guards_inputs()
 def publish(
     directory: PathLike,
     *,
@@ -53,6 +56,11 @@ def publish(
 
 def publish_pages(directory: PathLike, site: Sequence[pages.Page]) -> Site:
     folder = check_folder(directory, pages.file_names(site))
+    for page in site:
+        # A site may be made again from its own rule files, so long as that leaves them as they are.
+        path = folder / rule_file(page.rules)
+        if path.exists() and path.read_bytes() != page.rules.to_toml().encode():
+            claim_output(path, "site")
     made = make_pages(site)
     files = pages.render_front(pages.menu_of(site), [each.tile for each in made])
     files |= {name: content for each in made for name, content in each.files.items()}

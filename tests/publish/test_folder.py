@@ -150,6 +150,6 @@ os.replace = lambda old, new: os._exit(9) if new.name == "new.svg" else replace(
 write_site(pathlib.Path(sys.argv[1]), {SECOND})
 """
     assert subprocess.run([sys.executable, "-c", script, site]).returncode == 9
-    assert contents(site) not in (FIRST, SECOND)
+    assert ((site / "index.html").read_bytes(), (site / "new.svg").exists()) == (b"second", False)
     write_site(site, FIRST)
     assert contents(site) == FIRST

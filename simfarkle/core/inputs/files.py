@@ -8,14 +8,15 @@ import json
 import os
 import re
 import time
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import claim_input, claim_output
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.headings import Columns, column_named, refuse_slips
+from simfarkle.core.inputs.scratch import scratch_in
 
 PathLike = str | os.PathLike[str]
 
@@ -35,6 +36,8 @@ def read_text(path: PathLike, what: str, most_bytes: int = limits.FILE_BYTES) ->
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise SimfarkleError(f"Cannot read the {what} {os.fspath(path)}: {reason}.") from None
+    if what != "checkpoint":  # which is there to be both read and written
+        claim_input(Path(os.path.expanduser(path)), what)
     if len(data) > most_bytes:
         raise SimfarkleError(f"The {what} {path} is over {most_bytes:,} bytes long.")
     for signature, kind in _NOT_TEXT.items():
@@ -121,8 +124,11 @@ def _split_number(header: list[str], cells: list[str], large: Sequence[str]) -> 
     return None
 
 
-def check_output(path: PathLike, suffixes: Sequence[str] = ()) -> Path:
-    """Refuse, before any work starts, a path that cannot be written."""
+def check_output(path: PathLike, suffixes: Sequence[str] = (), what: str = "output") -> Path:
+    """Refuse, before any work starts, a path that cannot be written.
+
+    `what` tells the outputs of one command apart.
+    """
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise SimfarkleError(f"{quoted(path)} is not the name of a file.")
     target = Path(os.path.expanduser(path))
@@ -134,8 +140,11 @@ def check_output(path: PathLike, suffixes: Sequence[str] = ()) -> Path:
         raise SimfarkleError(f"Cannot write {target}: there is no folder {target.parent}.")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise SimfarkleError(f"Cannot write {target}: it is read-only.")
+    claim_output(target, what)
     with _scratch_beside(target) as scratch:
         scratch.touch()
+        if target.is_file():  # Windows will not replace a file that a spreadsheet has open
+            patiently(lambda: open(target, "r+b").close())
     return target
 
 
@@ -148,7 +157,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def patiently(change: Callable[..., object], *paths: Path) -> None:
-    """Move or remove a file. Windows refuses to while a scanner or sync client has it open."""
+    """Change a file. Windows refuses to while a scanner or sync client has it open."""
     for pause in _PAUSES:
         with contextlib.suppress(PermissionError):
             change(*paths)
@@ -159,11 +168,10 @@ def patiently(change: Callable[..., object], *paths: Path) -> None:
 
 @contextlib.contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        yield scratch
+        with scratch_in(path.parent) as scratch:
+            yield scratch
     except OSError as error:
-        raise SimfarkleError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
+        is_held = isinstance(error, PermissionError) and os.access(path, os.W_OK)
+        advice = " If another program has it open, close it." if is_held else ""
+        raise SimfarkleError(f"Cannot write {path}: {error.strerror}.{advice}") from None

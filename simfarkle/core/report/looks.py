@@ -10,6 +10,7 @@ from pathlib import Path
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import read_text
 from simfarkle.core.inputs.parsing import parse_choice
+from simfarkle.core.inputs.scratch import scratch_in
 from simfarkle.core.report.style import Settings
 
 _NUMBER = r"\s*([0-9]+(?:[.,][0-9]+)?)\s*(?:in)?\s*"
@@ -65,8 +66,7 @@ def _read_style(path: str) -> Settings:
         return False
 
     log = logging.getLogger("matplotlib")
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "style")
+    with scratch_in(Path(tempfile.gettempdir())) as copy:
         copy.write_text(text, "utf-8")
         log.addFilter(note)
         try:

@@ -11,7 +11,6 @@ import os
 import re
 import struct
 import threading
-import time
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from numpy.typing import NDArray
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import replacing
+from simfarkle.core.inputs.scratch import clear_abandoned
 from simfarkle.core.progress import notice
 
 Arrays = dict[str, NDArray[Any]]
@@ -32,8 +32,6 @@ _MAGIC = b"simfarkle table 1\n"
 _PREFIX = struct.Struct(f"<{len(_MAGIC)}sII")
 _ALIGNMENT = 64
 _TABLE_NAME = re.compile(r"([a-z-]+)-[0-9a-f]{24}\.table")
-_SCRATCH_NAME = re.compile(r"\.[0-9a-f]{32}\.part")
-_ABANDONED_SECONDS = 3600
 _RECENT_TABLES = 4
 
 _recent: dict[str, Arrays] = {}
@@ -79,9 +77,9 @@ class Slot:
         (self._path, self._identity), self._label = _place(kind, key), label
 
     def load(self) -> Arrays:
-        """Empty if there is none, or it is damaged."""
+        """Empty if there is none, or it is damaged. Copies, as Windows locks a mapped file."""
         with contextlib.suppress(OSError, ValueError):
-            return _read(self._path, self._identity)
+            return {name: array.copy() for name, array in _read(self._path, self._identity).items()}
         return {}
 
     def save(self, arrays: Arrays) -> None:
@@ -107,6 +105,8 @@ def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Ar
     try:
         _write(path, identity, label, arrays)
     except (OSError, SimfarkleError):
+        with contextlib.suppress(OSError, ValueError):
+            return _read(path, identity)  # another process was first, and has it mapped
         notice(f"Cannot write to {path.parent}, so this table will be solved again next time.")
     return arrays
 
@@ -188,21 +188,27 @@ def entries() -> list[Entry]:
 
 def clear() -> list[Entry]:
     """Remove every cached table, and return those removed."""
-    try:
-        return _shrink_to(-1)
-    except OSError as error:
-        raise SimfarkleError(f"Cannot remove {error.filename}: {error.strerror}.") from None
-
-
-def _shrink_to(size: int) -> list[Entry]:
-    """Remove the least recently used tables, and what killed writers left behind."""
-    for path in cache_folder().glob(".*.part"):
-        with contextlib.suppress(OSError):
-            age = time.time() - path.stat().st_mtime
-            if _SCRATCH_NAME.fullmatch(path.name) and age > _ABANDONED_SECONDS:
-                path.unlink()
-    kept, removed = entries(), []
-    while kept and sum(entry.size for entry in kept) > size:
-        removed.append(kept.pop())
-        removed[-1].path.unlink(missing_ok=True)
+    clear_abandoned(cache_folder())
+    removed, refusals = _shrink_to(-1)
+    if refusals:
+        raise SimfarkleError(
+            f"Cannot remove {refusals[0].filename}: {refusals[0].strerror}.\n"
+            f"Tables left: {len(refusals)}. If another program is using them, close it."
+        )
     return removed
+
+
+def _shrink_to(size: int) -> tuple[list[Entry], list[OSError]]:
+    """Remove the least recently used tables. Windows refuses those that a process has mapped."""
+    tables, removed, refusals = entries(), [], []
+    excess = sum(entry.size for entry in tables) - size
+    while tables and excess > 0:
+        entry = tables.pop()
+        try:
+            entry.path.unlink(missing_ok=True)
+        except OSError as error:
+            refusals.append(error)
+        else:
+            removed.append(entry)
+            excess -= entry.size
+    return removed, refusals

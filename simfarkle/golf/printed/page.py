@@ -3,6 +3,7 @@
 from simfarkle.core.games.contests import Contest
 from simfarkle.core.games.shares import win_shares
 from simfarkle.core.inputs.cards import NAMES
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.printing.page import (
@@ -29,6 +30,7 @@ from simfarkle.golf.wording import rules_in_words
 _SLOTS = PlayingCards((("1", "2", "3"), ("4", "5", "6")), face_down=True)
 
 
+@guards_inputs()
 def card(
     rules: RulesLike = None, *, output: PathLike | None = None, paper: str = "a4"
 ) -> PrintedCard:

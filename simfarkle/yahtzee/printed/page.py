@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import reads_switches
 from simfarkle.core.report.digits import enough_digits
@@ -31,6 +32,7 @@ _OTHERWISE = "If no line fits, roll all five again."
 _TITLES = {"yatzy": "Yatzy", "yacht": "Yacht"}
 
 
+@guards_inputs()
 @reads_switches
 def card(
     rules: RulesLike = None,

@@ -1,3 +1,4 @@
+import builtins
 import os
 
 import pytest
@@ -58,6 +59,19 @@ def test_a_file_held_for_good_is_left_as_it_was(tmp_path, monkeypatch):
     with pytest.raises(SimfarkleError, match="denied"), files.replacing(tmp_path / "file") as new:
         new.write_text("new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_that_a_spreadsheet_holds_is_refused_before_the_work(cli, monkeypatch):
+    def held(path, mode="r", *more, **options):
+        if os.fspath(path) == "games.csv" and mode != "rb":
+            raise PermissionError(13, "Permission denied")
+        return plain_open(path, mode, *more, **options)
+
+    plain_open = open
+    plain_open("games.csv", "w").close()
+    monkeypatch.setattr(builtins, "open", held)
+    monkeypatch.setattr(files.time, "sleep", lambda _: None)
+    assert "close it" in cli.error("farkle games random random --games 1e12 --output games.csv")
 
 
 def table(folder, header, fourth):

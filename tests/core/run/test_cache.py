@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ import pytest
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.run import cache
+from tests.windows import lock_mapped_files
 
 
 @pytest.fixture
@@ -68,6 +70,48 @@ def test_the_least_recently_used_tables_make_room(builds, monkeypatch):
         fetch(builds, size)
     assert len(cache.entries()) == 2
     assert "size 1002" in [entry.label for entry in cache.entries()]
+
+
+def test_a_damaged_table_and_a_draft_are_replaced_on_windows(builds, monkeypatch):
+    lock_mapped_files(monkeypatch)
+    fetch(builds)
+    path = cache.entries()[0].path
+    path.write_bytes(path.read_bytes()[:-1] + b"x")
+    fetch(builds)
+    fetch(builds)
+    assert builds == [100, 100]
+    slot = cache.Slot("draft", {}, "")
+    slot.save({"step": np.array([1])})
+    first = slot.load()
+    slot.save({"step": first["step"] + 1})
+    assert slot.load()["step"].tolist() == [2]
+
+
+def test_a_table_in_use_on_windows_holds_up_no_other(builds, monkeypatch, cli):
+    lock_mapped_files(monkeypatch)
+    monkeypatch.setattr(limits, "CACHE_BYTES", 20_000)
+    fetch(builds, 1000)
+    in_use = cache.cached("toy", {"size": 1000}, "", pytest.fail)
+    os.utime(cache.entries()[0].path, (0, 0))
+    for size in (1001, 1002):
+        fetch(builds, size)
+    assert [entry.label for entry in cache.entries()] == ["size 1002", "size 1000"]
+    assert "Tables left: 1" in cli.error("cache clear")
+    assert [entry.label for entry in cache.entries()] == ["size 1000"]
+    del in_use
+    assert "removed: 1" in cli("cache clear")
+
+
+def test_a_table_that_another_solved_first_on_windows_is_no_failure(builds, monkeypatch):
+    def build():
+        fetch(builds)
+        theirs.update(cache.cached("toy", {"size": 100}, "", pytest.fail))
+        return theirs
+
+    theirs = {}
+    lock_mapped_files(monkeypatch)
+    monkeypatch.setattr(cache, "notice", pytest.fail)
+    assert cache.cached("toy", {"size": 100}, "", build)["odd"].tolist() == [0, 1, 2]
 
 
 def test_an_unwritable_cache_is_no_error(builds):

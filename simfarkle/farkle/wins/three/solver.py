@@ -42,7 +42,7 @@ _SWEEP, _SUMS_DONE, _STEP, _BEFORE, _UNSETTLED = range(5)
 def solve_chances(rules: Rules, cube: Cube, workers: int, draft: Slot) -> Arrays:
     """Takes up the `draft` if there is one, and keeps it up to date."""
     graph, saved = turn_graph(rules), draft.load()
-    arrays = {name: array.copy() for name, array in saved.items()} or {
+    arrays = saved or {
         "wins": np.full((all_turns(cube), 2), 1 / 3),
         "gains": np.zeros((all_offers(cube), len(graph.edges.offer_phases), 2), np.float32),
         "state": np.array([0, 0, 1, np.inf, 0]),
