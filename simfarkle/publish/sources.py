@@ -15,6 +15,7 @@ from typing import Any
 
 import cloudpickle
 
+from simfarkle.core.report.lettering import list_new_fonts
 from simfarkle.core.rules.base import GameRules
 
 _PACKAGE = Path(__file__).parents[1]
@@ -81,8 +82,7 @@ def _style() -> object:
 
 
 def _fonts() -> object:
-    """Those that matplotlib has listed, and those in which `lettering` looks for rare letters."""
-    from matplotlib.font_manager import findSystemFonts, fontManager
+    from matplotlib.font_manager import fontManager
 
     def stamp(file: str) -> object:
         with contextlib.suppress(OSError):
@@ -90,8 +90,8 @@ def _fonts() -> object:
             return file, status.st_size, status.st_mtime_ns
         return file
 
-    listed = sorted({font.fname for font in fontManager.ttflist})
-    return [[stamp(file) for file in files] for files in (listed, sorted(findSystemFonts()))]
+    list_new_fonts()  # now, or the first rare letter would change both the list and the charts
+    return [stamp(file) for file in sorted({font.fname for font in fontManager.ttflist})]
 
 
 def _versions() -> object:

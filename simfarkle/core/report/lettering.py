@@ -1,4 +1,4 @@
-"""Users' text on a chart: kept literal, wrapped to fit, and set in fonts that have its letters."""
+"""Users' text in a picture: kept literal, wrapped to fit, and set in fonts with its letters."""
 
 from __future__ import annotations
 
@@ -98,14 +98,20 @@ def _has(file: str, letters: frozenset[str]) -> set[str]:
 
 
 @functools.cache
-def _installed() -> dict[str, str]:
-    """By family, the plainest file; the families that suit our own type come first."""
+def list_new_fonts() -> None:
+    """Matplotlib never notices a font that was installed after it made its list."""
     from matplotlib.font_manager import findSystemFonts, fontManager
 
-    # Matplotlib never notices a font that was installed after it made its list.
     for file in sorted(set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}):
         with contextlib.suppress(OSError, RuntimeError, ValueError):
             fontManager.addfont(file)
+
+
+def _installed() -> dict[str, str]:
+    """By family, the plainest file; the families that suit our own type come first."""
+    from matplotlib.font_manager import fontManager
+
+    list_new_fonts()
     files: dict[str, str] = {}
     for font in sorted(
         fontManager.ttflist,
