@@ -2,13 +2,14 @@
 
 import dataclasses
 import shutil
+import subprocess
+import sys
 
 import matplotlib
 import pytest
 from matplotlib import font_manager, patheffects
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.report.printing.marks import PLAIN, font_file
 from simfarkle.core.run import cache
 from simfarkle.publish import helpers, pages, parts, sources
 from simfarkle.publish.site import publish_pages
@@ -149,9 +150,24 @@ def test_the_style_the_fonts_and_the_libraries_are_in_the_key(monkeypatch, tmp_p
         with matplotlib.rc_context(style):
             keys += sources_of("page")
     assert sources_of("page") == keys[:1]
-    installed = [*font_manager.findSystemFonts(), shutil.copy(font_file(PLAIN), tmp_path)]
-    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: installed)
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [*font_manager.fontManager.ttflist])
+    font_manager.fontManager.addfont(shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path))
     keys += sources_of("page")
     monkeypatch.setattr(sources.importlib.metadata, "version", lambda _: "0")
     keys += sources_of("page")
     assert len({key["tools"] for key in keys}) == len(keys) == 7
+
+
+def test_a_font_newer_than_matplotlibs_list_is_in_the_key_before_any_chart_needs_it(tmp_path):
+    """Or a process that had drawn a rare letter would disown the pages of its helpers."""
+    font = shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path)
+    program = f"""
+from matplotlib import font_manager
+from simfarkle.core.report.lettering import with_fallbacks
+from simfarkle.publish.sources import sources_of
+font_manager.findSystemFonts = lambda: [{font!r}]
+before = sources_of("page")
+with_fallbacks([], "\\u9ab0")
+assert sources_of("page") == before
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

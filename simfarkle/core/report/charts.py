@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,9 +88,21 @@ def figure_of(result: Report, look: Look | None = None) -> Figure:
 
 
 def save(figure: Figure, path: Path, style: Settings | None = None) -> None:
-    kind = path.suffix[1:].lower()
     with house_style(style), replacing(path) as scratch:
-        figure.savefig(scratch, format=kind, metadata=_NO_DATES.get(kind))
+        scratch.write_bytes(file_bytes(figure, path.suffix[1:].lower()))
+
+
+def file_bytes(figure: Figure, kind: str, dpi: float | None = None, **about: str) -> bytes:
+    """Undated. Call within `house_style`."""
+    import matplotlib
+    from matplotlib.text import Text
+
+    # A fallback is often OpenType, which matplotlib embeds soundly only as Type 3.
+    has_fallbacks = any(text.get_fontfamily()[1:] for text in figure.findobj(Text))
+    file = io.BytesIO()
+    with matplotlib.rc_context({"pdf.fonttype": 3} if has_fallbacks else {}):
+        figure.savefig(file, format=kind, dpi=dpi, metadata={**about, **_NO_DATES.get(kind, {})})
+    return file.getvalue()
 
 
 def fit_panels(ax: Axes, width: float, height: float) -> None:

@@ -1,5 +1,6 @@
 """Commands to print, which mean the same in sh, cmd.exe and PowerShell."""
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -9,7 +10,7 @@ from simfarkle.core.inputs.parsing import plain_name
 _BARE = re.compile(r"[A-Za-z0-9_+=:,./-]+")
 # What some shell acts on even between double quotes, and a quote that `--set` would strip.
 _ACTIVE = re.compile(r"""["$`\\!%“”„]|(?<==)'""")
-_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_ESCAPES = re.compile(r"(\\u[0-9a-fA-F]{4})+")
 
 
 def command_line(words: Iterable[str]) -> str:
@@ -18,17 +19,19 @@ def command_line(words: Iterable[str]) -> str:
 
 
 def escaped(word: str, active: re.Pattern[str] = _ACTIVE) -> str:
-    word = active.sub(lambda match: _escape(match[0]), word)
-    return "".join(c if c.isprintable() or c > "\uffff" else _escape(c) for c in word)
+    word = active.sub(lambda match: escape(match[0]), word)
+    return "".join(c if c.isprintable() or c > "\uffff" else escape(c) for c in word)
 
 
-def _escape(character: str) -> str:
-    return f"\\u{ord(character):04x}"
+def escape(character: str) -> str:
+    """One past U+FFFF takes two, as in JSON."""
+    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2)
+    return "".join(f"\\u{unit}" for unit in units.split())
 
 
 def unescaped(value: str) -> str:
-    """A value of `--set`, in which `\\u0024` is a dollar sign, as it is in a rule file."""
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+    """Text in which `\\u0024` is a dollar sign, as it is in a rule file."""
+    return _ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), value)
 
 
 def parse_setting(setting: str, what: str) -> tuple[str, str]:

@@ -1,19 +1,17 @@
 """A laid-out page as a matplotlib figure, and as the bytes of a file."""
 
 import contextlib
-import io
 from collections.abc import Iterator
 
 from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.style import context
 from matplotlib.transforms import Affine2D
 
-from simfarkle.core.report.charts import house_style
+from simfarkle.core.report.charts import file_bytes, house_style
 from simfarkle.core.report.printing.layout import Layout
-from simfarkle.core.report.printing.marks import Box, font_file
+from simfarkle.core.report.printing.marks import Box
 
 PRINT_DPI = 200
 _POINTS_AN_INCH = 72
@@ -43,9 +41,7 @@ def figure_of(layout: Layout, dpi: float = PRINT_DPI) -> Figure:
                 mark.text,
                 transform=transform,
                 color=mark.style.colour,
-                fontproperties=FontProperties(
-                    fname=font_file(mark.style.face), size=mark.style.size
-                ),
+                fontproperties=mark.style.face.font(mark.style.size),
                 parse_math=False,
             )
     return figure
@@ -64,8 +60,5 @@ def _patch(box: Box) -> FancyBboxPatch:
 
 
 def render(layout: Layout, kind: str, title: str, dpi: float = PRINT_DPI) -> bytes:
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
-    file = io.BytesIO()
     with page_style():
-        figure_of(layout).savefig(file, format=kind, dpi=dpi, metadata={"Title": title, **undated})
-    return file.getvalue()
+        return file_bytes(figure_of(layout), kind, dpi, Title=title)

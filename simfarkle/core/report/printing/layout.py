@@ -14,9 +14,11 @@ from simfarkle.core.report.printing.marks import (
     Mark,
     Piece,
     Style,
+    copyable,
     overlay,
     paragraph,
     stack,
+    text_width,
 )
 from simfarkle.core.report.printing.page import LARGE_TYPE, Page, Place, Section
 from simfarkle.core.report.printing.pictures import TINT
@@ -28,6 +30,7 @@ MARGIN = 34.0
 _SIZES = [size / 10 for size in range(40, 121)]
 _LEFT_SHARES = (0.5, 0.47, 0.53, 0.44, 0.56, 0.41)
 _LARGEST_TITLE, _SMALL_PRINT = 21.0, (9.0, 8.0, 7.0, 6.0)
+_SMALLEST_COMMAND = 5.5
 _CREAM = "#fdf3e1"
 
 
@@ -41,6 +44,7 @@ class Layout:
 
 
 def lay_out(page: Page, rules_name: str, command: str, paper: str) -> Layout:
+    command = copyable(command)
     for small in _SMALL_PRINT:
         layout = _largest(page, rules_name, command, paper, small)
         if layout.size >= LARGE_TYPE or not page.large_print:
@@ -130,8 +134,8 @@ def _foot(page: Page, command: str, width: float, size: float, small: float) -> 
     pad = 0.7 * size
     runs = [("What it costs. ", Style(size, BOLD)), (page.cost, Style(size))]
     cost = _panel(paragraph(runs, width - 2 * pad), width, pad, _CREAM, ORANGE)
-    made = [
-        ("Made by: ", Style(0.92 * small, colour=SOFT)),
-        (command, Style(0.92 * small, TYPED)),
-    ]
+    # In one line if it can be, since a pasted line break would end the command.
+    fitting = width / text_width(f"Made by: {command}", Style(1, TYPED))
+    typed = min(0.92 * small, max(fitting, _SMALLEST_COMMAND))
+    made = [("Made by: ", Style(typed, colour=SOFT)), (command, Style(typed, TYPED))]
     return stack([cost, paragraph(made, width)], 0.6 * size)

@@ -5,20 +5,39 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from simfarkle.core.report.charts import INK
+from simfarkle.core.report.commands import escape
 from simfarkle.core.report.formats import printable
+from simfarkle.core.report.lettering import with_fallbacks
 
-Face = Literal["DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"]
-PLAIN: Face = "DejaVuSans"
-BOLD: Face = "DejaVuSans-Bold"
-TYPED: Face = "DejaVuSansMono"
+if TYPE_CHECKING:
+    from matplotlib.font_manager import FontProperties
+
+
+class Face(NamedTuple):
+    families: tuple[str, ...]
+    """A letter is set in the first that has it."""
+    weight: Literal["normal", "bold"] = "normal"
+
+    def font(self, size: float) -> "FontProperties":
+        from matplotlib.font_manager import FontProperties
+
+        upright: Any = dict.fromkeys(("style", "variant", "stretch"), "normal")
+        return FontProperties(family=list(self.families), weight=self.weight, size=size, **upright)
+
+
+# These come with matplotlib, so that a page is the same on every machine.
+PLAIN = Face(("DejaVu Sans",))
+BOLD = Face(("DejaVu Sans",), "bold")
+TYPED = Face(("DejaVu Sans Mono",))
 
 LEADING = 1.28
 _BASELINE = 0.98
 _NO_GLYPH = "□"
+_MOST_SIGNS = 2
+"""On one letter, as a vowel and a tone are in Thai."""
 # A word; but dice such as "3 4 5", "1.7 ± 0.1", "A = 1", "2s 200" and "--set x" stay together.
 _UNBROKEN = re.compile(r"(?:--[a-z]+ )?[^ ]+(?:(?<=\d) \d[^ ]*|(?<=\ds) \d[^ ]*| [±=×] [^ ]+)* *")
 
@@ -94,45 +113,47 @@ def side_by_side(*placed: tuple[float, Piece]) -> Piece:
     return overlay(*(piece.at(x, (height - piece.height) / 2) for x, piece in placed))
 
 
-def font_file(face: Face) -> Path:
-    """Matplotlib's own copy, so that a page is the same on every machine."""
-    import matplotlib
-
-    return Path(matplotlib.get_data_path(), "fonts", "ttf", f"{face}.ttf")
-
-
 @functools.cache
-def _font(face: Face) -> Any:
-    from matplotlib.ft2font import FT2Font
+def _advance(letter: str, face: Face) -> float | None:
+    """As a share of the type size; None for a letter that the face lacks."""
+    from matplotlib.font_manager import findfont, get_font
 
-    font = FT2Font(str(font_file(face)))
-    font.set_size(100, 72)
-    return font
-
-
-@functools.cache
-def _advance(letter: str, face: Face) -> float:
-    """As a share of the type size; 0 for a letter that the font lacks."""
-    font = _font(face)
-    if not font.get_char_index(ord(letter)):
-        return 0.0
-    return float(font.load_char(ord(letter)).linearHoriAdvance) / 65536 / 100
+    for family in face.families:
+        font = get_font(findfont(Face((family,), face.weight).font(100)))
+        if font.get_char_index(ord(letter)):
+            font.set_size(100, 72)
+            return float(font.load_char(ord(letter)).linearHoriAdvance) / 65536 / 100
+    return None
 
 
 @functools.lru_cache(maxsize=4096)
-def _drawable(text: str, face: Face) -> str:
-    """Loose accents are dropped, since a pile of them would reach into the line above."""
+def _drawable(text: str, face: Face) -> tuple[str, Face]:
+    """The text as it can be printed, and the face with the fallbacks that it needs."""
     letters = unicodedata.normalize("NFC", printable(text))
-    return "".join(
-        letter if _advance(letter, face) else _NO_GLYPH
-        for letter in letters
-        if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
-    )
+    lacking = "".join(letter for letter in letters if _advance(letter, face) is None)
+    full, drawn, signs = Face((*face.families, *with_fallbacks([], lacking)), face.weight), "", 0
+    for letter in letters:
+        signs = signs + 1 if unicodedata.category(letter) in ("Mn", "Me") else 0
+        # A pile of signs or loose accents would reach into the line above.
+        is_loose = unicodedata.name(letter, "").startswith(("COMBINING", "VARIATION"))
+        if not is_loose and signs <= _MOST_SIGNS and unicodedata.category(letter) != "Cf":
+            drawn += _NO_GLYPH if _advance(letter, full) is None else letter
+    return drawn, full
 
 
 @functools.lru_cache(maxsize=4096)
 def _advances(text: str, face: Face) -> float:
-    return sum(_advance(letter, face) for letter in text)
+    return sum(_advance(letter, face) or 0 for letter in text)
+
+
+def copyable(command: str) -> str:
+    """With escapes for what a PDF would not give back as typed: other fonts, signs, Arabic."""
+    return "".join(
+        escape(letter)
+        if _advance(letter, TYPED) is None or unicodedata.bidirectional(letter) in ("NSM", "AL")
+        else letter
+        for letter in command
+    )
 
 
 def text_width(text: str, style: Style) -> float:
@@ -152,8 +173,9 @@ def paragraph(runs: Sequence[Run], width: float) -> Piece:
     size = runs[0][1].size
     lines: list[tuple[float, float, list[str], Style]] = []
     x, baseline = 0.0, _BASELINE * size
-    for text, style in runs:
-        continues = False
+    for given, usual in runs:
+        text, face = _drawable(given, usual.face)
+        style, continues = replace(usual, face=face), False
         for word in _words(text, style, width):
             if x and x + text_width(word.rstrip(" "), style) > width:
                 x, baseline, continues = 0.0, baseline + LEADING * size, False
@@ -167,7 +189,7 @@ def paragraph(runs: Sequence[Run], width: float) -> Piece:
 
 def _words(text: str, style: Style, width: float) -> Iterable[str]:
     """Each with the spaces that follow it."""
-    for word in _UNBROKEN.findall(_drawable(text, style.face)):
+    for word in _UNBROKEN.findall(text):
         if text_width(word.rstrip(" "), style) <= width:
             yield word
         else:

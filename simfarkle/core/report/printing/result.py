@@ -16,7 +16,7 @@ from simfarkle.core.report.commands import command_line
 from simfarkle.core.report.printing.layout import PAPERS, Layout, lay_out
 from simfarkle.core.report.printing.page import Page, Section, Table
 from simfarkle.core.report.results import Result
-from simfarkle.core.report.table import Column, Row, Rules, changed_keys, rules_label
+from simfarkle.core.report.table import Column, Row, Rules, as_typed, changed_keys, rules_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,9 +54,17 @@ def _parse_paper(paper: object) -> str:
 def card_command(rules: Rules, paper: str, kind: str, options: Sequence[str] = ()) -> str:
     """The command that makes this page, with no need of the rule file."""
     words = ["simfarkle", rules.GAME, "card", "--rules", rules.extends]
-    for setting in changed_keys(rules) + [f"name={rules.name}"] * (rules.name != rules.extends):
+    settings = changed_keys(rules)
+    if any(setting.partition("=")[0] in rules._faults() for setting in settings):
+        # An odd value from a rule file is taken only among all the other keys.
+        keys = rules.to_dict()
+        settings = [f"{key}={as_typed(keys[key])}" for key in keys if key != "name"]
+    if rules.name != rules.extends:
+        settings.append(f"name={rules.name}")
+    for setting in settings:
         words += ["--set", setting]
-    words += ["--paper", paper] * (paper != "a4")
+    if paper != "a4":
+        words += ["--paper", paper]
     return command_line([*words, *options, "--output", f"{rules.GAME}.{kind}"])
 
 
