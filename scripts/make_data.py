@@ -48,7 +48,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "golf-going-out": lambda: golf.study("going-out", deals=10_000, seed=SEED).rows,
 }
 IMAGES: dict[str, Callable[[], Result]] = {
-    "farkle-target": lambda: farkle.sweep("target", "2000:10000:2000", seed=SEED),
+    "farkle-target": lambda: farkle.sweep("target", "1000:4000:1000", seed=SEED),
     "farkle-thresholds": farkle.thresholds,
     "farkle-wins": farkle_wins,
     "yahtzee-zeros": lambda: yahtzee.solve(chart="zeros"),
