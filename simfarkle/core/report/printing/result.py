@@ -58,7 +58,9 @@ def card_command(rules: Rules, paper: str, kind: str, options: Sequence[str] = (
     if any(setting.partition("=")[0] in rules._faults() for setting in settings):
         # An odd value from a rule file is taken only among all the other keys.
         keys = rules.to_dict()
-        settings = [f"{key}={as_typed(keys[key])}" for key in keys if key != "name"]
+        settings = [
+            f"{key}={as_typed(keys[key])}" for key in keys if key not in ("name", "extends")
+        ]
     if rules.name != rules.extends:
         settings.append(f"name={rules.name}")
     for setting in settings:
