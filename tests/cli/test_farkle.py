@@ -102,7 +102,8 @@ def test_a_users_text_stays_text(name):
 
 def test_quick_commands_import_nothing_heavy():
     program = (
-        "import sys; from simfarkle.cli.app import run; run(['farkle', 'advise', '115234']);"
+        "import sys; from simfarkle.cli.app import run;"
+        "run(['farkle', 'advise', '115234', '--rules', 'zilch']);"
         "assert not {'numba', 'pandas', 'matplotlib'} & set(sys.modules)"
     )
     assert b"Keep" in subprocess.check_output([sys.executable, "-c", program])

@@ -24,7 +24,7 @@ RIVAL = "--filled 5s --upper 15 --score 15 --rival 'score=70; open=5s,6s; has-ya
         (f"advise 22333 {RIVAL}", "objective method se", "action keep box value loss"),
         ("solve --open chance,sixes --upper 15", "expected method", "box mean zero_rate"),
         (
-            f"solve {RIVAL} --rival score=90",
+            f"solve {RIVAL} --rival 'score=90; open=5s,6s; has-yahtzee'",
             "expected win wins method se",
             "player score open expected win",
         ),
@@ -57,7 +57,10 @@ def test_every_verb_in_every_format(cli, line, headline, keys):
         ("solve --chart zeros", "Round"),
         ("advise 22333", "Expected points lost"),
         (f"advise 22333 {RIVAL}", "Chance to win (%)"),
-        (f"solve {RIVAL} --rival score=90", "Chance to win (%), estimated"),
+        (
+            f"solve {RIVAL} --rival 'score=90; open=5s,6s; has-yahtzee'",
+            "Chance to win (%), estimated",
+        ),
         ("solve --open chance,yahtzee", "Score still to come"),
         ("solve --open chance,yahtzee --chart boxes", "Mean points to come"),
         ("solve --open chance,yahtzee --chart zeros", "Round"),

@@ -56,7 +56,7 @@ def assert_played_as_printed(rules, players, games):
     reader, rivals = Reader(text_of(printed)), [farkle.BankAt(300)] * (players - 1)
     played = [PlainGame(rules, [reader, *rivals], 7, number) for number in range(games)]
     share = np.mean([(0 in seats) / max(len(seats), 1) for seats in map(PlainGame.play, played)])
-    compiled = farkle.tournament(["card", *rivals], rules, games=games, seed=7)
+    compiled = farkle.tournament(["card", *rivals], rules, games=games, seed=7, shuffle=False)
     assert compiled.rows[0].win_share == pytest.approx(share)
     assert compiled.turns == pytest.approx(np.mean([game.turns for game in played]))
     if not (rules.bank_step or rules.bank_needs_single or rules.hot_dice == "forced"):

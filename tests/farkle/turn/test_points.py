@@ -88,7 +88,8 @@ def test_advice_offers_only_legal_moves():
 
 def test_totals_far_past_the_thresholds():
     assert farkle.advise("1", turn_total=1_000_000).best.value == 1_000_100
-    assert farkle.advise("1", "zilch", turn_total=1_000_000).best.action == "roll"
+    never_farkles = farkle.Rules.load("zilch", final_round=True)
+    assert farkle.advise("1", never_farkles, turn_total=1_000_000).best.action == "roll"
 
 
 def test_one_point_steps_change_little():

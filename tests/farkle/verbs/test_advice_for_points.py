@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import os
 import pickle
 import re
 import subprocess
@@ -160,13 +161,15 @@ def test_past_the_target_of_a_final_round_the_verdict_follows_the_card():
 
 
 @pytest.mark.slow
-def test_no_card_is_fitted_where_it_could_not_be_heard(tmp_path):
-    program = """import sys; from simfarkle import farkle
-farkle.advise("15", turn_total=2000).to_dict()
-repr(farkle.advise("15", "zilch", turn_total=2000)), repr(farkle.advise("2346", turn_total=200))
-assert "numba" not in sys.modules"""
-    environment = {"SIMFARKLE_CACHE": str(tmp_path)}
-    subprocess.run([sys.executable, "-c", program], check=True, env=environment)
+def test_only_a_verdict_that_needs_a_new_card_loads_numba(tmp_path):
+    def loads_numba(asks):
+        start = "import sys; from simfarkle.farkle import Rules, advise; short = Rules(target=1000)"
+        program = f"{start}; {asks}; print('numba' in sys.modules)"
+        environment = os.environ | {"SIMFARKLE_CACHE": str(tmp_path)}
+        return b"True" in subprocess.check_output([sys.executable, "-c", program], env=environment)
+
+    assert not loads_numba("advise('115234', short).to_dict(), advise('223466', short).verdict")
+    assert [loads_numba("advise('115234', short).verdict") for _ in range(2)] == [True, False]
 
 
 def test_a_penalty_is_minded_with_no_farkles_given():

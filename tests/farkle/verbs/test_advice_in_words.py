@@ -57,21 +57,22 @@ def test_the_least_totals():
 @pytest.mark.parametrize(
     ("ask", "arises"),
     [
-        (lambda: farkle.press(1, 50), False),
-        (lambda: farkle.press(1, 250), True),
+        (lambda: farkle.press(1, 50, SHORT), False),
+        (lambda: farkle.press(1, 250, SHORT), True),
         (lambda: farkle.press(1, 50, SHORT, scores="500,600"), False),
         (lambda: farkle.press(1, 50, SHORT, scores="500,600,700", rollouts=50, seed=1), False),
         (lambda: farkle.press(6, 1500, load(load(press_hot_dice=True), hot_dice="forced")), False),
         (lambda: farkle.advise("123446", "ten-thousand", turn_total=600), False),
-        (lambda: farkle.advise("123446", turn_total=600), True),
+        (lambda: farkle.advise("123446", SHORT, turn_total=600), True),
         (lambda: farkle.advise("123446", "ten-thousand"), True),
+        (lambda: farkle.press(3, 2000, load(SHORT, final_round=False)), False),
         (lambda: farkle.advise("15", SHORT, turn_total=100, scores="500,600"), False),
     ],
 )
 def test_a_position_that_cannot_arise_is_answered_with_a_note(ask, arises):
     advice = ask()
     assert advice.best.value > 0
-    assert ("cannot arise" not in repr(advice)) == arises
+    assert ("cannot arise" not in " ".join(advice._notes)) == arises
 
 
 def test_no_threshold_names_a_total_that_cannot_be_banked():

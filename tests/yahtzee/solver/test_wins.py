@@ -9,7 +9,6 @@ from pytest import approx
 from simfarkle import SimfarkleError, yahtzee
 from simfarkle.core.inputs import limits
 from simfarkle.yahtzee.model.tables import empty_card, game_tables, row_of
-from simfarkle.yahtzee.solver import needs
 from simfarkle.yahtzee.solver.wins import chances, prospects
 from tests.yahtzee import plain, plain_wins, tables
 from tests.yahtzee.test_house_rules import house
@@ -106,11 +105,9 @@ def test_two_players_with_four_boxes_each():
 
 
 @pytest.mark.parametrize("others", [(40,), (40, 40), (40, 9, 40, 40), (0,), (1000,)])
-@pytest.mark.parametrize("kept", [False, True])
-def test_rivals_who_have_finished(others, kept, monkeypatch):
+def test_rivals_who_have_finished(others):
     rules = yahtzee.Rules(boxes="ones,twos,full-house,large,yahtzee", yahtzee=1000, upper_bonus=0)
-    monkeypatch.setattr(needs, "_ON_THE_SPOT", 10 if kept else 10**6)
-    solver, sheet = plain_wins.Solver(rules), plain.Sheet(rules.boxes[:4])
+    solver, sheet = plain_wins.Solver(rules), plain.Sheet(("large-straight",))
     position = {"open": sheet.open, "score": 0, "rivals": [f"score={each}" for each in others]}
     result, win = yahtzee.solve(rules, **position), solver.against_scores(sheet, 0, others)
     rest = [(1 - win) * plain_wins.share(each, [*others[:n], *others[n + 1 :], -1])
