@@ -21,7 +21,7 @@ def hand(deck, sizes, starter, takes, wilds=(), first_discard=False):
     player, turns = starter, 0
     while True:
         layout, turns = shown[player], turns + 1
-        if takes[player] and deck.pile and slot_for(deck.pile[-1], layout) is not None:
+        if deck.pile and slot_for(deck.pile[-1], layout) is not None and takes[player]:
             card = deck.pile.pop()
         else:
             card = deck.draw()

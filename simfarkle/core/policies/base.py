@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import re
+import sys
 import tokenize
 from collections.abc import Sequence
 from typing import Any
@@ -48,7 +49,15 @@ class Named(GamePolicy):
 
 
 def is_ours(kind: object) -> bool:
-    return getattr(kind, "__module__", "").startswith("simfarkle.")
+    return str(getattr(kind, "__module__", "")).startswith("simfarkle.")
+
+
+def is_library(module: str) -> bool:
+    """Whether it is Python's, ours or installed, and so no code of the user's."""
+    package = module.partition(".")[0]
+    file = getattr(sys.modules.get(package), "__file__", None) or ""
+    installed = "site-packages" in file or "dist-packages" in file
+    return installed or package == "simfarkle" or package in sys.stdlib_module_names
 
 
 def policy_name(policy: GamePolicy) -> str:

@@ -1,15 +1,17 @@
-"""Questioning users' policies, whose answers go into tables and so must never vary."""
+"""Questioning users' policies. A dice policy's answers go into tables, and so must never vary."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError, quoted, summary
 from simfarkle.core.policies.base import GamePolicy, policy_name
+from simfarkle.core.policies.memory import Memory
 
 _OFTEN_CHECKED, _ALWAYS_CHECKED, _THEN_EVERY = 32, 2000, 64
 _REPEATS, _REMEMBERED = 8, 251
+_RULE = "A dice policy must depend on its arguments alone: no memory and no randomness."
 
 
 class Reads:
@@ -38,53 +40,66 @@ def yes_or_no(answer: object, allowed: object) -> bool:
     return bool(answer)
 
 
+Read = Callable[[Any, Any], int]
+"""`read(answer, allowed)` gives the move as a number, or raises `BadAnswerError`."""
+
+
+def ask_once(policy: GamePolicy, name: str, read: Read, position: object, allowed: Any) -> int:
+    """The move of the method with this name. A list of what is `allowed` is shown to it too."""
+    try:
+        method = getattr(policy, name)
+        answer = method(position, allowed.copy()) if type(allowed) is list else method(position)
+    except (Exception, SystemExit) as error:
+        raise blame(policy, f"{name}() raised {summary(error)}, at {position}.") from error
+    try:
+        return read(answer, allowed)
+    except BadAnswerError as wanted:
+        fault = f"{name}() returned {quoted(answer)}, not {wanted}, at {position}."
+        raise blame(policy, fault) from None
+
+
+def blame(policy: GamePolicy, fault: str) -> SimfarkleError:
+    return SimfarkleError(f"Policy {policy_name(policy)}: {fault}")
+
+
+def is_due(asked: int) -> bool:
+    """Whether to look for a memory after so many questions: often at first, then ever less."""
+    return asked <= _OFTEN_CHECKED or asked.bit_count() == 1
+
+
 class Examiner:
-    """Asks one method of a policy, and asks some questions again, to catch a coin or a memory."""
+    """Asks a dice policy. It watches for a memory, and asks some questions again for a coin."""
 
-    def __init__(
-        self, policy: GamePolicy, method: str, read: Callable[[Any, Any], int], revisit: bool = True
-    ) -> None:
-        """`read(answer, allowed)` gives the move as a number, or raises `BadAnswerError`.
+    def __init__(self, policy: GamePolicy, readers: Mapping[str, Read]) -> None:
+        """`readers` are by the name of the method."""
+        self._policy, self._readers = policy, readers
+        self._memory = Memory(policy, readers, whole=True)
+        self._earlier: dict[str, list[tuple[Any, Any, int]]] = {name: [] for name in readers}
+        self.asked = dict.fromkeys(readers, 0)
+        self._unchecked = False
 
-        Without `revisit`, only the question in hand is repeated, and never an earlier one.
-        """
-        self._policy, self._method, self._read, self._revisit = policy, method, read, revisit
-        self._earlier: list[tuple[Any, Any, int]] = []
-        self.asked = 0
-
-    def ask(self, position: object, allowed: Any = None) -> int:
-        """A list of what is `allowed` is shown to the policy too."""
-        move, self.asked = self._ask_once(position, allowed), self.asked + 1
-        if self.asked <= _ALWAYS_CHECKED or not self.asked % _THEN_EVERY:
-            again = [(position, allowed, move)]
-            if self._revisit:
-                if len(self._earlier) < _REMEMBERED:
-                    self._earlier += again
-                again.insert(0, self._earlier[self.asked // 2 % len(self._earlier)])
-            for position, allowed, expected in again * (
-                _REPEATS if self.asked <= _OFTEN_CHECKED else 1
-            ):
-                if self._ask_once(position, allowed) != expected:
-                    raise self.inconsistent(position)
+    def ask(self, name: str, position: object, allowed: Any = None) -> int:
+        """Call `check_unchanged` before the answers are used."""
+        policy, read, earlier = self._policy, self._readers[name], self._earlier[name]
+        move, self._unchecked = ask_once(policy, name, read, position, allowed), True
+        asked = self.asked[name] = self.asked[name] + 1
+        if asked <= _ALWAYS_CHECKED or not asked % _THEN_EVERY:
+            this = position, allowed, move
+            if len(earlier) < _REMEMBERED:
+                earlier.append(this)
+            repeats = _REPEATS if asked <= _OFTEN_CHECKED else 1
+            for shown, offered, expected in [earlier[asked // 2 % len(earlier)], this] * repeats:
+                if ask_once(policy, name, read, shown, offered) != expected:
+                    raise self.inconsistent(name, shown)
+            if is_due(asked):
+                self.check_unchanged(f", at {position}")
         return move
 
-    def _ask_once(self, position: object, allowed: Any) -> int:
-        try:
-            method = getattr(self._policy, self._method)
-            answer = method(position, allowed.copy()) if type(allowed) is list else method(position)
-        except (Exception, SystemExit) as error:
-            raise self._blame(f"raised {summary(error)}", position) from error
-        try:
-            return self._read(answer, allowed)
-        except BadAnswerError as wanted:
-            raise self._blame(f"returned {quoted(answer)}, not {wanted}", position) from None
+    def check_unchanged(self, where: str = "") -> None:
+        if self._unchecked and (name := self._memory.changed()):
+            fault = f"`{name}` changed as it played, so it could give two different answers{where}."
+            raise blame(self._policy, f"{fault}\n{_RULE} For a cache, use functools.cache.")
+        self._unchecked = False
 
-    def inconsistent(self, position: object) -> SimfarkleError:
-        return SimfarkleError(
-            f"{self._blame('gave two different answers', position)}\n"
-            "A policy must depend on its arguments alone: no memory and no randomness."
-        )
-
-    def _blame(self, what: str, position: object) -> SimfarkleError:
-        name = policy_name(self._policy)
-        return SimfarkleError(f"Policy {name}: {self._method}() {what}, at {position}.")
+    def inconsistent(self, name: str, position: object) -> SimfarkleError:
+        return blame(self._policy, f"{name}() gave two different answers, at {position}.\n{_RULE}")

@@ -1,5 +1,6 @@
 """From what users give, such as `bank:350,roll-with=4` or `FILE.py:Name`, to policy objects."""
 
+import builtins
 import functools
 import os
 import re
@@ -15,6 +16,7 @@ from simfarkle.core.inputs.errors import SimfarkleError, quoted, summary, unknow
 from simfarkle.core.inputs.files import read_text
 from simfarkle.core.inputs.parsing import items_of, parse_choice, plain_name, thousands_comma
 from simfarkle.core.policies.base import GamePolicy, policy_name
+from simfarkle.core.policies.siblings import Siblings
 
 P = TypeVar("P", bound=GamePolicy)
 
@@ -132,8 +134,11 @@ class Catalogue(Generic[P]):
         # Dataclasses look their module up while they are made. Afterwards it must not be found,
         # so that a cluster is sent the policy's code and not a name that workers cannot import.
         sys.modules[module.__name__] = module
+        siblings = Siblings(os.path.dirname(os.path.realpath(path)))
+        defined["__builtins__"] = vars(builtins) | {"__import__": siblings.import_}
         try:
-            exec(compile(source, module.__file__, "exec"), defined)
+            with siblings.importable():
+                exec(compile(source, module.__file__, "exec"), defined)
         except (Exception, SystemExit) as error:
             raise SimfarkleError(
                 f"The policy file {path} failed to run: {summary(error)}"

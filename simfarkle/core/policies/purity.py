@@ -1,6 +1,6 @@
 """Whether a user's method may be traced: it changes nothing, reads nothing that changes, and cannot
 tell a traced number from a real one. All that its code names must be data, a function listed here,
-or code of which the same holds.
+or code of which the same holds. A list that grows by `+=` gets past, but not past the examiner.
 """
 
 import bisect
@@ -58,7 +58,7 @@ class Purity:
         """`shown` are the attributes of its arguments; `trusted`, our functions that trace well."""
         self._trusted = {id(each) for each in (*_HARMLESS, *trusted)}
         self._seen: dict[int, object] = {}
-        self._names, self._in_place = set(methods), False
+        self._names = set(methods)
         # Code does not say whose attribute it reads, so every name is looked up on every owner.
         self._owners: list[Any] = [(), [], {}, set(), 0, 0.0]
         self._admit(policy)
@@ -69,19 +69,6 @@ class Purity:
                     found.add(name)
                     self._admit(value)
         _require(self._names <= found)
-        self._at_first = self._contents()
-
-    def check_unchanged(self) -> None:
-        """For `+=` on another name for a list looks like any other sum."""
-        _require(self._contents() == self._at_first)
-
-    def _contents(self) -> list[object]:
-        values: Any = self._seen.values() if self._in_place else ()
-        return [
-            value.tobytes() if type(value) is np.ndarray else value.copy()
-            for value in values
-            if type(value) in (list, dict, set, np.ndarray)
-        ]
 
     def _attributes(self, owner: Any, name: str) -> list[Any]:
         found = [inspect.getattr_static(owner, name, _MISSING)]
@@ -158,7 +145,6 @@ class Purity:
                 _require(each.opcode not in dis.hasname and action not in _BARRED)
                 _require(action != "STORE_DEREF" or subject not in function.__code__.co_freevars)
                 _require(action != "IS_OP" or after_singleton)
-                self._in_place |= action == "BINARY_OP" and each.argrepr.endswith("=")
             singleton = action == "LOAD_CONST" and type(subject) in (bool, type(None))
             after_singleton = singleton or action == "LOAD_COMMON_CONSTANT"
 

@@ -21,6 +21,7 @@ from simfarkle.farkle.policies.tabulation import (
     KEEP_WHAT,
     PLANNED,
     PRESS_IT,
+    QUESTIONS,
     TABLED,
     finishes,
     sources_at,
@@ -154,8 +155,10 @@ class AnswerBook:
             self._make_room(len(games))
             clash = store(self.track, self.pages, games, np.array(answers, np.uint8))
             if clash >= 0:
-                examiner = self._interviews[movers[clash]].examiners[games["question"][clash]]
-                raise examiner.inconsistent(turns[clash])
+                examiner = self._interviews[movers[clash]].examiner
+                raise examiner.inconsistent(QUESTIONS[games["question"][clash]], turns[clash])
+            for interview in self._interviews:
+                interview.examiner.check_unchanged()
 
     def _note_trees(self, policy: int) -> None:
         record, roots = self.pages.policies[policy], self._interviews[policy].roots

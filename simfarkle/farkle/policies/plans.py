@@ -102,6 +102,7 @@ def make_plan(policy: Policy, rules: Rules, pool: Pool = FAIR) -> Plan:
             fill_keeps if asked[KEEP_WHAT] else None,
             fill_action if asked[BANK_NOW] else None,
         )
+    interview.examiner.check_unchanged()
     actions[asked[BANK_NOW] & (actions == FREE)] = ROLL  # never reached
     return Plan(choices, outcome, any(turn._reads.parts for turn in turns))
 

@@ -1,5 +1,6 @@
 """Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -135,7 +136,8 @@ class Interview:
     ) -> None:
         """With no `house`, turns are played outside a game, and so far from any target."""
         self._exact_target = house.points if house and house.exact else 0
-        self.examiners = [Examiner(policy, *each) for each in zip(QUESTIONS, READERS, strict=True)]
+        self.examiner = Examiner(policy, dict(zip(QUESTIONS, READERS, strict=True)))
+        self._asks = [functools.partial(self.examiner.ask, name) for name in QUESTIONS]
         self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
         self._held = [Held(pools, n % len(graph.hands)) for n in range(len(graph.phases))]
@@ -155,7 +157,7 @@ class Interview:
 
     def answer(self, question: int, turn: Turn, rolled: int = 0) -> int:
         """Yes or no; or, for the class rolled, the place of the keep."""
-        return self._put(question, turn, rolled, self.examiners[question].ask)
+        return self._put(question, turn, rolled, self._asks[question])
 
     def _put(self, question: int, turn: Turn, rolled: int, ask: Callable[..., int]) -> int:
         if question != KEEP_WHAT:

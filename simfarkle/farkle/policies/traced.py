@@ -113,7 +113,7 @@ class TracedInterview(Interview):
         self.roots = [0] * len(QUESTIONS)
         """By question: that of phase 0, or for keeps of class 0. It is 0 where there is no tree."""
         self._forest, self._policy, self._unit = forest, policy, house.unit
-        self._purity: dict[int, Purity | None] = {}
+        self._traceable: dict[int, bool] = {}
         self._paths, self._pick = [0] * len(QUESTIONS), random.Random(0).choice
 
     def answer_at(self, question: int, turn: Turn, place: int) -> int:
@@ -121,15 +121,14 @@ class TracedInterview(Interview):
         if (reply := self._reply(question, turn, place)) != UNKNOWN:
             turn._reads.parts |= reply & WHOLE_GAME
             return reply >> READ_BITS
-        if question not in self._purity:
-            self._purity[question] = self._vetted(question)
+        if question not in self._traceable:
+            self._traceable[question] = self._is_pure(question)
         answer = self.answer(question, turn, place)
-        if (purity := self._purity[question]) and (self.roots[question] or turn._reads.parts):
+        if self._traceable[question] and (self.roots[question] or turn._reads.parts):
             try:
-                purity.check_unchanged()
                 self._learn(question, turn, place, answer)
             except Exception:  # the plain call went well, so the fault is not the policy's
-                self._purity[question], self.roots[question] = None, 0
+                self._traceable[question], self.roots[question] = False, 0
             else:
                 self._check_a_sample(question, turn, place)
         return answer
@@ -142,7 +141,7 @@ class TracedInterview(Interview):
         root = self.roots[question]
         return self._forest.reply(root + place, _inputs(turn)) if root else UNKNOWN
 
-    def _vetted(self, question: int) -> Purity | None:
+    def _is_pure(self, question: int) -> bool:
         """All the user's methods must be pure, since one could change what another reads."""
         policy, trusted = self._policy, list[object]((Table.bank, Policy.press))
         methods = {name for name in QUESTIONS if not built_in_method(policy, name)}
@@ -153,8 +152,9 @@ class TracedInterview(Interview):
             trusted.append(Policy.keep)
             methods.add("bank")  # which that rule asks
         with contextlib.suppress(Exception):  # a user's objects can raise anything
-            return Purity(policy, methods, _SHOWN, trusted)
-        return None
+            Purity(policy, methods, _SHOWN, trusted)
+            return True
+        return False
 
     def _learn(self, question: int, turn: Turn, place: int, answer: int) -> None:
         def ask(turn: Turn, options: Any = None) -> int:
@@ -181,7 +181,7 @@ class TracedInterview(Interview):
             other = self._varied(turn)
             reply = self._reply(question, other, place)
             if reply != UNKNOWN and reply >> READ_BITS != self.answer(question, other, place):
-                raise self.examiners[question].inconsistent(other)
+                raise self.examiner.inconsistent(QUESTIONS[question], other)
 
     def _varied(self, turn: Turn) -> Turn:
         def near(points: int, step: int) -> int:

@@ -46,6 +46,8 @@ TABLE = np.dtype(
         ("values", np.int64, BY_RANK),
         ("column_points", np.int16, (BY_RANK, BY_RANK)),
         # The match.
+        ("match", np.uint64),
+        ("matches", np.int64),
         ("hole", np.int64),
         ("starter", np.int64),
         ("totals", np.int64, MOST_PLAYERS),

@@ -16,7 +16,7 @@ from simfarkle.golf.rules import Rules
 class Policy(CardPolicy):
     """A way to play. Define `take` and `place`; the other methods have defaults.
 
-    Slots are 1 2 3 over 4 5 6. Each answer must depend on the view alone.
+    Slots are 1 2 3 over 4 5 6. It may remember, on `self`: each match starts with a fresh copy.
     """
 
     _QUESTIONS: ClassVar = {

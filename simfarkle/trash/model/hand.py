@@ -22,6 +22,8 @@ _BY_RANK, _YES_OR_NO = JOKER + 1, 0b11
 
 TABLE = np.dtype(
     [
+        ("match", np.uint64),
+        ("matches", np.int64),
         ("sizes", np.int64, 2),
         ("shown", np.uint8, (2, _BY_RANK)),
         ("unseen", np.int64, _BY_RANK),
@@ -71,6 +73,8 @@ def new_hands(rules: Rules) -> Hands:
 def deal_hand(hand: Record, match: Bits, number: int, starter: int) -> None:
     """Deal hand `number`, from 0, of the match with this stream, to the table's `sizes`."""
     table = hand.table
+    table.match = match
+    table.matches += number == 0
     new_deck(hand.deck, 1, draw(match, number))
     add_jokers(hand.deck, hand.jokers)
     for player in (starter, 1 - starter):

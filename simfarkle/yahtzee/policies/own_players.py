@@ -40,7 +40,7 @@ class OwnPlayer(Player):
         """`base` makes the moves for which the policy has no method."""
         super().__init__(base.rules)
         self._policy, self._methods, self._base = policy, methods, base
-        self._keeps, self._boxes = Examiner(policy, "keep", _keep), Examiner(policy, "box", _fill)
+        self._examiner = Examiner(policy, {"keep": _keep, "box": _fill})
         rolls = self.game.rolls
         self._stages = [left for left in range(rolls) if ("keep" if left else "box") in methods]
         self._needs_base = len(self._stages) < rolls
@@ -61,6 +61,7 @@ class OwnPlayer(Player):
                 moves: Ints = self._known[games.cards, rolls_left, games.rolls]
                 missing = np.flatnonzero(moves == _UNKNOWN)
                 moves[missing] = list(self._ask_games(games, rivals, missing, rolls_left))
+                self._examiner.check_unchanged()
             return moves
 
         return decide
@@ -90,6 +91,7 @@ class OwnPlayer(Player):
         pages = self._base.pages(rows) if self._needs_base else blank_pages(self.game, len(rows))
         for card in np.unique(cards).tolist():
             self._ask_card(card)
+        self._examiner.check_unchanged()
         pages[:, self._stages] = self._known[cards][:, self._stages]
         return pages
 
@@ -105,7 +107,7 @@ class OwnPlayer(Player):
                 if read & RIVALS:
                     raise NotExactError("reads rivals")
         cards = np.count_nonzero(np.diff(self.game.first_row)) if len(self._sheets) == 100 else 0
-        if cards * (self._keeps.asked + self._boxes.asked) / 100 > MOST_QUESTIONS:
+        if cards * sum(self._examiner.asked.values()) / 100 > MOST_QUESTIONS:
             raise NotExactError(f"would have to be asked over {MOST_QUESTIONS:,} times")
 
     def _ask(
@@ -119,7 +121,7 @@ class OwnPlayer(Player):
         """The move, and the parts of the turn that it rests on."""
         sheet = self._sheets.get(card) or self._sheets.setdefault(card, Sheet(self.rules, card))
         turn = Turn(sheet, roll, rolls_left, history, rivals)
-        move = (self._keeps if rolls_left else self._boxes).ask(turn, turn)
+        move = self._examiner.ask("keep" if rolls_left else "box", turn, turn)
         if not (read := turn._reads.parts) and rolls_left:
             self._known[:, rolls_left, roll] = move
         elif not read & (HISTORY | RIVALS):

@@ -53,7 +53,7 @@ def with_bank(bank):
 def asked(monkeypatch):
     """The questions put to policies in Python."""
     positions, ask = [], Examiner.ask
-    monkeypatch.setattr(Examiner, "ask", lambda *given: positions.append(given[1]) or ask(*given))
+    monkeypatch.setattr(Examiner, "ask", lambda *given: positions.append(given[2]) or ask(*given))
     return positions
 
 

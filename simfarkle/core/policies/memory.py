@@ -1,0 +1,233 @@
+"""Where a user's policy could keep a memory, and whether anything there has changed."""
+
+import collections
+import contextlib
+import dis
+import functools
+import gc
+import inspect
+import io
+import itertools
+import pickle
+import random
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simfarkle.core.policies.base import GamePolicy, is_library, is_ours
+
+_ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR")
+_ADDERS = ("append", "extend", "add")
+_BY_NAME = {"getattr", "hasattr", "globals", "vars", "__dict__"}
+_SPECIAL = ("__call__", "__getattr__", "__getitem__", "__contains__", "__iter__", "__next__")
+"""Methods that run without being named."""
+
+
+class Snapshot(pickle.Pickler):
+    """The `content` of a value and of all that it holds, to compare with a later one."""
+
+    def __init__(self, value: object, caches: bool = False) -> None:
+        """With `caches`, what cached properties hold counts too."""
+        super().__init__(buffer := io.BytesIO())
+        self._caches = caches
+        self.met: list[Any] = []
+        """Every object but plain numbers, text and containers."""
+        self.fixed: dict[int, Any] = {}
+        """By id, those that count only as themselves: code, files, locks, our own rules."""
+        self.content = b""
+        with contextlib.suppress(RecursionError):  # too deep to copy as well
+            self.dump(value)
+            self.content = buffer.getvalue()
+
+    def reducer_override(self, value: Any) -> Any:
+        if value is tuple:
+            return NotImplemented
+        self.met.append(value)
+        if not _is_fixed(value):
+            with contextlib.suppress(Exception):  # a lock or a generator cannot be taken apart
+                return tuple, (), self._parts(value)
+        self.fixed[id(value)] = value
+        running = isinstance(value, Iterator) and not isinstance(value, io.IOBase)
+        return tuple, (), (id(value), running and (repr(value), gc.get_referents(value)))
+
+    def _parts(self, value: Any) -> object:
+        if isinstance(value, collections.defaultdict) and value.default_factory:
+            usual = Snapshot(value.default_factory()).content  # a mere look-up stores this
+            return [pair for pair in value.items() if Snapshot(pair[1]).content != usual]
+        if inspect.ismethod(value):
+            return value.__func__, value.__self__
+        make, arguments, state, *items = (*value.__reduce_ex__(4), None)
+        if not self._caches and (cached := cached_in(value)):
+            state = {name: each for name, each in state.items() if name not in cached} or None
+        return make, arguments, state, [list(each) for each in items if isinstance(each, Iterator)]
+
+
+def _is_fixed(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return not value.flags.writeable
+    if is_ours(type(value)):
+        return not isinstance(value, GamePolicy | dict)
+    if not inspect.ismethod(value) and "__wrapped__" in getattr(value, "__dict__", ()):
+        return is_library(str(type(value).__module__))  # it may keep a cache
+    return isinstance(value, type | FunctionType | ModuleType | io.IOBase)
+
+
+def cached_in(value: object) -> list[str]:
+    """Its cached properties that have been worked out."""
+    return [
+        name
+        for name in getattr(value, "__dict__", ())
+        if isinstance(getattr(type(value), name, None), functools.cached_property)
+    ]
+
+
+class Memory:
+    """All that these methods read but their arguments: attributes, globals, closures and defaults.
+
+    Code does not say whose attribute it reads, so every name is looked up on every owner. What
+    `functools.cache` holds is left out, and so is a log: something that is only ever added to.
+    """
+
+    def __init__(self, policy: GamePolicy, methods: Iterable[str], whole: bool = False) -> None:
+        """With `whole`, the policy's own attributes all count, read or not."""
+        self._policy, self._whole = policy, whole
+        self._attributes = {*methods, *_SPECIAL}
+        self.names = set[str]()
+        """The globals and attributes that the code reads."""
+        self._packages = {
+            kind.__module__.partition(".")[0] for kind in type(policy).__mro__ if not is_ours(kind)
+        } - sys.stdlib_module_names
+        self._met: dict[int, object] = {}
+        self._scopes: list[tuple[Mapping[str, Any], set[str]]] = [(vars(policy), self._attributes)]
+        self._cells: list[tuple[str, Any]] = []
+        self._meet(policy)
+        searched = set[tuple[int, str]]()
+        while new := {place: value for place, value in self._values() if place not in searched}:
+            searched.update(new)
+            for each in Snapshot(list(new.values())).met:
+                self._meet(each)
+        self._at_first = self._contents()
+        self.holds_policy = any(value is policy for _, value in self._values())
+        """Whether the code knows the object by another way than `self`."""
+
+    def changed(self) -> str | None:
+        """The name of something that is not as it was."""
+        now = self._contents()
+        for name in cached_in(self._policy):
+            self._at_first.setdefault((0, name), now.get((0, name), b""))
+        if now == self._at_first:
+            return None
+        return min(now.items() ^ self._at_first.items())[0][1]
+
+    def _contents(self) -> dict[tuple[int, str], bytes]:
+        return {place: Snapshot(value).content for place, value in self._values()}
+
+    def _values(self) -> Iterator[tuple[tuple[int, str], Any]]:
+        for number, (scope, names) in enumerate(self._scopes):
+            every = self._whole and not number
+            for name in list(scope) if every else names & scope.keys():
+                yield (number, name), scope[name]
+        for number, (name, cell) in enumerate(self._cells, 1):
+            with contextlib.suppress(ValueError):  # it is empty
+                yield (-number, name), cell.cell_contents
+        for name in getattr(self._policy, "__slots__", ()):
+            yield (0, name), getattr(self._policy, name, None)
+
+    def _meet(self, value: Any) -> None:
+        if id(value) in self._met:
+            return
+        self._met[id(value)] = value
+        if isinstance(value, ModuleType):
+            self._scopes.append((self._members(value), self._attributes))
+        elif isinstance(value, type):
+            for kind in value.__mro__:
+                self._meet(kind)
+            if self._is_users(value.__module__):
+                self._scopes.append((vars(value), self._attributes))
+        elif isinstance(value, FunctionType) and self._is_users(value.__globals__.get("__name__")):
+            self._meet_function(value)
+        else:
+            self._meet(type(value))
+            if isinstance(value, random.SystemRandom):
+                self.names.add("SystemRandom")
+            for name in ("__wrapped__", "fget", "func"):  # a decorated function
+                if inspect.getattr_static(value, name, None) is not None:
+                    self._meet(getattr(value, name))
+
+    def _is_users(self, module: object) -> bool:
+        return str(module).partition(".")[0] in self._packages or not is_library(str(module))
+
+    def _members(self, module: ModuleType) -> Mapping[str, Any]:
+        if self._is_users(module.__name__):
+            return vars(module)
+        # A library's state is its own affair, but for the generator behind `random.choice`.
+        members = {"random": np.random} if module is np else vars(module)
+        return {
+            name: each
+            for name, each in list(members.items())
+            if isinstance(each, ModuleType) or "random" in module.__name__.split(".")
+        }
+
+    def _meet_function(self, function: FunctionType) -> None:
+        code, read = function.__code__, _read_by(function.__code__)
+        self._attributes |= read.attributes
+        self.names |= read.globals | read.attributes
+        parameters = reversed(code.co_varnames[: code.co_argcount])
+        defaults = dict(zip(parameters, reversed(function.__defaults__ or ()), strict=False))
+        self._scopes += [
+            (function.__globals__, read.globals),
+            (defaults | (function.__kwdefaults__ or {}), read.locals),
+            (vars(function), self._attributes),
+        ]
+        cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+        self._cells += [(name, cell) for name, cell in cells if name in read.locals]
+        for name in read.modules:
+            with contextlib.suppress(Exception):  # the policy will meet that error for itself
+                self._meet(function.__builtins__["__import__"](name))
+
+
+class _Read(NamedTuple):
+    globals: set[str]
+    locals: set[str]
+    attributes: set[str]
+    modules: set[str]
+
+
+@functools.lru_cache(maxsize=1024)
+def _read_by(code: CodeType) -> _Read:
+    """The names that it loads, other than to store in them."""
+    read, steps = _Read(set(), set(), set(), set()), list(dis.get_instructions(code))
+    # In `log.append(x)` and `calls[x] += 1`, what is loaded starts where the store does.
+    stores = {
+        _start(step)
+        for step in steps
+        if "STORE" in step.opname or (step.opname in _ATTRIBUTES and step.argval in _ADDERS)
+    }
+    for before, step in itertools.pairwise(steps):
+        action, subject, stored = step.opname, step.argval, _start(step) in stores
+        if isinstance(subject, CodeType):
+            for names, inner in zip(read, _read_by(subject), strict=True):
+                names.update(inner)
+        elif action.startswith("IMPORT"):
+            (read.modules if action == "IMPORT_NAME" else read.attributes).add(subject)
+        elif action == "LOAD_CONST":
+            if isinstance(subject, str) and _BY_NAME.intersection(code.co_names):
+                read.globals.add(subject)
+                read.attributes.add(subject)
+        elif "LOAD" in action and isinstance(subject, tuple):  # two steps in one
+            read.locals.update(subject[stored:])
+        elif "LOAD" in action and action != "LOAD_CLOSURE" and not stored:
+            if action not in _ATTRIBUTES:
+                (read.globals if action == "LOAD_GLOBAL" else read.locals).add(subject)
+            elif before.argval not in ("view", "turn"):  # `view.cards` is not the policy's `cards`
+                read.attributes.add(subject)
+    return read
+
+
+def _start(step: dis.Instruction) -> object:
+    """Where its expression starts. Without columns, no two instructions start together."""
+    at = step.positions
+    return (at.lineno, at.col_offset) if at and at.col_offset is not None else step.offset
