@@ -1,6 +1,8 @@
 """What the tests of `review` share."""
 
 import contextlib
+import csv
+import io
 import json
 import random
 import re
@@ -24,6 +26,36 @@ _PIECES = [
 def saved(folder, text, name="game.txt"):
     (folder / name).write_text(text, "utf-8")
     return folder / name
+
+
+def from_a_spreadsheet(text, delimiter, quoting=csv.QUOTE_MINIMAL, parts=": "):
+    """Each line is split into columns at `parts`, beside an empty one."""
+    rows, out = [re.split(parts, line) for line in text.splitlines()], io.StringIO()
+    rows.insert(text.splitlines().index("") + 1, ["Player", "Turn"])
+    padded = [[*row, "", "", "", ""][:5] for row in rows]
+    csv.writer(out, delimiter=delimiter, quoting=quoting).writerows(padded)
+    return out.getvalue()
+
+
+def as_people_keep_it(text):
+    """Other texts of the same game."""
+    return [
+        *(from_a_spreadsheet(text, delimiter) for delimiter in ",;\t"),
+        *(from_a_spreadsheet(text, delimiter, parts=": |, ") for delimiter in ",;\t"),
+        from_a_spreadsheet(text, ",", csv.QUOTE_ALL),
+        from_a_spreadsheet(text, ";", csv.QUOTE_ALL, parts="(?<=:) "),
+        from_a_spreadsheet(text, ",", parts="one column"),
+        from_a_spreadsheet(text.replace("North", "Player #1"), ";"),
+        from_a_spreadsheet(text.replace("bank\n", "bank # at last, a bank\n"), ","),
+        f"Game night: Friday, 19:30\n\nDate: 3/1/2026\n{text}",
+        text.replace("\n\n", "\ndate: 2026-01-03\nPlace: the yacht club\n"),
+        text.replace(", South", " and South"),
+        text.replace(", South", " & South  # 2 of us"),
+        text.replace("North", "Salt and Pepper"),
+        text.replace("North", '"Player #1"'),
+        text.replace("North", "Date"),
+        text.replace("players: North", "players: North #1").replace("North:", "North #1:"),
+    ]
 
 
 def figures(result):

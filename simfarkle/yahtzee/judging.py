@@ -21,6 +21,8 @@ from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 _LIMITS_IN_TURNS = (0.15, 0.3, 0.55)
 """The least loss for each mark, as a share of the best mean turn."""
+_WIN_ROUNDS = 3
+"""In so many last rounds, a move that gives up points to play for the win is no mistake."""
 Move = Faces | str
 """A keep, or a box."""
 
@@ -31,10 +33,38 @@ def judge_by_points(game: Referee) -> JudgedGame:
     values = scores + best_values(rules)[row_of(game.game, cards, uppers)]
     movers = np.arange(len(game.turns)), np.arange(len(game.turns)) % scores.shape[1]
     worths = scores[movers] + fill_worths(rules, cards[movers], uppers[movers])
-    turns = _turns(game, values, worths, [0.0] * len(game.turns))
+    options = _options(game, range(len(game.turns)), worths)
+    turns = _turns(game, values, options, [0.0] * len(game.turns))
+    players = scores.shape[1]
+    for number in range(max(len(rules.boxes) - _WIN_ROUNDS, 0) * players, len(turns)):
+        if players > 1 and any(step.loss > FINEST for step in turns[number].steps):
+            turns[number] = _excused(game, number, turns[number], options[number])
     return JudgedGame(
         POINTS, turns, values, scores[-1].tolist(), _winners(game), point_limits(rules)
     )
+
+
+def _excused(game: Referee, number: int, turn: JudgedTurn, points: Floats) -> JudgedTurn:
+    """With the moves flagged that are right for the win, and beat the best for points at it."""
+    _, worths, error = _chances(game, number)
+    (chances,), steps = _options(game, [number], worths[:, None]), []
+    made, places = _made(game.turns[number]), _moves(game.rules)[1]
+    for step, move, for_points, wins in zip(turn.steps, made, points, chances, strict=True):
+        chosen = wins[places[move]]
+        gains = chosen > wins[np.nanargmax(for_points)] + FINEST
+        is_right = chosen >= np.nanmax(wins) - max(error, FINEST)
+        steps.append(step._replace(for_the_win=bool(gains and is_right)))
+    return turn._replace(steps=steps)
+
+
+def _chances(game: Referee, number: int) -> tuple[Floats, Floats, float]:
+    """Everybody's before a turn, by seat; the mover's after each fill; and their error."""
+    from simfarkle.yahtzee.solver.wins.chances import standard_error, table_chances
+
+    table = game.tables[number]
+    seat = number % len(table)
+    method, worths, wins = table_chances(game.rules, table[seat:] + table[:seat])
+    return np.roll(wins, seat), worths, standard_error(method, wins[0])
 
 
 def point_limits(rules: Rules) -> list[float]:
@@ -43,19 +73,13 @@ def point_limits(rules: Rules) -> list[float]:
 
 
 def judge_by_wins(game: Referee) -> JudgedGame:
-    from simfarkle.yahtzee.solver.wins.chances import standard_error, table_chances
-
-    values, errors, winners = [], [], _winners(game)
-    worths = np.zeros((len(game.game.fill_box), len(game.tables)))
-    for number, table in enumerate(game.tables[: len(game.turns) + (not game.over)]):
-        seat = number % len(table)
-        method, worths[:, number], wins = table_chances(game.rules, table[seat:] + table[:seat])
-        values.append(np.roll(wins, seat))
-        errors.append(standard_error(method, wins[0]))
+    solved = [_chances(game, number) for number in range(len(game.turns) + (not game.over))]
+    values, worths, errors = map(list, zip(*solved, strict=True))
+    options, winners = _options(game, range(len(game.turns)), np.transpose(worths)), _winners(game)
     scores = [standing.score for standing in game.tables[-1]]
     if winners:
         values.append(np.isin(range(len(scores)), winners) / len(winners))
-    turns = _turns(game, np.array(values), worths, errors)
+    turns = _turns(game, np.array(values), options, errors)
     return JudgedGame(WINS, turns, np.array(values), scores, winners, WIN_LIMITS, max(errors))
 
 
@@ -71,34 +95,48 @@ def _moves(rules: Rules) -> tuple[list[Move], dict[Move, int]]:
     return moves, {move: place for place, move in enumerate(moves)}
 
 
-def _turns(
-    game: Referee, values: Floats, worths: Floats, errors: Sequence[float]
-) -> list[JudgedTurn]:
-    """`worths[fill, turn]` is the mover's value once that turn has ended so."""
-    rules, players = game.rules, values.shape[1]
-    movers = [table[number % players] for number, table in enumerate(game.tables)]
-    rolled = [
-        (number, mover.card, mover.upper, ROLL_NUMBER[roll], rules.rolls - place, 0)
-        for number, (turn, mover) in enumerate(zip(game.turns, movers, strict=False))
-        for place, roll in enumerate(turn.rolls, 1)
-    ]
+def _made(turn: CheckedTurn) -> list[Move]:
+    return [*turn.keeps, turn.box] if turn.rolls else []
+
+
+def _rolls_left(rules: Rules, turn: CheckedTurn) -> Sequence[int]:
+    """After each noted roll."""
+    first = 0 if turn.from_the_start is False else rules.rolls - 1
+    return range(first, first - len(turn.rolls), -1)
+
+
+def _options(game: Referee, numbers: Sequence[int], worths: Floats) -> list[Floats]:
+    """For each of these turns, `[roll, move]`: its value, given the turn's `worths[fill, :]`."""
+    rolled, turns = [], [game.turns[number] for number in numbers]
+    for place, (number, turn) in enumerate(zip(numbers, turns, strict=True)):
+        card, upper, _ = game.tables[number][number % len(game.tables[0])]
+        for roll, left in zip(turn.rolls, _rolls_left(game.rules, turn), strict=True):
+            rolled.append((place, card, upper, ROLL_NUMBER[roll], left, 0))
     owners, *columns = np.array(rolled, int).reshape(-1, 6).T
-    options, turns = iter(move_values(game.game, Positions(*columns), worths[:, owners])), []
+    values = move_values(game.game, Positions(*columns), worths[:, owners])
+    return [values[owners == place] for place in range(len(turns))]
+
+
+def _turns(
+    game: Referee, values: Floats, options: Sequence[Floats], errors: Sequence[float]
+) -> list[JudgedTurn]:
+    turns = []
     for number, turn in enumerate(game.turns):
-        sheet, before = Sheet(rules, movers[number].card), values[number, number % players]
-        steps = list(_steps(sheet, turn, float(before), options))
-        turns.append(JudgedTurn(steps, bool(steps), errors[number]))
+        seat, noted = number % values.shape[1], turn.from_the_start is not False
+        sheet = Sheet(game.rules, game.tables[number][seat].card)
+        before = float(values[number, seat]) if noted else None
+        steps = list(_steps(sheet, turn, before, options[number]))
+        turns.append(JudgedTurn(steps, noted and bool(steps), errors[number], not noted))
     return turns
 
 
 def _steps(
-    sheet: Sheet, turn: CheckedTurn, before: float, options: Iterator[Floats]
+    sheet: Sheet, turn: CheckedTurn, before: float | None, options: Floats
 ) -> Iterator[Step]:
-    """`options` gives every move's value, for one roll after another."""
-    (moves, places), left = _moves(sheet.rules), sheet.rules.rolls
-    made: list[Move] = [*turn.keeps, turn.box]
-    for roll, move, worth in zip(turn.rolls, made, options, strict=False):
-        best, left = int(np.nanargmax(worth)), left - 1
+    """Where the value `before` a roll is not known, neither is its luck."""
+    (moves, places), lefts = _moves(sheet.rules), _rolls_left(sheet.rules, turn)
+    for roll, left, move, worth in zip(turn.rolls, lefts, _made(turn), options, strict=True):
+        best = int(np.nanargmax(worth))
         top, chosen = float(worth[best]), float(worth[places[move]])
         rerolls = counted(left, "roll") if left else "no rolls"
         yield Step(
@@ -106,7 +144,7 @@ def _steps(
             situation=f"with {dice_text(roll)} and {rerolls} left",
             move=_in_words(sheet, roll, move),
             best=_in_words(sheet, roll, moves[best] if top - chosen >= FINEST else move),
-            luck=top - before,
+            luck=0.0 if before is None else top - before,
             loss=top - chosen,
             has_choice=bool(left or np.isfinite(worth).sum() > 1),
         )

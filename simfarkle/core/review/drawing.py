@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.core.report import charts
+from simfarkle.core.report.table import Row
 from simfarkle.core.review.ledger import MARKS, WINS, JudgedGame, Step, rivals_shares
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ def _course(game: JudgedGame, lines: list[int]) -> tuple[Floats, Floats, list[_E
     for number, turn in enumerate(game.turns):
         seat, now = number % players, game.values[number]
         moves = np.eye(players)[seat] - (rivals_shares(now, seat) if game.by == WINS else 0)
-        for place, step in enumerate(turn.steps, 1):
+        if turn.ending_only:
+            now = game.values[number + 1] + sum(step.loss for step in turn.steps) * moves
+        for place, step in enumerate(turn.steps, 1 + turn.ending_only):
             x = (number + place / (len(turn.steps) + (not turn.noted))) / players
             rolled, now = now + step.luck * moves, now + (step.luck - step.loss) * moves
             places += [x, x]
@@ -99,7 +103,7 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y")
     finding = result.verdict.partition(" With even luck, ")[0]
-    charts.headline(ax, finding, result, "The chances are estimates." * bool(game.se))
+    charts.headline(ax, finding, result, "The chances are estimates." if game.se else "")
     worst = sorted((event for event in events if event.mark), key=lambda event: -event.step.loss)
     labels = [
         _Label(f"rolls {''.join(map(str, e.step.roll))}", e.x, e.rolled, e.step.luck, tone.ink)
@@ -131,10 +135,9 @@ def _place(ax: Axes, labels: list[_Label]) -> None:
             label.remove()
 
 
-def draw_season(result: Result, ax: Axes, spec: str, finding: str) -> None:
+def draw_season(rows: Sequence[Row], spec: str, finding: str, result: Result, ax: Axes) -> None:
     from matplotlib.ticker import PercentFormatter
 
-    rows = [row for row in result.rows if row.loss_per_turn is not None]
     losses, margins = (
         [row[key] or 0 for row in rows] for key in ("loss_per_turn", "loss_per_turn_margin")
     )

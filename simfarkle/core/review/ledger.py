@@ -5,7 +5,7 @@ by its *luck*, and a move lowers it by its *loss*, so that for each player
 
     end = start + luck - loss + unrecorded + others
 
-where the last two are its changes over their turns without dice, and over other players' turns.
+where the last two are its changes over rolls of theirs that nobody noted, and over others' turns.
 """
 
 from collections.abc import Sequence
@@ -34,14 +34,26 @@ class Step(NamedTuple):
     luck: float
     loss: float
     has_choice: bool
+    for_the_win: bool = False
+    """Whether it gave up points for a better chance of winning."""
 
 
 class JudgedTurn(NamedTuple):
     steps: list[Step]
     noted: bool
-    """Whether its dice are known to the end."""
+    """Whether its dice are known from start to end."""
     error: float = 0.0
     """A loss up to this may be no loss at all."""
+    ending_only: bool = False
+    """Whether what was not noted came before its steps."""
+
+
+class Play(NamedTuple):
+    """What there is to judge a player's skill by."""
+
+    loss: float
+    turns: int
+    decisions: int
 
 
 class JudgedGame(NamedTuple):
@@ -57,6 +69,18 @@ class JudgedGame(NamedTuple):
     se: float = 0.0
     """The largest standard error of a value; 0 if all are exact."""
     notes: Sequence[str] = ()
+    sheets: Sequence[int] = ()
+    """The seats whose dice were taken for each turn's last."""
+
+    def turns_of(self, seat: int) -> list[JudgedTurn]:
+        return self.turns[seat :: len(self.scores)]
+
+    def play_of(self, seat: int, whole: bool = True) -> Play:
+        """Over the turns noted in `whole`, or else in part: the two cannot be compared."""
+        turns = [turn for turn in self.turns_of(seat) if turn.steps and turn.noted == whole]
+        steps = [step for turn in turns for step in turn.steps]
+        loss = sum(step.loss for step in steps if not step.for_the_win)
+        return Play(loss, len(turns), sum(step.has_choice for step in steps))
 
     def mark(self, turn: JudgedTurn, step: Step) -> str | None:
         passed = sum(step.loss >= limit for limit in self.limits) * is_mistake(turn, step)
@@ -64,7 +88,7 @@ class JudgedGame(NamedTuple):
 
 
 def is_mistake(turn: JudgedTurn, step: Step) -> bool:
-    return step.loss > max(turn.error, FINEST)
+    return step.loss > max(turn.error, FINEST) and not step.for_the_win
 
 
 class Account(NamedTuple):
@@ -79,7 +103,6 @@ class Account(NamedTuple):
     even_luck: float
     """The start, less this player's losses, plus what the others' losses handed them. Its mean
     over games is the mean result, though in one game it can fall outside what a chance can be."""
-    noted_turns: int
 
 
 def rivals_shares(values: Floats, mover: int) -> Floats:
@@ -98,7 +121,7 @@ def accounts_of(game: JudgedGame) -> list[Account]:
             if game.by == WINS:
                 even += loss * rivals_shares(game.values[number], number % players)
     for seat in range(players):
-        turns, own = game.turns[seat::players], changes[seat::players, seat].tolist()
+        turns, own = game.turns_of(seat), changes[seat::players, seat].tolist()
         steps = [step for turn in turns for step in turn.steps]
         unrecorded = sum(
             change - sum(step.luck - step.loss for step in turn.steps)
@@ -117,7 +140,6 @@ def accounts_of(game: JudgedGame) -> list[Account]:
                 score=game.scores[seat],
                 # Points from turns without dice are on the score all the same.
                 even_luck=float(even[seat] + unrecorded * (game.by == POINTS)),
-                noted_turns=sum(turn.noted for turn in turns),
             )
         )
     return accounts

@@ -1,7 +1,7 @@
 """The review of one game: a row for each roll, each player's account, and a verdict."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits
@@ -14,6 +14,7 @@ from simfarkle.core.review.ledger import (
     WINS,
     Account,
     JudgedGame,
+    JudgedTurn,
     accounts_of,
     is_mistake,
 )
@@ -42,6 +43,11 @@ def method_notes(games: Sequence[JudgedGame]) -> list[str]:
     return [note, *dict.fromkeys(note for game in games for note in game.notes)]
 
 
+def with_sheets(title: str, names: Iterable[str]) -> str:
+    whose = listed(names)
+    return f"{title}, read as final dice for {whose}" if whose else title
+
+
 def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
     names, accounts, spec = record.players, _accounts(game), spec_of(game.by)
     rows, mistakes = list[Row](), [list[tuple[Row, str]]() for _ in names]
@@ -58,12 +64,12 @@ def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
         told = [_mistake_in_words(*each, spec) for each in worst]
         rate = account.loss / account.decisions if account.decisions else None
         players.append(Row(player=name, **account._asdict(), loss_per_decision=rate, worst=told))
-        missing = len(game.turns[seat :: len(names)]) - players[-1].pop("noted_turns")
-        notes += [_account_in_words(players[-1], missing, game.by), *(f"  {each}" for each in told)]
+        notes.append(_account_in_words(players[-1], game.turns_of(seat), game.by))
+        notes += [f"  {each}" for each in told]
     winners, verdict = [names[seat] for seat in game.winners], _verdict(names, game, accounts)
     return Result(
         rules=record.rules,
-        title=f"Review of {record.path.name}",
+        title=with_sheets(f"Review of {record.path.name}", (names[seat] for seat in game.sheets)),
         rows=rows,
         columns=[
             Column("line"),
@@ -72,7 +78,7 @@ def game_result(record: Transcript[Any], game: JudgedGame) -> Result:
             Column("move"),
             Column("best", format=lambda row: row.best * (row.best != row.move)),
             Column("loss", format=lambda row: f"{row.loss:{spec}}" * (row.best != row.move)),
-            Column("luck", format=lambda row: f"{row.luck:+z{spec}}" * bool(row.roll)),
+            Column("luck", format=lambda row: f"{row.luck:+z{spec}}" if row.luck else ""),
             Column("mark", missing=""),
         ],
         headline={
@@ -103,20 +109,27 @@ def _mistake_in_words(row: Row, situation: str, spec: str) -> str:
     return f"Line {row.line}{mark} ({cost}): {situation}, {moves}."
 
 
-def _account_in_words(player: Row, missing: int, by: str) -> str:
+def _account_in_words(player: Row, turns: Sequence[JudgedTurn], by: str) -> str:
     spec, parts = spec_of(by), [f"{player.player} scored {player.score:,}."]
-    if player.luck or player.decisions:
-        lost = "no choice to make"
-        if player.decisions:
-            lost = f"lost {player.loss:{spec}} in {counted(player.decisions, 'decision')}"
-            lost += f", {player.loss_per_decision:{spec}} each" * (player.decisions > 1)
+    lost, missing = "no choice to make", sum(not turn.noted for turn in turns)
+    if player.decisions:
+        lost = f"lost {player.loss:{spec}} in {counted(player.decisions, 'decision')}"
+    if player.decisions > 1:
+        lost += f", {player.loss_per_decision:{spec}} each"
+    if spent := sum(step.loss for turn in turns for step in turn.steps if step.for_the_win):
+        lost += f", of which {spent:{spec}} went on playing for the win"
+    if player.luck:
         parts.append(f"Luck {player.luck:+z{spec}}; {lost}.")
+    elif player.decisions:
+        parts.append(f"{lost.capitalize()}.")
     if missing:
-        parts.append(f"{counted(missing, 'turn')} without dice: {player.unrecorded:+z{spec}}.")
+        parts.append(f"Not noted, in {counted(missing, 'turn')}: {player.unrecorded:+z{spec}}.")
     if by == WINS:
         parts.append(f"In others' turns: {player.others:+z{spec}}.")
-    even = f"{_chance(player.even_luck)} to win" if by == WINS else f"{player.even_luck:,.0f}"
-    return " ".join([*parts, f"With even luck: {even}."])
+    if missing < len(turns):
+        even = f"{_chance(player.even_luck)} to win" if by == WINS else f"{player.even_luck:,.0f}"
+        parts.append(f"With even luck: {even}.")
+    return " ".join(parts)
 
 
 def _marks_in_words(game: JudgedGame) -> str:
@@ -151,9 +164,35 @@ def _verdict(names: Sequence[str], game: JudgedGame, accounts: Sequence[Account]
     else:
         outcome = f"The game is unfinished, and {who} {'are level' if leaders[1:] else 'is ahead'}"
         outcome += f" with a {_chance(first.end)} chance" * (game.by == WINS and not leaders[1:])
-    if not any(account.noted_turns for account in accounts):
-        return f"{outcome}. No turn has its dice noted, so luck cannot be told from skill."
+    if not any(turn.noted for turn in game.turns):
+        return f"{outcome}. No turn has all its dice noted, so luck cannot be told from skill."
+    if len(names) == 1:
+        return f"{outcome}: {_alone(game, first)}."
     return " ".join(_judgement(outcome, names, game, accounts, leaders))
+
+
+def _alone(game: JudgedGame, own: Account) -> str:
+    dice = f"the dice {'gave' if own.luck >= 0 else 'took'} {abs(own.luck):,.0f}"
+    play = f"mistakes cost {own.loss:{',.0f' if own.loss >= 1 else '.1f'}}"
+    if own.loss < 0.05:
+        play = "the play was perfect" if own.decisions else "there was no choice to make"
+    if all(turn.noted for turn in game.turns):
+        return f"{dice}, and {play}"
+    return f"in what was noted, {dice}, and {play}"
+
+
+def _comparable_losses(game: JudgedGame) -> dict[int, float]:
+    """By seat, for those who noted half their turns or more, and had a choice in them.
+
+    All are scaled to the least share noted, so that nobody gains or loses by noting fewer.
+    """
+    plays = {seat: game.play_of(seat) for seat in range(len(game.scores))}
+    shares = {
+        seat: play.turns / len(game.turns_of(seat))
+        for seat, play in plays.items()
+        if play.decisions and 2 * play.turns >= len(game.turns_of(seat))
+    }
+    return {seat: plays[seat].loss * min(shares.values()) / shares[seat] for seat in shares}
 
 
 def _judgement(
@@ -163,41 +202,37 @@ def _judgement(
     accounts: Sequence[Account],
     leaders: Sequence[int],
 ) -> Iterator[str]:
-    if len(names) == 1:
-        (own,) = accounts
-        dice = f"the dice {'gave' if own.luck >= 0 else 'took'} {abs(own.luck):,.0f}"
-        cost = f"mistakes cost {own.loss:{',.0f' if own.loss >= 1 else '.1f'}}"
-        yield f"{outcome}: {dice}, and {cost if own.loss >= 0.05 else 'the play was perfect'}."
+    rates, word = _comparable_losses(game), "better" if len(names) == 2 else "best"
+    if len(rates) < 2 or not set(leaders) <= set(rates):
+        yield f"{outcome}. Too few moves are noted to say who played {word}."
         return
-    # Scaled to all of a player's turns, so that nobody plays well just by noting fewer.
-    rates = {
-        seat: each.loss * len(game.turns[seat :: len(names)]) / each.noted_turns
-        for seat, each in enumerate(accounts)
-        if each.noted_turns
-    }
     near = max(game.limits[0], *(turn.error for turn in game.turns))
     best = [seat for seat, rate in rates.items() if rate < min(rates.values()) + near]
-    ahead, word = set(best) & set(leaders), "better" if len(names) == 2 else "best"
-    if len(rates) == 1 or not set(leaders) <= set(rates):
-        yield f"{outcome}. There are too few rolls to say who played {word}."
-        return
+    ahead, rest = set(best) & set(leaders), "the rest"
+    if len(rates) < len(names):
+        rest = listed(names[seat] for seat in rates if seat not in best)
+        word = f"better than {rest}"
     if len(best) == len(rates):
         both = "the two" if len(names) == 2 else listed(names[seat] for seat in best)
         yield f"{outcome}. Skill did not decide it: {both} played about equally well."
     elif ahead and len(leaders) == 1:
         equals = listed(names[seat] for seat in best if seat not in leaders)
-        played = f"as well as {equals}, better than the rest" if equals else f"{word} too"
+        played = f"as well as {equals}, better than {rest}" if equals else f"{word} too"
         yield f"{outcome}, and played {played}."
     else:
         dice = ": it was the dice" * (len(leaders) == 1 and bool(game.winners))
         yield f"{outcome}, but {listed(names[seat] for seat in best)} played {word}{dice}."
-    yield _with_even_luck(names, game, accounts, leaders[0])
+    yield _with_even_luck(names, game, accounts, rates, leaders[0])
 
 
 def _with_even_luck(
-    names: Sequence[str], game: JudgedGame, accounts: Sequence[Account], leader: int
+    names: Sequence[str],
+    game: JudgedGame,
+    accounts: Sequence[Account],
+    rated: Iterable[int],
+    leader: int,
 ) -> str:
-    order = sorted(range(len(names)), key=lambda seat: -accounts[seat].even_luck)
+    order = sorted(rated, key=lambda seat: -accounts[seat].even_luck)
     one, other = order[0], leader if leader != order[0] else order[1]
     high, low = accounts[one].even_luck, accounts[other].even_luck
     if game.by == WINS:

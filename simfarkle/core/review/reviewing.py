@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 from simfarkle.core.inputs import limits
@@ -31,21 +32,26 @@ def review_records(
     workers: int = 1,
 ) -> Result:
     """`usual_aim` is for games with rivals. Every slip is found before any table is solved."""
-    asked, given = (
-        by and parse_choice(by, "--by value", AIMS),
-        None if rules is None else kind.load(rules),
-    )
+    asked = None if by is None else parse_choice(by, "--by value", AIMS)
+    given = None if rules is None else kind.load(rules)
     transcripts = [read_record(path, kind, given) for path in _paths(records)]
-    first, alone = transcripts[0], [each.path for each in transcripts if len(each.players) == 1]
-    if alone and asked == WINS:
-        raise SimfarkleError(f"{alone[0]} has one player, with nobody to beat. Use --by points.")
+    contests = [each for each in transcripts if len(each.players) > 1]
+    aim, left_out = asked or (usual_aim if contests else POINTS), list[Path]()
+    if aim == WINS:
+        left_out = [each.path for each in transcripts if len(each.players) == 1]
+        if not contests:
+            raise SimfarkleError(
+                f"{left_out[0]} has one player, with nobody to beat. Use --by points."
+            )
+        transcripts = contests
+    first = transcripts[0]
     for each in transcripts:
         if key := each.rules is not first.rules and differing_key(first.rules, each.rules):
             raise SimfarkleError(
                 f"A season has one set of rules, but {key} differs between {first.path} and "
                 f"{each.path}. Review them apart."
             )
-    aim, played = asked or (POINTS if alone else usual_aim), [*map(read_turns, transcripts)]
+    played = [read_turns(each) for each in transcripts]
     # One game at each size of table goes first, so that tables are solved where Ctrl-C arrives.
     firsts = {len(each.players): number for number, each in enumerate(transcripts)}
     ready, games = {number: judge(played[number], aim) for number in firsts.values()}, []
@@ -53,7 +59,9 @@ def review_records(
         for game in pool.map(lambda n: ready.get(n) or judge(played[n], aim), range(len(played))):
             games.append(game)
             advance(1)
-    return season_result(transcripts, games) if games[1:] else game_result(first, games[0])
+    if len(games) + len(left_out) == 1:
+        return game_result(first, games[0])
+    return season_result(transcripts, games, left_out)
 
 
 def _paths(records: Records) -> list[PathLike]:

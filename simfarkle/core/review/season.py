@@ -1,21 +1,37 @@
 """Many games as a table of players: who plays best, and who was only lucky."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.core.report.digits import FINEST, enough_digits
-from simfarkle.core.report.estimates import student_95
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.review import drawing
 from simfarkle.core.review.ledger import WINS, Account, JudgedGame, accounts_of
-from simfarkle.core.review.one_game import headline_of, method_notes, spec_of
-from simfarkle.core.review.record_files import Transcript, name_key
+from simfarkle.core.review.one_game import headline_of, method_notes, spec_of, with_sheets
+from simfarkle.core.review.record_files import Transcript
+from simfarkle.core.review.record_lines import name_key
+
+_FEWEST_GAMES = 5
+"""To call a player best. A few games may happen to agree, and so give a narrow interval."""
+_FEWEST_DECISIONS = 10
+"""To be ranked with the rest. Anybody can make a few moves without a mistake."""
+
+
+def _critical_t(freedom: int, comparisons: int) -> float:
+    """The standard errors that chance exceeds, in any of so many comparisons, one time in 20."""
+    # Student's t is √freedom · tan(angle), where the angle's density is cos^(freedom - 1).
+    edges = np.linspace(0, math.pi / 2, 20_001)
+    mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
+    angle = np.interp(1 - 0.05 / comparisons, mass / mass[-1], edges[1:])
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 class _Rate(NamedTuple):
@@ -25,14 +41,15 @@ class _Rate(NamedTuple):
     pulls: dict[int, float]
     """By game: how far it moves the value."""
 
-    def margin(self, against: "_Rate | None" = None) -> float:
+    def margin(self, against: "_Rate | None" = None, comparisons: int = 1) -> float:
         """Half the 95% interval; or that of the gap to another, paired in the games they share."""
         others = against.pulls if against else {}
         count = min(len(self.pulls), len(others or self.pulls))
         if count < 2:
             return math.inf
         gaps = (self.pulls.get(game, 0) - others.get(game, 0) for game in self.pulls | others)
-        return student_95(count - 1) * math.hypot(*gaps) * math.sqrt(count / (count - 1))
+        error = math.hypot(*gaps) * math.sqrt(count / (count - 1))
+        return _critical_t(count - 1, comparisons) * error
 
 
 def _rate(amounts: dict[int, tuple[float, int]]) -> _Rate | None:
@@ -53,36 +70,70 @@ def _interval(key: str, rate: _Rate | None) -> dict[str, float | None]:
     }
 
 
-def season_result(records: Sequence[Transcript[Any]], games: Sequence[JudgedGame]) -> Result:
-    by, names = games[0].by, dict[str, str]()
-    played: dict[str, dict[int, Account]] = {}
-    wins: dict[str, float] = {}
-    for number, (record, game) in enumerate(zip(records, games, strict=True)):
-        for seat, (typed, account) in enumerate(
-            zip(record.players, accounts_of(game), strict=True)
-        ):
-            name = names.setdefault(name_key(typed), typed)
-            played.setdefault(name, {})[number] = account
-            wins[name] = wins.get(name, 0) + (1 / len(game.winners) if seat in game.winners else 0)
-    skills = {
-        name: _rate({game: (each.loss, each.noted_turns) for game, each in own.items()})
-        for name, own in played.items()
-    }
-    rows = [_row(name, own, wins[name], skills[name]) for name, own in played.items()]
-    rows.sort(key=lambda row: math.inf if row.loss_per_turn is None else row.loss_per_turn)
-    spec = ".3%" if by == WINS else ",.2f"
-    spec = enough_digits(
-        spec, [-row.loss_per_turn for row in rows if row.loss_per_turn is not None]
+class _Player(NamedTuple):
+    name: str
+    seats: dict[int, int]
+    """By game."""
+    skill: _Rate | None
+    """The loss in a turn; None for a player who had no choice to make."""
+    decisions: int
+    """Those that the skill rests on."""
+
+
+def _players(
+    records: Sequence[Transcript[Any]], games: Sequence[JudgedGame], whole: bool
+) -> Iterator[_Player]:
+    """Judged on the turns noted in `whole`, or else on those noted in part."""
+    names, seats = dict[str, str](), dict[str, dict[int, int]]()
+    for number, record in enumerate(records):
+        for seat, typed in enumerate(record.players):
+            seats.setdefault(names.setdefault(name_key(typed), typed), {})[number] = seat
+    for name, own in seats.items():
+        plays = {number: games[number].play_of(seat, whole) for number, seat in own.items()}
+        decisions = sum(play.decisions for play in plays.values())
+        skill = _rate({number: (play.loss, play.turns) for number, play in plays.items()})
+        yield _Player(name, own, skill if decisions else None, decisions)
+
+
+def _rank(player: _Player) -> tuple[bool, float]:
+    return player.decisions < _FEWEST_DECISIONS, player.skill.value if player.skill else math.inf
+
+
+def _evidence(players: Sequence[_Player]) -> list[int]:
+    return [sum(each.decisions >= least for each in players) for least in (_FEWEST_DECISIONS, 1)]
+
+
+def season_result(
+    records: Sequence[Transcript[Any]], games: Sequence[JudgedGame], left_out: Sequence[Path]
+) -> Result:
+    by, accounts = games[0].by, [accounts_of(game) for game in games]
+    in_whole, in_part = (
+        sorted(_players(records, games, each), key=_rank) for each in (True, False)
     )
-    notes = ["Luck and loss are for an average game. ± is half a 95% interval."]
-    notes += ["Luck counts everybody's dice, and all of any turn without them."] * (by == WINS)
-    if unfinished := sum(not game.winners for game in games):
-        notes.append(f"Unfinished, and counted as far as they go: {counted(unfinished, 'game')}.")
+    whole = _evidence(in_whole) >= _evidence(in_part)
+    players = in_whole if whole else in_part
+    rows = [_row(player, games, accounts) for player in players]
+    # Those with too few decisions are compared only where nobody has more.
+    rated = [each for each in players if each.skill and _rank(each)[0] == _rank(players[0])[0]]
+    skills = {each.name: each.skill for each in rated if each.skill}
+    spec = enough_digits(".3%" if by == WINS else ",.2f", [-each.value for each in skills.values()])
+    verdict = [_who_is_best(skills, spec)]
+    if not whole:
+        verdict[0] = f"In the moves that were noted, {verdict[0]}"
+    elif all(_is_mostly_noted(player, games) for player in rated):
+        verdict.append(_who_was_lucky(rows[: len(rated)], rows, by))
+    title = f"A season of {counted(len(games), 'game')}"
+    if left_out:
+        title += f", without {counted(len(left_out), 'game')} played alone"
+    sheets = (
+        player.name
+        for player in players
+        if any(seat in games[number].sheets for number, seat in player.seats.items())
+    )
     alone = all(len(record.players) == 1 for record in records)
-    verdict = [_who_is_best(rows, skills, spec), _who_was_lucky(rows, by)]
     return Result(
         rules=records[0].rules,
-        title=f"A season of {len(games):,} games",
+        title=with_sheets(title, sheets),
         rows=rows,
         columns=[
             Column("player"),
@@ -98,33 +149,53 @@ def season_result(records: Sequence[Transcript[Any]], games: Sequence[JudgedGame
             Column("loss_per_turn", "A turn", lambda row: _with_margin(row, "loss_per_turn", spec)),
         ],
         headline={**headline_of(games), "games": len(games)},
-        notes=[*notes, *method_notes(games)],
+        notes=[*_notes(games, rows[len(rated) :]), *method_notes(games)],
         verdict=" ".join(filter(None, verdict)),
-        chart=lambda result, ax: drawing.draw_season(result, ax, spec, verdict[0]),
+        chart=functools.partial(drawing.draw_season, rows[: len(rated)], spec, verdict[0]),
     )
 
 
-def _row(name: str, own: dict[int, Account], wins: float, skill: _Rate | None) -> Row:
+def _is_mostly_noted(player: _Player, games: Sequence[JudgedGame]) -> bool:
+    turns = [turn for number, seat in player.seats.items() for turn in games[number].turns_of(seat)]
+    return 2 * sum(turn.noted for turn in turns) >= len(turns) > 0
+
+
+def _notes(games: Sequence[JudgedGame], unrated: Sequence[Row]) -> Iterator[str]:
+    yield "Luck and loss are for an average game. ± is half a 95% interval."
+    if unrated:
+        yield f"Too few moves to rank: {', '.join(row.player for row in unrated)}."
+    if unfinished := sum(not game.winners for game in games):
+        yield f"Unfinished, and counted as far as they go: {counted(unfinished, 'game')}."
+
+
+def _row(player: _Player, games: Sequence[JudgedGame], accounts: Sequence[list[Account]]) -> Row:
+    own = {number: accounts[number][seat] for number, seat in player.seats.items()}
     mean = Account(*np.mean(list(own.values()), axis=0).tolist())
+    wins = (
+        1 / len(games[number].winners)
+        for number, seat in player.seats.items()
+        if seat in games[number].winners and len(games[number].scores) > 1
+    )
+    net_luck = _rate({number: (each.end - each.even_luck, 1) for number, each in own.items()})
     return Row(
-        player=name,
+        player=player.name,
         games=len(own),
-        wins=wins,
+        wins=sum(wins),
         score=mean.score,
         end=mean.end,
         even_luck=mean.even_luck,
         luck=mean.luck,
-        **_interval(
-            "net_luck", _rate({game: (each.end - each.even_luck, 1) for game, each in own.items()})
-        ),
+        **_interval("net_luck", net_luck if _is_mostly_noted(player, games) else None),
         loss=mean.loss,
         decisions=sum(each.decisions for each in own.values()),
         loss_per_decision=mean.loss / mean.decisions if mean.decisions else None,
-        **_interval("loss_per_turn", skill),
+        **_interval("loss_per_turn", player.skill),
     )
 
 
 def _even_luck(row: Row, by: str) -> str:
+    if row.net_luck is None:
+        return "-"
     wins = min(max(row.even_luck, 0), 1) * row.games
     return f"{wins if by == WINS else row.even_luck:,.1f}"
 
@@ -136,31 +207,36 @@ def _with_margin(row: Row, key: str, spec: str, sign: str = "") -> str:
     return f"{value:{sign}{spec}}" + ("" if margin is None else f" ± {margin:{spec}}")
 
 
-def _who_is_best(rows: Sequence[Row], skills: dict[str, _Rate | None], spec: str) -> str:
-    rated = [(row.player, rate) for row in rows if (rate := skills[row.player])]
-    if not rated:
-        return "No turn has its dice noted, so luck cannot be told from skill."
-    (name, best), unit = rated[0], " points" * ("%" not in spec)
-    if len(rated) == 1:
-        return f"{name} gives away {best.value:{spec}}{unit} a turn."
-    other, second = rated[1]
-    figures = f"{best.value:{spec}}{unit} a turn against {second.value:{spec}}"
-    if second.value - best.value > max(best.margin(second), FINEST):
-        return f"{name} plays best, and gives away {figures} for {other}."
-    return f"{name} and {other} are too close to call: they give away {figures}."
+def _who_is_best(skills: dict[str, _Rate], spec: str) -> str:
+    """The skills come best first. The leader must be clear of everybody else."""
+    if not skills:
+        return "No choice has its dice noted, so luck cannot be told from skill."
+    (name, best), *others = skills.items()
+    gives = f"{best.value:{spec}}{'' if '%' in spec else ' points'} a turn"
+    if not others:
+        return f"{name} gives away {gives}."
+    for other, rate in others:
+        figures = f"they give away {gives} against {rate.value:{spec}}"
+        if min(len(best.pulls), len(rate.pulls)) < _FEWEST_GAMES:
+            return f"{name} and {other} are too close to call on so few games: {figures}."
+        if rate.value - best.value <= max(best.margin(rate, len(others)), FINEST):
+            return f"{name} and {other} are too close to call: {figures}."
+    other, rate = others[0]
+    return f"{name} plays best, and gives away {gives} against {rate.value:{spec}} for {other}."
 
 
-def _who_was_lucky(rows: Sequence[Row], by: str) -> str:
+def _who_was_lucky(rated: Sequence[Row], rows: Sequence[Row], by: str) -> str:
     """Whoever tops the results, and whether they would with even luck."""
     top = max(rows, key=lambda row: (round(row.end, 9), row.even_luck))
-    if top.loss_per_turn is None:
+    if top not in rated:
         return ""
     if len(rows) == 1:
         return f"The dice {'gave' if top.luck >= 0 else 'took'} {abs(top.luck):,.1f} a game."
     result, even = f"{top.end:,.1f} a game", _even_luck(top, by)
     if by == WINS:
         result = f"{_tally(top.end * top.games)} of {counted(top.games, 'game')}"
-    if top is rows[0] or top.even_luck + FINEST >= max(row.even_luck for row in rows):
+    outdone = any(row.even_luck > top.even_luck + FINEST for row in rated)
+    if top is rows[0] or top.net_luck <= 0 or not outdone:
         return f"{top.player} did best, with {result}; with even luck, {even}."
     return f"{top.player} did best, with {result}, but was only lucky: with even luck, {even}."
 

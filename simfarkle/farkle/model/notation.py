@@ -26,7 +26,9 @@ _SPELLINGS = {
 }
 WORDS = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _TOKEN = re.compile(rf"(?P<dice>{DICE_IN_A_LINE})|(?P<word>[^\W\d_]+)|[,;\s]+|(?P<other>.)")
-_TOTAL = re.compile(r"[\s:]*([0-9](?:[0-9,.' _]*[0-9])?(?: ?k\b)?)(?: ?(?:points|pts))?")
+_POINTS = r"([0-9](?:[0-9,.' _]*[0-9])?(?: ?k\b)?)(?: ?(?:points|pts))?"
+_TOTAL = re.compile(rf"[\s:=,+(\[]*{_POINTS}[)\]]?")
+_BARE_TOTAL = re.compile(rf"\+?{_POINTS}(?: bank(?:ed)?)?")
 _LEFT = re.compile(r"\s*([0-9]+)(?: ?(?:dice|die))?")
 _EXAMPLE = "as in '115234 keep 115, 146 keep 1 bank'"
 
@@ -53,8 +55,11 @@ class _Token(NamedTuple):
     number: int | None = None
 
 
-def parse_turn(text: str) -> WrittenTurn:
-    """From text in lower case."""
+def parse_turn(text: str, dice: int) -> WrittenTurn:
+    """From text in lower case, for a game with so many dice."""
+    if (bare := _BARE_TOTAL.fullmatch(text)) and not _could_be_a_roll(bare[1], dice):
+        fix = f"bank {bare[1]}" if bare[1].strip("0") else "farkle"
+        raise SimfarkleError(f"{quoted(text)} is not a roll. For a turn's points, write {fix!r}.")
     tokens = _tokens(text.rstrip(".!"))[::-1]
 
     def take(*words: str) -> _Token | None:
@@ -83,6 +88,11 @@ def parse_turn(text: str) -> WrittenTurn:
     pressed = start and start.word == "press"
     ending = ENDINGS[end.word] if end else None
     return WrittenTurn(pressed, throws, ending, end and end.number, left and left.number)
+
+
+def _could_be_a_roll(number: str, dice: int) -> bool:
+    digits = re.sub(r"\D", "", number)
+    return len(digits) >= min(dice, 5) and not digits.endswith("0")
 
 
 def _tokens(text: str) -> list[_Token]:

@@ -70,7 +70,7 @@ class Referee:
 
     def play(self, text: str) -> bool:
         """One more turn. Returns whether the game is over."""
-        turn, house = self._check(parse_turn(text)), self.house
+        turn, house = self._check(parse_turn(text, self.graph.dice)), self.house
         end = (np.array([each]) for each in (turn.ending, turn.level, turn.phase or 0))
         scene, over, shares = next_scenes(house, self.graph.edges, self.scenes[-1], *end)
         scene.offer_level[:] *= turn.phase is not None and house.players > 1

@@ -12,7 +12,7 @@ from simfarkle import farkle, yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.charts import INK, ORANGE, pip_centres
 from simfarkle.core.review.ledger import WIN_LIMITS
-from simfarkle.core.review.record_files import header_lines
+from simfarkle.core.review.record_files import game_names, header_lines
 from simfarkle.core.rules.base import GameRules
 from simfarkle.farkle.model.notation import WORDS
 from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
@@ -47,6 +47,8 @@ class Companion(Part):
             "book": self._book(),
             "players": self._players,
             "presets": {name: header_lines(kind.load(name)) for name in kind.PRESETS},
+            "usual_preset": kind.PRESETS[0],
+            "game_names": game_names(kind),
             "spellings": self._spellings,
             "win_limits": WIN_LIMITS,
         }

@@ -15,6 +15,7 @@ _GAP = r"(?:[,;\s]|(?:re)?roll(?:ed|s)?|then|and)*"
 _KEEP = rf"(?:keeps?|kept|holds?|held)\s*(?:({DICE_IN_A_LINE})|(none|nothing)|(all))?"
 _ROLL = re.compile(rf"{_GAP}({DICE_IN_A_LINE})[,;\s]*{_KEEP}")
 _START = re.compile(_GAP)
+_ELLIPSIS = re.compile(r"\. ?\.[.,;\s]*")
 _JOINER = re.compile(r"[,;:=\s]*(?:(?:points|pts|score|take|in|for|as|to)\s*)*$")
 _BONUS = re.compile(r"[,\s]*(?:\+\s*([0-9]{1,4})\s*(?:bonus)?|\+?\s*bonus)$")
 _POINTS = re.compile(r"(?<![\s,:=(0-9])[\s,:=(]*(?:for\s*)?([0-9]{1,4})\s*(?:points|pts)?\)?$")
@@ -31,12 +32,18 @@ class WrittenTurn(NamedTuple):
     points: int | None
     bonus: int | bool
     """Whether the line claims a Yahtzee bonus; or its points, where it gives them."""
+    from_the_start: bool | None
+    """True where a keep is noted, and False after `...`; None where the line does not say."""
 
 
 def parse_turn(text: str, boxes: Sequence[str]) -> WrittenTurn:
     """From text in lower case."""
     if len(text) > _LONGEST:
         raise SimfarkleError(f"the line is too long for one turn. Write one a line, {_EXAMPLE}.")
+    if skipped := _ELLIPSIS.match(text):
+        text = text[skipped.end() :]
+    if _ELLIPSIS.search(text.rstrip(".")) or (skipped and _ROLL.match(text)):
+        raise SimfarkleError("... stands for all but the last roll, as in '..., 11456 yahtzee'.")
     rolls, keeps, place = list[Faces](), list[Faces](), 0
     while found := _ROLL.match(text, place):
         if not any(found.groups()[1:]):
@@ -52,13 +59,14 @@ def parse_turn(text: str, boxes: Sequence[str]) -> WrittenTurn:
     claimed = int(bonus[1]) if bonus and bonus[1] else bool(bonus)
     before, box, points = _split_ending(rest, boxes, keeps)
     if before.isdecimal() and len(before) < 5 and not rolls and points is None:
-        return WrittenTurn([], [], box, int(before), claimed)
+        return WrittenTurn([], [], box, int(before), claimed, None)
     stood = bool(keeps) and keeps[-1] == rolls[-1]
     if before or (rolls and not stood) or not (rolls or points is not None):
         rolls.append(_five(before, keeps))
     while len(rolls) > 1 and rolls[-1] == rolls[-2] == keeps[len(rolls) - 2]:
         rolls.pop()
-    return WrittenTurn(rolls, keeps[: max(len(rolls) - 1, 0)], box, points, claimed)
+    from_the_start = bool(keeps) if keeps or skipped else None
+    return WrittenTurn(rolls, keeps[: max(len(rolls) - 1, 0)], box, points, claimed, from_the_start)
 
 
 def _five(text: str, keeps: Sequence[Faces]) -> Faces:

@@ -23,11 +23,15 @@ from simfarkle.yahtzee.model.tables import (
 )
 from simfarkle.yahtzee.rules import Rules
 
+_FEWEST_ON_A_SHEET = 3
+
 
 class CheckedTurn(NamedTuple):
     rolls: list[Faces]
     keeps: list[Faces]
     box: str
+    from_the_start: bool | None
+    """False where only the last roll is noted. A lone roll, with None, is taken for the first."""
 
 
 class Referee:
@@ -36,6 +40,8 @@ class Referee:
         self.tables = [[Standing(empty_card(self.game), 0, 0)] * players]
         """By seat: before each turn, and after the last."""
         self.turns: list[CheckedTurn] = []
+        self.sheets: list[int] = []
+        """The seats whose lone rolls were taken for final dice."""
 
     @property
     def over(self) -> bool:
@@ -52,8 +58,19 @@ class Referee:
         score += int(points_for(game, card, fill) + bonus_for(game, upper, gain))
         table[seat] = Standing(int(card_after(game, card, fill)), upper + gain, score)
         self.tables.append(table)
-        self.turns.append(CheckedTurn(written.rolls, written.keeps, written.box))
+        from_the_start = self.rules.rolls == 1 or written.from_the_start
+        self.turns.append(CheckedTurn(written.rolls, written.keeps, written.box, from_the_start))
         return self.over
+
+    def find_sheets(self) -> None:
+        """Whoever notes several lone rolls and never a keep has noted each box's final dice."""
+        players = len(self.tables[0])
+        for seat in range(players):
+            own = self.turns[seat::players]
+            starts = [turn.from_the_start for turn in own if turn.rolls]
+            if starts.count(None) >= _FEWEST_ON_A_SHEET and not any(starts):
+                self.turns[seat::players] = [turn._replace(from_the_start=False) for turn in own]
+                self.sheets.append(seat)
 
     def _check_rolls(self, written: WrittenTurn) -> None:
         if len(written.rolls) > self.rules.rolls:

@@ -20,8 +20,11 @@ def review(records: Records, rules: RulesLike = None, *, by: str | None = None) 
 def _refereed(record: Transcript[Rules]) -> Referee:
     referee = Referee(record.rules, len(record.players))
     record.follow(referee.play)
+    if not record.is_ours:
+        referee.find_sheets()
     return referee
 
 
 def _judge(game: Referee, aim: str) -> JudgedGame:
-    return judge_by_wins(game) if aim == WINS else judge_by_points(game)
+    judged = judge_by_wins(game) if aim == WINS else judge_by_points(game)
+    return judged._replace(sheets=game.sheets)

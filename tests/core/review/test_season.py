@@ -2,9 +2,8 @@ import statistics
 
 import pytest
 
-from simfarkle import SimfarkleError, farkle
+from simfarkle import SimfarkleError, farkle, yahtzee
 from simfarkle.core.report import charts
-from simfarkle.core.report.estimates import student_95
 from tests.publish.test_chart_text import text_faults
 from tests.records import FARKLE, saved
 
@@ -53,6 +52,7 @@ def test_players_are_matched_by_name_and_one_game_gives_no_interval(tmp_path):
     assert rows["North"].loss_per_turn == pytest.approx(0.032605 / 3, abs=1e-6)
     assert rows["North"].loss_per_turn_margin is rows["East"].net_luck_margin is None
     assert "too close to call" in result.verdict and "Unfinished" in str(result)
+    assert (result.rows[-1].player, rows["East"].loss_per_turn) == ("East", None)
 
 
 def test_what_is_no_season(tmp_path):
@@ -64,6 +64,43 @@ def test_what_is_no_season(tmp_path):
         farkle.review([])
 
 
-@pytest.mark.parametrize(("freedom", "quantile"), [(1, 12.706), (7, 2.365), (30, 2.042)])
-def test_student_quantiles(freedom, quantile):
-    assert student_95(freedom) == pytest.approx(quantile, abs=0.01)
+def test_a_game_played_alone_is_left_out_of_a_season_by_wins(season, tmp_path):
+    solo = saved(tmp_path, "players: max-wins\nmax-wins: bank 500")
+    result = farkle.review([solo, *season])
+    assert (result.objective, result.rows) == ("win", farkle.review(season).rows)
+    assert str(result).startswith("A season of 12 games, without 1 game played alone")
+
+
+def test_a_game_played_alone_is_no_win(tmp_path):
+    text = "set: boxes=chance\nplayers: North\nNorth: 20 chance"
+    (north,) = yahtzee.review([saved(tmp_path, text, name) for name in "ab"]).rows
+    assert north.wins == 0
+
+
+@pytest.mark.parametrize("turn", ["223346", "111555 keep all bank"])
+def test_a_guest_with_hardly_a_move_does_not_rank_first(season, tmp_path, turn):
+    guest = saved(tmp_path, f"{HEAD}players: Guest, max-wins\nGuest: {turn}")
+    result = farkle.review([guest, *season])
+    assert [row.player for row in result.rows] == ["max-wins", "bank:1000", "Guest"]
+    assert result.verdict.startswith("max-wins plays best")
+
+
+def sheets(folder, losses):
+    """A season in which each player fills the wrong box in the games marked 1."""
+    paths = []
+    for number, game in enumerate(zip(*losses.values(), strict=True)):
+        lines = ["set: boxes=ones,chance", f"players: {', '.join(losses)}"]
+        for name, loss in zip(losses, game, strict=True):
+            lines.append(f"{name}: ..., {'66666 ones' if loss else '66666 chance'}")
+        paths.append(saved(folder, "\n".join(lines), f"{number}.txt"))
+    return yahtzee.review(paths)
+
+
+def test_plays_best_allows_for_few_games_and_for_many_players(tmp_path):
+    assert "on so few games" in sheets(tmp_path, {"North": [0, 0], "South": [1, 1]}).verdict
+    # Paired t is 2.65: beyond 2.36 for one rival, and short of 3.13 for three.
+    north, rival = [0] * 8, [0, 1] * 4
+    pair = sheets(tmp_path, {"North": north, "South": rival})
+    assert pair.verdict.startswith("In the moves that were noted, North plays best")
+    table = sheets(tmp_path, {"North": north, "South": rival, "East": rival, "West": rival})
+    assert "too close to call" in table.verdict

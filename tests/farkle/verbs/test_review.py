@@ -49,6 +49,7 @@ def test_the_reference_figures():
     [
         "1 1 5 2 3 4 keep 1 1 5 , 1-4-6 keep 1 bank",
         "[1, 1, 5, 2, 3, 4] keep (1,1,5); 146 keep 1, bank 350 leaving 2 dice.",
+        "115234 keep 115, 146 keep 1 bank (350)",
         "⚀⚀⚄⚁⚂⚃ kept ⚀⚀⚄, then rolled 641 and banked",
     ],
 )
@@ -77,6 +78,10 @@ def test_spellings_of_a_turn(tmp_path, typed):
         ("", "farkle 223346", "the line goes on"),
         ("", "", "the turn is missing"),
         ("", "bank", "give the points banked"),
+        ("", "450", "write 'bank 450'"),
+        ("", "1,050 points", "write 'bank 1,050'"),
+        ("one=25", "125", "write 'bank 125'"),
+        ("", "0", "write 'farkle'"),
         ("", "bank 425", "steps of 50"),
         ("", "bank 50 leaving 2", "leaving 2, only leaving 5"),
         ("", "bank 300 leaving 7", "at most 6 dice"),
@@ -120,6 +125,19 @@ def test_turns_without_dice_and_a_game_that_stops_half_way(tmp_path):
     assert "unfinished" in result.verdict and "luck cannot be told" in result.verdict
     assert_books_balance(result)
     assert farkle.review(record(tmp_path)).verdict == "No turn has been played yet."
+
+
+def test_nobody_is_blamed_for_turns_that_were_not_noted(tmp_path):
+    def verdict(*turns):
+        return farkle.review(record(tmp_path, *turns), by="points").verdict
+
+    sound, slip = "123446 keep 1, 55346 keep 55, 234", "115234 keep 5 bank"
+    assert "South played better" in verdict(slip, sound, "bank 1000", sound)
+    assert "Too few moves" in verdict(slip, sound, "bank 300", sound, "bank 1000", sound)
+    assert "Too few moves" in verdict(slip, "223346", "bank 1000", "223346")
+    # The slip in a turn that is half noted is not charged to the whole ones.
+    half = "111555 keep 5, farkle"
+    assert "equally well" in verdict(sound, sound, half, sound, sound, sound)
 
 
 def test_alone_the_aim_is_points(tmp_path):

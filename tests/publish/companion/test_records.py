@@ -3,6 +3,7 @@
 import pytest
 
 from simfarkle import SimfarkleError, farkle, yahtzee
+from simfarkle.core.review.record_files import header_lines
 from tests import records
 from tests.publish.companion.pages import Tab, build
 
@@ -45,6 +46,31 @@ def test_mangled_records(context, pages, tmp_path, game):
     assert sum(map(bool, found)) > 25
 
 
+@pytest.mark.parametrize("game", TEXTS)
+def test_records_as_people_keep_them(context, pages, tmp_path, game):
+    kept = records.as_people_keep_it(TEXTS[game])
+    texts = [*kept, *(records.mangled(text, seed) for text in kept for seed in range(25))]
+    texts += [f"{title}\n{TEXTS[game]}" for title in ("Yatzy night", "rule: x", "North: 0 ones")]
+    texts = [text for text in texts if not set(text) & set("\0\x1b\u0663")]
+    found = Tab(context, pages[game]).page.evaluate(_OPEN_EACH, texts)
+    expected = [scores_by_review(game, tmp_path, text) for text in texts]
+    assert [each for each in zip(texts, found, expected, strict=True) if each[1] != each[2]] == []
+    assert all(found[: len(kept)])
+
+
+@pytest.mark.parametrize("is_ours", [False, True])
+def test_final_dice_are_judged_alike_and_saved_again(context, pages, tmp_path, is_ours):
+    header = "\n".join(header_lines(RULES[yahtzee])) if is_ours else ""
+    turns = "11456 yahtzee", "33335 threes", "..., 12346 chance", "55666 full house"
+    text = "\nNorth: ".join([f"{header}\nplayers: North", *turns])
+    review, tab = yahtzee.review(records.saved(tmp_path, text)), Tab(context, pages[yahtzee])
+    again = yahtzee.review(records.saved(tmp_path, tab.paste(text).record()))
+    assert records.figures(again) == records.figures(review)
+    shown, north = tab.visit("review").text(".account"), review.players[0]
+    assert f"only the box judged: {'1 turn' if is_ours else '4 turns'}" in shown
+    assert f"Lost in 4 decisions{north.loss:.2f}" in shown
+
+
 @pytest.mark.parametrize(
     ("game", "turn"),
     [
@@ -52,6 +78,8 @@ def test_mangled_records(context, pages, tmp_path, game):
         (farkle, "[1, 1, 5, 2, 3, 4] keep (1,1,5); 146 keep 1, bank 350 leaving 2 dice."),
         (farkle, "⚀⚀⚄⚁⚂⚃ KEPT ⚀⚀⚄, then rolled 641 and banked"),
         (farkle, "Bank: 1,050 points"),
+        (farkle, "bank (1050)"),
+        (yahtzee, "…, 11456 chance 17"),
         (farkle, "111555 keep all bank 1.5k"),
         (farkle, "115234 keep 1 farkle"),
         (yahtzee, "22333 hold 333 then 33346 keep all, in 3s"),
@@ -90,6 +118,8 @@ def test_a_file_is_opened_and_saved_again(context, pages, tmp_path, encoding):
         ("=2000", "=3000", "has target=3000, where this page's rules have 2000"),
         ("busche-neller", "ours.toml", "cannot read the rules “ours.toml”"),
         ("game: farkle", "game: yahtzee", "a record of yahtzee"),
+        ("222346 keep 222, 346", "450", "write “bank 450”"),
+        ("game: farkle", "game: Zilch", "The game is zilch, but the rules are busche-neller"),
         ("format: 1", "format: 2", "has format 2"),
         ("keep 222,", "keep 22,", "Line 8: With 2 2 2 3 4 6 you may only keep 2 2 2."),
     ],

@@ -45,6 +45,73 @@ def test_spellings_of_a_turn(tmp_path, typed):
     assert figures(yahtzee.review(path)) == figures(yahtzee.review(YAHTZEE))
 
 
+@pytest.mark.parametrize("start", ["..., ", "…, ", "... ", ". . . ", "…"])
+def test_of_a_last_roll_only_the_box_is_judged(tmp_path, start):
+    result = yahtzee.review(alone(tmp_path, f"{start}11456 yahtzee 0"))
+    advice = yahtzee.advise("11456", rolls_left=0)
+    (row,), (north,) = result.rows, result.players
+    (made,) = (each for each in advice.rows if each.box == "yahtzee")
+    assert (row.loss, row.luck) == pytest.approx((made.loss, 0))
+    assert north.unrecorded == pytest.approx(advice.best.value - north.start)
+    assert_books_balance(result)
+
+
+SHEET = "33335 threes|12346 small straight|55666 full house"
+
+
+def test_a_sheet_of_final_dice_is_read_so(tmp_path):
+    result = yahtzee.review(alone(tmp_path, f"{SHEET}|22 chance"))
+    spelled = "|".join(f"..., {turn}" for turn in SHEET.split("|"))
+    assert figures(result) == figures(yahtzee.review(alone(tmp_path, f"{spelled}|22 chance")))
+    assert [row.mark for row in result.rows] == [None] * 3
+    assert str(result).startswith("Review of game.txt, read as final dice for North\n")
+    assert "luck cannot be told" in result.verdict and "even luck" not in str(result)
+    assert_books_balance(result)
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "33335 threes|12346 small straight|22 chance",
+        f"{SHEET}|12346 keep none, 11223 ones",
+        SHEET.replace("55666", "55666 keep all,"),
+    ],
+)
+def test_lone_rolls_are_first_rolls_if_they_are_few_or_a_keep_is_noted(tmp_path, turns):
+    result = yahtzee.review(alone(tmp_path, turns))
+    assert result.rows[0].best == "keep 3 3 3 3" and "final dice" not in str(result)
+
+
+def test_a_record_that_we_wrote_is_never_taken_for_a_sheet(tmp_path):
+    header = YAHTZEE.with_name("yahtzee-written-record.txt").read_text().partition("players")[0]
+    turns = "players: North\nNorth: 11123 ones\nNorth: 66612 sixes\nNorth: 22333 full house"
+    yahtzee.replay("greedy", seed=1, record=tmp_path / "new.txt")
+    for text in (header, (tmp_path / "new.txt").read_text().partition("players")[0]):
+        result = yahtzee.review(saved(tmp_path, text + turns))
+        assert result.rows[0].best == "keep 1 1 1" and result.players[0].unrecorded == 0
+
+
+def test_a_sheet_is_not_compared_with_a_full_record(tmp_path):
+    pairs = zip(SHEET.split("|"), TEXT.split("North: ")[1:], strict=True)
+    lines = "".join(f"North: {final}\nSouth: {full}" for final, full in pairs)
+    result = yahtzee.review(saved(tmp_path, f"players: North, South\n{lines}"))
+    assert "final dice for North\n" in str(result) and "Too few moves" in result.verdict
+    assert result.players[1].loss == pytest.approx(8.875338)
+
+
+@pytest.mark.slow
+def test_a_move_that_plays_for_the_win_is_no_mistake(tmp_path):
+    def last_turn(turn):
+        text = f"set: boxes=chance\nplayers: North, South\nNorth: 29 chance\nSouth: {turn}"
+        return yahtzee.review(saved(tmp_path, text))
+
+    needed = last_turn("66644 keep 666, 66644 keep 666, 66611 chance")
+    assert needed.rows[1].loss == pytest.approx(1) and needed.players[1].worst == []
+    assert "went on playing for the win" in str(needed)
+    assert_books_balance(needed)
+    assert last_turn("66644 keep 44, 44111 chance").rows[0].mark == "doubtful"
+
+
 @pytest.mark.parametrize(
     ("rules", "turns", "score"),
     [
@@ -76,6 +143,8 @@ def test_boxes_points_and_bonuses(tmp_path, rules, turns, score):
         ("22333 keep, 33346 threes", "or by none"),
         ("22333 keep all, 33346 threes", "keeping all five dice ends the turn"),
         ("22333 keep 3, 33346 keep 3, 33346 keep 3, 33335 threes", "at most 3 rolls, not 4"),
+        ("..., 22333 keep 333, 33346 threes", "stands for all but the last roll"),
+        ("22333 keep 333, ..., 33346 threes", "stands for all but the last roll"),
         ("22333 ful house", "Did you mean 'full-house'"),
         ("22333 two pairs", "no two-pairs box"),
         ("22333 threes 12", "scores 9 in threes, not 12"),
@@ -95,10 +164,8 @@ def test_a_slip_gets_its_line_and_what_would_be_legal(tmp_path, turns, message):
 
 @pytest.mark.parametrize(("preset", "rolls"), [("official", 3), ("free-joker", 5), ("yacht", 1)])
 def test_a_replayed_game_is_reproduced_and_best_play_loses_nothing(tmp_path, preset, rolls):
-    rules, path = (
-        yahtzee.Rules.load(preset, rolls=rolls, boxes=FEW, upper_threshold=25),
-        tmp_path / "g",
-    )
+    bonus = {"upper_bonus": 35, "upper_threshold": 25}
+    rules, path = yahtzee.Rules.load(preset, rolls=rolls, boxes=FEW, **bonus), tmp_path / "g"
     for game in range(1, 9):
         played = yahtzee.replay(["optimal", "random"], rules, seed=1, game=game, record=path)
         result = yahtzee.review(path)

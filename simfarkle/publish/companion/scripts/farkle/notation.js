@@ -10,9 +10,11 @@ import { Refusal, sorted } from "../shared/words.js";
 
 const ENDINGS = ["bank", "farkle", "stop", "win"];
 const TOKEN = new RegExp(String.raw`^(?:(${DICE})|(\p{L}+)|[,;\s]+)`, "u");
+const TOTAL = String.raw`(\d(?:[\d,.' _]*\d)?(?: ?k\b)?)(?: ?(?:points|pts))?`;
+const BARE_TOTAL = new RegExp(String.raw`^\+?${TOTAL}(?: bank(?:ed)?)?$`);
 /** @type {Record<string, RegExp>} */
 const NUMBER_AFTER = {
-  bank: /^[\s:]*(\d(?:[\d,.' _]*\d)?(?: ?k\b)?)(?: ?(?:points|pts))?/,
+  bank: new RegExp(String.raw`^[\s:=,+([]*${TOTAL}[)\]]?`),
   leaving: /^\s*(\d+)(?: ?(?:dice|die))?/,
 };
 export const EXAMPLES = "“115234 keep 115, 146 keep 1 bank”, “bank 450 leaving 2” or “farkle”";
@@ -85,8 +87,18 @@ function keepFrom(table, keep, next) {
   table.play({ keep: kept, action: next === "farkle" ? "roll" : (next ?? actions[0]) });
 }
 
+/** @param {string} text @param {number} dice Of a first roll. */
+function checkBareTotal(text, dice) {
+  const number = BARE_TOTAL.exec(text)?.[1] ?? "";
+  const digits = number.replace(/\D/g, "");
+  if (!number || (digits.length >= Math.min(dice, 5) && !digits.endsWith("0"))) return;
+  const fix = Number(digits) ? `bank ${number}` : "farkle";
+  throw new Refusal(`“${text}” is not a roll. For a turn's points, write “${fix}”.`);
+}
+
 /** @param {FarkleTable} table @param {string} text @param {Record<string, string>} spellings */
 export function readTurn(table, text, spellings) {
+  checkBareTotal(text, table.book.phases[0].dice);
   const { start, throws, ending, points, leaving } = parse(text, spellings);
   const turn = table.turn;
   if (start) table.play({ press: start.word === "press" });

@@ -15,28 +15,31 @@ import { recordSection } from "./records.js";
 
 const WORST = 3;
 
-/** Losses are scaled to all of a player's turns, so that nobody plays well just by noting fewer.
+/** It compares those who noted half their turns or more, and had a choice in them. Losses are
+ * scaled to the least share noted, so that nobody gains or loses by noting fewer.
  * @param {string[]} names @param {Accounts} accounts @param {Outlook} outlook */
 function verdict(names, accounts, { limits, error }) {
-  const seats = upTo(names.length).filter((seat) => accounts[seat].noted);
-  if (seats.length < 2) return "";
-  const rates = seats.map((seat) => {
-    const { loss, forTheWin, turns, noted } = accounts[seat];
-    return ((loss - forTheWin) * turns) / noted;
-  });
+  const shares = accounts.map(({ noted, turns }) => noted / turns);
+  const seats = upTo(names.length).filter((n) => accounts[n].wholeDecisions && shares[n] >= 0.5);
+  const word = names.length > 2 ? "best" : "better";
+  if (names.length < 2) return "";
+  if (seats.length < 2) return `Too few moves are noted to say who played ${word}.`;
+  const least = Math.min(...seats.map((seat) => shares[seat]));
+  const rates = seats.map((seat) => (accounts[seat].wholeLoss * least) / shares[seat]);
   const best = seats.filter((_, n) => rates[n] < Math.min(...rates) + Math.max(limits[0], error));
   const luckiest = seats[leaders(seats.map((seat) => accounts[seat].luck))[0]];
-  const word = names.length > 2 ? "best" : "better";
   const skill = best.length === seats.length ? "about equally well" : word;
-  return `${listed(best.map((seat) => names[seat]))} played ${skill}. ${names[luckiest]} had the ${word} dice.`;
+  const among = seats.length < names.length ? `Of ${listed(seats.map((n) => names[n]))}, ` : "";
+  return `${among}${listed(best.map((seat) => names[seat]))} played ${skill}. ${names[luckiest]} had the ${word} dice.`;
 }
 
 /** @param {string} name @param {number} score @param {Accounts[number]} account @param {Aim} aim @param {number} players */
 function accountCard(name, score, account, aim, players) {
-  const { luck, loss, decisions, turns, noted, forTheWin } = account;
+  const { luck, loss, decisions, turns, noted, endings, forTheWin } = account;
+  const diceless = turns - noted - endings;
   const figures = [
     ["Score", whole(score)],
-    ["Luck", `${luck < 0 ? "−" : "+"}${amount(aim, Math.abs(luck))}`],
+    ["Luck", noted || luck ? `${luck < 0 ? "−" : "+"}${amount(aim, Math.abs(luck))}` : "Not noted"],
     [`Lost in ${counted(decisions, "decision")}`, amount(aim, loss)],
   ];
   const worst = account.worst.slice(0, WORST).map(({ number, decision, made, best, mark }) => {
@@ -59,13 +62,14 @@ function accountCard(name, score, account, aim, players) {
     ),
     worst.length ? tag("ol", {}, worst) : decisions > 0 && tag("p", {}, "No mistakes."),
     forTheWin > 0 &&
+      tag("p.note", {}, `${cost(aim, forTheWin)} of the loss went on playing for the win.`),
+    endings > 0 &&
       tag(
         "p.note",
         {},
-        `${cost(aim, forTheWin)} of the loss went on moves that cost no chance of winning.`,
+        `Read as final dice, with only the box judged: ${counted(endings, "turn")}.`,
       ),
-    noted < turns &&
-      tag("p.note", {}, `Not judged: ${counted(turns - noted, "turn")} without dice.`),
+    diceless > 0 && tag("p.note", {}, `Not judged: ${counted(diceless, "turn")} without dice.`),
   );
 }
 
@@ -89,10 +93,10 @@ function judgement(session, adviser) {
   );
   const outlook = adviser.judge(table.turns[0]);
   const unit = outlook.aim === "wins" ? "chances of winning" : "points";
-  const hasDice = accounts.some(({ noted }) => noted);
-  const words = hasDice
+  const hasDice = accounts.some(({ noted, decisions }) => noted || decisions);
+  const words = accounts.some(({ noted }) => noted)
     ? verdict(names, accounts, outlook)
-    : "No turn has its dice noted, so luck cannot be told from skill.";
+    : "No turn has all its dice noted, so luck cannot be told from skill.";
   const meaning = `Luck is what the rolls gave, and a loss is what a move gave away. Both are ${outlook.error ? "estimates, " : ""}in ${unit}.`;
   return [
     tag("p.verdict", {}, words),

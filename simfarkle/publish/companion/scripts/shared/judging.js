@@ -46,6 +46,14 @@ export function valueNow(outlook, turn) {
   return last.made < 0 ? Math.max(...values) : values[last.made];
 }
 
+/** Whether a move is right for the win, and beats the best for points at it.
+ * @param {Outlook} wins @param {ReturnType<typeof verdictOn>} forPoints */
+function isForTheWin(wins, { decision, best }) {
+  const { made } = verdictOn(wins, decision);
+  const otherwise = wins.values(decision)[decision.moves.indexOf(best.move)];
+  return made.value > otherwise + 1e-12 && !isMistake(wins, made.loss);
+}
+
 /** @param {Adviser} adviser @param {Turn} turn @param {number} number */
 export function stepsOf(adviser, turn, number) {
   if (!turn.decisions.length) return [];
@@ -53,11 +61,10 @@ export function stepsOf(adviser, turn, number) {
   let before = outlook.start;
   return turn.decisions.map((decision) => {
     const verdict = verdictOn(outlook, decision);
-    const luck = verdict.best.value - before;
+    const luck = turn.endingOnly ? 0 : verdict.best.value - before;
     before = verdict.made.value;
-    // A move that gives up points may have been the right one for the win.
     const advised = adviser.advise(turn);
-    const forTheWin = !isMistake(advised, verdictOn(advised, decision).made.loss);
+    const forTheWin = advised.aim !== outlook.aim && isForTheWin(advised, verdict);
     return { ...verdict, luck, forTheWin, number, seat: turn.seat };
   });
 }
@@ -68,13 +75,18 @@ export function accountsOf(table, steps) {
     const own = steps.filter((step) => step.seat === seat);
     const turns = table.turns.filter((turn) => turn.seat === seat);
     const losing = own.filter(({ outlook, made }) => isMistake(outlook, made.loss));
+    const whole = own.filter((step) => table.turns[step.number].noted);
     return {
       luck: sum(own.map((step) => step.luck)),
       loss: sum(own.map((step) => step.made.loss)),
       forTheWin: sum(losing.filter((step) => step.forTheWin).map((step) => step.made.loss)),
       decisions: own.filter((step) => step.decision.moves.length > 1).length,
+      // Skill is compared on these two, since they alone have all their dice noted.
+      wholeLoss: sum(whole.map((step) => (step.forTheWin ? 0 : step.made.loss))),
+      wholeDecisions: whole.filter((step) => step.decision.moves.length > 1).length,
       turns: turns.length,
       noted: turns.filter((turn) => turn.noted).length,
+      endings: turns.filter((turn) => turn.endingOnly).length,
       worst: losing.filter((step) => !step.forTheWin).sort((a, b) => b.made.loss - a.made.loss),
     };
   });

@@ -1,13 +1,16 @@
 /** A game as the record that `review` reads: its header, and a line for each turn. */
 
-import { checkNames, nameKey, plain, readCount, unquoted } from "./typing.js";
-import { Refusal, refusalOf } from "./words.js";
+import { labelled, linesOf, readPlayers, turnIn, uncommented, valueIn } from "./lines.js";
+import { nameKey, plain, readCount, unquoted } from "./typing.js";
+import { Refusal } from "./words.js";
 
+/** @import { Line } from "./lines.js" */
 /** @import { Book, Game, PageData, Table } from "./types" */
 
 const HEADINGS = ["format", "game", "rules", "set", "players"];
-const NAMES = /(?<=^|[,;，、،])(?!$)(\s*["“„][^"“”]*["“”]\s*(?=$|[,;，、،])|[^,;，、،]*)/g;
-const COLONS = /[:：]/g;
+const REMARKS = ["title", "date", "time", "place", "location", "event", "note", "notes"];
+const COLUMN_HEADS = ["player", "name"];
+const LIKE_A_RULE = /^(rules?|set)\b|(?<!^sep)=|\.toml/;
 /** @type {Record<string, string>} */
 const SAME = { yes: "true", on: "true", no: "false", off: "false", "": "none" };
 
@@ -57,15 +60,9 @@ function isSame(typed, own) {
   return /^-?\d+$/.test(own) ? readCount(typed) === Number(own) : tidy(typed) === tidy(own);
 }
 
-/** @param {PageData} data @param {Book[]} books @param {string} named @param {string[]} header */
-function bookOf(data, books, named, header) {
-  const preset = named.replace(/[ _]/g, "-");
-  if (named && !Object.hasOwn(data.presets, preset)) {
-    throw new Refusal(
-      `This page cannot read the rules “${named}”. If they are this page's, remove that line.`,
-    );
-  }
-  const wanted = settingsOf([...(named ? data.presets[preset] : data.book.header), ...header]);
+/** @param {PageData} data @param {Book[]} books @param {string} preset @param {string[]} settings */
+function bookOf(data, books, preset, settings) {
+  const wanted = settingsOf([...(preset ? data.presets[preset] : data.book.header), ...settings]);
   wanted.delete("name");
   const differing = (/** @type {Book} */ book) => {
     const own = settingsOf(book.header);
@@ -81,62 +78,133 @@ function bookOf(data, books, named, header) {
   );
 }
 
-/** @param {Game} game @param {string[]} lines */
-function readHeader(game, lines) {
-  /** @type {Map<string, string>} */
-  const given = new Map();
-  let [names, end] = [/** @type {string[]} */ ([]), 0];
-  for (; end < lines.length; end++) {
-    if (!plain(lines[end])) continue;
-    const [, start = "", value = ""] = /^(.*?)[:：](.*)$/.exec(lines[end]) ?? [];
-    const key = nameKey(unquoted(start));
-    const isPlayer = names.map(nameKey).includes(key) && !value.includes("=");
-    if (!HEADINGS.includes(key) || isPlayer) break;
-    if (key === "set" ? !value.includes("=") : given.has(key)) {
-      throw new Refusal(
-        `Line ${end + 1}: ${key} ${key === "set" ? "takes key=value" : "is given twice"}.`,
-      );
-    }
-    given.set(key, plain(unquoted(value)));
-    if (key === "players") names = (value.match(NAMES) ?? []).map(unquoted);
+/** @template T @param {Line} line @param {() => T} read */
+function atLine({ number }, read) {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`Line ${number}: ${error.message}`) : error;
   }
-  if ((given.get("format") ?? "1") !== "1") {
-    throw new Refusal(`This record has format ${given.get("format")}, and this page reads 1.`);
-  }
-  if ((given.get("game") ?? game.name) !== game.name) {
-    throw new Refusal(`This is a record of ${given.get("game")}, not of ${game.title}.`);
-  }
-  if (!names.length) throw new Refusal("A record starts with a line like “players: North, South”.");
-  checkNames(names);
-  return { names, end, rules: given.get("rules") ?? "" };
 }
 
-/** A name may have colons of its own, so the longest counts. @param {string} line @param {string[]} names */
-function splitTurn(line, names) {
-  const keys = names.map(nameKey);
-  for (const { index } of [...line.slice(0, 1600).matchAll(COLONS)].reverse()) {
-    const seat = keys.indexOf(nameKey(unquoted(line.slice(0, index))));
-    if (seat >= 0) return { seat, text: line.slice(index + 1) };
+class Header {
+  /** @type {Map<string, string>} */
+  headings = new Map();
+  /** @type {string[]} */
+  settings = [];
+  /** @type {Line[]} */
+  titles = [];
+  /** @type {string[]} */
+  names = [];
+
+  /** @param {Game} game @param {PageData} data */
+  constructor(game, data) {
+    this.game = game;
+    this.data = data;
+    this.keys = settingsOf(data.book.header);
   }
-  throw new Refusal(`A turn starts with a player's name and a colon, as in “${names[0]}:”.`);
+
+  /** Whether `replay` or a page wrote it, and so left nothing out without saying so. */
+  get isOurs() {
+    const own = settingsOf(this.settings);
+    return 2 * own.size > this.keys.size + 1 && own.has("name") && this.headings.has("format");
+  }
+
+  /** Returns false where the turns begin. @param {Line} line @param {Line[]} lines */
+  add(line, lines) {
+    const [label, rest] = labelled(line.text);
+    const [key, value] = [nameKey(label), valueIn(rest)];
+    const isSetting = key === "set" && value.includes("=");
+    if (this.names.map(nameKey).includes(key) && !isSetting) return false;
+    if (isSetting) this.settings.push(`set: ${value}`);
+    else if (key === "set") throw new Refusal("set takes key=value.");
+    else if (this.headings.has(key)) throw new Refusal(`${key} is given twice.`);
+    else if (HEADINGS.includes(key)) this.headings.set(key, plain(unquoted(value)));
+    else if (this.names.length && ![...REMARKS, ...COLUMN_HEADS].includes(key)) return false;
+    else if (key === "title" || !REMARKS.includes(key)) this.titles.push(line);
+    if (key === "players") this.names = readPlayers(rest, lines, this.isOurs);
+    return true;
+  }
+
+  /** The one that it names, or that the game's name implies; or "" for the page's own rules. */
+  preset() {
+    const { game, data, headings } = this;
+    const [name, named] = [headings.get("game") ?? game.name, headings.get("rules") ?? ""];
+    const [key, preset] = [nameKey(name).replace(/[!®]+$/, ""), named.replace(/[ _]/g, "-")];
+    if (!Object.hasOwn(data.game_names, key)) {
+      throw new Refusal(`This is a record of ${name}, not of ${game.title}.`);
+    }
+    if (named && !Object.hasOwn(data.presets, preset)) {
+      throw new Refusal(
+        `This page cannot read the rules “${named}”. If they are this page's, remove that line.`,
+      );
+    }
+    const implied = data.game_names[key];
+    if (implied && preset && implied !== preset) {
+      throw new Refusal(`The game is ${name}, but the rules are ${named}. Remove one line.`);
+    }
+    return preset || (data.book.header.includes(`rules: ${implied}`) ? "" : implied);
+  }
+
+  /** A title is passed over, so it must not be a turn or a rule that has gone astray.
+   * @param {string} line @param {Book} book */
+  checkTitle(line, book) {
+    const text = plain(uncommented(line));
+    if (turnIn(line, this.names)) throw new Refusal("Put “players:” above the first turn.");
+    const [label] = labelled(text);
+    const key = label.replace(/[\d ]+$/, "").replace(/[-_ ]+/g, "_");
+    const isKey = this.keys.has(key) && ![...COLUMN_HEADS, this.game.name].includes(key);
+    if (isKey || LIKE_A_RULE.test(text)) {
+      throw new Refusal("This looks like a rule. Write “rules: NAME” or “set: KEY=VALUE”.");
+    }
+    for (const preset of Object.keys(this.data.presets)) {
+      const isUsual = this.data.usual_preset === preset || book.header.includes(`rules: ${preset}`);
+      const mentioned = new RegExp(`\\b${preset.replace("-", ".")}\\b`).test(text);
+      if (mentioned && !isUsual && !this.headings.has("rules")) {
+        throw new Refusal(
+          `The title mentions ${preset}. Name the rules, as in “rules: ${preset}”.`,
+        );
+      }
+    }
+  }
 }
 
 /** @param {Game} game @param {PageData} data @param {Book[]} books @param {string} record */
 export function readRecord(game, data, books, record) {
-  const lines = record.split(/\r\n|[\n\r\u2028\u2029]/).map((line) => line.split("#")[0].trim());
-  const { names, end, rules } = readHeader(game, lines);
-  const book = bookOf(data, books, rules, lines.slice(0, end));
-  const table = game.table(book, names.length);
-  lines.forEach((line, place) => {
-    if (place < end || !plain(line)) return;
-    const why = refusalOf(() => {
-      const { seat, text } = splitTurn(line, names);
-      if (seat !== table.turn.seat && !table.winners.length) {
-        throw new Refusal(`It is ${names[table.turn.seat]}'s turn, not ${names[seat]}'s.`);
-      }
-      readTurn(game, data, table, text);
-    });
-    if (why) throw new Refusal(`Line ${place + 1}: ${why}`);
+  const [lines, header] = [linesOf(record), new Header(game, data)];
+  const start = lines.findIndex((line) => !atLine(line, () => header.add(line, lines)));
+  const [{ names }, format] = [header, header.headings.get("format") ?? "1"];
+  if (format !== "1") throw new Refusal(`This record has format ${format}, and this page reads 1.`);
+  const book = bookOf(data, books, header.preset(), header.settings);
+  if (!names.length) throw new Refusal("A record starts with a line like “players: North, South”.");
+  for (const line of header.titles) atLine(line, () => header.checkTitle(line.text, book));
+
+  const turns = start < 0 ? [] : lines.slice(start);
+  /** @param {boolean[]} sheets By seat: whether only each turn's final dice were noted. */
+  const follow = (sheets) => {
+    const table = game.table(book, names.length);
+    for (const line of turns) {
+      atLine(line, () => {
+        const { seat, text } = turnIn(line.text, names) ?? { seat: -1, text: "" };
+        if (seat < 0) {
+          throw new Refusal(
+            `A turn starts with a player's name and a colon, as in “${names[0]}:”.`,
+          );
+        }
+        if (seat !== table.turn.seat && !table.winners.length) {
+          throw new Refusal(`It is ${names[table.turn.seat]}'s turn, not ${names[seat]}'s.`);
+        }
+        readTurn(game, data, table, sheets[seat] ? `..., ${text}` : text);
+      });
+    }
+    return table;
+  };
+  const asTyped = follow([]);
+  const sheets = names.map((_, seat) => {
+    const own = turns.filter((_, number) => number % names.length === seat);
+    const texts = own.map(({ text }) => turnIn(text, names)?.text ?? "");
+    const read = asTyped.turns.filter((turn) => turn.seat === seat);
+    return !header.isOurs && Boolean(game.isSheet?.(texts, read));
   });
-  return { book, names, entries: table.entries };
+  return { book, names, entries: follow(sheets).entries };
 }

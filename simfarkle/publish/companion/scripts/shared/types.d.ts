@@ -13,6 +13,9 @@ export interface PageData<B extends Book = Book, Tables = unknown> {
   /** The size of the table that the site is for. */
   players: number;
   presets: Record<string, string[]>;
+  usual_preset: string;
+  /** What a record's `game:` may say, and the preset that it implies, if any. */
+  game_names: Record<string, string>;
   spellings: Record<string, string>;
   win_limits: number[];
   tables: Tables | null;
@@ -23,6 +26,8 @@ export interface PageData<B extends Book = Book, Tables = unknown> {
 export interface Entry {
   /** The dice thrown, without any that were kept. */
   roll?: string;
+  /** In Yahtzee, that the roll is a turn's last, and those before it were not noted. */
+  last?: boolean;
   keep?: string;
   /** In Farkle, what follows a keep; or without one, how a turn with no dice noted ended. */
   action?: string;
@@ -97,8 +102,10 @@ export interface Turn<D extends Decision = Decision> {
   /** How many entries came before it. */
   at: number;
   decisions: D[];
-  /** Whether its dice are known to the end. */
+  /** Whether its dice are known from start to end. */
   noted: boolean;
+  /** Whether only its last roll is, so that its luck is not known. */
+  endingOnly?: boolean;
 }
 
 /** A game, followed by its rules. `play` and `read` throw a `Refusal` at whatever breaks them. */
@@ -200,6 +207,8 @@ export interface Game<B extends Book = Book, T extends Table = Table, Tables = u
   /** A place among the open decision's moves, by a habit that needs no tables. */
   casual(table: T): number;
   read(table: T, text: string, spellings: Record<string, string>): void;
+  /** Whether a player's turns, as typed and as read, give only the final dice of each. */
+  isSheet?(texts: string[], turns: Turn[]): boolean;
   write(entries: Entry[], table: T, turn: number): string;
   panel(controls: Controls<T>): Panel;
   /** A few words by a player's score, as in "not opened". */

@@ -25,7 +25,10 @@ export function plain(text) {
 export function unquoted(text) {
   const inner = /^["“„](.*)["“”]$/s.exec(text.trim())?.[1];
   const letter = (/** @type {string} */ code) => String.fromCharCode(Number(`0x${code.slice(2)}`));
-  return inner?.replace(/\\u[0-9a-f]{4}/gi, letter) ?? text.replace(/\s+/g, " ").trim();
+  return (
+    inner?.replaceAll('""', '"').replace(/\\u[0-9a-f]{4}/gi, letter) ??
+    text.replace(/\s+/g, " ").trim()
+  );
 }
 
 /** The same for every way of typing one name. @param {string} name */

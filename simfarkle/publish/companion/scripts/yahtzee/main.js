@@ -7,7 +7,7 @@ import { leaders, sum } from "../shared/numbers.js";
 import { tag } from "../shared/view.js";
 import { solved, yahtzeeAdviser } from "./adviser.js";
 import { filled, fillsOf } from "./card.js";
-import { EXAMPLES, readTurn, writeTurn } from "./notation.js";
+import { EXAMPLES, isSheet, readTurn, writeTurn } from "./notation.js";
 import { shortLabel, yahtzeePanel } from "./panel.js";
 import { YahtzeeTable } from "./table.js";
 
@@ -55,6 +55,7 @@ const YAHTZEE = {
   adviser: yahtzeeAdviser,
   casual,
   read: readTurn,
+  isSheet,
   write: writeTurn,
   panel: yahtzeePanel,
   remark: () => "",

@@ -5,7 +5,7 @@ import { DICE, readDice } from "../shared/typing.js";
 import { Refusal, sorted } from "../shared/words.js";
 import { without } from "./keeps.js";
 
-/** @import { Entry } from "../shared/types" */
+/** @import { Entry, Turn } from "../shared/types" */
 /** @import { YahtzeeTable } from "./table.js" */
 
 const GAP = String.raw`(?:[,;\s]|(?:re)?roll(?:ed|s)?|then|and)*`;
@@ -14,8 +14,10 @@ const ROLL = new RegExp(String.raw`^${GAP}(${DICE})[,;\s]*${KEEP}`);
 const JOINER = /[,;:=\s]*(?:(?:points|pts|score|take|in|for|as|to)\s*)*$/;
 const BONUS = /[,\s]*(?:\+\s*(\d{1,4})\s*(?:bonus)?|\+?\s*bonus)$/;
 const POINTS = /[\s,:=(]*(?:for\s*)?(\d{1,4})\s*(?:points|pts)?\)?$/;
+const ELLIPSIS = /^\. ?\.[.,;\s]*/;
 const LONGEST = 400;
-export const EXAMPLES = "“22333 keep 333, 33335 threes” or “25 full house”";
+const FEWEST_ON_A_SHEET = 3;
+export const EXAMPLES = "“22333 keep 333, 33335 threes”, “..., 33335 threes” or “25 full house”";
 
 /** @param {string} text */
 function unreadable(text) {
@@ -31,7 +33,14 @@ export function writeTurn(entries, table, number) {
     const { keep } = moves[made].entry;
     return `${roll} ${keep === undefined ? box : `keep ${keep || "none"}`}`;
   });
-  return moves.join(", ");
+  return (entries[0].last ? ["...", ...moves] : moves).join(", ");
+}
+
+/** Whoever notes several lone rolls and never a keep has noted each box's final dice.
+ * @param {string[]} texts @param {Turn[]} turns */
+export function isSheet(texts, turns) {
+  const hasKeep = texts.some((text) => ROLL.test(text));
+  return !hasKeep && turns.filter(({ noted }) => noted).length >= FEWEST_ON_A_SHEET;
 }
 
 /** What comes before a box's name, and the box. Some names start with a digit, as dice do.
@@ -61,20 +70,25 @@ function parseEnding(text, spellings) {
 }
 
 /** @param {YahtzeeTable} table @param {string} dice All five, the kept ones included. */
-function rollTo(table, dice) {
+function rollTo(table, dice, last = false) {
   const [roll, standing] = [readDice(dice), openDecision(table.turn)?.roll];
+  if (/^[^[(].*[,;]/.test(dice)) throw new Refusal("Commas part the rolls. Say what was kept.");
   if (roll.length !== 5) throw new Refusal(`${roll} is not five dice. Write all five.`);
   if (standing && sorted(standing) === sorted(roll)) return;
   const thrown = without(roll, table.turn.kept);
   if (thrown === null) throw new Refusal(`${roll} lacks the ${table.turn.kept} that was kept.`);
-  table.play({ roll: thrown });
+  table.play(last ? { roll: thrown, last } : { roll: thrown });
 }
 
 /** @param {YahtzeeTable} table @param {string} text @param {Record<string, string>} spellings */
 export function readTurn(table, text, spellings) {
   if (text.length > LONGEST) throw unreadable(text);
   const turn = table.turn;
-  let rest = text;
+  const skipped = ELLIPSIS.test(text);
+  let rest = text.replace(ELLIPSIS, "");
+  if (/\. ?\./.test(rest) || (skipped && ROLL.test(rest))) {
+    throw new Refusal("... stands for all but the last roll, as in “..., 11456 yahtzee”.");
+  }
   for (let found = ROLL.exec(rest); found; found = ROLL.exec(rest)) {
     rollTo(table, found[1]);
     const keep = sorted(found[2] ? readDice(found[2]) : "");
@@ -86,7 +100,7 @@ export function readTurn(table, text, spellings) {
   if (isResult && !turn.decisions.length) {
     table.play({ box, points: points ?? Number(before), bonus: Boolean(bonus) });
   } else {
-    if (before) rollTo(table, before);
+    if (before) rollTo(table, before, skipped && table.book.rolls > 1);
     table.play({ box });
   }
   const { points: scored = 0, bonus: earned = 0 } = turn.fill ?? {};

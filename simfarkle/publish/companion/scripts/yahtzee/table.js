@@ -59,18 +59,19 @@ export class YahtzeeTable {
   /** @param {Entry} entry */
   play(entry) {
     if (this.winners.length) throw new Refusal("The game is over.");
-    if (entry.roll !== undefined) this.#roll(entry.roll);
+    if (entry.roll !== undefined) this.#roll(entry, entry.roll);
     else if (entry.points === undefined) this.#choose(entry);
     else this.#result(entry);
   }
 
-  /** @param {string} thrown */
-  #roll(thrown) {
+  /** @param {Entry} entry @param {string} thrown */
+  #roll(entry, thrown) {
     const { book, turn, due } = this;
     if (!due) throw new Refusal("Say what was kept before the next roll.");
     if (thrown.length !== due)
       throw new Refusal(`This roll has ${diceCount(due)}, not ${thrown.length}.`);
-    const [roll, rollsLeft] = [turn.kept + thrown, book.rolls - 1 - turn.decisions.length];
+    const roll = turn.kept + thrown;
+    const rollsLeft = entry.last ? 0 : book.rolls - 1 - turn.decisions.length;
     /** @type {YahtzeeMove[]} */
     const moves = legalFills(book, turn.standings[0].card, sorted(roll)).map((fill) => {
       const { name, label } = book.boxes[fill.box];
@@ -82,7 +83,8 @@ export class YahtzeeTable {
     }
     const left = rollsLeft ? counted(rollsLeft, "roll") : "no rolls";
     const situation = `with ${spaced(sorted(roll))} and ${left} left`;
-    const at = this.entries.push({ roll: thrown });
+    const at = this.entries.push(entry);
+    turn.endingOnly = entry.last;
     turn.decisions.push({ at, roll, situation, moves, made: -1, rollsLeft });
   }
 
@@ -104,7 +106,7 @@ export class YahtzeeTable {
       decision.made = place;
       this.entries.push(moves[place].entry);
       this.turn.kept = keep ?? "";
-      if (moves[place].fill) this.#end(moves[place].fill, true);
+      if (moves[place].fill) this.#end(moves[place].fill, !this.turn.endingOnly);
     } else if (keep === undefined) {
       this.#openBox(box);
       const allowed = moves.flatMap(({ fill }) => (fill ? this.book.boxes[fill.box].label : []));
