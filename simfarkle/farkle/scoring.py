@@ -49,10 +49,10 @@ def combinations(rules: Keys) -> dict[Faces, int]:
         (3, 2): rules.full_house,
     }
     for counts, value in shapes.items():
-        points = points_by_face(rules, value)
+        by_face = points_by_face(rules, value)
         for faces in itertools.permutations(FACES, len(counts)):
             dice = [face for face, count in zip(faces, counts, strict=True) for _ in range(count)]
-            found[tuple(sorted(dice))] = points[faces[0] - 1]
+            found[tuple(sorted(dice))] = by_face[faces[0] - 1]
     return singles(rules) | {dice: n for dice, n in found.items() if n and len(dice) <= rules.dice}
 
 

@@ -190,7 +190,7 @@ def test_every_key_changes_the_rules_in_words():
 @pytest.mark.slow
 @pytest.mark.parametrize("dice", [3, 8])
 def test_every_verb_answers_and_draws_under_all_the_keys_at_once(dice):
-    rules = load(**EVERYTHING, dice=dice)
+    rules = load(load(**EVERYTHING), dice=dice)
     results = [
         farkle.odds(rules),
         farkle.thresholds(rules),

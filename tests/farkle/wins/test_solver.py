@@ -122,7 +122,7 @@ def test_threads_do_not_change_the_solution():
     [{}, {"hot_dice": "off"}, {"farkle_streak": 0, "opening": 500}, {"bank_needs_single": True}],
 )
 def test_spared_rolls_and_a_poor_draft_change_no_value(keys, monkeypatch):
-    rules = load("facebook", target=2000, score_floor=-500, **keys)
+    rules = load(load("facebook", target=2000, score_floor=-500), **keys)
     monkeypatch.setattr(solver, "_hot_dice_are_free", lambda graph: True)
     quick = solve_values(rules, make_grid(rules), 1).wins
     monkeypatch.setattr(solver, "_more_is_better", lambda graph, grid: False)
