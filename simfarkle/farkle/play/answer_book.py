@@ -157,6 +157,10 @@ class AnswerBook:
             if clash >= 0:
                 examiner = self._interviews[movers[clash]].examiner
                 raise examiner.inconsistent(QUESTIONS[games["question"][clash]], turns[clash])
+
+    def check(self) -> None:
+        """Refuse a policy that has changed, before its games are used. Not while `reading`."""
+        with self._turnstile:
             for interview in self._interviews:
                 interview.examiner.check_unchanged()
 

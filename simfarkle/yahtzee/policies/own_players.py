@@ -19,6 +19,7 @@ from simfarkle.core.policies.base import GamePolicy
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner
 from simfarkle.yahtzee.boxes import parse_box
 from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
+from simfarkle.yahtzee.model.scorecard import open_boxes
 from simfarkle.yahtzee.model.sheets import Sheet
 from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
 from simfarkle.yahtzee.policies.view import HISTORY, RIVALS, Turn
@@ -53,6 +54,7 @@ class OwnPlayer(Player):
 
     def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
         base = self._base.begin_turn(games, rivals) if self._needs_base else None
+        last_turn = len(open_boxes(self.rules, int(games.cards[0]))) == 1
 
         def decide(rolls_left: int) -> Ints:
             if base and rolls_left not in self._stages:
@@ -61,7 +63,8 @@ class OwnPlayer(Player):
                 moves: Ints = self._known[games.cards, rolls_left, games.rolls]
                 missing = np.flatnonzero(moves == _UNKNOWN)
                 moves[missing] = list(self._ask_games(games, rivals, missing, rolls_left))
-                self._examiner.check_unchanged()
+                if last_turn:
+                    self._examiner.check_unchanged()
             return moves
 
         return decide

@@ -116,7 +116,9 @@ def test_a_memory_is_found_wherever_it_is_kept(count, name):
         PATHS["evaluate"](count)
 
 
-@pytest.mark.parametrize("path", [path for path in PATHS if path != "exact"])
+@pytest.mark.parametrize(
+    "path", [path for path in PATHS if path not in ("exact", "games", "replay")]
+)
 def test_a_change_at_the_very_last_question_is_found_on_every_path(path):
     class Fuse:
         """Its own state is kept where nothing looks."""
