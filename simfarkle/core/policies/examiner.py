@@ -73,7 +73,7 @@ class Examiner:
     def __init__(self, policy: GamePolicy, readers: Mapping[str, Read]) -> None:
         """`readers` are by the name of the method."""
         self._policy, self._readers = policy, readers
-        self._memory = Memory(policy, readers, whole=True)
+        self._memory = Memory(policy, readers, dice=True)
         self._earlier: dict[str, list[tuple[Any, Any, int]]] = {name: [] for name in readers}
         self.asked = dict.fromkeys(readers, 0)
         self._unchecked = False

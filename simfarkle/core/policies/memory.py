@@ -21,9 +21,14 @@ from simfarkle.core.policies.base import GamePolicy, is_library, is_ours
 
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR")
 _ADDERS = ("append", "extend", "add")
+_LOOK_UPS = {"BINARY_SUBSCR", "[]", "get", "setdefault"}
 _BY_NAME = {"getattr", "hasattr", "globals", "vars", "__dict__"}
 _SPECIAL = ("__call__", "__getattr__", "__getitem__", "__contains__", "__iter__", "__next__")
 """Methods that run without being named."""
+
+
+_Place = tuple[int, str]
+"""Which scope, and the name there. Scope 0 is the policy's own attributes."""
 
 
 class Snapshot(pickle.Pickler):
@@ -91,9 +96,11 @@ class Memory:
     `functools.cache` holds is left out, and so is a log: something that is only ever added to.
     """
 
-    def __init__(self, policy: GamePolicy, methods: Iterable[str], whole: bool = False) -> None:
-        """With `whole`, the policy's own attributes all count, read or not."""
-        self._policy, self._whole = policy, whole
+    def __init__(self, policy: GamePolicy, methods: Iterable[str], dice: bool = False) -> None:
+        """Of a `dice` policy, every attribute counts, read or not; but a memo kept outside it does
+        not, since questions that are repeated would show what it does to an answer."""
+        self._policy, self._dice = policy, dice
+        self._scanned, self._memo_sizes = set[str](), dict[_Place, int]()
         self._attributes = {*methods, *_SPECIAL}
         self.names = set[str]()
         """The globals and attributes that the code reads."""
@@ -104,12 +111,15 @@ class Memory:
         self._scopes: list[tuple[Mapping[str, Any], set[str]]] = [(vars(policy), self._attributes)]
         self._cells: list[tuple[str, Any]] = []
         self._meet(policy)
-        searched = set[tuple[int, str]]()
+        searched = set[_Place]()
         while new := {place: value for place, value in self._values() if place not in searched}:
             searched.update(new)
             for each in Snapshot(list(new.values())).met:
                 self._meet(each)
-        self._at_first = self._contents()
+        self._before = self._contents()
+        for place, value in self._values():
+            if dice and place[0] and place[1] not in self._scanned and type(value) in (dict, set):
+                self._memo_sizes[place] = len(value)
         self.holds_policy = any(value is policy for _, value in self._values())
         """Whether the code knows the object by another way than `self`."""
 
@@ -117,17 +127,31 @@ class Memory:
         """The name of something that is not as it was."""
         now = self._contents()
         for name in cached_in(self._policy):
-            self._at_first.setdefault((0, name), now.get((0, name), b""))
-        if now == self._at_first:
-            return None
-        return min(now.items() ^ self._at_first.items())[0][1]
+            self._before.setdefault((0, name), now.get((0, name), b""))
+        values = dict(self._values())
+        for place, _ in sorted(now.items() ^ self._before.items()):
+            if not self._has_only_grown(place, values.get(place)):
+                return place[1]
+        self._before = now
+        self._memo_sizes = {place: len(values[place]) for place in self._memo_sizes}
+        return None
 
-    def _contents(self) -> dict[tuple[int, str], bytes]:
+    def _has_only_grown(self, place: _Place, memo: Any) -> bool:
+        if place not in self._memo_sizes or type(memo) not in (dict, set):
+            return False
+        if any(isinstance(key, str) for key in memo):  # a flag or a setting, and not a position
+            return False
+        if isinstance(memo, set):
+            return True
+        older = dict(itertools.islice(memo.items(), self._memo_sizes[place]))
+        return Snapshot(older).content == self._before[place]
+
+    def _contents(self) -> dict[_Place, bytes]:
         return {place: Snapshot(value).content for place, value in self._values()}
 
-    def _values(self) -> Iterator[tuple[tuple[int, str], Any]]:
+    def _values(self) -> Iterator[tuple[_Place, Any]]:
         for number, (scope, names) in enumerate(self._scopes):
-            every = self._whole and not number
+            every = self._dice and not number
             for name in list(scope) if every else names & scope.keys():
                 yield (number, name), scope[name]
         for number, (name, cell) in enumerate(self._cells, 1):
@@ -174,6 +198,7 @@ class Memory:
     def _meet_function(self, function: FunctionType) -> None:
         code, read = function.__code__, _read_by(function.__code__)
         self._attributes |= read.attributes
+        self._scanned |= read.scanned
         self.names |= read.globals | read.attributes
         parameters = reversed(code.co_varnames[: code.co_argcount])
         defaults = dict(zip(parameters, reversed(function.__defaults__ or ()), strict=False))
@@ -194,17 +219,25 @@ class _Read(NamedTuple):
     locals: set[str]
     attributes: set[str]
     modules: set[str]
+    scanned: set[str]
+    """Those that are used for more than looking up a key."""
 
 
 @functools.lru_cache(maxsize=1024)
 def _read_by(code: CodeType) -> _Read:
     """The names that it loads, other than to store in them."""
-    read, steps = _Read(set(), set(), set(), set()), list(dis.get_instructions(code))
+    read, steps = _Read(set(), set(), set(), set(), set()), list(dis.get_instructions(code))
     # In `log.append(x)` and `calls[x] += 1`, what is loaded starts where the store does.
     stores = {
         _start(step)
         for step in steps
         if "STORE" in step.opname or (step.opname in _ATTRIBUTES and step.argval in _ADDERS)
+    }
+    look_ups = {
+        _start(step)
+        for step, after in itertools.pairwise(steps)
+        if after.opname == "CONTAINS_OP"
+        or _LOOK_UPS & {step.opname, step.argrepr, str(step.argval)}
     }
     for before, step in itertools.pairwise(steps):
         action, subject, stored = step.opname, step.argval, _start(step) in stores
@@ -217,9 +250,13 @@ def _read_by(code: CodeType) -> _Read:
             if isinstance(subject, str) and _BY_NAME.intersection(code.co_names):
                 read.globals.add(subject)
                 read.attributes.add(subject)
+                read.scanned.add(subject)
         elif "LOAD" in action and isinstance(subject, tuple):  # two steps in one
             read.locals.update(subject[stored:])
+            read.scanned.update(subject[stored:])
         elif "LOAD" in action and action != "LOAD_CLOSURE" and not stored:
+            if _start(step) not in look_ups:
+                read.scanned.add(subject)
             if action not in _ATTRIBUTES:
                 (read.globals if action == "LOAD_GLOBAL" else read.locals).add(subject)
             elif before.argval not in ("view", "turn"):  # `view.cards` is not the policy's `cards`

@@ -17,6 +17,7 @@ SHORT = farkle.Rules(target=600, opening=0, dice=3)
 FEW_BOXES = yahtzee.Rules(boxes="ones,twos,chance")
 MILLION = 10**6
 calls = 0
+COUNTS, SEEN, MEMO, FLAGS = {}, set(), {}, {}
 
 
 def on_itself(self):
@@ -61,6 +62,16 @@ def in_a_defaultdict(self):
     return self.counts[0]
 
 
+def in_a_dict(self):
+    COUNTS[0] = COUNTS.get(0, 0) + 1
+    return COUNTS[0]
+
+
+def in_a_size(self):
+    SEEN.add(object())
+    return len(SEEN)
+
+
 def with_count(base, count, **methods):
     def start(self):
         self.nest, self.array = {"a": [types.SimpleNamespace(calls=0)]}, np.zeros(5000)
@@ -101,6 +112,9 @@ PATHS = {
         (on_itself, "calls"),
         (on_its_class, "calls"),
         (in_a_global, "calls"),
+        (in_a_dict, "COUNTS"),
+        (in_a_size, "SEEN"),
+        (lambda self: FLAGS.setdefault("scared", 1), "FLAGS"),
         (in_a_nest, "nest"),
         (in_an_array, "array"),
         (in_a_default, "log"),
@@ -167,7 +181,9 @@ class Caching(farkle.Policy):
         self.log.debug("asked at %s", turn.total)
         least = self.limits.least + self.table["least"] + self.frame["least"][turn.dice]
         least += self.extra[turn.dice] + self.quarter(turn.dice) + self.half(self.twice(50))
-        return turn.total >= least
+        if (key := (turn.total, turn.dice)) not in MEMO:
+            MEMO[key] = turn.total >= least
+        return MEMO[key]
 
 
 def test_a_cache_is_no_memory():

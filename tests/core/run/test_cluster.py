@@ -151,6 +151,19 @@ def test_a_policys_cached_helpers_travel_with_it(dask, tmp_path, start):
     assert run_script(tmp_path, start + RUN_CACHING, dask.address) == "True\n"
 
 
+def test_a_policy_file_travels_with_its_sibling_and_remembers_alike(dask, tmp_path):
+    (folder := tmp_path / "policies").mkdir()
+    (folder / "habit.py").write_text("def takes(seen): return sum(seen) % 3 > 0")
+    (folder / "mine.py").write_text(
+        "import habit, simfarkle.trash\n"
+        "class Mine(simfarkle.trash.Policy):\n"
+        "    def __init__(self): self.seen = []\n"
+        "    def take(self, view): return self.seen.append(view.card) or habit.takes(self.seen)"
+    )
+    start = "POLICY = 'policies/mine.py:Mine'"
+    assert run_script(tmp_path, start + RUN_CACHING, dask.address) == "True\n"
+
+
 def test_a_module_that_workers_lack_is_named(dask, tmp_path):
     (tmp_path / "aside.py").write_text("def take(self, view): return True")
     start = "import aside, simfarkle.trash\nclass POLICY(simfarkle.trash.Policy): take = aside.take"
