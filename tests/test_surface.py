@@ -41,7 +41,7 @@ def members(kind):
 
 def describe(path, value):
     yield path
-    if inspect.isroutine(value):
+    if inspect.isroutine(value) and callable(value):
         yield from (path + line for line in parameters(value))
     elif inspect.isclass(value):
         if hasattr(value, "model_rebuild"):

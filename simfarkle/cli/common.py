@@ -166,9 +166,11 @@ class Game:
         chart_path = None if plot is None else check_output(plot, charts.SUFFIXES, "chart")
         if plot is None and (title, size, style) != (None, None, None):
             raise SimfarkleError("--title, --size and --style are for a chart. Add --plot FILE.")
+        if plot is None and options.get("chart"):
+            raise SimfarkleError("--chart says what --plot draws. Add --plot FILE.")
         look = Look.parse(title, size, style)
         overrides = dict(parse_setting(setting, "--set") for setting in settings or [])
-        loaded = self._rules_class().load(rules, **overrides)
+        loaded = _load(self._rules_class(), rules, overrides, options.get("parameter"))
         optional = inspect.signature(function).parameters["rules"].default is None
         given = None if optional and rules is None and not overrides else loaded
         _unescape_dice(options)
@@ -185,6 +187,19 @@ class Game:
         )
         if chart_path:
             charts.save(charts.figure_of(result, look), chart_path, look.style)
+
+
+def _load(
+    kind: type[GameRules], source: str | None, keys: dict[str, Any], swept: str | None
+) -> GameRules:
+    """A key may wait for the one that is `swept` to give it an effect."""
+    from simfarkle.core.inputs.parsing import plain_name
+
+    needs = kind._load_stored(source, keys)._idle_keys() if swept else {}
+    swept = plain_name(swept).replace("-", "_")
+    waiting = {key: keys[key] for key in keys if key in needs and swept in f"{needs[key]} rules"}
+    loaded = kind.load(source, **{key: keys[key] for key in keys if key not in waiting})
+    return kind._load_stored(loaded, waiting)
 
 
 def _unescape_dice(options: dict[str, Any]) -> None:

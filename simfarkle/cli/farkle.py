@@ -28,7 +28,7 @@ Seat = Annotated[
     str | None, option("N", "Under equal_turns, where you sit; 1 started the game. [default: 1]")
 ]
 Rollouts = Annotated[
-    str | None, option("N", "Simulate so many games after each move. [default: 100k]")
+    str | None, option("N", "Simulate so many games after each move. [with --against: 100k]")
 ]
 Rivals = Annotated[
     list[str] | None,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simfarkle.cli.common import By, Game, argument, option
+from simfarkle.cli.common import By, Game, argument, matching_files, option
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
@@ -29,8 +29,10 @@ Shuffle = Annotated[
 _Games = Annotated[str, option("N", "Games for each figure.")]
 
 
-def _given(values: list[str]) -> str | list[str]:
+def _given(parameter: str, values: list[str]) -> str | list[str]:
     """Commas part the values of one word. Among several words, each is one value."""
+    if parameter.lower() == "rules":
+        values = matching_files(values)
     return values[0] if len(values) == 1 else values
 
 
@@ -57,7 +59,7 @@ def add_sweep_verb(game: Game, package: ModuleType, strong: str, habit: str, gam
         run |= {"policy": policy, "against": against, "players": players, "games": games}
         if shuffle is not None:
             run["shuffle"] = shuffle
-        result: Result = package.sweep(parameter, _given(values), rules, **run)
+        result: Result = package.sweep(parameter, _given(parameter, values), rules, **run)
         return result
 
 
@@ -87,6 +89,6 @@ def add_farkle_sweep_verb(game: Game, package: ModuleType) -> None:
         """Show what changes as a rule or a policy's number does."""
         run |= {"policy": policy, "against": against, "players": players, "games": games}
         result: Result = package.sweep(
-            parameter, _given(values), rules, by=by, shuffle=shuffle, **run
+            parameter, _given(parameter, values), rules, by=by, shuffle=shuffle, **run
         )
         return result

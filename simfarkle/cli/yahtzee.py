@@ -24,7 +24,9 @@ Open = Annotated[list[str] | None, option("BOXES", "The open boxes, with commas.
 Filled = Annotated[list[str] | None, option("BOXES", "Or else the filled boxes.")]
 Upper = Annotated[str | None, option("POINTS", "The upper subtotal, without its bonus.")]
 HasYahtzee = Annotated[bool, typer.Option("--has-yahtzee", help="The Yahtzee box holds a Yahtzee.")]
-Chart = Annotated[str, option("distribution|boxes|zeros", "What --plot draws.")]
+Chart = Annotated[
+    str | None, option("distribution|boxes|zeros", "What --plot draws. [default: distribution]")
+]
 Score = Annotated[str | None, option("POINTS", "Your score, with bonuses earned, against rivals.")]
 _RIVAL = (
     'Play to win against "score=210; open=chance,full-house; upper=55; has-yahtzee". Once for '
@@ -51,7 +53,7 @@ def score(dice: Annotated[list[str], _DICE], rules: "Rules") -> "Result":
 @game.verb(chart=True)
 def solve(
     rules: "Rules",
-    chart: Chart = "distribution",
+    chart: Chart = None,
     open: Open = None,
     filled: Filled = None,
     upper: Upper = None,
@@ -61,7 +63,7 @@ def solve(
 ) -> "Result":
     """Give the results of best play, or the chances against rivals."""
     card = _card(open, filled, upper, has_yahtzee)
-    return yahtzee.solve(rules, chart=chart, score=score, rivals=rivals, **card)
+    return yahtzee.solve(rules, chart=chart or "distribution", score=score, rivals=rivals, **card)
 
 
 @game.verb(chart=True)
@@ -116,10 +118,10 @@ def evaluate(
         str, argument("POLICY", "optimal, card, card:short, greedy, random or FILE.py:Name.")
     ],
     rules: "Rules",
-    chart: Chart = "distribution",
+    chart: Chart = None,
 ) -> "Result":
     """Give a policy's exact results, box by box."""
-    return yahtzee.evaluate(policy, rules, chart=chart)
+    return yahtzee.evaluate(policy, rules, chart=chart or "distribution")
 
 
 @game.verb(chart=True)

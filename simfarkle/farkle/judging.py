@@ -11,7 +11,7 @@ from simfarkle.core.report.digits import FINEST
 from simfarkle.core.report.estimates import Z95
 from simfarkle.core.review.ledger import POINTS, WIN_LIMITS, WINS, JudgedGame, JudgedTurn, Step
 from simfarkle.farkle.model.game import House, is_opened, room_at
-from simfarkle.farkle.model.graph import FARKLE, ROLL, WIN, TurnGraph
+from simfarkle.farkle.model.graph import BANK, FARKLE, ROLL, WIN, TurnGraph
 from simfarkle.farkle.model.position import move_in_words, moves_after
 from simfarkle.farkle.model.referee import CheckedTurn, Decision, Referee
 from simfarkle.farkle.model.scenes import Scenes
@@ -35,9 +35,18 @@ def _start_value(graph: TurnGraph, scene: Scenes, worth: Worth) -> float:
 
 
 def _steps(
-    graph: TurnGraph, turn: CheckedTurn, value: float, worth: Worth, farkle: float, win: float
+    graph: TurnGraph,
+    turn: CheckedTurn,
+    value: float,
+    worth: Worth,
+    farkle: float,
+    win: float,
+    won: bool = False,
 ) -> list[Step]:
-    """`value` is that at the start of the turn; `farkle` and `win` are those of these endings."""
+    """`value` is that at the start of the turn; `farkle` and `win` are those of these endings.
+
+    If the turn `won` the game, no move was better than its bank, whatever more could have scored.
+    """
     steps = []
     for decision in turn.decisions:
         roll, _, moves, made = decision
@@ -48,6 +57,8 @@ def _steps(
             values = [worth(*each[1:]) for each in moves]
             best, chosen = max(values), values[moves.index(made)]
             move = better = move_in_words(graph, made)
+            if won and made.action == BANK:
+                best = chosen
             if best - chosen >= FINEST:
                 better = move_in_words(graph, moves[values.index(best)])
         situation = _situation(graph, decision)
@@ -130,7 +141,8 @@ def judge_by_points(game: Referee) -> JudgedGame:
             win = _as_any_throw(game, turn, room, worth, -cost)
             held[-1, seat] += win + streak_cost(rules, int(game.scenes[-1].streaks[0, -1]))
         start = _start_value(graph, scene, worth)
-        turns.append(JudgedTurn(_steps(graph, turn, start, worth, -cost, win), turn.noted))
+        won = number + 1 == len(game.turns) and _winners(game) == [seat]
+        turns.append(JudgedTurn(_steps(graph, turn, start, worth, -cost, win, won), turn.noted))
         pars[number, seat] = start + streak_cost(rules, streak)
     values = held + pars[::-1].cumsum(axis=0)[::-1]
     notes = ["A player starts on what best play expects of the turns that they had."]

@@ -131,7 +131,8 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "thresholds",
             "Most points",
             "What if only points counted?",
-            "From the turn total shown, banking scores at least as much on average as rolling on.",
+            "From the turn total shown, banking scores at least as much on average as rolling on, "
+            "or wins the game.",
             farkle.thresholds,
             background=background.thresholds_for_points,
         ),

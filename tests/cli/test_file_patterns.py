@@ -16,6 +16,12 @@ def test_records_are_found_by_a_pattern(cli):
         assert cli(f"farkle review '{folder}/{pattern}' --by points") == named
 
 
+def test_rule_files_to_sweep_are_found_by_a_pattern(cli):
+    for target in (1000, 2000):
+        Path(f"to{target}.toml").write_text(f"target = {target}")
+    assert len(cli.json("farkle sweep rules *.toml --by points")["rows"]) == 2
+
+
 def test_a_pattern_that_finds_nothing_says_so(cli):
     assert "No file matches *.txt" in cli.error("yahtzee review *.txt")
 

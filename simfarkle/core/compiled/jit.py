@@ -19,6 +19,7 @@ from simfarkle.core.compiled import parts
 from simfarkle.core.compiled.callees import AS_CALLEE, Compiled
 from simfarkle.core.compiled.fingerprints import fingerprint
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import replacing
 from simfarkle.core.progress import waiting
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -91,10 +92,10 @@ class _GuardedCache(FunctionCache):  # type: ignore[misc]
         if not self._impl.check_cachable(result):
             return
         file = self._files[signature]
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, SimfarkleError):
             self._impl.locator.ensure_cache_path()
-            with self._cache_file._open_for_write(str(file)) as whole_or_nothing:
-                whole_or_nothing.write(dumps(self._impl.reduce(result)))
+            with replacing(file) as scratch:
+                scratch.write_bytes(dumps(self._impl.reduce(result)))
             forms = sorted(file.parent.glob(f"{self._prefix}-*.nb[ci]"), key=os.path.getmtime)
             for old in forms[:-_FORMS_KEPT]:
                 old.unlink()

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import claim_input
 from simfarkle.core.inputs.errors import SimfarkleError, quoted, summary, unknown
 from simfarkle.core.inputs.files import read_text
 from simfarkle.core.inputs.parsing import items_of, parse_choice, plain_name, thousands_comma
@@ -145,6 +146,8 @@ class Catalogue(Generic[P]):
             ) from error
         finally:
             del sys.modules[module.__name__]
+        for file in siblings.files():
+            claim_input(file, "policy file")
         found = [key for key, value in defined.items() if self._defines(module, value)]
         if not found and name not in defined:
             raise SimfarkleError(f"{path} defines no subclass of {self._name}.")

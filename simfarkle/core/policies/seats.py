@@ -1,8 +1,9 @@
 """How a card game's kernel asks a policy for a move.
 
 A policy is a function `answer(table, mind)`. The table is a record of what everyone can see, with
-the `player` to move, the `question`, and a bit in `legal` for each answer allowed. The mind is a
-record of the policy's own settings and scratch space.
+the `player` to move, the `question`, and a bit in `legal` for each answer allowed. It also has the
+stream of the `match` and a count of the `matches` begun, by which a user's policy starts afresh.
+The mind is a record of the policy's own settings and scratch space.
 """
 
 import functools
@@ -16,7 +17,12 @@ from simfarkle.core.compiled.jit import inline
 MAX_SEATS, _MAX_QUESTIONS = 6, 5
 
 SEATS = np.dtype(
-    [("answer", np.intp, (MAX_SEATS, _MAX_QUESTIONS)), ("mind", np.intp, MAX_SEATS)], align=True
+    [
+        ("answer", np.intp, (MAX_SEATS, _MAX_QUESTIONS)),
+        ("mind", np.intp, MAX_SEATS),
+        ("policy", np.uint64, MAX_SEATS),  # its number in a tournament
+    ],
+    align=True,
 )
 
 

@@ -7,6 +7,7 @@ import pkgutil
 import sys
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -53,6 +54,10 @@ class Siblings:
                 for name in self._modules.keys() & hidden.keys():
                     # A cluster would be sent the name, which is another module's.
                     self._modules[name].__name__ = f"{name} in {self._folder}"
+
+    def files(self) -> list[Path]:
+        files = (getattr(module, "__file__", None) for module in self._modules.values())
+        return [Path(file) for file in files if file]
 
     def _holds(self, name: str) -> bool:
         """Whether the loaded module or package of this name is from the folder."""

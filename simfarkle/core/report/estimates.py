@@ -17,15 +17,6 @@ Z95 = 1.959963984540054
 FEWEST_TRIALS = 30
 """With fewer, a standard error means too little to call anything by."""
 _RARE = 10
-_STUDENT_95 = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912)
-
-
-def student_95(freedom: int) -> float:
-    """What stands for `Z95` in a small sample. Past the table, by the Cornish-Fisher series."""
-    if freedom <= len(_STUDENT_95):
-        return _STUDENT_95[freedom - 1]
-    second = (5 * Z95**5 + 16 * Z95**3 + 3 * Z95) / 96
-    return Z95 + (Z95**3 + Z95) / 4 / freedom + second / freedom**2
 
 
 def critical_z(comparisons: int) -> float:

@@ -47,20 +47,23 @@ def _few(values: object) -> Iterable[object]:
     return values[: MOST_VALUES + 1] if isinstance(values, range) else split_list(values, "values")
 
 
-def _parse_range(text: str) -> Sequence[int]:
+def _parse_range(text: str) -> Sequence[int | str]:
     ends = text.split(":")
     if len(ends) != 3:
         raise SimfarkleError(f"A range is FROM:TO:STEP, as in 0:1000:250; not {quoted(text)}.")
     first = parse_count(ends[0], "A range's start", -limits.TARGET, limits.TARGET)
     last = parse_count(ends[1], "A range's end", first, limits.TARGET)
     step = parse_count(ends[2], "A range's step", 1, limits.TARGET)
-    return range(first, last + 1, step)[: MOST_VALUES + 1]
+    numbers = range(first, last + 1, step)[: MOST_VALUES + 1]
+    return [f"+{number}" for number in numbers] if text.lstrip().startswith("+") else numbers
 
 
 def _plain(value: Any) -> Any:
     """Text for a whole number as that number, and NumPy's values as Python's."""
     if not isinstance(value, str):
         return value.tolist() if hasattr(value, "tolist") else value
+    if value.lstrip().startswith("+"):  # to the rules, it means more than its number
+        return value.strip()
     try:
         return parse_count(value, "value", -limits.TARGET, limits.TARGET)
     except SimfarkleError:

@@ -140,10 +140,11 @@ def parse_loadouts(
     rules: Rules, loadouts: LoadoutsLike | None, catalogue: PathLike | None, seats: int = 1
 ) -> tuple[Loadout, ...]:
     """One for each seat, or none if none is given."""
-    if loadouts is None and catalogue is None:
+    if loadouts is None:
+        if catalogue is not None:
+            raise SimfarkleError("--catalogue names the dice of a loadout. Give --loadout too.")
         return ()
-    names, texts = load_catalogue(catalogue), [] if loadouts is None else loadouts
-    given = items_of(texts, "loadout")
+    names, given = load_catalogue(catalogue), items_of(loadouts, "loadout")
     if len(given) > 1 and seats == 1:
         raise SimfarkleError(
             f"This question is about one player, so give one loadout, not {len(given)}. "

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, parse_count
@@ -60,6 +61,7 @@ _ANY_FACES = (4, 2, 6, 3, 5, 1, 2, 4)
 _TELLING_ROLLS = ((1, 1, 2, 3, 5, 6), (1, 2, 4, 4, 4, 5))
 
 
+@guards_inputs()
 def card(
     rules: RulesLike = None,
     *,

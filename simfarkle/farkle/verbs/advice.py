@@ -211,11 +211,9 @@ def _advice(position: Position, asked: _Asked, notes: list[str]) -> Advice:
     check_run(run["seed"], run["workers"], run["checkpoint"])
     players = _parse_players(position, asked.players)
     simulating = _given(rollouts=trials, against=rivals or None)
-    of_a_simulation = _given(
-        seed=run["seed"], scheduler=run["executor"], checkpoint=run["checkpoint"]
-    )
+    of_a_simulation = _given(scheduler=run["executor"], checkpoint=run["checkpoint"])
     if position.standing is None:
-        solving = _given(method=method if method == ESTIMATE else None, workers=run["workers"])
+        solving = _given(method=method if method == ESTIMATE else None)
         if option := simulating or of_a_simulation or solving:
             raise SimfarkleError(
                 f"{option} is for playing to win. Give --scores too, or leave it out."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from simfarkle.core.games.contests import Contest
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, check_output
 from simfarkle.core.inputs.parsing import Count, parse_count
@@ -29,6 +30,7 @@ from simfarkle.farkle.verbs.tournaments import FARKLE
 from simfarkle.farkle.wording import dice_count, face_names, faces_text
 
 
+@guards_inputs()
 def replay(
     policies: PoliciesLike,
     rules: RulesLike = None,

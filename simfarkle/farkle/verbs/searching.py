@@ -20,7 +20,8 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.options import check_run, keeps_to_workers, parse_trials, refuse_simulation
 from simfarkle.core.run.runner import one_command
-from simfarkle.farkle.model.graph import NO_OFFER, turn_graph
+from simfarkle.farkle.model.graph import NO_OFFER, OPENED, turn_graph
+from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Races, Trials, seat_opponents
@@ -160,7 +161,7 @@ def search(
             *_in_words(rules, best),
         ],
         verdict=verdict,
-        chart=functools.partial(draw_search, least_totals(rules)),
+        chart=functools.partial(draw_search, least_totals(rules), *_as_played(rules, best)),
     )
 
 
@@ -203,7 +204,7 @@ def _search_by_points(rules: Rules, family: str, keep: str) -> Result:
             f"It averages {own.exact_mean:{spec}} points a turn, "
             f"where perfect play averages {most.exact_mean:{spec}}."
         ),
-        chart=functools.partial(draw_search, least_totals(rules)),
+        chart=functools.partial(draw_search, least_totals(rules), *_as_played(rules, best)),
     )
 
 
@@ -261,6 +262,12 @@ def _legal(rules: Rules, policy: Table) -> tuple[list[int | None], list[int | No
     return bank_at, [*press_from[:-1], press_from[-1] if phases["offer"][-1] != NO_OFFER else None]
 
 
+def _as_played(rules: Rules, policy: Table) -> tuple[list[int | None], list[int | None]]:
+    """The same for a reader, who must be told that it takes a win."""
+    bank_at, press_from = _legal(rules, policy)
+    return within_the_game(turn_graph(rules), OPENED, bank_at, last_total(rules)), press_from
+
+
 def _winner(rules: Rules, best: Table, family: str, tried: int) -> dict[str, Any]:
     bank_at, press_from = _legal(rules, best)
     found = {"policy": policy_name(best), "family": family, "keep": best._keep_rule}
@@ -268,4 +275,4 @@ def _winner(rules: Rules, best: Table, family: str, tried: int) -> dict[str, Any
 
 
 def _in_words(rules: Rules, best: Table) -> list[str]:
-    return policy_in_words(rules, best._keep_rule, *_legal(rules, best))
+    return policy_in_words(rules, best._keep_rule, *_as_played(rules, best))

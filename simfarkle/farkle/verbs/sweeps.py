@@ -1,6 +1,5 @@
 """What changes as a rule, the table, or one number of a policy runs through some values."""
 
-import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -22,6 +21,8 @@ from simfarkle.core.sweeps.design import Design, Pairing, Solved
 from simfarkle.core.sweeps.measures import Measure
 from simfarkle.core.sweeps.sweeping import Sweep
 from simfarkle.core.sweeps.values import parse_values
+from simfarkle.farkle.model.graph import OPENED, turn_graph
+from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.play.arena import FirstSeat
 from simfarkle.farkle.play.races import Trials, seat_opponents
 from simfarkle.farkle.policies.base import Policy
@@ -192,9 +193,9 @@ def _solve(sets: Sequence[Rules]) -> Solved:
             0, Measure("long_run", "Long run", mean, ",.2f", name, " points", "Long run")
         )
         notes.append("The long run counts the penalties, for a player who minds them.")
-    columns = [Column("value", "Bank from", functools.partial(_listed, "bank_at"))]
+    columns = [Column("bank_from", "Bank from")]
     if any(rules.press for rules in sets):
-        columns.append(Column("value", "Press from", functools.partial(_listed, "press_from")))
+        columns.append(Column("value", "Press from", _press_from))
     notes += dict.fromkeys(note for rules in sets for note in far_from_the_end(rules))
     return Solved([_one_turn(rules, most_dice) for rules in sets], measures, columns, notes)
 
@@ -208,6 +209,8 @@ def _one_turn(rules: Rules, most_dice: int) -> Row:
     solution = solve_turn(rules)
     row = Row(dice=rules.dice, expected=solution.expected)
     row["expected_unopened"] = solve_turn(rules, opened=False).expected
+    shown = within_the_game(turn_graph(rules), OPENED, solution.bank_at(), last_total(rules))
+    row["bank_from"] = thresholds_text(tuple(shown)) if any(shown) else "never"
     mean, _ = long_run(rules) or (solution.expected, ())
     row["long_run"] = mean if _has_long_run(rules) else None
     for name, thresholds in (
@@ -219,11 +222,11 @@ def _one_turn(rules: Rules, most_dice: int) -> Row:
     return row
 
 
-def _listed(name: str, row: Row) -> str:
-    dice = row.dice
-    thresholds = tuple(row[f"{name}_{count}"] for count in range(1, dice + 1))
-    short = name == "press_from" and thresholds[-1] is None
-    return thresholds_text(thresholds[: dice - short]) if any(thresholds) else "never"
+def _press_from(row: Row) -> str:
+    thresholds = tuple(row[f"press_from_{count}"] for count in range(1, row.dice + 1))
+    if not any(thresholds):
+        return "never"
+    return thresholds_text(thresholds[:-1] if thresholds[-1] is None else thresholds)
 
 
 class _ForTheWin(Pairing):

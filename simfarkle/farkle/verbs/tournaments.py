@@ -9,6 +9,7 @@ from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.shares import unfinished_games
 from simfarkle.core.games.tournaments import draw_win_shares, none_finished, tournament_result
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
@@ -152,6 +153,7 @@ def _check_pairs(seating: Seating, round_robin: bool) -> None:
         raise SimfarkleError("In games for two, each follows the other. Leave out --shuffle.")
 
 
+@guards_inputs()
 @keeps_to_workers
 def games(
     policies: PoliciesLike,

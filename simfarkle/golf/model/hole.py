@@ -80,7 +80,8 @@ def deal_hole(hole: Record, match: Bits, number: int, starter: int) -> None:
     table, deck = hole.table, hole.deck
     new_deck(deck, table.decks, draw(match, 2 * number))
     add_jokers(deck, table.jokers * table.decks)
-    table.luck = draw(match, 2 * number + 1)
+    table.match, table.luck = match, draw(match, 2 * number + 1)
+    table.matches += number == 0
     player = starter
     for _ in range(table.players):
         for slot in range(1, BY_SLOT):
@@ -200,14 +201,14 @@ def _play_turn_by(choices: Record, hole: Record, player: Index) -> None:
 
 @kernel(_nrt=False)
 def play_out(hole: Record, choices: Choices | None = None) -> None:
-    """Make moves until the hole is over. Seats with `choices` are not called, but read."""
+    """Make moves until the hole is over. Policies with `choices` are not called, but read."""
     table, seats = hole.table, hole.seats
     while table.question != OVER:
         player = np.uint64(table.player)
-        tabulated = choices is not None and choices[player].filled
+        tabulated = choices is not None and choices[seats.policy[player]].filled
         if table.question == TAKE:
             if choices is not None and tabulated:
-                _play_turn_by(choices[player], hole, player)
+                _play_turn_by(choices[seats.policy[player]], hole, player)
                 continue
             _take(hole, ask_seat(seats, table))
         if table.question == PLACE:

@@ -6,6 +6,7 @@ from typing import Any
 from simfarkle.core.games.contests import Contest, Figures, Game
 from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.tournaments import play_tournament
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.results import Result
@@ -60,6 +61,7 @@ def tournament(
     return play_tournament(contest, games, seed, workers, executor, checkpoint)
 
 
+@guards_inputs()
 @keeps_to_workers
 def games(
     policies: PoliciesLike | None = None,

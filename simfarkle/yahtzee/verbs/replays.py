@@ -2,6 +2,7 @@
 
 from simfarkle.core.games.contests import shuffles
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.dice import dice_text
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, check_output
@@ -23,6 +24,7 @@ from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 
+@guards_inputs()
 def replay(
     policies: PoliciesLike | None = None,
     rules: RulesLike = None,

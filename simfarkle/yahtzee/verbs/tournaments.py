@@ -8,6 +8,7 @@ from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.shares import games_of_each
 from simfarkle.core.games.tournaments import play_tournament
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.claims import guards_inputs
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.estimates import Paired
@@ -91,6 +92,7 @@ def tournament(
     return play_tournament(contest, games, seed, workers, executor, checkpoint)
 
 
+@guards_inputs()
 @keeps_to_workers
 def games(
     policies: PoliciesLike,

@@ -186,7 +186,8 @@ def test_a_lead_that_tells_two_apart_does_not_pick_one_of_twelve():
     many = Paired(100, wins.sum(axis=1), wins @ wins.T)
     assert many.among([0, 1]).verdict("ab", ".2f", "wins").startswith("a is best")
     assert many.verdict("abcdefghijkl", ".2f", "wins") == (
-        "a and b are too close to call: 0.22 ± 0.19 wins apart, which chance can give the best of 12."
+        "a and b are too close to call: 0.22 ± 0.19 wins apart, "
+        "which chance can give the best of 12."
     )
 
 

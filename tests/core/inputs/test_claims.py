@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simfarkle import SimfarkleError, farkle, golf, yahtzee
+from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
 from simfarkle.publish import publish
 from simfarkle.publish.folder import write_site
 from tests.records import FARKLE
@@ -14,7 +14,9 @@ from tests.records import FARKLE
 FILES = {
     "mine.csv": "dice,bank_at\n" + "".join(f"{dice},300\n" for dice in range(1, 7)),
     "dice.csv": "name,w1,w2,w3,w4,w5,w6\nMine,3,1,1,1,2,1",
-    "mine.py": "from simfarkle import farkle\nMine = farkle.BankAt(300)",
+    "mine.py": "import numbers_of_mine\nfrom simfarkle import farkle\nMine = farkle.BankAt(300)",
+    "numbers_of_mine.py": "LIMIT = 300",
+    "rules.csv": 'name = "Ours"',
     "ours.toml": 'extends = "base.svg"',
     "base.svg": 'name = "Ours"',
     "game.svg": FARKLE.read_text("utf-8"),
@@ -48,7 +50,7 @@ def _inputs_stay_whole(cli, tmp_path):
 )
 def test_a_command_is_refused(cli, line, what):
     assert f"it is also this command's {what}" in cli.error(line)
-    assert set(os.listdir()) == set(FILES)
+    assert set(os.listdir()) - {"__pycache__"} == set(FILES)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
@@ -67,6 +69,14 @@ def test_however_the_file_is_named(cli, tmp_path, monkeypatch, other):
 @pytest.mark.parametrize(
     "call",
     [
+        lambda: farkle.games(["table:mine.csv", "random"], games=1e12, output="mine.csv"),
+        lambda: yahtzee.games(["greedy", "random"], "rules.csv", games=1e12, output="rules.csv"),
+        lambda: golf.games(["random", "random"], "rules.csv", games=1e12, output="rules.csv"),
+        lambda: trash.games(rules="rules.csv", games=1e12, output="rules.csv"),
+        lambda: farkle.replay(["mine.py:Mine", "random"], record="mine.py"),
+        lambda: farkle.replay(["mine.py:Mine", "random"], record="numbers_of_mine.py"),
+        lambda: yahtzee.replay(["greedy"], "ours.toml", record="base.svg"),
+        lambda: farkle.card("ours.toml", output="base.svg"),
         lambda: yahtzee.card("ours.toml", output="base.svg"),
         lambda: golf.card("ours.toml", output="base.svg"),
     ],

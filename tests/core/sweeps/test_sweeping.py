@@ -126,6 +126,25 @@ def test_a_streak_penalty_shows_in_the_long_run():
     assert result.verdict.endswith("the long-run mean goes from 623.02 to 616.22 points.")
 
 
+def test_a_plus_sign_reaches_the_rules(cli):
+    rows = cli.json("farkle sweep four_of_a_kind +500:1000:500 --by points")["rows"]
+    assert [row["value"] for row in rows] == ["+500", "+1000"]
+
+
+def test_a_key_may_wait_for_the_swept_one(cli):
+    rows = cli.json("farkle sweep farkle_streak 0 3 --set streak_penalty=500 --by points")["rows"]
+    assert rows[0]["long_run"] > rows[1]["long_run"]
+    assert "no effect" in cli.error(
+        "farkle sweep opening 0 300 --set streak_penalty=500 --by points"
+    )
+
+
+def test_no_threshold_is_shown_past_a_winning_total():
+    result = farkle.sweep("one", [100, 150], "kingdom-come", by="points")
+    assert result.rows[0].bank_at_6 > 4000
+    assert result.rows[0].bank_from.endswith("/4000")
+
+
 def test_commas_part_values_that_cannot_be_one():
     assert [row.value for row in farkle.sweep("five", "50,100", by="points").rows] == [50, 100]
     assert [row.value for row in farkle.sweep("opening", ["1,500"], by="points").rows] == [1500]

@@ -256,3 +256,14 @@ def test_mangled_records_give_results_or_clear_errors(tmp_path):
     assert survives_mangling(
         lambda path: farkle.review(path, by="points"), TEXT, tmp_path, range(150)
     )
+
+
+def test_by_points_no_move_is_better_than_a_bank_that_wins(tmp_path):
+    record = tmp_path / "game.txt"
+    record.write_text("players: North\nNorth: 111555 keep 111555 bank")
+    won, early = (
+        farkle.review(record, farkle.Rules.load("kingdom-come", target=target)).players[0]
+        for target in (1000, 4000)
+    )
+    assert (won.loss, won.end) == (0, pytest.approx(won.start + won.luck))
+    assert early.loss > 100

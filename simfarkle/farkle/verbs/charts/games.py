@@ -67,10 +67,16 @@ def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: A
     charts.headline(ax, finding if clear else result.verdict.rstrip("."), result, detail)
 
 
-def draw_search(least: Sequence[float], result: Result, ax: Axes) -> None:
+def draw_search(
+    least: Sequence[float],
+    banks: Sequence[int | None],
+    presses: Sequence[int | None],
+    result: Result,
+    ax: Axes,
+) -> None:
     rows = [
         {"dice": dice, "bank_at": bank_at, "press_from": press_from}
-        for dice, bank_at, press_from in zip(itertools.count(1), result.bank_at, result.press_from)
+        for dice, bank_at, press_from in zip(itertools.count(1), banks, presses)
     ]
     threshold_bars(ax, rows, least)
     finding = f"The best {result.family} policy with keep={result.keep}"

@@ -53,9 +53,18 @@ class FarkleAdviser {
     return `Advice is for the most points in each turn, up to those that win.${why}`;
   }
 
-  /** By points, luck and loss count every point. @param {FarkleTurn} turn */
+  /**
+   * By points, luck and loss count every point, but no move is better than a bank that wins.
+   * @param {FarkleTurn} turn @returns {Outlook<FarkleDecision>}
+   */
   judge(turn) {
-    return this.#outlook(turn, false);
+    const [outlook, last] = [this.#outlook(turn, false), turn.decisions.at(-1)];
+    const made = last?.moves[last.made];
+    if (outlook.aim !== "points" || !last || made?.action !== "bank") return outlook;
+    const { score, over } = endTurn(this.house, turn.scene, "bank", made.level);
+    if (!over || turn.scene.scores.slice(1).some((other) => other >= score)) return outlook;
+    const capped = outlook.values(last).map((value, _, all) => Math.min(value, all[last.made]));
+    return { ...outlook, values: (asked) => (asked === last ? capped : outlook.values(asked)) };
   }
 
   /** @param {FarkleTurn} turn */
