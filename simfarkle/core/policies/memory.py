@@ -64,7 +64,8 @@ class Snapshot(pickle.Pickler):
             return [pair for pair in value.items() if Snapshot(pair[1]).content != usual]
         if inspect.ismethod(value):
             return value.__func__, value.__self__
-        make, arguments, state, *items = (*value.__reduce_ex__(4), None)
+        reduced: list[Any] = [*value.__reduce_ex__(4), None]
+        make, arguments, state, *items = reduced
         if not self._caches and (cached := cached_in(value)):
             state = {name: each for name, each in state.items() if name not in cached} or None
         return make, arguments, state, [list(each) for each in items if isinstance(each, Iterator)]
@@ -211,7 +212,7 @@ class Memory:
         self._cells += [(name, cell) for name, cell in cells if name in read.locals]
         for name in read.modules:
             with contextlib.suppress(Exception):  # the policy will meet that error for itself
-                self._meet(function.__builtins__["__import__"](name))
+                self._meet(function.__builtins__["__import__"](name))  # type: ignore[attr-defined]
 
 
 class _Read(NamedTuple):

@@ -97,6 +97,13 @@ def test_trash_is_played_as_the_plain_game_plays_it():
     assert policy.asked == 0
 
 
+def test_a_sweep_plays_the_tournaments_matches():
+    policy, how = EveryThird(), {"games": 40, "seed": 3}
+    swept = trash.sweep("goal", [5, 4], SMALL, policy=policy, against="take", **how)
+    played = trash.tournament([policy, "take"], SMALL, **how)
+    assert swept.rows[1].skill == played.rows[0].win_share
+
+
 def test_a_checkpoint_resumes_to_the_same_result(tmp_path):
     def play(**how):
         return trash.simulate([policy, "take"], hands=300, seed=1, **how).rows
