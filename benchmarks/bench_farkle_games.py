@@ -8,7 +8,7 @@ from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import new_games
+from simfarkle.farkle.play.games import new_games
 
 
 class Chaser(farkle.Policy):
@@ -16,8 +16,8 @@ class Chaser(farkle.Policy):
         return turn.dice <= 3 and turn.total >= 300 + (turn.opponents[0] - turn.score) // 20
 
 
-class UntracedChaser(farkle.Policy):
-    """Asked in Python at each position, since code that could catch an error is never traced."""
+class PythonChaser(farkle.Policy):
+    """Asked in Python at each position, since code that could catch an error is never compiled."""
 
     def bank(self, turn: farkle.Turn) -> bool:
         try:
@@ -50,10 +50,10 @@ def figures() -> Iterator[str]:
     _, plain = turns_per_second([farkle.BankAt(350, 4), farkle.BankAt(300)], 1_000_000)
     yield rate("turns in games of thresholds, one core", plain, "textbook loop", textbook, 6)
     first, _ = turns_per_second([Chaser(), farkle.BankAt(300)], 200_000)
-    asked, _ = turns_per_second([UntracedChaser(), farkle.BankAt(300)], 200_000)
-    yield rate("a score-reading policy, from its first game", first, "untraced", asked, 10)
-    exact = [exact_seconds(policy) for policy in (Chaser(), UntracedChaser())]
-    yield rate("the same, exact matches to 5,000", 1 / exact[0], "untraced", 1 / exact[1], 10)
+    asked, _ = turns_per_second([PythonChaser(), farkle.BankAt(300)], 200_000)
+    yield rate("a score-reading policy, from its first game", first, "in Python", asked, 10)
+    exact = [exact_seconds(policy) for policy in (Chaser(), PythonChaser())]
+    yield rate("the same, exact matches to 5,000", 1 / exact[0], "in Python", 1 / exact[1], 10)
     field = [farkle.BankAt(50 * n, dice) for n in range(1, 41) for dice in (None, 6, 5, 4, 3)]
     seconds = best_seconds(lambda: farkle.tournament(field, games=2000, round_robin=True), 1)
     yield at_most("round robin of 200 policies, 2,000 games a pair", seconds, "s", 60)

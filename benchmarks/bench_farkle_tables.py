@@ -13,8 +13,8 @@ from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import games_from
-from simfarkle.farkle.wins.appraisers import sample_scenes
+from simfarkle.farkle.play.games import games_from
+from simfarkle.farkle.wins.appraisers import sample_states
 from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook
 
 MIAMI = farkle.Rules()
@@ -54,8 +54,8 @@ def share(name: str, field: list[str], rules: farkle.Rules, games: int, target: 
 
 def standings(rules: farkle.Rules, players: int, count: int) -> list[Standing]:
     """From play, with nothing to press."""
-    scenes, unit = sample_scenes(rules, players, count), house_of(rules, players).unit
-    rows = zip((scenes.scores * unit).tolist(), scenes.streaks.tolist(), scenes.place, strict=True)
+    states, unit = sample_states(rules, players, count), house_of(rules, players).unit
+    rows = zip((states.scores * unit).tolist(), states.streaks.tolist(), states.place, strict=True)
     return [Standing(tuple(scores), tuple(streaks), int(place)) for scores, streaks, place in rows]
 
 

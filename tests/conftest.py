@@ -45,7 +45,7 @@ def _own_cache(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def _rough_cards():
     """The Farkle card is fitted on an eighth of its positions; its strength is a benchmark."""
-    card_plan.SCENES //= 8
+    card_plan.STATES //= 8
 
 
 class Cli:

@@ -14,7 +14,7 @@ from simfarkle.farkle.model.game import House, is_opened, room_at
 from simfarkle.farkle.model.graph import BANK, FARKLE, ROLL, WIN, TurnGraph
 from simfarkle.farkle.model.position import move_in_words, moves_after
 from simfarkle.farkle.model.referee import CheckedTurn, Decision, Referee
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States, joined_states
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn, solve_within
 from simfarkle.farkle.turn.streaks import long_run
@@ -27,10 +27,10 @@ Worth = Callable[[int, int, int], float]
 """Of an action at a level and in a phase."""
 
 
-def _start_value(graph: TurnGraph, scene: Scenes, worth: Worth) -> float:
+def _start_value(graph: TurnGraph, state: States, worth: Worth) -> float:
     """With the better of a fresh start and any press."""
-    first = graph.phase(graph.dice, graph.stage(is_opened(scene.scores[0, 0])))
-    offer, phase = int(scene.offer_level[0]), first + int(scene.offer_phase[0])
+    first = graph.phase(graph.dice, graph.stage(is_opened(state.scores[0, 0])))
+    offer, phase = int(state.offer_level[0]), first + int(state.offer_phase[0])
     return max(worth(ROLL, 0, first), worth(ROLL, offer, phase) if offer else -np.inf)
 
 
@@ -87,15 +87,12 @@ def _highest(turn: CheckedTurn) -> int:
 
 def judge_by_wins(game: Referee, hindsight: Hindsight) -> JudgedGame:
     graph, players = game.graph, game.house.players
-    before = game.scenes[: len(game.turns) + (not game.shares)]
-    scenes, highest = (
-        Scenes(*map(np.concatenate, zip(*before, strict=True))),
-        [*map(_highest, game.turns), 0],
-    )
-    solved = hindsight.turns(scenes, np.maximum(highest[: len(before)], scenes.offer_level))
+    before = game.states[: len(game.turns) + (not game.shares)]
+    states, highest = joined_states(before), [*map(_highest, game.turns), 0]
+    solved = hindsight.turns(states, np.maximum(highest[: len(before)], states.offer_level))
     turns, values, se, left_with = [], [], 0.0, None
-    for number, (scene, each) in enumerate(zip(before, solved, strict=True)):
-        own, doubt = _start_value(graph, scene, each.edge), each.doubt
+    for number, (state, each) in enumerate(zip(before, solved, strict=True)):
+        own, doubt = _start_value(graph, state, each.edge), each.doubt
         values.append(np.roll(_chances(each.wins, own, left_with), number))
         se = max(se, doubt.error)
         if number < len(game.turns):
@@ -126,21 +123,21 @@ def _chances(fresh: list[float], own: float, previous: float | None) -> Floats:
 def judge_by_points(game: Referee) -> JudgedGame:
     """A player's value is their score, and what best play expects of their turns still to come."""
     rules, graph, house = game.rules, game.graph, game.house
-    turns, pars = [], np.zeros((len(game.scenes), house.players))
-    held = np.array([np.roll(_held(rules, house, each), n) for n, each in enumerate(game.scenes)])
-    for number, (scene, turn) in enumerate(zip(game.scenes, game.turns, strict=False)):
+    turns, pars = [], np.zeros((len(game.states), house.players))
+    held = np.array([np.roll(_held(rules, house, each), n) for n, each in enumerate(game.states)])
+    for number, (state, turn) in enumerate(zip(game.states, game.turns, strict=False)):
         seat, score, streak = (
             number % house.players,
-            int(scene.scores[0, 0]),
-            int(scene.streaks[0, 0]),
+            int(state.scores[0, 0]),
+            int(state.streaks[0, 0]),
         )
         cost, room = _farkle_cost(rules, house, score, streak), int(room_at(house, score))
-        total = max(_highest(turn), int(scene.offer_level[0])) * graph.step
+        total = max(_highest(turn), int(state.offer_level[0])) * graph.step
         worth, win = solve_within(rules, is_opened(score), cost, total, room).edge, 0.0
         if turn.ending == WIN and turn.noted:
             win = _as_any_throw(game, turn, room, worth, -cost)
-            held[-1, seat] += win + streak_cost(rules, int(game.scenes[-1].streaks[0, -1]))
-        start = _start_value(graph, scene, worth)
+            held[-1, seat] += win + streak_cost(rules, int(game.states[-1].streaks[0, -1]))
+        start = _start_value(graph, state, worth)
         won = number + 1 == len(game.turns) and _winners(game) == [seat]
         turns.append(JudgedTurn(_steps(graph, turn, start, worth, -cost, win, won), turn.noted))
         pars[number, seat] = start + streak_cost(rules, streak)
@@ -163,8 +160,8 @@ def _as_any_throw(
     return max((worth(*move[1:]) for move in moves), default=farkle)
 
 
-def _held(rules: Rules, house: House, scene: Scenes) -> list[float]:
-    pairs = zip(scene.scores[0].tolist(), scene.streaks[0].tolist(), strict=True)
+def _held(rules: Rules, house: House, state: States) -> list[float]:
+    pairs = zip(state.scores[0].tolist(), state.streaks[0].tolist(), strict=True)
     return [score * house.unit - streak_cost(rules, streak) for score, streak in pairs]
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.answers import NO_MIND
+from simfarkle.core.compiled.answers import NO_MIND, explained
 from simfarkle.core.policies.card_games import CardPolicy, refuse_overrides
-from simfarkle.core.policies.seats import IllegalMove, built_in_address
-from simfarkle.core.policies.user_methods import UserMethods, failure
+from simfarkle.core.policies.seats import built_in_address
+from simfarkle.core.policies.user_methods import UserMethods
 
 
 class Lineup:
@@ -36,13 +36,8 @@ class Lineup:
                     seats["answer"][seat] = built_in_address(answer, table, mind.dtype)
                 else:
                     seats["answer"][seat, : len(addresses[seat])] = addresses[seat]
-            try:
+            with explained():
                 yield
-            except IllegalMove:
-                error = vars(failure).pop("error", None)
-                if error is None:
-                    raise
-                raise error from error.__cause__
 
     def __getstate__(self) -> dict[str, Any]:
         return {"policies": self.policies, "minds": self.minds, "_rules": self._rules}

@@ -11,7 +11,7 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.answers import allows, call_answer, compile_answer
+from simfarkle.core.compiled.answers import IllegalMove, allows, call_answer, compile_answer
 from simfarkle.core.compiled.jit import inline
 
 MAX_SEATS, _MAX_QUESTIONS = 6, 5
@@ -24,10 +24,6 @@ SEATS = np.dtype(
     ],
     align=True,
 )
-
-
-class IllegalMove(Exception):
-    """Stops a kernel. Whoever seated the policy knows the reason."""
 
 
 @inline

@@ -5,10 +5,7 @@ so never where one stores anything. Whenever a compiled method gives up or break
 asked, so errors always come from the user's own code.
 """
 
-import collections
 import contextlib
-import ctypes
-import inspect
 import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,9 +13,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.answers import REFUSED, PythonAnswer, compile_method
-from simfarkle.core.compiled.faithful import Unfaithful, is_plain
-from simfarkle.core.compiled.fingerprints import names_in
+from simfarkle.core.compiled.answers import PythonAnswer, compile_method
 from simfarkle.core.policies.base import policy_name
 from simfarkle.core.policies.card_games import CardPolicy
 from simfarkle.core.policies.copies import Copies
@@ -28,9 +23,6 @@ from simfarkle.core.progress import notice
 _TRIAL_QUESTIONS = 500
 _MOST_HANDED_BACK = 100_000
 """Numba leaks the view each time that a compiled method gives up, so this ends compiled play."""
-
-failure = threading.local()
-"""`failure.error` is why this thread's kernel was stopped."""
 
 
 class UserMethods:
@@ -85,8 +77,8 @@ class _Method:
         self.copies: Copies | None = copies
         """None once compiling has shown that the policy stores nothing."""
         self._table_type, self._view_of = policy._viewer(rules)
-        self._callback = PythonAnswer(self._called)
-        self.python = self.native = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._callback = PythonAnswer(self._answer, self._table_type)
+        self.python = self.native = self._callback.address
         self._read = yes_or_no if policy._QUESTIONS[name] is bool else _slot
 
     def compile(self) -> bool:
@@ -98,17 +90,9 @@ class _Method:
             return False
         return True
 
-    def _called(self, answer: Any, exception: int, table: int, mind: int) -> int:
-        try:
-            copy = ctypes.string_at(table, self._table_type.itemsize)
-            answer[0] = self._answer(np.frombuffer(copy, self._table_type).copy()[0])
-        except BaseException as error:  # ctypes would print it and carry on
-            failure.error, answer[0] = error, REFUSED
-        return 0
-
     def _answer(self, table: Record) -> int:
         self.asked += 1
-        question = self.name, self._read, self._view_of(table), int(table["legal"])
+        question = self.name, self._read, self._view_of(table.copy()), int(table["legal"])
         if self.copies:
             return self.copies.ask(table, *question)
         return ask_once(self.policy, *question)
@@ -117,7 +101,7 @@ class _Method:
         bound = getattr(self.policy, self.name)
         kind, returns = self._table_type, self.policy._QUESTIONS[self.name]
         self._keeps_address_valid, self.native = compile_method(
-            bound.__func__, _settings(bound), self._view_of, kind, self.python, returns
+            bound, self._view_of, kind, self.python, returns
         )
 
 
@@ -126,15 +110,3 @@ def _slot(answer: object, mask: int) -> int:
     if isinstance(answer, int | np.integer) and answer in legal and type(answer) is not bool:
         return int(answer)
     raise BadAnswerError(f"one of {', '.join(map(str, legal))}")
-
-
-def _settings(method: Any) -> Any:
-    """Stands in for `self`: the numbers, tuples and arrays that the method reads from it."""
-    owner, names = method.__self__, names_in(method.__func__.__code__)
-    if inspect.getattr_static(owner, "__getattribute__") is not object.__getattribute__:
-        raise Unfaithful
-    # Statically, since a property may answer differently each time.
-    found = {name: inspect.getattr_static(owner, name, None) for name in names}
-    fields = {name: value for name, value in found.items() if is_plain(value)}
-    make: Any = collections.namedtuple
-    return make("Settings", [*fields, "_"], rename=True)(*fields.values(), 0)

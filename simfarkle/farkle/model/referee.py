@@ -16,8 +16,8 @@ from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, ROLL, STOP, WIN
 from simfarkle.farkle.model.notation import Throw, WrittenTurn, parse_turn
 from simfarkle.farkle.model.position import Move, moves_after, press_moves
 from simfarkle.farkle.model.reachable import can_offer
-from simfarkle.farkle.model.scenes import next_scenes, scene_of
-from simfarkle.farkle.model.standing import Standing, why_not_banked
+from simfarkle.farkle.model.standing import why_not_banked
+from simfarkle.farkle.model.states import new_states, pass_the_dice
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, keeps_of
 from simfarkle.farkle.wording import dice_count, number_word
@@ -50,7 +50,7 @@ class CheckedTurn(NamedTuple):
 class Referee:
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules, self.graph, self.house = rules, turn_graph(rules), house_of(rules, players)
-        self.scenes = [scene_of(self.house, Standing((0,) * players, (0,) * players))]
+        self.states = [new_states(players, 1)]
         """Before each turn, and after the last."""
         self.turns: list[CheckedTurn] = []
         self.shares: list[float] = []
@@ -60,34 +60,35 @@ class Referee:
     def scores(self) -> list[int]:
         """By seat."""
         return list(
-            (np.roll(self.scenes[-1].scores[0], len(self.turns)) * self.house.unit).tolist()
+            (np.roll(self.states[-1].scores[0], len(self.turns)) * self.house.unit).tolist()
         )
 
     @property
     def _score(self) -> int:
         """The mover's, in units."""
-        return int(self.scenes[-1].scores[0, 0])
+        return int(self.states[-1].scores[0, 0])
 
     def play(self, text: str) -> bool:
         """One more turn. Returns whether the game is over."""
         turn, house = self._check(parse_turn(text, self.graph.dice)), self.house
-        end = (np.array([each]) for each in (turn.ending, turn.level, turn.phase or 0))
-        scene, over, shares = next_scenes(house, self.graph.edges, self.scenes[-1], *end)
-        scene.offer_level[:] *= turn.phase is not None and house.players > 1
-        if over[0]:
-            self.shares = np.roll(shares[0], len(self.turns)).tolist()
-        self.scenes.append(scene)
+        state, edges = self.states[-1].copy(), self.graph.edges
+        winners = pass_the_dice(house, edges, state, 0, turn.ending, turn.level, turn.phase or 0)
+        state.offer_level[:] *= turn.phase is not None and house.players > 1
+        if winners:
+            won = np.roll(winners >> np.arange(house.players) & 1, len(self.turns))
+            self.shares = (won / won.sum()).tolist()
+        self.states.append(state)
         self.turns.append(turn)
-        return bool(over[0])
+        return bool(winners)
 
     def _check(self, written: WrittenTurn) -> CheckedTurn:
-        graph, scene, decisions = self.graph, self.scenes[-1], []
-        stage, offer = graph.stage(is_opened(self._score)), int(scene.offer_level[0])
+        graph, state, decisions = self.graph, self.states[-1], []
+        stage, offer = graph.stage(is_opened(self._score)), int(state.offer_level[0])
         move = Move(None, ROLL, 0, graph.phase(graph.dice, stage))
         if written.pressed and not offer:
             raise SimfarkleError(f"there is nothing to press: {self._why_no_press()}.")
         if offer and (written.throws or written.pressed is not None):
-            moves = press_moves(graph, stage, offer, self._dice(int(scene.offer_phase[0])))
+            moves = press_moves(graph, stage, offer, self._dice(int(state.offer_phase[0])))
             move = moves[not written.pressed]
             decisions.append(Decision((), offer, moves, move))
         throws = list(self._counted_throws(written))
@@ -125,7 +126,7 @@ class Referee:
             return "add the dice that the last bank left to its line, as in 'bank 450 leaving 2'"
         if self.graph.phases["offer"][last.phase] == NO_OFFER:
             return "the last bank left no dice"
-        if not self.house.press_unopened and not is_opened(self.scenes[-1].scores).all():
+        if not self.house.press_unopened and not is_opened(self.states[-1].scores).all():
             return "nobody may until every player has a score"
         return f"that total would take you to the exact target of {self.rules.target:,}, or past it"
 
@@ -155,8 +156,8 @@ class Referee:
                 else "all the dice scored"
             )
         count = number_word(len(faces)) if len(faces) <= self.graph.dice else len(faces)
-        offer, fix = self.scenes[-1].offer_phase[0], ""
-        if not last.level and self.scenes[-1].offer_level[0] and len(faces) == self._dice(offer):
+        offer, fix = self.states[-1].offer_phase[0], ""
+        if not last.level and self.states[-1].offer_level[0] and len(faces) == self._dice(offer):
             fix = " If you pressed, start the turn with press."
         elif len(faces) == 1:
             fix = " Commas part the rolls, so write each roll's dice without them."

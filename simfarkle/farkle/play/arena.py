@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.compiled.answers import Packed, have_one_type
 from simfarkle.core.games.shares import WHOLE_WIN, share_table
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import policy_name
 from simfarkle.core.report.estimates import Shares
@@ -16,34 +18,40 @@ from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.seeds import Bits
-from simfarkle.farkle.model.pools import Pool
-from simfarkle.farkle.play.answer_book import AnswerBook
-from simfarkle.farkle.play.one_turn import Solved
-from simfarkle.farkle.play.shortcut import Shortcut
-from simfarkle.farkle.play.side_by_side import Batch, play_games, play_planned
-from simfarkle.farkle.play.state import (
-    ASKING,
-    GAME,
-    MAX_PLAYERS,
-    PLANNING,
+from simfarkle.farkle.model.decisions import new_decision
+from simfarkle.farkle.model.game import house_of
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.play.games import (
     PLAYING,
     Games,
-    scenes_of,
+    Starts,
+    Table,
+    deal,
+    final_scores,
+    mean_first_roll,
+    most_rounds,
+    play_on,
+    play_planned,
 )
+from simfarkle.farkle.play.lockstep import Lockstep
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.policies.tabulation import CARDED, PERFECT, VALUED, sheet_for
+from simfarkle.farkle.policies.roster import Roster
+from simfarkle.farkle.policies.tabulation import PLANNED
 from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.playing import NO_LOG, dice_of
+from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.wins.estimate.model import Model
 from simfarkle.farkle.wins.methods import EXACT
-from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
-from simfarkle.farkle.wins.planning import NO_PLAN, Planner
-from simfarkle.farkle.wins.worths import NO_WORTHS, Worths, best_worths
+from simfarkle.farkle.wins.planning import Planner
 
-_LANES, _PLANNED_SEATS = 512, 1536
-_FIRST_SEATS_SHARE = share_table(MAX_PLAYERS)[0].astype(np.uint32)
-_SWEEPS = 2000  # a few milliseconds, so that a thread with questions never waits long
+_PIECE, _PLANNED_SEATS = 6144, 1536
+_TABLE_BYTES, _WEIGHTED_TABLE_BYTES, _MOST_LEVELS = 64 * 2**20, 1024 * 2**20, 8192
+_MOST_CLASSES = 350_000
+"""Eight loadouts of six unlike dice have under 200,000."""
+_FIRST_SEATS_SHARE = share_table(limits.DICE_PLAYERS)[0].astype(np.uint32)
 
 
 def check_seats(policies: Sequence[Policy], players: int) -> None:
@@ -69,35 +77,27 @@ class Arena:
         """`pools` are by policy, unless all dice are fair."""
         check_seats(policies, players)
         self.players, self._rules, self._policies, self._model = players, rules, policies, model
-        self._pools, held = pools, list[tuple[Pool, ...]]((pool,) for pool in pools)
-        if players == 2 and (len(pools) == 2 or len({*pools}) == 1):
-            held = [*zip(pools, reversed(pools), strict=True)]
-        self._book = AnswerBook(rules, policies, players, held)
-        self._shortcut, records = Shortcut(self._book), self._book.pages.policies
-        self._moves = Solved(
-            best_moves(rules) if PERFECT in records["sources"] else NO_MOVES,
-            NO_PLAN,
-            sheet_for(policies if CARDED in records["sources"] else (), rules, players),
-            self._worths(held),
+        self._pools = pools
+        levels = _table_levels(rules, len(policies), players, pools)
+        self.roster = roster = Roster(rules, policies, players, levels, pools)
+        self._dice = {graph: Packed(dice_of(graph)) for graph in dict.fromkeys(roster.graphs)}
+        assert have_one_type(each.value for each in self._dice.values())
+        self._table = Table(
+            house=roster.house,
+            most_turns=players * most_rounds(rules),
+            players=roster.players,
+            plans=(roster.sources == PLANNED).any(axis=1),
+            dice=np.array([self._dice[graph].address for graph in roster.graphs]),
+            any_dice=dice_of(roster.graphs[0]),
         )
+        # Few turns pass ten times an average first roll.
+        usual = int(10 * mean_first_roll(rules) / roster.graphs[0].step) + 8
+        self._lockstep = Lockstep.of(roster, min(usual, levels))
         self._methods = [
             policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""
-            for policy, plans in zip(policies, records["plans"], strict=True)
+            for policy, plans in zip(policies, self._table.plans, strict=True)
         ]
         self._planners = {method: self._planner(method) for method in {*self._methods} - {""}}
-
-    def _worths(self, held: Sequence[tuple[Pool, ...]]) -> Worths:
-        records = self._book.pages.policies
-        if not (perfect := np.flatnonzero((records["sources"] == VALUED).any(axis=1)).tolist()):
-            return NO_WORTHS
-        if len(held[0]) == 1:
-            raise SimfarkleError(
-                f"{policy_name(self._policies[perfect[0]])} is solved against one rival's dice. "
-                "Give everybody the same loadout, or play two policies at a time."
-            )
-        sides = tuple(dict.fromkeys(held[policy] for policy in perfect))
-        records["side"][perfect] = [sides.index(held[policy]) for policy in perfect]
-        return best_worths(self._rules, sides)
 
     def _planner(self, method: str) -> Planner:
         from simfarkle.farkle.wins.appraisers import Estimated, ExactForThree
@@ -119,89 +119,81 @@ class Arena:
 
     def play(
         self,
-        starts: Games,
+        starts: Starts,
         key: Bits,
         first: int,
         stop: int,
         rotates: bool = True,
         paired: bool = True,
-    ) -> tuple[Ints, Ints]:
-        """`[start, game]`: a bit for each seat that won or tied, and the turns played.
+    ) -> tuple[Ints, Ints, Ints]:
+        """By `[start, game]`: a bit for each winning seat, the turns, and by seat the scores.
 
         Every game is played from every start; or, unless `paired`, each from its own.
         """
-        batch = new_batch(starts, key, first, stop, rotates, paired=paired)
-        self._finish(batch)
-        return batch.winners.reshape(len(starts), -1), batch.turns.reshape(len(starts), -1)
-
-    def play_scored(
-        self, starts: Games, key: Bits, first: int, stop: int, rotates: bool, paired: bool = True
-    ) -> tuple[Ints, Ints, Ints]:
-        """What `play` gives, flattened, and the final scores by `[seat, game]`."""
-        batch = new_batch(starts, key, first, stop, rotates, paired=paired, scored=self.players)
-        self._finish(batch)
-        return batch.winners, batch.turns, batch.scores
-
-    def _finish(self, batch: Batch) -> None:
-        for piece in self._shortcut.pieces(batch):
-            while not self.advance(piece, _SWEEPS):
-                pass
-
-    def advance(self, batch: Batch, sweeps: int) -> bool:
-        """Play on for at most so many turns in each lane. Returns whether all is played."""
-        book = self._book
-        with book.reading():
-            if play_games(book.track, book.pages, self._moves, batch, sweeps):
-                return True
-            if self._planners:
-                self._play_planned(batch)
-        asking = np.flatnonzero(batch.lanes["status"] == ASKING)
-        if len(asking):
-            book.answer(batch.lanes.take(asking))
-            batch.lanes["status"][asking] = PLAYING
-        return False
-
-    def _play_planned(self, batch: Batch) -> None:
-        book, waiting = self._book, np.flatnonzero(batch.lanes["status"] == PLANNING)
-        methods = np.take(
-            self._methods, batch.lanes["policies"][waiting, batch.lanes["mover"][waiting]]
+        each = stop - first if paired else 1
+        count = len(starts.policies) * each
+        winners, turns = np.empty(count, np.uint8), np.empty(count, np.int64)
+        scores = np.empty((self.players, count), np.int64)
+        for piece in (np.s_[at : at + _PIECE] for at in range(0, count, _PIECE)):
+            places = np.arange(*piece.indices(count))
+            trials = first + (places % each if paired else places)
+            games = deal(starts.take(places // each), np.uint64(key), trials, rotates)
+            self.play_quickly(games)
+            self.play_on(games)
+            winners[piece], turns[piece] = games.winners, games.turns
+            scores[:, piece] = final_scores(self.roster.house, games)
+        return (
+            winners.reshape(-1, each),
+            turns.reshape(-1, each),
+            scores.reshape(self.players, -1, each),
         )
+
+    def play_quickly(self, games: Games) -> None:
+        """As far as the fast loop can."""
+        if self._lockstep:
+            self._lockstep.play(self._table, games)
+
+    def play_on(self, games: Games, log: Ints = NO_LOG) -> None:
+        """To their ends; or, with a `log` for its rolls, for one turn of one game."""
+        table, decision, turns = self._table, new_decision(), int(games.turns[0])
+        with self.roster.asked():
+            play_on(table, games, 0, len(games.turns), decision, False, log)
+            while (waiting := np.flatnonzero(games.winners == PLAYING)).size:
+                if len(log) and games.turns[0] > turns:
+                    return
+                self._play_planned(games, waiting, decision, log)
+
+    def _play_planned(self, games: Games, waiting: Ints, decision: np.void, log: Ints) -> None:
+        methods = np.take(self._methods, games.policies[waiting, games.movers[waiting]])
+        planned = self.roster.sources == PLANNED
         for method, planner in self._planners.items():
-            if len(lanes := waiting[methods == method]):
-                scenes = scenes_of(book.track.house, batch.lanes.take(lanes))
-                for games, some, laid, plan in planner.lots(scenes):
-                    moves = self._moves._replace(plan=plan)
-                    play_planned(book.track, book.pages, moves, batch, lanes[games], some, laid)
+            if not len(own := waiting[methods == method]):
+                continue
+            for lot, states, laid, plan in planner.lots(games.states.take(own)):
+                players = self.roster.players.copy()
+                players["code"][planned] = planner.answer.code
+                players["parameters"][planned] = planner.answer.parameters.address
+                table = self._table._replace(players=players)
+                play_planned(table, games, own[lot], decision, plan, states, laid, log)
 
 
-def new_batch(
-    starts: Games,
-    key: Bits,
-    first: int,
-    stop: int,
-    rotates: bool,
-    logged_rolls: int = 0,
-    paired: bool = True,
-    scored: int = 0,
-) -> Batch:
-    games = len(starts) * (stop - first if paired else 1)
-    lanes = min(games, _LANES)
-    return Batch(
-        key=np.uint64(key),
-        first=first,
-        rotates=rotates,
-        starts=np.require(starts, requirements="W"),
-        paired=paired,
-        winners=np.zeros(games, np.uint8),
-        turns=np.zeros(games, np.int32),
-        scores=np.zeros((scored, games), np.int64),
-        dealt=np.zeros(1, np.int64),
-        lanes=np.zeros(lanes, GAME),
-        going=np.zeros(lanes, np.uint32),
-        rolled=np.zeros(lanes, np.uint32),
-        log=np.zeros((logged_rolls, 3), np.int64),
-        under_way=np.zeros(0, GAME),
-    )
+def _table_levels(rules: Rules, policies: int, players: int, pools: tuple[Pool, ...]) -> int:
+    """How far a policy's table reaches. Past that, it is asked in Python."""
+    graphs = [turn_graph(rules, pool=pool) for pool in dict.fromkeys(pools or [FAIR])]
+    if sum(graph.edges.stage_classes for graph in graphs) > _MOST_CLASSES:
+        raise SimfarkleError(
+            f"These loadouts have over {_MOST_CLASSES:,} kinds of roll between them, which is "
+            "the limit. Play fewer at a time."
+        )
+    row = max(len(graph.keeps) + 2 * len(graph.phases) for graph in graphs)
+    affordable = (_WEIGHTED_TABLE_BYTES if pools else _TABLE_BYTES) // (policies * row)
+    levels = min(max(reach(rules, pool=graph.pool) for graph in graphs), _MOST_LEVELS, affordable)
+    if not pools:
+        return levels
+    # Their tables take long to fill, and no sane turn goes far past the target.
+    house, longest = house_of(rules, players), max(graph.longest for graph in graphs)
+    needed = (house.target - house.floor) // house.step + graphs[0].levels(graphs[0].gate)
+    return min(levels, (1 + 2 * rules.final_round) * needed + longest + 1)
 
 
 @dataclass(frozen=True)
@@ -209,7 +201,7 @@ class FirstSeat:
     """A job's `play`: seat 0's share of the wins from each of several starts, on the same dice."""
 
     arena: Arena
-    starts: Games
+    starts: Starts
     rotates: bool
     first_game: int = 0
     shuffle: bool = False
@@ -220,7 +212,7 @@ class FirstSeat:
         if self.shuffle:
             winners = self._play_shuffled(key, start, stop)
         else:
-            winners, _ = self.arena.play(self.starts, key, start, stop, self.rotates)
+            winners, *_ = self.arena.play(self.starts, key, start, stop, self.rotates)
         sums = np.zeros(len(winners), np.int64)
         products = np.zeros((len(winners), len(winners)), np.int64)
         add_moments(_FIRST_SEATS_SHARE[winners], stop - start, sums, products)
@@ -229,11 +221,11 @@ class FirstSeat:
     def _play_shuffled(self, key: Bits, start: int, stop: int) -> Ints:
         others = self.arena.players - 1
         order = 1 + Seating(others, others, shuffle=True).seats(key, start, stop).T
-        winners = np.empty((len(self.starts), stop - start), np.uint8)
-        for place, policies in enumerate(self.starts["policies"]):
-            games = self.starts[place : place + 1].repeat(stop - start)
-            games["policies"][:, 1 : 1 + others] = policies[order]
-            played, _ = self.arena.play(games, key, start, stop, self.rotates, paired=False)
+        winners = np.empty((len(self.starts.policies), stop - start), np.uint8)
+        for place, policies in enumerate(self.starts.policies):
+            games = self.starts.take([place] * (stop - start))
+            games.policies[:, 1:] = policies[order]
+            played, *_ = self.arena.play(games, key, start, stop, self.rotates, paired=False)
             winners[place] = played[:, 0]
         return winners
 

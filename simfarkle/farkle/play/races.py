@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments
 from simfarkle.core.policies.loading import given_policies
@@ -11,7 +12,7 @@ from simfarkle.core.report.estimates import Paired
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, simulate
 from simfarkle.farkle.play.arena import Arena, FirstSeat, check_seats
-from simfarkle.farkle.play.state import MAX_PLAYERS, new_games
+from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.text import PoliciesLike, many_policies
 from simfarkle.farkle.rules import Rules
@@ -25,7 +26,7 @@ _FINALISTS = 3
 def seat_opponents(against: PoliciesLike | None, players: Count | None) -> list[Policy]:
     """The other seats, in turn order. A single opponent fills them all."""
     others, _ = many_policies(given_policies(against) or "max-points")
-    seats = fill_seats(others, players, MAX_PLAYERS)
+    seats = fill_seats(others, players, limits.DICE_PLAYERS)
     check_seats(seats, len(seats) + 1)
     return seats
 
@@ -46,7 +47,9 @@ class Trials:
         self._arguments = job_arguments("trials", rules, [*policies, *others], **asked)
 
     def play(self, chosen: Sequence[int], first_game: int, games: int, **how: Any) -> Run:
-        play = FirstSeat(self._arena, self._starts.take(chosen), True, first_game, self._shuffle)
+        play = FirstSeat(
+            self._arena, self._starts.take(list(chosen)), True, first_game, self._shuffle
+        )
         arguments = {**self._arguments, "chosen": list(chosen), "first_game": first_game}
         return simulate(
             Job(play, games, "games", arguments, -(-self._arena.least_chunk // len(chosen))), **how

@@ -6,12 +6,12 @@ from typing import Any
 from simfarkle.core.policies.base import job_arguments, unnamed
 from simfarkle.core.run.jobs import Job
 from simfarkle.core.run.runner import Run, simulate
-from simfarkle.farkle.model.graph import QUALIFIED, turn_graph
-from simfarkle.farkle.model.loadouts import first_pool, pools_of
+from simfarkle.farkle.model.graph import QUALIFIED
+from simfarkle.farkle.model.loadouts import pools_of
 from simfarkle.farkle.model.pools import dice_argument
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.play.arena import Arena, FirstSeat
-from simfarkle.farkle.play.state import games_from
+from simfarkle.farkle.play.games import games_from
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints
 
@@ -21,13 +21,8 @@ def play_out(
 ) -> Run:
     rules, total, dice, roll, stage, standing, *_ = position
     assert standing is not None
-    starts, phases = (
-        games_from(rules, len(moves), standing),
-        turn_graph(rules, pool=first_pool(position.loadouts)).phases,
-    )
-    for game, move in zip(starts, moves, strict=True):
-        game["resumes"], game["action"], game["level"] = True, move.action, move.level
-        game["stage"], game["column"] = phases[["stage", "twin"]][move.phase].item()
+    starts = games_from(rules, len(moves), standing)
+    starts.resumed[:] = [(move.action, move.level, move.phase) for move in moves]
     verb, asked = "press", dict[str, object](dice=dice, total=total)
     if roll is not None:
         verb, asked = (
@@ -48,7 +43,7 @@ def play_out(
         type(rival) is not MaxPoints or unnamed(rival) != "max-points" for rival in rivals
     ):
         field += rivals
-        starts["policies"][:, : len(scores)] = range(len(scores))
+        starts.policies[:] = range(len(scores))
     arena = Arena(rules, field, len(scores), pools=pools)
     play = FirstSeat(arena, starts, rotates=False)
     arguments = job_arguments(verb, rules, field, scores=scores, farkles=farkles, **asked)

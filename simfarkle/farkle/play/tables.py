@@ -11,7 +11,7 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import games_from, new_games
+from simfarkle.farkle.play.games import games_from, new_games
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.rules import Rules
 
@@ -35,11 +35,13 @@ class FarkleEngine:
         starts, starters = new_games(seats.T), np.arange(start, stop) % len(seats)
         if self._standing:
             starts, starters = games_from(self._rules, 1, self._standing), np.zeros_like(starters)
-            starts["policies"][:, : len(seats)] = seats.T
-        winners, turns, scores = self._arena.play_scored(
-            starts, key, start, stop, rotates=not self._standing, paired=len(starts) == 1
+            starts.policies[:] = seats.T
+        winners, turns, scores = self._arena.play(
+            starts, key, start, stop, rotates=not self._standing, paired=seats.shape[1] == 1
         )
-        return Played(seats, starters, turns, scores, winners)
+        return Played(
+            seats, starters, turns.ravel(), scores.reshape(len(seats), -1), winners.ravel()
+        )
 
     def tally(self, games: Played) -> Tally:
         return {"turns": games.lengths()}

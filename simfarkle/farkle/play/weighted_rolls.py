@@ -17,6 +17,7 @@ from simfarkle.farkle.model.record import Roll
 from simfarkle.farkle.model.roll_classes import roll_chances, roll_faces
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
+from simfarkle.farkle.turn.playing import NO_KEEP
 
 
 class Thrower:
@@ -40,8 +41,8 @@ class Thrower:
         offers = ((len(each), keeps_of(rules, each), wins_at_once(rules, each)) for each in rolls)
         return np.array([-1, *(known[offer] for offer in offers)])
 
-    def roll(self, column: int, number: int, answer: int, last: Roll | None) -> Roll:
-        """From what the kernel logged, with `column` in the player's own graph. `last` is their
+    def roll(self, column: int, number: int, keep_place: int, last: Roll | None) -> Roll:
+        """From what the kernel logged. `last` is their
         turn's roll before this."""
         rolled, dice = self._graph.classes(column)[number], self._loadout.dice
         faces, shown = self._faces[:, self._one_of(rolled)].tolist(), [ASIDE] * len(dice)
@@ -54,9 +55,9 @@ class Thrower:
                 if dice[place].die == kind and own:
                     shown[place] = own.pop(int(self._source.random() * len(own)))
         misses = self._misses(tuple(shown))
-        if not answer:
+        if keep_place == NO_KEEP:
             return Roll(tuple(shown), None, misses)
-        keep = self._graph.keeps[rolled][answer - 1]
+        keep = self._graph.keeps[rolled][keep_place]
         kept = self._loadout.keeps(self._rules, tuple(shown))[keep]
         return Roll(tuple(shown), keep, misses, kept)
 

@@ -26,7 +26,7 @@ class Policy(GamePolicy):
 
     _keep_rule = "most"
     _minds_the_finish = False
-    """Whether games overrule its built-in methods at the finish; see `play.finish`."""
+    """Whether games overrule its built-in methods at the finish; see `turn.playing`."""
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         """One of the options. By default the first: most points, then most dice to roll."""

@@ -13,9 +13,8 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.policies.card_judge import Judge
-from simfarkle.farkle.policies.card_scenes import played_scenes, sample_of
 from simfarkle.farkle.policies.card_sheet import (
     AHEAD,
     AS_USUAL,
@@ -30,6 +29,7 @@ from simfarkle.farkle.policies.card_sheet import (
     USUAL,
     Sheet,
 )
+from simfarkle.farkle.policies.card_states import played_states, sample_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.turn.reach import reach
@@ -38,7 +38,7 @@ from simfarkle.farkle.wins.horizon import Laid, new_laid, tops_of
 from simfarkle.farkle.wins.values import best_values, win_endings
 
 _CUT_OFF = 1e-3
-_MOST_CELLS, _FEWEST_SCENES = 1500, 128
+_MOST_CELLS, _FEWEST_STATES = 1500, 128
 """Where a turn has more positions than this, fewer turns are judged."""
 _ROUNDS, _GAP_MOVES = 3, 2
 _LEAST_GAIN, _WORTH_PRINTING = 1e-6, 1e-4
@@ -64,9 +64,9 @@ class _Number(NamedTuple):
     place: int | tuple[int, int]
 
 
-def _lay_for_two(rules: Rules, scenes: Scenes, laid: Laid) -> None:
+def _lay_for_two(rules: Rules, states: States, laid: Laid) -> None:
     graph, (grid, values) = turn_graph(rules, opened=True), best_values(rules)
-    columns = *scenes.scores.T, *scenes.streaks.T, scenes.last_turns, scenes.place
+    columns = *states.scores.T, *states.streaks.T, states.last_turns, states.place
     levels = np.minimum(np.arange(laid.bank.shape[1]), laid.room[:, None])
     endings = win_endings(graph, grid, values, Seat(*(each[:, None] for each in columns)), levels)
     laid.bank[:], laid.scoreless[:] = endings.bank, np.hstack([endings.farkle, endings.stop])
@@ -75,16 +75,16 @@ def _lay_for_two(rules: Rules, scenes: Scenes, laid: Laid) -> None:
 def _new_judge(rules: Rules, players: int, sheet: Sheet, count: int, top: int) -> Judge:
     graph, house = turn_graph(rules), house_of(rules, players)
     count = int(count * min(_MOST_CELLS / (top * graph.edges.stage_phases), 1))
-    played = played_scenes(rules, players, sheet)
-    scenes, weights = sample_of(rules, played, max(count, _FEWEST_SCENES))
-    laid = new_laid(graph, house, scenes, np.minimum(tops_of(graph, house, scenes, top), top))
+    played = played_states(rules, players, sheet)
+    states, weights = sample_of(rules, played, max(count, _FEWEST_STATES))
+    laid = new_laid(graph, house, states, np.minimum(tops_of(graph, house, states, top), top))
     if players == 2:
-        _lay_for_two(rules, scenes, laid)
+        _lay_for_two(rules, states, laid)
     else:
         from simfarkle.farkle.wins.appraisers import Estimated
 
-        Estimated(rules, players).lay(scenes, laid)
-    return Judge(rules, played, scenes, weights, laid, top)
+        Estimated(rules, players).lay(states, laid)
+    return Judge(rules, played, states, weights, laid, top)
 
 
 def _round_number(points: float, step: int) -> int:

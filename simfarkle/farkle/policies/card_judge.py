@@ -15,7 +15,7 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import House, house_of, is_opened
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph, too_large, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.policies.card_sheet import (
     USUAL,
     Sheet,
@@ -94,13 +94,13 @@ def _list_keeps(
 
 @kernel(_nrt=False)
 def _read_sheet(
-    sheet: Sheet, house: House, scenes: Scenes, top: int, cuts: Ints, lines: Ints
+    sheet: Sheet, house: House, states: States, top: int, cuts: Ints, lines: Ints
 ) -> None:
     """`cuts[game, dice]` gets the levels at which the card's choices change."""
     step = house.step * house.unit
     for game in range(len(cuts)):
-        scores, last_turns = scenes.scores[game], scenes.last_turns[game]
-        outlook = outlook_of(sheet, house, scores, 0, scenes.place[game], last_turns)
+        scores, last_turns = states.scores[game], states.last_turns[game]
+        outlook = outlook_of(sheet, house, scores, 0, states.place[game], last_turns)
         lines[game] = -1 if last_turns else outlook.line
         for dice in range(cuts.shape[1]):
             short, finishing = bank_from(sheet, house, outlook, dice + 1)
@@ -206,11 +206,11 @@ def _judge_turns(turns: _Turns, cuts: Ints, games: Ints, starts: Singles, worths
         worths[game] = worth
 
 
-def _may_press(house: House, scenes: Scenes) -> Bools:
-    return np.asarray(is_opened(scenes.scores).all(axis=1) | bool(house.press_unopened))
+def _may_press(house: House, states: States) -> Bools:
+    return np.asarray(is_opened(states.scores).all(axis=1) | bool(house.press_unopened))
 
 
-def _offers_in(graph: TurnGraph, house: House, played: Scenes, top: int) -> Floats:
+def _offers_in(graph: TurnGraph, house: House, played: States, top: int) -> Floats:
     offers = np.zeros((top + 1, graph.dice))
     seen = played.take((played.offer_level > 0) & (played.offer_level < top))
     if len(seen.place):
@@ -225,10 +225,10 @@ class Judge:
     """Holds a sheet, and weighs others against it by the turns that they would play otherwise."""
 
     def __init__(
-        self, rules: Rules, played: Scenes, scenes: Scenes, weights: Floats, laid: Laid, top: int
+        self, rules: Rules, played: States, states: States, weights: Floats, laid: Laid, top: int
     ) -> None:
-        graph, house = turn_graph(rules), house_of(rules, scenes.scores.shape[1])
-        self._graph, self._house, self._scenes, self._weights = graph, house, scenes, weights
+        graph, house = turn_graph(rules), house_of(rules, states.scores.shape[1])
+        self._graph, self._house, self._states, self._weights = graph, house, states, weights
         self._keeps, self._rolls = b"", dict[bytes, _Rolls]()
         levels = np.minimum(np.arange(top + 1), laid.tops[:, None])
         self._turns = _Turns(
@@ -237,8 +237,8 @@ class Judge:
             bank=laid.bank[np.arange(len(levels))[:, None], levels].astype(np.float32),
             scoreless=laid.scoreless,
             room=np.minimum(laid.room, top),
-            first_phase=graph.edges.unopened * ~is_opened(scenes.scores[:, 0]),
-            may_press=_may_press(house, scenes),
+            first_phase=graph.edges.unopened * ~is_opened(states.scores[:, 0]),
+            may_press=_may_press(house, states),
             offers=_offers_in(graph, house, played, top),
         )
         self._work = np.zeros((4, top + 1, len(graph.phases), _LANES), np.float32)
@@ -252,7 +252,7 @@ class Judge:
 
     def _read(self, sheet: Sheet) -> tuple[Ints, Ints]:
         cuts, lines = np.empty_like(self._cuts), np.empty(len(self._cuts), np.int64)
-        _read_sheet(sheet, self._house, self._scenes, self._turns.top, cuts, lines)
+        _read_sheet(sheet, self._house, self._states, self._turns.top, cuts, lines)
         return cuts, lines
 
     def weigh(self, sheet: Sheet, least_gain: float) -> float:

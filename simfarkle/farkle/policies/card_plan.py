@@ -23,7 +23,7 @@ from simfarkle.farkle.wins.grid import make_grid, usual_turns
 from simfarkle.farkle.wins.values import solved_table
 
 CARD_VERSION = 2
-SCENES = 2000
+STATES = 2000
 """On how many positions a card is judged. Tests that need no strength lower it."""
 NEAR_TIE_IN_WINS = 0.001
 _NEAR_TIE_IN_TURNS = 0.01
@@ -97,7 +97,7 @@ def near_tie_in_points(rules: Rules) -> int:
 
 def card_key(players: int) -> dict[str, object]:
     """What a stored card depends on, beside the rules."""
-    key: dict[str, object] = {"card": CARD_VERSION, "players": players, "scenes": SCENES}
+    key: dict[str, object] = {"card": CARD_VERSION, "players": players, "states": STATES}
     if players > 2:
         key |= {"model": estimates.MODEL_VERSION, "effort": estimates.EFFORT}
     return key
@@ -122,7 +122,7 @@ def _fitted(rules: Rules, players: int, fits_table: bool) -> Arrays:
         from simfarkle.farkle.policies.card_fitting import fit_sheet
 
         sheet, banking, rolling = fit_sheet(
-            rules, players, _sheet_by_points(rules), SCENES, fits_table
+            rules, players, _sheet_by_points(rules), STATES, fits_table
         )
         return sheet._asdict() | {"banking": banking, "rolling": rolling}
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints, as_int
+from simfarkle.core.arrays import Ints, Record, as_int
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import House, is_opened, last_turns_after
-from simfarkle.farkle.model.graph import NEVER, Edges, may_bank
+from simfarkle.farkle.model.decisions import BANK_NOW, NO, PRESS_IT
+from simfarkle.farkle.model.game import House, is_opened, last_turns_after, room_at
+from simfarkle.farkle.model.graph import NEVER, Edges, may_bank, too_large
 
 LINES = USUAL, NEAR, UNPRESSED, BEHIND, AHEAD = range(5)
 """The table, and the lines that look at the scores. The first line that fits is followed."""
@@ -51,10 +52,6 @@ def plain_sheet(bank: Ints, press: Ints) -> Sheet:
     leads, limits = np.full(len(bank), AS_USUAL), np.array([NEVER, 0, -NEVER])
     keeps = np.array([NEVER, 0, NEVER])
     return Sheet(gaps, lines, np.array(press), np.zeros_like(gaps), leads, limits, keeps)
-
-
-NO_SHEET = plain_sheet(np.zeros(0, np.int64), np.zeros(0, np.int64))
-"""Stands in where nobody plays the card."""
 
 
 class Outlook(NamedTuple):
@@ -159,7 +156,7 @@ def keep_to_roll_on(sheet: Sheet, house: House, edges: Edges, most: int, stop: i
 
 
 @part
-def card_keep(
+def _card_keep(
     sheet: Sheet,
     house: House,
     edges: Edges,
@@ -179,3 +176,22 @@ def card_keep(
     ):
         return most
     return keep_to_roll_on(sheet, house, edges, most, stop)
+
+
+def card_answer(decision: Record, parameters: Any) -> int:
+    sheet, house, edges = parameters[0]
+    outlook = outlook_of(sheet, house, decision.scores, 0, decision.place, decision.last_turns)
+    level, dice = decision.level, edges.phases[decision.phase].dice
+    total = level * house.step * house.unit
+    if decision.question == BANK_NOW:
+        return int(card_banks(sheet, house, outlook, total, dice))
+    if decision.question == PRESS_IT:
+        return int(total >= press_from(sheet, outlook, dice))
+    spare = room_at(house, decision.scores[0]) - level
+    for rolled in range(decision.first_class, decision.stop_class):
+        first, stop = edges.keep_start[rolled], edges.keep_start[rolled + 1]
+        keep = first + too_large(edges, rolled, spare)
+        if keep + 1 < stop:
+            keep = _card_keep(sheet, house, edges, outlook, level, dice, keep, stop)
+        decision.keeps[rolled - decision.first_class] = keep - first
+    return NO

@@ -8,6 +8,7 @@ import numpy as np
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
+from simfarkle.farkle.model.decisions import BANK_NOW, KEEP_WHAT
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, STOP, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.policies.base import Policy
@@ -15,9 +16,7 @@ from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import always_kept, kept_to_bank
 from simfarkle.farkle.policies.tabulation import (
     ASKED,
-    BANK_NOW,
     CARDED,
-    KEEP_WHAT,
     PERFECT,
     PLANNED,
     Interview,

@@ -1,7 +1,7 @@
 """Where a policy's answers come from: tables computed in bulk, or questions put one at a time."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,27 +9,24 @@ import numpy as np
 from simfarkle.core.arrays import Ints
 from simfarkle.core.policies.base import built_in_method
 from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
+from simfarkle.farkle.model.decisions import ANY_KEEP, BANK_NOW, KEEP_WHAT, PRESS_IT, QUESTIONS
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import OPENED, TurnGraph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.policies.base import Policy, by_hand, reached_at
 from simfarkle.farkle.policies.built_in import MaxPoints, Random, Table
 from simfarkle.farkle.policies.card import Card
-from simfarkle.farkle.policies.card_plan import card_plan
-from simfarkle.farkle.policies.card_sheet import NO_SHEET, Sheet
 from simfarkle.farkle.policies.loadout_card import card_keeps, loadout_card
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.policies.view import Held, Situation, Turn, unchecked_turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
-from simfarkle.farkle.turn.backward import ANY_KEEP, Choices, chosen
+from simfarkle.farkle.turn.backward import Choices, chosen
 from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
 from simfarkle.farkle.turn.points import TIE, solve_turn
 from simfarkle.farkle.wins.methods import EXACT, check_weighted
 
-QUESTIONS = ("keep", "bank", "press")
-KEEP_WHAT, BANK_NOW, PRESS_IT = range(3)
 TABLED, ASKED, RANDOM, PERFECT, PLANNED, CARDED, VALUED = range(7)
 """`VALUED` is `PERFECT` at a table with weighted dice."""
 
@@ -73,12 +70,6 @@ def finishes(policy: Policy, pool: Pool = FAIR) -> list[bool]:
     keeps, banks, _ = (built_in_method(policy, name) is not None for name in QUESTIONS)
     minds = policy._minds_the_finish and banks
     return [minds and keeps, minds and sources(policy, pool)[BANK_NOW] != CARDED]
-
-
-def sheet_for(policies: Sequence[Policy], rules: Rules, players: int) -> Sheet:
-    """The card for this table, if any of them plays it."""
-    played = any(CARDED in sources(policy) for policy in policies)
-    return card_plan(rules, players).sheet if played else NO_SHEET
 
 
 def tabulate(policy: Policy, graph: TurnGraph, levels: int) -> Choices:
@@ -136,7 +127,7 @@ class Interview:
     ) -> None:
         """With no `house`, turns are played outside a game, and so far from any target."""
         self._exact_target = house.points if house and house.exact else 0
-        self.examiner = Examiner(policy, dict(zip(QUESTIONS, READERS, strict=True)))
+        self.examiner = Examiner(policy, dict(zip(QUESTIONS, _READERS, strict=True)))
         self._asks = [functools.partial(self.examiner.ask, name) for name in QUESTIONS]
         self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
@@ -157,9 +148,7 @@ class Interview:
 
     def answer(self, question: int, turn: Turn, rolled: int = 0) -> int:
         """Yes or no; or, for the class rolled, the place of the keep."""
-        return self._put(question, turn, rolled, self._asks[question])
-
-    def _put(self, question: int, turn: Turn, rolled: int, ask: Callable[..., int]) -> int:
+        ask = self._asks[question]
         if question != KEEP_WHAT:
             return ask(turn)
         options = every = list(self._graph.keeps[rolled])
@@ -189,5 +178,5 @@ def _place_among(answer: object, options: list[Keep]) -> int:
     raise BadAnswerError(f"one of its options ({offered})")
 
 
-READERS: tuple[Callable[[Any, Any], int], ...] = _place_among, yes_or_no, yes_or_no
+_READERS: tuple[Callable[[Any, Any], int], ...] = _place_among, yes_or_no, yes_or_no
 """By question: each turns what a method returned into a number, or refuses it."""

@@ -11,9 +11,8 @@ from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.wording import dice_count
 
-SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES, SEAT = 1, 2, 4, 8, 16, 32
+GAME_PARTS = SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES, SEAT = 1, 2, 4, 8, 16, 32
 """The parts of the game that a policy can read, as bits of `Reads.parts`."""
-WHOLE_GAME = 63
 _MOST = 10**15
 
 Situation = tuple[int, Sequence[int], bool, int, Sequence[int], int]

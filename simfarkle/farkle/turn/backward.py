@@ -18,7 +18,6 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, STOP, TurnGraph
 from simfarkle.farkle.turn.best_of_keeps import weigher
 
-ANY_KEEP = 255
 """In place of a keep: each of them with equal chance."""
 _MOST_LEVELS_AT_ONCE = 64
 _WORTH_THINNING = 4  # dice

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.farkle.model.decisions import ANY_KEEP
 from simfarkle.farkle.model.graph import FREE, TurnGraph
-from simfarkle.farkle.turn.backward import ANY_KEEP, Choices
+from simfarkle.farkle.turn.backward import Choices
 
 _BANKS, _ROLLS = np.array([0.5, 0, 1, 0]), np.array([0.5, 1, 0, 0])
 """By action. Where a choice is left `FREE`, a coin makes it."""

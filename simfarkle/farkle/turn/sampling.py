@@ -55,7 +55,7 @@ def weighted_class(phase: Phase, aliases: NDArray[np.void], bits: Bits) -> int:
     return rolled
 
 
-def dice_of(phases: NDArray[np.void]) -> NDArray[np.void]:
+def packed_phases(phases: NDArray[np.void]) -> NDArray[np.void]:
     """All that `roll_class` reads of them, packed close for the fastest loops."""
     fields = ["first_roll", "rolls"]
     return phases[fields].astype([(field, phases.dtype[field]) for field in fields])

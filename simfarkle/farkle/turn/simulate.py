@@ -25,8 +25,9 @@ from simfarkle.core.run.jobs import Play, Tally
 from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, below_many, draw, trial_stream
+from simfarkle.farkle.model.decisions import ANY_KEEP
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
-from simfarkle.farkle.turn.backward import ANY_KEEP, Choices
+from simfarkle.farkle.turn.backward import Choices
 from simfarkle.farkle.turn.sampling import (
     CHOICE_DRAWS,
     NO_ALIASES,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.play.state import mean_first_roll
+from simfarkle.farkle.play.games import mean_first_roll
 from simfarkle.farkle.policies.built_in import BankAt, Table
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.rules import Rules

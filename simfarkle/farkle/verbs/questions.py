@@ -12,8 +12,8 @@ from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
-from simfarkle.farkle.model.scenes import scene_of
 from simfarkle.farkle.model.standing import Counts, Standing, parse_streak
+from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import EndlessTurnError
 from simfarkle.farkle.turn.streaks import farkle_cost, long_run
@@ -96,7 +96,7 @@ def standing_text(rules: Rules, standing: Standing) -> str:
 
 def notes_on_game(rules: Rules, standing: Standing, doubt: Doubt) -> list[str]:
     (mine, *others), notes = standing.scores, []
-    if left := int(scene_of(house_of(rules, len(standing.scores)), standing).last_turns[0]):
+    if left := int(state_of(house_of(rules, len(standing.scores)), standing).last_turns[0]):
         more = (
             "nothing beats that" if rules.exact_target else "more win" if left == 1 else "more lead"
         )

@@ -20,7 +20,7 @@ from simfarkle.core.run.runner import simulate
 from simfarkle.core.run.seeds import Bits
 from simfarkle.farkle.model.pools import Pool, dice_argument
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import Games, new_games
+from simfarkle.farkle.play.games import Starts, new_games
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.verbs.charts.games import draw_round_robin
@@ -36,11 +36,11 @@ class _Pairs:
 
     arena: Arena
     policies: int
-    starts: Games
+    starts: Starts
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        winners, turns = self.arena.play(self.starts, key, start, stop)
-        first, second = self.starts["policies"][:, :2].T
+        winners, turns, _ = self.arena.play(self.starts, key, start, stop)
+        first, second = self.starts.policies.T
         halves = np.zeros((self.policies, self.policies, stop - start), np.uint8)
         halves[first, second], halves[second, first] = _HALF_WINS[:, winners]
         totals = halves.sum(axis=1, dtype=np.int64)
@@ -75,7 +75,7 @@ def play_round_robin(
     overall = Shares(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))
     matrix = (tally["half_wins"] / (2 * games)).astype(float)
     variance = np.maximum((tally["squares"] / (4 * games)).astype(float) - matrix**2, 0)
-    played, (turns, unfinished) = games * len(starts), map(int, tally["totals"])
+    played, (turns, unfinished) = games * len(starts.policies), map(int, tally["totals"])
     notes = [unfinished_note(unfinished)] if unfinished else []
     spreads = np.sqrt(variance * games / max(games - 1, 1))
     verdict = overall.verdict(names, ".2%", "of its games")

@@ -25,7 +25,7 @@ from simfarkle.core.run.seating import Seating
 from simfarkle.farkle.model.loadouts import LoadoutsLike, parse_loadouts, pools_of
 from simfarkle.farkle.model.pools import dice_argument
 from simfarkle.farkle.model.standing import Counts
-from simfarkle.farkle.play.state import most_rounds
+from simfarkle.farkle.play.games import most_rounds
 from simfarkle.farkle.play.tables import FarkleEngine
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.defaults import default_notes

@@ -6,12 +6,12 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.farkle.model.game import House, house_of
 from simfarkle.farkle.model.graph import Edges, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.catching import Catching, lay_last_turn
 from simfarkle.farkle.wins.estimate.kernels import Compiled
 from simfarkle.farkle.wins.estimate.model import Model
-from simfarkle.farkle.wins.estimate.self_play import scenes_from_play
+from simfarkle.farkle.wins.estimate.self_play import states_from_play
 from simfarkle.farkle.wins.estimate.values import estimate
 from simfarkle.farkle.wins.horizon import Laid
 from simfarkle.farkle.wins.last_turns import solve_catching
@@ -29,10 +29,10 @@ class ExactForThree:
     def __init__(self, rules: Rules) -> None:
         self._solution, self._catching = three_players(rules), solve_catching(rules)
 
-    def lay(self, scenes: Scenes, laid: Laid) -> None:
+    def lay(self, states: States, laid: Laid) -> None:
         solution, spare = self._solution, np.empty(laid.bank.shape[2])
         cube, edges, chances = solution.cube, solution.edges, solution.chances
-        _lay_exactly(cube.house, cube, edges, chances, self._catching, scenes, laid, spare)
+        _lay_exactly(cube.house, cube, edges, chances, self._catching, states, laid, spare)
 
 
 @kernel(_nrt=False)
@@ -42,18 +42,18 @@ def _lay_exactly(
     edges: Edges,
     chances: Chances,
     catching: Catching,
-    scenes: Scenes,
+    states: States,
     laid: Laid,
     spare: Floats,
 ) -> None:
     """A real game's lead can pass those in the table, so last turns go by `catching`."""
     for game in range(len(laid.tops)):
-        if scenes.last_turns[game]:
-            lay_last_turn(house, edges, catching, scenes, game, laid)
+        if states.last_turns[game]:
+            lay_last_turn(house, edges, catching, states, game, laid)
         else:
-            lay_turn(cube, edges, chances, trio_of(scenes, game), laid, game, spare)
+            lay_turn(cube, edges, chances, trio_of(states, game), laid, game, spare)
 
 
-def sample_scenes(rules: Rules, players: int, count: int) -> Scenes:
+def sample_states(rules: Rules, players: int, count: int) -> States:
     """Positions from games in which everybody plays to win."""
-    return scenes_from_play(rules, players, estimate(rules, players).model, count)
+    return states_from_play(rules, players, estimate(rules, players).model, count)

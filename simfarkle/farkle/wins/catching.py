@@ -12,7 +12,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import Aftermath, House, end_turn, is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
-from simfarkle.farkle.model.scenes import Scenes, mover_of
+from simfarkle.farkle.model.states import States, mover_of
 from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
 
 
@@ -61,9 +61,9 @@ def value_finish(
 
 @part
 def lay_last_turn(
-    house: House, edges: Edges, catching: Catching, scenes: Scenes, game: int, laid: Laid
+    house: House, edges: Edges, catching: Catching, states: States, game: int, laid: Laid
 ) -> None:
-    mover, scores = mover_of(scenes, game), scenes.scores[game]
+    mover, scores = mover_of(states, game), states.scores[game]
     for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
         after, out = end_turn(house, mover, ending, 0), laid.scoreless[game, place : place + 1]
         value_finish(house, edges, catching, scores, after, 0, out)

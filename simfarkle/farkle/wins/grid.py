@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Floats
+from simfarkle.core.arrays import Floats, Record
 from simfarkle.core.compiled.parts import part, pick
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
@@ -32,6 +32,12 @@ class Seat(NamedTuple):
     """1 on a last turn."""
     place: Any = 0
     """1 for the second player, where turns are equal or the players' dice are unlike."""
+
+
+@part
+def seat_in(decision: Record) -> Seat:
+    scores, streaks = decision.scores, decision.streaks
+    return Seat(scores[0], scores[1], streaks[0], streaks[1], decision.last_turns, decision.place)
 
 
 class Grid(NamedTuple):

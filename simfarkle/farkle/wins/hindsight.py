@@ -14,7 +14,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import house_of, is_opened
 from simfarkle.farkle.model.graph import ROLL, STOP, TurnGraph, standing_in, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, new_batch
 from simfarkle.farkle.turn.keep_tree import keep_tree
@@ -58,8 +58,8 @@ class _ExactForTwo:
         self._graph = turn_graph(rules, opened=True)
         self._grid, self._values = best_values(rules, workers)
 
-    def lay(self, scenes: Scenes, laid: Laid) -> None:
-        columns = np.column_stack([scenes.scores, scenes.streaks, scenes.last_turns, scenes.place])
+    def lay(self, states: States, laid: Laid) -> None:
+        columns = np.column_stack([states.scores, states.streaks, states.last_turns, states.place])
         seat, levels = Seat(*columns.T[..., None]), np.arange(laid.bank.shape[1])
         endings = win_endings(self._graph, self._grid, self._values, seat, levels)
         laid.bank[:], laid.scoreless[:] = endings.bank, np.hstack([endings.farkle, endings.stop])
@@ -89,52 +89,52 @@ class Hindsight:
         model, *errors = self._estimate
         return Estimated(rules, self._players, model), Doubt(ESTIMATE, *errors)
 
-    def turns(self, scenes: Scenes, highest: Ints) -> Iterator[SolvedTurn]:
+    def turns(self, states: States, highest: Ints) -> Iterator[SolvedTurn]:
         """In the order played. `highest` is the level that each reached, or was offered."""
         by_tables = self._players == 2 and self._method == EXACT
-        usual = int(np.count_nonzero(scenes.last_turns * (not by_tables) == 0))
-        reached = scenes._replace(offer_level=highest + self._graph.longest)
+        usual = int(np.count_nonzero(states.last_turns * (not by_tables) == 0))
+        reached = states._replace(offer_level=highest + self._graph.longest)
         for first in range(0, usual, LANES):
             yield from self._appraised(
                 reached.take(np.s_[first : min(first + LANES, usual)]), self._method
             )
         for turn in range(usual, len(highest)):
-            scene, level = reached.take([turn]), int(highest[turn])
-            if not solves_final_round(self._rules, scene, level, self._asked):
-                yield from self._appraised(scene, ESTIMATE)
+            state, level = reached.take([turn]), int(highest[turn])
+            if not solves_final_round(self._rules, state, level, self._asked):
+                yield from self._appraised(state, ESTIMATE)
                 continue
             from simfarkle.farkle.wins.last_turns import FinalRound
 
-            final = FinalRound(self._rules, scene, level, everybody=True)
-            yield next(self._solved(scene, final.laid(), Doubt()))._replace(wins=final.wins())
+            final = FinalRound(self._rules, state, level, everybody=True)
+            yield next(self._solved(state, final.laid(), Doubt()))._replace(wins=final.wins())
 
-    def _appraised(self, scenes: Scenes, method: str) -> Iterator[SolvedTurn]:
+    def _appraised(self, states: States, method: str) -> Iterator[SolvedTurn]:
         rules, graph, house = self._rules, self._graph, self._house
         tops, (appraiser, doubt) = (
-            tops_of(graph, house, scenes, self._sight),
+            tops_of(graph, house, states, self._sight),
             self._appraiser(method),
         )
         if 4 * 8 * LANES * len(graph.phases) * int(tops.max()) > limits.TABLE_BYTES:
             raise SimfarkleError(
                 "These scores are too many steps apart to solve for the win. Use --by points."
             )
-        laid = new_laid(graph, house, scenes, tops)
-        appraiser.lay(scenes, laid)
-        for game, turn in enumerate(self._solved(scenes, laid, doubt)):
-            stage = graph.stage(is_opened(scenes.scores[game, 0]))
+        laid = new_laid(graph, house, states, tops)
+        appraiser.lay(states, laid)
+        for game, turn in enumerate(self._solved(states, laid, doubt)):
+            stage = graph.stage(is_opened(states.scores[game, 0]))
             own = turn.edge(ROLL, 0, graph.phase(graph.dice, stage))
             if self._players == 2:
                 wins = [own, 1 - own]
             elif method == EXACT:
-                wins = three_players(rules).wins(scenes.take([game]))
+                wins = three_players(rules).wins(states.take([game]))
             else:
-                wins = estimated_wins(rules, self._estimate.model, scenes.take([game]), own)
+                wins = estimated_wins(rules, self._estimate.model, states.take([game]), own)
             yield turn._replace(wins=wins)
 
-    def _solved(self, scenes: Scenes, laid: Laid, doubt: Doubt) -> Iterator[SolvedTurn]:
+    def _solved(self, states: States, laid: Laid, doubt: Doubt) -> Iterator[SolvedTurn]:
         graph, levels = self._graph, int(laid.tops.max()) + 1
         plan = Plan(self._tree, new_batch(graph.edges, self._tree, levels), np.zeros(2, np.int64))
-        solve_group(graph.edges, plan, scenes, laid, 0)
+        solve_group(graph.edges, plan, states, laid, 0)
         rolls = plan.batch.roll.reshape(-1, len(graph.phases), LANES)[: plan.at[TOP] + 1]
         for game, top in enumerate(laid.tops):
             farkle, stop = laid.scoreless[game, [FARKLED, STOPPED]].tolist()

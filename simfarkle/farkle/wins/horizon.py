@@ -7,7 +7,7 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.game import House, needed_to_finish, room_at
 from simfarkle.farkle.model.graph import TurnGraph, top_from
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.turn.backward import Endings
 
 FARKLED, STOPPED = range(2)
@@ -33,21 +33,21 @@ class Laid(NamedTuple):
 class Appraiser(Protocol):
     """Knows everybody's chances between turns, exactly or by estimate."""
 
-    def lay(self, scenes: Scenes, laid: Laid, /) -> None:
+    def lay(self, states: States, laid: Laid, /) -> None:
         """Fill in `bank` up to each top, and `scoreless`."""
 
 
-def tops_of(graph: TurnGraph, house: House, scenes: Scenes, sight: int) -> Ints:
+def tops_of(graph: TurnGraph, house: House, states: States, sight: int) -> Ints:
     """`sight` levels past what is on offer, or needed; less where more could not matter."""
-    score, gate = scenes.scores[:, 0], graph.levels(graph.gate)
-    ahead = (scenes.scores.max(axis=1) - score) // house.step + 1
-    tops = np.maximum(scenes.offer_level, ahead * (scenes.last_turns > 0))
+    score, gate = states.scores[:, 0], graph.levels(graph.gate)
+    ahead = (states.scores.max(axis=1) - score) // house.step + 1
+    tops = np.maximum(states.offer_level, ahead * (states.last_turns > 0))
     tops = np.maximum(tops, gate) + sight
-    enough = -(-needed_to_finish(house, score, scenes.place, scenes.last_turns) // house.step)
-    enough = np.where(scenes.last_turns == 1, ahead, enough + house.exact)
+    enough = -(-needed_to_finish(house, score, states.place, states.last_turns) // house.step)
+    enough = np.where(states.last_turns == 1, ahead, enough + house.exact)
     return np.asarray(top_from(graph.period, np.minimum(tops, np.maximum(enough, gate))))
 
 
-def new_laid(graph: TurnGraph, house: House, scenes: Scenes, tops: Ints) -> Laid:
+def new_laid(graph: TurnGraph, house: House, states: States, tops: Ints) -> Laid:
     bank = np.empty((len(tops), tops.max() + 1, graph.edges.stage_phases))
-    return Laid(tops, room_at(house, scenes.scores[:, 0]), bank, np.empty((len(tops), 2)))
+    return Laid(tops, room_at(house, states.scores[:, 0]), bank, np.empty((len(tops), 2)))

@@ -21,7 +21,7 @@ from simfarkle.farkle.model.graph import (
     top_from,
     turn_graph,
 )
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, backward
 from simfarkle.farkle.turn.backward_simd import LANES, follow_turns, new_batch, solve_turns
@@ -74,12 +74,12 @@ def _solve(
 class FinalRound:
     """The rest of one. Chances are listed as the mover's, the leaders', then later players'."""
 
-    def __init__(self, rules: Rules, scene: Scenes, total: int, everybody: bool = False) -> None:
+    def __init__(self, rules: Rules, state: States, total: int, everybody: bool = False) -> None:
         """`total` is the level that the mover has reached. Later players' chances take longer."""
         self._graph, self._everybody = turn_graph(rules), everybody
-        self._scores, self._streaks = scene.scores[0], scene.streaks[0]
+        self._scores, self._streaks = state.scores[0], state.streaks[0]
         self._house = house = house_of(rules, len(self._scores))
-        self._left, best = int(scene.last_turns[0]), self._scores.max()
+        self._left, best = int(state.last_turns[0]), self._scores.max()
         beyond = max(best, self._scores[0] + total * house.step) - best
         beyond += self._graph.gate // house.unit + reach(rules, LAST_TURNS_CUT_OFF) * house.step
         self._bests = best + np.arange(1 + beyond * (not house.exact and self._left > 1))

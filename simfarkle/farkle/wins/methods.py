@@ -9,8 +9,8 @@ from simfarkle.core.inputs.parsing import Count, parse_choice
 from simfarkle.farkle.model.game import house_of, is_opened
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
-from simfarkle.farkle.model.scenes import Scenes, scene_of
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import States, state_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import TurnValues, backward
 from simfarkle.farkle.turn.reach import reach
@@ -57,9 +57,9 @@ def check_weighted(players: int, method: str) -> None:
         raise SimfarkleError("The estimate knows only fair dice. With a loadout, use method exact.")
 
 
-def solves_final_round(rules: Rules, scene: Scenes, level: int, method: str) -> bool:
+def solves_final_round(rules: Rules, state: States, level: int, method: str) -> bool:
     """Exactly, which is refused if it was asked for and cannot be had."""
-    fits = last_turns_fit(rules, scene, level)
+    fits = last_turns_fit(rules, state, level)
     if not fits and method == EXACT:
         raise SimfarkleError(
             "These scores are too many steps apart to solve the final round exactly. "
@@ -96,10 +96,10 @@ class Outlook:
         self._rules, self._standing, self._highest = rules, standing, highest
         self._graph, self._players = turn_graph(rules), len(standing.scores)
         self._house = house_of(rules, self._players)
-        self._scene, self._laid = scene_of(self._house, standing), list[Laid]()
-        final = self._scene.last_turns[0] > 0 and (self._players > 2 or method == ESTIMATE)
+        self._state, self._laid = state_of(self._house, standing), list[Laid]()
+        final = self._state.last_turns[0] > 0 and (self._players > 2 or method == ESTIMATE)
         level = highest // self._graph.step
-        self._final = final and solves_final_round(rules, self._scene, level, method)
+        self._final = final and solves_final_round(rules, self._state, level, method)
         self.doubt = Doubt()
         if self._final:
             return
@@ -130,18 +130,18 @@ class Outlook:
 
     def wins(self) -> list[float]:
         """Everybody's chance before a fresh turn, in turn order."""
-        rules, scene = self._rules, self._scene
+        rules, state = self._rules, self._state
         if self._final:
             from simfarkle.farkle.wins.last_turns import FinalRound
 
-            return FinalRound(rules, scene, 0, everybody=True).wins()
+            return FinalRound(rules, state, 0, everybody=True).wins()
         if self.doubt.method == ESTIMATE:
             turn, model = self.turn(0, 0), estimate(rules, self._players).model
             return estimated_wins(
-                rules, model, scene, float(turn.roll[0, turn.graph.edges.unopened])
+                rules, model, state, float(turn.roll[0, turn.graph.edges.unopened])
             )
         if self._players == 3:
-            return three_players(rules).wins(scene)
+            return three_players(rules).wins(state)
         grid, values = best_values(rules, pools=self._placed)
         seat = seat_at(grid, self._standing.scores, self._standing.farkles, self._place)
         hopeless = seat.last and seat.other - seat.score > grid.deficits and not rules.instant_win
@@ -158,16 +158,16 @@ class Outlook:
         if self._final:
             from simfarkle.farkle.wins.last_turns import FinalRound
 
-            return FinalRound(rules, self._scene, level).laid()
-        scene: Scenes = self._scene._replace(offer_level=np.array([level + graph.longest]))
+            return FinalRound(rules, self._state, level).laid()
+        state: States = self._state._replace(offer_level=np.array([level + graph.longest]))
         laid = new_laid(
-            graph, house, scene, tops_of(graph, house, scene, reach(rules, _SIGHT_CHANCE))
+            graph, house, state, tops_of(graph, house, state, reach(rules, _SIGHT_CHANCE))
         )
         if self.doubt.method == ESTIMATE:
-            lay_plainly(house, graph.edges, estimate(rules, house.players).model, scene, laid)
+            lay_plainly(house, graph.edges, estimate(rules, house.players).model, state, laid)
         else:
             solution, spare = three_players(rules), np.empty(graph.edges.stage_phases)
             lay_turn(
-                solution.cube, graph.edges, solution.chances, trio_of(scene, 0), laid, 0, spare
+                solution.cube, graph.edges, solution.chances, trio_of(state, 0), laid, 0, spare
             )
         return laid

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Bools
+from simfarkle.core.arrays import Bools, Record
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays
-from simfarkle.farkle.model.game import House
+from simfarkle.farkle.model.decisions import BANK_NOW, KEEP_WHAT, NO
 from simfarkle.farkle.model.graph import standing_in
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, turn_number
+from simfarkle.farkle.wins.grid import Grid, Seat, make_grid, seat_in, turn_number
 from simfarkle.farkle.wins.values import best_values, solved_table
 
 
@@ -28,17 +28,6 @@ class Moves(NamedTuple):
     banks: Bools
     """`[row, opened phase]`, as is `presses`."""
     presses: Bools
-
-
-def _empty(kind: type, dimensions: int) -> Any:
-    return np.frombuffer(b"", kind).reshape((0,) * dimensions)  # read-only, like the real ones
-
-
-NO_MOVES = Moves(
-    Grid(House(*[0] * len(House._fields)), 0, 0, 0, 0, 0, 0),
-    *map(_empty, (np.int64, np.uint32, np.uint8, np.bool_, np.bool_), (3, 1, 2, 2, 2)),
-)
-"""Stands in where nobody plays `max-wins`."""
 
 
 def best_moves(rules: Rules, workers: Count | None = None) -> Moves:
@@ -66,3 +55,16 @@ def move_row(moves: Moves, seat: Seat, stage: int, level: int) -> int:
     grid, level = moves.grid, level_in_table(moves.grid, seat, level)
     span = moves.spans[turn_number(grid, seat), stage]
     return int(moves.rows[span[0] + standing_in(grid.period, level, span[1])])
+
+
+def perfect_answer(decision: Record, parameters: Any) -> int:
+    moves, edges = parameters[0]
+    phase = edges.phases[decision.phase]
+    row = move_row(moves, seat_in(decision), phase.stage, decision.level)
+    if decision.question != KEEP_WHAT:
+        answers = moves.banks if decision.question == BANK_NOW else moves.presses
+        return int(answers[row, phase.twin])
+    keeps = moves.keeps[row, decision.first_class - phase.stage * edges.stage_classes :]
+    for place in range(decision.stop_class - decision.first_class):
+        decision.keeps[place] = keeps[place]
+    return NO

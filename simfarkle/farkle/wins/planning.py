@@ -3,16 +3,18 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints
+from simfarkle.core.arrays import Ints, Record
+from simfarkle.core.compiled.answers import Closure
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.decisions import BANK_NOW, DECISION, NO, PRESS_IT
 from simfarkle.farkle.model.game import house_of, is_opened
 from simfarkle.farkle.model.graph import Edges, standing_in, top_from, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, new_batch, solve_turns
 from simfarkle.farkle.turn.keep_tree import TIE, KeepTree, keep_tree
@@ -31,15 +33,6 @@ class Plan(NamedTuple):
     batch: Batch
     at: Ints
     """The `LANE` whose turn is being played, and the batch's `TOP`."""
-
-
-_INTS, _FLOATS, _ROWS = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, LANES))
-NO_PLAN = Plan(
-    KeepTree(_INTS, _INTS, _INTS, _FLOATS, _INTS, _INTS[:, None], _FLOATS, 0),
-    Batch(*[_ROWS] * len(Batch._fields)),
-    _INTS,
-)
-"""Stands in where nobody plays `to-win`."""
 
 
 class Planner:
@@ -62,33 +55,40 @@ class Planner:
         """Makes threads that still use it give up, as after Ctrl-C."""
         self._closed = True
 
-    def tops(self, scenes: Scenes) -> Ints:
-        return tops_of(self.graph, self.house, scenes, self.sight).clip(max=self._highest)
+    def tops(self, states: States) -> Ints:
+        return tops_of(self.graph, self.house, states, self.sight).clip(max=self._highest)
 
-    def lots(self, scenes: Scenes) -> Iterator[tuple[Ints, Scenes, Laid, Plan]]:
+    @property
+    def answer(self) -> Closure:
+        """The moves in the `LANE` of the plan that `lots` gives this thread."""
+        answer: Closure = self._own.answer
+        return answer
+
+    def lots(self, states: States) -> Iterator[tuple[Ints, States, Laid, Plan]]:
         """Some of the games at a time, alike in their tops, with their endings valued."""
         if not hasattr(self._own, "plan"):
             batch = new_batch(self.graph.edges, self._tree, self._highest + 1)
-            self._own.plan = Plan(self._tree, batch, np.zeros(2, np.int64))
-        tops = self.tops(scenes)
-        order = np.lexsort((tops, is_opened(scenes.scores[:, 0])))
+            plan = self._own.plan = Plan(self._tree, batch, np.zeros(2, np.int64))
+            self._own.answer = Closure(_planned_answer, DECISION, (self.graph.edges, plan))
+        tops = self.tops(states)
+        order = np.lexsort((tops, is_opened(states.scores[:, 0])))
         group_bytes = 8 * LANES * self.graph.edges.stage_phases * int(tops.mean() + 1)
         size = LANES * max(_LAID_BYTES // group_bytes, 1)
         for games in np.split(order, range(size, len(order), size)):
             if self._closed:
                 raise CancelledError
-            some = scenes.take(games)
+            some = states.take(games)
             laid = new_laid(self.graph, self.house, some, tops[games])
             self.appraiser.lay(some, laid)
             yield games, some, laid, self._own.plan
 
 
 @kernel(_nrt=False)
-def solve_group(edges: Edges, plan: Plan, scenes: Scenes, laid: Laid, first: int) -> int:
+def solve_group(edges: Edges, plan: Plan, states: States, laid: Laid, first: int) -> int:
     """The turns of the games from `first` on, a lane each. Returns how many those are."""
     batch, count, top, opened = plan.batch, min(LANES, len(laid.tops) - first), 0, True
     for game in range(first, first + count):
-        top, opened = max(top, laid.tops[game]), opened and is_opened(scenes.scores[game, 0])
+        top, opened = max(top, laid.tops[game]), opened and is_opened(states.scores[game, 0])
     for lane in range(LANES):
         game, row = first + min(lane, count - 1), np.uint64(0)
         batch.farkle[0, lane] = laid.scoreless[game, FARKLED]
@@ -120,7 +120,7 @@ def banking(edges: Edges, plan: Plan, level: int, phase: int) -> float:
 
 
 @part
-def planned_keep(edges: Edges, plan: Plan, level: int, rolled: int) -> int:
+def _planned_keep(edges: Edges, plan: Plan, level: int, rolled: int) -> int:
     """Its place among the class's keeps."""
     best, place = -np.inf, 0
     for keep in range(edges.keep_start[rolled], edges.keep_start[rolled + 1]):
@@ -132,7 +132,7 @@ def planned_keep(edges: Edges, plan: Plan, level: int, rolled: int) -> int:
 
 
 @part
-def planned_bank(edges: Edges, plan: Plan, level: int, phase: int) -> bool:
+def _planned_bank(edges: Edges, plan: Plan, level: int, phase: int) -> bool:
     """A tie banks, unless that is sure to lose."""
     bank = banking(edges, plan, level, phase)
     return bank > 0 and bank + TIE > rolling(edges, plan, level, phase)
@@ -142,3 +142,15 @@ def planned_bank(edges: Edges, plan: Plan, level: int, phase: int) -> bool:
 def planned_press(edges: Edges, plan: Plan, level: int, phase: int) -> bool:
     start = phase - edges.phases[phase].twin
     return rolling(edges, plan, level, phase) > rolling(edges, plan, 0, start) + TIE
+
+
+def _planned_answer(decision: Record, parameters: Any) -> int:
+    edges, plan = parameters[0]
+    if decision.question == BANK_NOW:
+        return int(_planned_bank(edges, plan, decision.level, decision.phase))
+    if decision.question == PRESS_IT:
+        return int(planned_press(edges, plan, decision.level, decision.phase))
+    for rolled in range(decision.first_class, decision.stop_class):
+        place = _planned_keep(edges, plan, decision.level, rolled)
+        decision.keeps[rolled - decision.first_class] = place
+    return NO

@@ -6,7 +6,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, backward
 from simfarkle.farkle.turn.reach import levels_to_bank, reach
@@ -16,10 +16,10 @@ LEAST_OPENING_CHANCE = 1e-5
 _MOST_CELLS = 20_000_000
 
 
-def last_turns_fit(rules: Rules, scene: Scenes, total: int) -> bool:
+def last_turns_fit(rules: Rules, state: States, total: int) -> bool:
     graph, house = turn_graph(rules), house_of(rules, 2)
     beyond = reach(rules, LAST_TURNS_CUT_OFF) + total + graph.levels(graph.gate)
-    scores, left = scene.scores[0], scene.last_turns[0]
+    scores, left = state.scores[0], state.last_turns[0]
     levels = beyond + (scores.max() - scores[:left].min()) // house.step
     bests = beyond * house.step if left > 1 and not house.exact else 16
     return bool(left and bests * levels * graph.edges.stage_phases <= _MOST_CELLS)

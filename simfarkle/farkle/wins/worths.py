@@ -7,7 +7,7 @@ lead to is stored, and a kernel takes the best.
 import functools
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +17,16 @@ from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
+from simfarkle.farkle.model.decisions import BANK_NOW, KEEP_WHAT, NO, YES
 from simfarkle.farkle.model.game import is_opened
-from simfarkle.farkle.model.graph import Edges, standing_in, turn_graph
+from simfarkle.farkle.model.graph import Phase, standing_in, turn_graph
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, solve_turns
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
-from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, make_grid, turn_number
-from simfarkle.farkle.wins.moves import NO_MOVES, level_in_table
+from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, make_grid, seat_in, turn_number
+from simfarkle.farkle.wins.moves import level_in_table
 from simfarkle.farkle.wins.solver import new_duel
 from simfarkle.farkle.wins.values import best_values, by_place
 
@@ -41,11 +42,6 @@ class Worths(NamedTuple):
     after: NDArray[np.float32]
     choices: NDArray[np.uint8]
     """The bits `BANKS` and `PRESSES`."""
-
-
-NO_WORTHS = Worths(
-    NO_MOVES.grid, np.zeros((0, 0, 0), _SPAN), np.zeros(0, np.float32), np.zeros(0, np.uint8)
-)
 
 
 @functools.lru_cache(maxsize=1)
@@ -136,9 +132,9 @@ def _solved(duel: Duel, turns: Turns, top: int, width: int) -> tuple[Floats, Int
 
 
 @part
-def _cell(worths: Worths, span: Record, seat: Seat, stage: int, level: int, column: int) -> int:
+def _cell(worths: Worths, span: Record, seat: Seat, level: int, phase: Phase) -> int:
     level = standing_in(worths.grid.period, level_in_table(worths.grid, seat, level), span.top)
-    return int(span.start + level * span.width + stage * span.stage_width + column)
+    return int(span.start + level * span.width + phase.stage * span.stage_width + phase.twin)
 
 
 @part
@@ -147,24 +143,18 @@ def _span(worths: Worths, side: int, seat: Seat) -> Record:
     return worths.spans[side, seat.place, turn_number(worths.grid, first)]
 
 
-@part
-def choices_at(worths: Worths, side: int, seat: Seat, stage: int, level: int, column: int) -> int:
-    """`column` is the opened phase in the player's own graph."""
+def worthiest_answer(decision: Record, parameters: Any) -> int:
+    worths, edges, side = parameters[0]
+    seat, level = seat_in(decision), decision.level
     span = _span(worths, side, seat)
-    return int(worths.choices[_cell(worths, span, seat, stage, level, column)])
-
-
-@part
-def worthiest_keep(
-    worths: Worths, edges: Edges, side: int, first_column: int, seat: Seat, level: int, rolled: int
-) -> int:
-    """Its place among the class's keeps. The player's own phases start at `first_column`."""
-    span, best, place = _span(worths, side, seat), -np.inf, 0
-    for keep in range(edges.keep_start[rolled], edges.keep_start[rolled + 1]):
-        phase, after = edges.phases[edges.keep_phase[keep]], level + edges.keep_gain[keep]
-        value = worths.after[
-            _cell(worths, span, seat, phase.stage, after, phase.twin - first_column)
-        ]
-        if value > best:
-            best, place = value, keep - edges.keep_start[rolled]
-    return place
+    if decision.question != KEEP_WHAT:
+        choices = worths.choices[_cell(worths, span, seat, level, edges.phases[decision.phase])]
+        return YES if choices & (BANKS if decision.question == BANK_NOW else PRESSES) else NO
+    for rolled in range(decision.first_class, decision.stop_class):
+        best, first = -np.inf, edges.keep_start[rolled]
+        for keep in range(first, edges.keep_start[rolled + 1]):
+            after, phase = level + edges.keep_gain[keep], edges.phases[edges.keep_phase[keep]]
+            value = worths.after[_cell(worths, span, seat, after, phase)]
+            if value > best:
+                best, decision.keeps[rolled - decision.first_class] = value, keep - first
+    return NO

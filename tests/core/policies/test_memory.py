@@ -130,9 +130,7 @@ def test_a_memory_is_found_wherever_it_is_kept(count, name):
         PATHS["evaluate"](count)
 
 
-@pytest.mark.parametrize(
-    "path", [path for path in PATHS if path not in ("exact", "games", "replay")]
-)
+@pytest.mark.parametrize("path", PATHS)
 def test_a_change_at_the_very_last_question_is_found_on_every_path(path):
     class Fuse:
         """Its own state is kept where nothing looks."""
@@ -151,9 +149,10 @@ def test_a_change_at_the_very_last_question_is_found_on_every_path(path):
         PATHS[path](count)
 
 
-def test_an_exact_match_refuses_a_counter():
-    with pytest.raises(SimfarkleError, match="`calls` changed"):
-        PATHS["exact"](on_itself)
+def test_an_error_in_the_last_turn_of_an_exact_match_is_not_lost():
+    policy = with_count(farkle.Policy, None, bank=lambda self, turn: 1 / (not turn.last_turn) > 0)
+    with pytest.raises(SimfarkleError, match="ZeroDivisionError"):
+        farkle.tournament([policy, "bank:300"], SHORT, exact=True)
 
 
 class Limits:

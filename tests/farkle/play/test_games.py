@@ -8,9 +8,8 @@ from pytest import approx
 
 from simfarkle import farkle
 from simfarkle.core.run.seeds import seed_key
-from simfarkle.farkle.play import answer_book
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import new_games
+from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
@@ -36,7 +35,7 @@ class Nosy(farkle.Policy):
 
 
 class Chaser(farkle.Policy):
-    """Reads more of the game as it goes on, so its table is keyed anew in mid-run."""
+    """Reads more of the game as it goes on, so its memo is keyed anew in mid-run."""
 
     def bank(self, turn):
         if turn.total < 400 or turn.dice == 1:
@@ -84,13 +83,14 @@ def random_game_rules(seed):
 def assert_same_games(rules, field, seed, games):
     field = [one_policy(policy) for policy in field]
     starts = new_games([range(len(field))])
-    (winners,), (turns,) = Arena(rules, field, len(field)).play(
+    (winners,), (turns,), scores = Arena(rules, field, len(field)).play(
         starts, seed_key(seed), 5, 5 + games
     )
     for number in range(games):
         game = PlainGame(rules, field, seed, 5 + number)
         expected = sum(1 << seat for seat in game.play())
         assert (winners[number], turns[number]) == (expected, game.turns), number
+        assert scores[:, 0, number].tolist() == game.scores
 
 
 @pytest.mark.parametrize("seed", range(21))
@@ -129,19 +129,16 @@ def test_a_users_policies_over_many_games():
     assert_same_games(farkle.Rules(target=2000), [Chaser, Blind], 2, 600)
 
 
-def test_turn_totals_beyond_the_tables(monkeypatch):
-    monkeypatch.setattr(answer_book, "_MOST_HOME_LEVELS", 12)
-    assert_same_games(farkle.Rules(target=4000), [*FIELD[1:5], Chaser, Blind], 3, 20)
+def test_turn_totals_beyond_the_tables():
+    """In steps of one point, no table reaches a total of 9,000."""
+    rules = farkle.Rules(five=51, straight=9000, three_pairs=9000, target=12_000)
+    assert_same_games(
+        rules, ["bank:20000,roll-with=4", "bank:350,roll-with=6", Chaser, Blind], 3, 20
+    )
 
 
 def test_one_point_steps():
     assert_same_games(farkle.Rules(five=51, target=3000), [FIELD[0], Chaser], 4, 30)
-
-
-@pytest.mark.parametrize(("limit", "size"), [("SLOTS", 256), ("HEAP_BYTES", 150_000)])
-def test_a_full_table_of_answers_is_forgotten_and_play_goes_on(monkeypatch, limit, size):
-    monkeypatch.setattr(answer_book, limit, size)
-    assert_same_games(farkle.Rules(target=2000), [Nosy, Chaser] * 4, 5, 12)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 4, 9, *range(10, 16)])
@@ -150,7 +147,7 @@ def test_a_replay_tells_the_plain_game(seed):
     field = [one_policy(policy) for policy in (FIELD[1], FIELD[2], Nosy)]
     for number in range(3):
         told, game = (
-            farkle.replay(field, rules, game=number + 1, seed=seed),
+            farkle.replay(field, rules, game=number + 1, seed=seed, shuffle=False),
             PlainGame(rules, field, seed, number),
         )
         assert told.winners == [repr(field[seat]) for seat in game.play()]

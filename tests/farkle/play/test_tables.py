@@ -9,7 +9,7 @@ from pytest import approx
 from simfarkle import farkle
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import new_games
+from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle.plain_game import PlainGame
 from tests.farkle.play.test_games import assert_same_games
@@ -53,7 +53,8 @@ def test_games_do_not_depend_on_how_they_are_shared_out(rough_estimates):
     starts, key = new_games([[0, 1, 0, 1]]), seed_key(1)
     whole, travelled = arena.play(starts, key, 0, 300), pickle.loads(pickle.dumps(arena))
     parts = [travelled.play(starts, key, *span) for span in ((0, 7), (7, 300))]
-    assert (np.concatenate(parts, axis=2) == whole).all()
+    for all_at_once, *in_parts in zip(whole, *parts, strict=True):
+        assert (np.concatenate(in_parts, axis=-1) == all_at_once).all()
 
 
 def test_a_replay_follows_its_tournament_when_seats_are_drawn():

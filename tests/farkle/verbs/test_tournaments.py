@@ -10,7 +10,7 @@ from pytest import approx
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.state import new_games
+from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle.plain_game import PlainGame
 from tests.farkle.play.test_games import Chaser, assert_same_games

@@ -9,8 +9,8 @@ from pytest import approx
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.run import cache
 from simfarkle.farkle.model.game import house_of
-from simfarkle.farkle.model.scenes import scene_of
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.wins.methods import EXACT, Outlook
 from simfarkle.farkle.wins.three import solver
 from simfarkle.farkle.wins.three.numbering import make_cube
@@ -61,7 +61,7 @@ def test_each_solved_position_is_a_best_response_to_the_rest(seed):
     solution, house = three_players(rules), house_of(rules, 3)
 
     def solved(game):
-        return solution.wins(scene_of(house, Standing(*game[:3])))
+        return solution.wins(state_of(house, Standing(*game[:3])))
 
     plain, pick = PlainTable(rules, solved), random.Random(seed)
     scores = [score * house.unit for score in range(house.floor, house.target)]

@@ -66,9 +66,9 @@ def farkle_script(path, advised=True):
     script = Script(path, farkle.Rules, farkle_referee.Referee)
     game, rules, players = script.game, script.rules, len(script.names)
 
-    for turn_number, (turn, scene) in enumerate(zip(game.turns, game.scenes, strict=False)):
-        scores = tuple((scene.scores[0] * game.house.unit).tolist())
-        standing = Standing(scores, tuple(scene.streaks[0].tolist()), int(scene.place[0]))
+    for turn_number, (turn, state) in enumerate(zip(game.turns, game.states, strict=False)):
+        scores = tuple((state.scores[0] * game.house.unit).tolist())
+        standing = Standing(scores, tuple(state.streaks[0].tolist()), int(state.place[0]))
         script.ask("board", [scores[(seat - turn_number) % players] for seat in range(players)])
         stage = game.graph.stage(scores[0] > 0)
         for roll, level, moves, made in turn.decisions:
@@ -80,18 +80,18 @@ def farkle_script(path, advised=True):
             if advised:
                 dice = len(roll) or int(game.graph.phases["dice"][moves[0].phase])
                 position = Position(rules, level * game.graph.step, dice, roll or None, stage)
-                script.ask("ranking", _farkle_ranking(game, position, standing, scene))
+                script.ask("ranking", _farkle_ranking(game, position, standing, state))
             script.press(move_in_words(game.graph, made))
             stage = int(game.graph.phases["stage"][made.phase])
     script.ask("board", game.scores)
     return script
 
 
-def _farkle_ranking(game, position, standing, scene):
+def _farkle_ranking(game, position, standing, state):
     two = len(standing.scores) == 2
     ranking = rank(position._replace(standing=standing), "exact" if two else "estimate")
     words = [move_in_words(game.graph, move) for move in ranking.moves]
-    kind = "exact" if two else "simplified" if scene.last_turns[0] else "estimate"
+    kind = "exact" if two else "simplified" if state.last_turns[0] else "estimate"
     return Ranked(dict(zip(words, ranking.values, strict=True)), kind)
 
 

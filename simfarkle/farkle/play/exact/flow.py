@@ -13,11 +13,18 @@ from simfarkle.core.arrays import Bools, Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.lanes import prefetch
 from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.decisions import PRESS_IT
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, WIN
-from simfarkle.farkle.play.exact.panel import take_seat
-from simfarkle.farkle.play.exact.walk import FRESH, NEGLIGIBLE, Match, Walk, walk_turn, yes_share
-from simfarkle.farkle.policies.tabulation import PRESS_IT
+from simfarkle.farkle.play.exact.walk import (
+    FRESH,
+    NEGLIGIBLE,
+    Match,
+    Walk,
+    take_seat,
+    walk_turn,
+    yes_share,
+)
 from simfarkle.farkle.wins.grid import Seat, next_seat
 
 UNFINISHED = 2
@@ -78,7 +85,7 @@ def _consider(
     for offer in range(len(offers)):
         chances, phase = _claim(offers[offer]), start + match.edges.offer_phases[offer]
         if chances[0] + chances[1] >= NEGLIGIBLE:
-            share = yes_share(match, player, seat, PRESS_IT, level, phase)
+            share = yes_share(match, player, PRESS_IT, level, phase)
             for starter in range(2):
                 walk.starting[len(match.edges.phases) * level + phase, starter] += (
                     share * chances[starter]
@@ -98,7 +105,7 @@ def _expect(flow: Flow, entry: int) -> None:
 
 @kernel(_nrt=False)
 def _play(match: Match, flow: Flow, player: int, seat: Seat, walk: Walk, weight: float) -> None:
-    take_seat(match.players, match.grid.house, seat)
+    take_seat(match, seat)
     head, fresh = _head(match, player, seat), flow.waiting[_place(match, player, seat)]
     walk.highest[0] = 0
     while seat.other_streak == 0 and flow.first_offer[head]:

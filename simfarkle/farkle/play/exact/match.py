@@ -2,14 +2,16 @@
 
 import itertools
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats
+from simfarkle.core.arrays import Bools, Floats
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
+from simfarkle.farkle.model.decisions import new_decision
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.play.exact.flow import (
     UNFINISHED,
@@ -19,14 +21,13 @@ from simfarkle.farkle.play.exact.flow import (
     play_once,
     play_pairs,
 )
-from simfarkle.farkle.play.exact.panel import Panel
 from simfarkle.farkle.play.exact.walk import NEGLIGIBLE, Match, new_walk
 from simfarkle.farkle.policies.base import Policy
-from simfarkle.farkle.policies.tabulation import ASKED, PERFECT, sheet_for
+from simfarkle.farkle.policies.roster import Roster
+from simfarkle.farkle.policies.tabulation import ASKED, PLANNED
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.wins.grid import make_grid
-from simfarkle.farkle.wins.moves import NO_MOVES, best_moves
 
 TOLERANCE = 1e-9
 MAX_SWEEPS = 2000
@@ -45,7 +46,12 @@ def exact_wins(first: Policy, second: Policy, rules: Rules) -> ExactWins:
     game = _Game([first, second], rules)
     matches = [(0,), (1,)] if game.grid.house.equal_turns else [(0, 1)]
     with progress("Playing out every game", len(matches)) as advance:
-        outcome = np.hstack([_drain(game, starters, advance) for starters in matches])
+
+        def play_out() -> Floats:
+            with game.roster.asked():
+                return np.hstack([_drain(game, starters, advance) for starters in matches])
+
+        outcome = game.roster.shielded(play_out)
     wins, unfinished = np.clip(outcome[[0, UNFINISHED]], 0, 1)
     unfinished[unfinished < TOLERANCE] = 0  # left over from the cut-offs
     return ExactWins((float(wins[0]), float(wins[1])), (float(unfinished[0]), float(unfinished[1])))
@@ -85,19 +91,23 @@ class _Game:
     def __init__(self, policies: list[Policy], rules: Rules) -> None:
         self.grid, graph = make_grid(rules), turn_graph(rules)
         levels = -(-(self.grid.size + self.grid.gate) // self.grid.house.step) + reach(rules)
-        self.panel = Panel(policies, graph, self.grid.house, levels)
-        players, largest = self.panel.players, np.zeros(len(graph.phases), np.int64)
+        self.roster = Roster(rules, policies, 2, levels)
+        if PLANNED in self.roster.sources:
+            raise SimfarkleError(
+                "The estimate solves every turn anew, which is too slow for --exact. Leave it out."
+            )
+        largest = np.zeros(len(graph.phases), np.int64)
         np.maximum.at(largest, graph.class_phase[graph.keep_class], graph.edges.keep_gain)
-        moves = best_moves(rules) if PERFECT in players.sources else NO_MOVES
-        card = sheet_for(policies, rules, 2)
-        self.match = Match(self.grid, graph.edges, players, moves, card, largest, levels, 0)
+        asking = self.roster.players, np.array([new_decision()])
+        self.match = Match(self.grid, graph.edges, *asking, largest, levels, 0)
         self.walks = new_walk(self.match), new_walk(self.match)
         self.offers_a_sum = 2 * self.grid.size * levels * bool(len(graph.edges.offer_phases))
 
     def begin(self, starters: tuple[int, ...]) -> None:
         """With one game for each of these players to start."""
         self.match = self.match._replace(starter=starters[0])
-        self.flow, zero = _new_flow(self.match), -self.grid.house.floor
+        by_deficit = (self.roster.sources != ASKED).all(axis=1)
+        self.flow, zero = _new_flow(self.match, by_deficit), -self.grid.house.floor
         self.flow.waiting[starters, 0, 0, zero, zero, range(len(starters))] = 1
 
     def sweep(self, advance: Callable[[float], None], share: float) -> None:
@@ -113,7 +123,8 @@ class _Game:
                 for streak, other_streak in streaks:
                     self._make_room()
                     play_once(self.match, self.flow, walk, both, streak, other_streak)
-            self.panel.callback.raise_any_error()
+            if self.roster.stopped:
+                raise CancelledError
             advance(share / sums)
         for deficit in np.flatnonzero(self.flow.last_waiting.any(axis=(0, 1, 3))).tolist():
             play_last_turns(self.match, self.flow, walk, deficit)
@@ -135,10 +146,9 @@ class _Game:
         self.flow = flow._replace(links=links, offers=offers)
 
 
-def _new_flow(match: Match) -> Flow:
+def _new_flow(match: Match, by_deficit: Bools) -> Flow:
     grid, house, offers = match.grid, match.grid.house, len(match.edges.offer_phases)
     size, streaks, beyond = grid.size, grid.streaks, match.levels * house.last_turns
-    by_deficit = (match.players.sources != ASKED).all(axis=1)
     others = size + beyond * house.step * (not by_deficit.all())
     return Flow(
         waiting=np.zeros((2, streaks, streaks, size, others, 2)),

@@ -7,11 +7,13 @@ player started, and that of a fresh turn from a chance of one.
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats, Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, of_width
 from simfarkle.core.compiled.parts import part
+from simfarkle.farkle.model.decisions import ANY_KEEP, BANK_NOW, EITHER, KEEP_WHAT
 from simfarkle.farkle.model.game import is_opened, needed_to_finish
 from simfarkle.farkle.model.graph import (
     BANK,
@@ -26,20 +28,8 @@ from simfarkle.farkle.model.graph import (
     may_bank,
     too_large,
 )
-from simfarkle.farkle.play.exact.panel import Players, answer
-from simfarkle.farkle.play.finish import NO_WIN, finishing_action, winning_keep
-from simfarkle.farkle.policies.card_sheet import (
-    Outlook,
-    Sheet,
-    card_banks,
-    card_keep,
-    outlook_of,
-    press_from,
-)
-from simfarkle.farkle.policies.tabulation import BANK_NOW, CARDED, KEEP_WHAT, PERFECT, RANDOM
-from simfarkle.farkle.turn.backward import ANY_KEEP
+from simfarkle.farkle.turn.playing import NO_KEEP, ask, finishing_action, winning_keep
 from simfarkle.farkle.wins.grid import Grid, Seat, room_in
-from simfarkle.farkle.wins.moves import Moves, move_row
 
 FRESH = 2
 """The last of the three chances."""
@@ -56,9 +46,9 @@ _load, _store, _spread = of_width(_WIDTH)
 class Match(NamedTuple):
     grid: Grid
     edges: Edges
-    players: Players
-    moves: Moves
-    card: Sheet
+    players: NDArray[np.void]
+    decision: NDArray[np.void]
+    """One record."""
     largest: Ints
     """By phase: the most that a keep gains."""
     levels: int
@@ -119,51 +109,17 @@ def new_walk(match: Match) -> Walk:
 
 
 @part
-def _outlook(match: Match, seat: Seat) -> Outlook:
-    scores = as_int(seat.score), as_int(seat.other)
-    return outlook_of(match.card, match.grid.house, scores, 0, seat.place, seat.last)
-
-
-@kernel(_nrt=False)
-def _card_keeps(match: Match, seat: Seat, level: int, phase: int, keeps: Ints) -> None:
-    edges, house, outlook = match.edges, match.grid.house, _outlook(match, seat)
-    spare, dice = room_in(match.grid, seat) - level, edges.phases[phase].dice
-    for rolled in range(edges.phases[phase].first_class, edges.phases[phase].stop_class):
-        first, stop = edges.keep_start[rolled], edges.keep_start[rolled + 1]
-        most = first + too_large(edges, rolled, spare)
-        if most + 1 < stop:
-            most = card_keep(match.card, house, edges, outlook, level, dice, most, stop)
-        keeps[rolled] = most - first
+def take_seat(match: Match, seat: Seat) -> None:
+    decision = match.decision[0]
+    decision.scores[0], decision.scores[1] = seat.score, seat.other
+    decision.streaks[0], decision.streaks[1] = seat.streak, seat.other_streak
+    decision.last_turns, decision.place = seat.last, seat.place
 
 
 @part
-def yes_share(
-    match: Match, player: int, seat: Seat, question: int, level: int, phase: int
-) -> float:
-    source, moves, record = (
-        match.players.sources[player, question],
-        match.moves,
-        match.edges.phases[phase],
-    )
-    if source == RANDOM:
-        return 0.5
-    if source == PERFECT:
-        row = move_row(moves, seat, record.stage, level)
-        yes = (
-            moves.banks[row, record.twin]
-            if question == BANK_NOW
-            else moves.presses[row, record.twin]
-        )
-    elif source == CARDED:
-        house, outlook = match.grid.house, _outlook(match, seat)
-        total = level * house.step * house.unit
-        if question == BANK_NOW:
-            yes = card_banks(match.card, house, outlook, total, record.dice)
-        else:
-            yes = total >= press_from(match.card, outlook, record.dice)
-    else:
-        yes = answer(match.players, player, question, level, phase)
-    return 1.0 if yes else 0.0
+def yes_share(match: Match, player: int, question: int, level: int, phase: int) -> float:
+    answer = ask(match.players[player], match.decision[0], question, level, phase)
+    return 0.5 if answer == EITHER else float(answer)
 
 
 @part
@@ -225,32 +181,18 @@ def _choose_keeps(
     match: Match, player: int, seat: Seat, places: Ints, level: int, phase: int
 ) -> bool:
     """Write the player's keeps for the phase's classes. Returns whether that changed any."""
-    edges, players, house, record = (
-        match.edges,
-        match.players,
-        match.grid.house,
-        match.edges.phases[phase],
-    )
-    first, stop, changes = record.first_class, record.stop_class, np.uint8(0)
-    if players.sources[player, KEEP_WHAT] == PERFECT:
-        row, skipped = (
-            move_row(match.moves, seat, record.stage, level),
-            record.stage * edges.stage_classes,
-        )
-        return _copy(match.moves.keeps[row, first - skipped : stop - skipped], places[first:stop])
-    answer(players, player, KEEP_WHAT, level, phase)
-    usual = players.keeps[player, level]
-    if players.sources[player, KEEP_WHAT] == CARDED:
-        _card_keeps(match, seat, level, phase, usual)
+    edges, house, decision = match.edges, match.grid.house, match.decision[0]
+    first, stop = edges.phases[phase].first_class, edges.phases[phase].stop_class
+    decision.first_class, decision.stop_class = first, stop
+    ask(match.players[player], decision, KEEP_WHAT, level, phase)
     needed = _needed(match, seat)
     near = (level + match.largest[phase]) * house.step >= needed
-    if not (near and players.finishes[player, KEEP_WHAT]):
-        return _copy(usual[first:stop], places[first:stop])
-    for rolled in range(first, stop):
-        winning = winning_keep(house, edges, needed, level, rolled)
-        place = usual[rolled] if winning == NO_WIN else np.uint8(winning)
-        changes, places[rolled] = np.uint8(changes | place ^ places[rolled]), place
-    return bool(changes)
+    if near and match.players[player].finishes[KEEP_WHAT]:
+        for rolled in range(first, stop):
+            winning = winning_keep(house, edges, needed, level, rolled)
+            if winning != NO_KEEP:
+                decision.keeps[rolled - first] = winning
+    return _copy(decision.keeps[: stop - first], places[first:stop])
 
 
 @part
@@ -271,11 +213,11 @@ def _end_or_go_on(
 ) -> tuple[float, float]:
     """The shares that bank and that roll, after a keep."""
     action = action_within(match.edges.phases[phase], level, room_in(match.grid, seat))
-    if action == FREE and match.players.finishes[player, BANK_NOW]:
+    if action == FREE and match.players[player].finishes[BANK_NOW]:
         needed, behind = _needed(match, seat), seat.other - seat.score
         action = finishing_action(match.grid.house, needed, level, seat.last, behind)
     if action == FREE:
-        banks = yes_share(match, player, seat, BANK_NOW, level, phase)
+        banks = yes_share(match, player, BANK_NOW, level, phase)
         return banks, 1 - banks
     return 1.0 if action == BANK else 0.0, 1.0 if action == ROLL else 0.0
 
@@ -290,7 +232,7 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
     start = 0 if is_opened(seat.score) else edges.unopened
     walk.starting[start, FRESH] = 1.0
     negligible, level, top = min(NEGLIGIBLE, _LEAST_SHARE * weight), 0, walk.highest[0]
-    step, takes_wins = match.grid.house.step, match.players.finishes[player, KEEP_WHAT]
+    step, takes_wins = match.grid.house.step, match.players[player].finishes[KEEP_WHAT]
     winning, room = (_needed(match, seat) if takes_wins else NEVER), room_in(match.grid, seat)
     while level <= top:
         for twin in range(edges.stage_phases):

@@ -13,7 +13,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import House, end_turn
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
-from simfarkle.farkle.model.scenes import Scenes, mover_of
+from simfarkle.farkle.model.states import States, mover_of
 from simfarkle.farkle.wins.catching import lay_last_turn, value_finish
 from simfarkle.farkle.wins.estimate.model import FEATURES, SWAYED, Model, describe, layers
 from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
@@ -55,11 +55,11 @@ def new_work(house: House, edges: Edges) -> Work:
 
 
 @part
-def place_knots(house: House, model: Model, scenes: Scenes, game: int, top: int, work: Work) -> int:
+def place_knots(house: House, model: Model, states: States, game: int, top: int, work: Work) -> int:
     """Returns how many. Banks that reach the target need none, and nor does a last turn."""
-    if scenes.last_turns[game]:
+    if states.last_turns[game]:
         return 0
-    short = (house.target - 1 - scenes.scores[game, 0]) // house.step
+    short = (house.target - 1 - states.scores[game, 0]) // house.step
     count, level, last = _SCORELESS, 1, min(top, short)
     while level <= last:
         work.knots[count], count = level, count + 1
@@ -73,12 +73,12 @@ def place_knots(house: House, model: Model, scenes: Scenes, game: int, top: int,
 
 @part
 def describe_knots(
-    house: House, model: Model, scenes: Scenes, game: int, first: int, stop: int, work: Work
+    house: House, model: Model, states: States, game: int, first: int, stop: int, work: Work
 ) -> None:
-    mover, last = mover_of(scenes, game), house.players - 1
+    mover, last = mover_of(states, game), house.players - 1
     for player in range(last):
-        work.scores[player] = scenes.scores[game, player + 1]
-        work.streaks[player] = scenes.streaks[game, player + 1]
+        work.scores[player] = states.scores[game, player + 1]
+        work.streaks[player] = states.streaks[game, player + 1]
     for knot in range(first, stop):
         ending = BANK if knot >= _SCORELESS else FARKLE if knot == FARKLED else STOP
         after = end_turn(house, mover, ending, work.knots[knot])
@@ -109,15 +109,15 @@ def fill_endings(
     house: House,
     edges: Edges,
     model: Model,
-    scenes: Scenes,
+    states: States,
     game: int,
     knots: int,
     work: Work,
     laid: Laid,
 ) -> None:
-    mover, scores, chances = mover_of(scenes, game), scenes.scores[game], work.chances
+    mover, scores, chances = mover_of(states, game), states.scores[game], work.chances
     if not knots:
-        lay_last_turn(house, edges, model.catching, scenes, game, laid)
+        lay_last_turn(house, edges, model.catching, states, game, laid)
         return
     for place in (FARKLED, STOPPED):
         laid.scoreless[game, place] = chances[place, 0]
@@ -138,16 +138,16 @@ def fill_endings(
                 out[phase] = min(fresh, high + share * (chances[low, column] - high))
 
 
-def lay_plainly(house: House, edges: Edges, model: Model, scenes: Scenes, laid: Laid) -> None:
+def lay_plainly(house: House, edges: Edges, model: Model, states: States, laid: Laid) -> None:
     """With no need of Numba, which keeps advice quick."""
     work, players = new_work(house, edges), house.players
     for game in range(len(laid.tops)):
-        knots = place_knots(house, model, scenes, game, laid.tops[game], work)
+        knots = place_knots(house, model, states, game, laid.tops[game], work)
         for first in range(0, knots, KNOTS_AT_ONCE):
             stop = min(first + KNOTS_AT_ONCE, knots)
-            describe_knots(house, model, scenes, game, first, stop, work)
+            describe_knots(house, model, states, game, first, stop, work)
             *each, offer = np.split(work.features, players + 1)
             work.outputs[:players] = [layers(model.strength, features)[-1][0] for features in each]
             work.outputs[players:] = layers(model.press, offer)[-1]
             weigh_knots(model, first, stop, work)
-        fill_endings(house, edges, model, scenes, game, knots, work, laid)
+        fill_endings(house, edges, model, states, game, knots, work, laid)

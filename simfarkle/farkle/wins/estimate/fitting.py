@@ -22,8 +22,8 @@ from simfarkle.farkle.wins.estimate.self_play import (
     game_turns,
     joined,
     planner_for,
-    scenes_from_play,
-    stray_scenes,
+    states_from_play,
+    stray_states,
 )
 from simfarkle.farkle.wins.estimate.training import Trainer, new_network
 from simfarkle.farkle.wins.last_turns import solve_catching
@@ -50,10 +50,10 @@ def fit_model(
     planner, trainer = planner_for(rules, players, model), Trainer(model)
     turns, steps = _affordable_turns(planner, effort), 10 * players + 10
     starts = (
-        stray_scenes(house, model.mean_turn, -(-turns // steps // _SHARDS), random)
+        stray_states(house, model.mean_turn, -(-turns // steps // _SHARDS), random)
         for _ in range(_SHARDS)
     )
-    shards = [SelfPlay(rules, scenes, seed, stray_share=0.6) for seed, scenes in enumerate(starts)]
+    shards = [SelfPlay(rules, states, seed, stray_share=0.6) for seed, states in enumerate(starts)]
     play = functools.partial(
         SelfPlay.play, planner=planner, model=model, steps=steps, trust=0.25 / players
     )
@@ -103,14 +103,14 @@ def _measure(
     house = planner.house
     steps = min(game_turns(house, model), MOST_STEPS, max(turns // (2 * _REPLAYS), 4))
     count = max(turns // (steps * _REPLAYS * _SHARDS), 4)
-    scenes = scenes_from_play(rules, house.players, model, 4 * count * _SHARDS)
-    chosen = np.resize(np.flatnonzero(scenes.last_turns == 0), (_SHARDS, count))
+    states = states_from_play(rules, house.players, model, 4 * count * _SHARDS)
+    chosen = np.resize(np.flatnonzero(states.last_turns == 0), (_SHARDS, count))
 
     def errors(shard: int) -> tuple[Floats, Floats]:
-        game = SelfPlay(rules, scenes.take(chosen[shard].repeat(_REPLAYS)), _SHARDS + shard)
+        game = SelfPlay(rules, states.take(chosen[shard].repeat(_REPLAYS)), _SHARDS + shard)
         lessons = game.play(planner, model, steps, trust=0.0)
         stated = chances_by(model, lessons.features, 0 * lessons.gain)[:, 0]
-        one_turn = (stated - lessons.fresh)[lessons.scenes.last_turns == 0]
+        one_turn = (stated - lessons.fresh)[lessons.states.last_turns == 0]
         first = slice(count * _REPLAYS)
         stated = chances_by(model, lessons.features[first], lessons.gain[first])
         off = (stated - lessons.truth[first]).reshape(count, _REPLAYS, -1)

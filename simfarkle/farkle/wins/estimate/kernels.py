@@ -10,7 +10,7 @@ from simfarkle.core.compiled.lanes import add_scaled, aligned_rows, of_width, sq
 from simfarkle.core.compiled.parts import part, separate_part
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import Edges
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.wins.estimate.endings import (
     KNOTS_AT_ONCE,
     Work,
@@ -34,10 +34,10 @@ class Compiled:
     edges: Edges
     model: Model
 
-    def lay(self, scenes: Scenes, laid: Laid) -> None:
+    def lay(self, states: States, laid: Laid) -> None:
         work, hidden = new_work(self.house, self.edges), aligned_rows(2 * HIDDEN, KNOTS_AT_ONCE)
         work = work._replace(features=aligned_rows(*work.features.shape))
-        _lay(self.house, self.edges, self.model, scenes, laid, work, hidden)
+        _lay(self.house, self.edges, self.model, states, laid, work, hidden)
 
 
 @part
@@ -75,32 +75,32 @@ def _run(network: Network, features: Floats, hidden: Floats, out: Floats) -> Non
 
 @kernel(_nrt=False)
 def _lay(
-    house: House, edges: Edges, model: Model, scenes: Scenes, laid: Laid, work: Work, hidden: Floats
+    house: House, edges: Edges, model: Model, states: States, laid: Laid, work: Work, hidden: Floats
 ) -> None:
     for game in range(len(laid.tops)):
-        knots = place_knots(house, model, scenes, game, laid.tops[game], work)
+        knots = place_knots(house, model, states, game, laid.tops[game], work)
         for first in range(0, knots, KNOTS_AT_ONCE):
             stop = min(first + KNOTS_AT_ONCE, knots)
-            describe_knots(house, model, scenes, game, first, stop, work)
+            describe_knots(house, model, states, game, first, stop, work)
             for player in range(house.players + (len(edges.offer_phases) > 0)):
                 features = work.features[player * FEATURES : (player + 1) * FEATURES]
                 network = model.strength if player < house.players else model.press
                 _run(network, features, hidden, work.outputs[player:])
             weigh_knots(model, first, stop, work)
-        fill_endings(house, edges, model, scenes, game, knots, work, laid)
+        fill_endings(house, edges, model, states, game, knots, work, laid)
 
 
-def features_of(house: House, model: Model, scenes: Scenes, offers: Ints) -> Floats:
+def features_of(house: House, model: Model, states: States, offers: Ints) -> Floats:
     """`[game, player, feature]`, with an offer of so many units for one more player."""
     out = np.empty((len(offers), (house.players + 1) * FEATURES))
-    _describe_all(house, model, scenes, offers, np.empty((2, house.players)), out)
+    _describe_all(house, model, states, offers, np.empty((2, house.players)), out)
     return out.reshape(len(offers), -1, FEATURES)
 
 
 @kernel(_nrt=False)
 def _describe_all(
-    house: House, model: Model, scenes: Scenes, offers: Ints, spare: Floats, out: Floats
+    house: House, model: Model, states: States, offers: Ints, spare: Floats, out: Floats
 ) -> None:
     for game in range(len(offers)):
-        scores, streaks = scenes.scores[game], scenes.streaks[game]
-        describe(house, model, scores, streaks, scenes.place[game], offers[game], spare, out[game])
+        scores, streaks = states.scores[game], states.streaks[game]
+        describe(house, model, scores, streaks, states.place[game], offers[game], spare, out[game])

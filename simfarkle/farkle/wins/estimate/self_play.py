@@ -9,26 +9,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Bools, Floats, Ints, as_int
+from simfarkle.core.arrays import Bools, Floats, Ints, Record
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
-from simfarkle.core.run.streams import draw
+from simfarkle.core.games.shares import WHOLE_WIN, share_table
+from simfarkle.farkle.model.decisions import new_decision
 from simfarkle.farkle.model.game import House, house_of, is_opened
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
-    FREE,
-    ROLL,
     WIN,
     Edges,
-    action_within,
-    too_large,
     turn_graph,
 )
-from simfarkle.farkle.model.scenes import Scenes, next_scenes
+from simfarkle.farkle.model.states import States, joined_states, new_states, pass_the_dice
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
-from simfarkle.farkle.turn.sampling import roll_class
+from simfarkle.farkle.turn.playing import FRESH, NO_LOG, Dice, dice_of, play_turn, player_of
 from simfarkle.farkle.wins.catching import rough_shares
 from simfarkle.farkle.wins.estimate.kernels import Compiled, features_of
 from simfarkle.farkle.wins.estimate.model import FEATURES, SWAYED, Model, layers
@@ -38,8 +35,6 @@ from simfarkle.farkle.wins.planning import (
     Plan,
     Planner,
     banking,
-    planned_bank,
-    planned_keep,
     planned_press,
     rolling,
     solve_group,
@@ -49,7 +44,7 @@ _TURN = np.dtype(
     [
         ("stream", np.uint64),
         ("probe", np.int64),  # a level at which every press is valued, offered or not
-        *((name, np.int64) for name in ("ending", "level", "phase")),
+        ("winners", np.int64),
         *((name, np.float64) for name in ("fresh", "start", "luck")),
         ("presses", np.float64, 8),
     ]
@@ -63,7 +58,7 @@ _BLOCK = 448
 class Lessons(NamedTuple):
     """By turn. Players are in turn order from the mover."""
 
-    scenes: Scenes
+    states: States
     features: Floats
     gain: Floats
     """What the press on offer added to the mover's log-odds."""
@@ -95,53 +90,48 @@ def shares_of(strengths: Floats, gain: Floats, sway: Floats) -> Floats:
 
 
 @part
-def _play_turn(
-    edges: Edges, plan: Plan, scenes: Scenes, laid: Laid, game: int, turn: np.void
-) -> None:
-    level, depth, action = 0, 0, ROLL
-    phase = 0 if is_opened(scenes.scores[game, 0]) else edges.unopened
-    turn["fresh"] = rolling(edges, plan, 0, phase)
+def _value_the_start(edges: Edges, plan: Plan, states: States, game: int, turn: Record) -> None:
+    phase = 0 if is_opened(states.scores[game, 0]) else edges.unopened
+    turn.fresh = turn.start = rolling(edges, plan, 0, phase)
     for offer in range(len(edges.offer_phases)):
-        turn["presses"][offer] = rolling(
-            edges, plan, turn["probe"], phase + edges.offer_phases[offer]
-        )
-    offered, pressed = scenes.offer_level[game], phase + scenes.offer_phase[game]
+        turn.presses[offer] = rolling(edges, plan, turn.probe, phase + edges.offer_phases[offer])
+    offered, pressed = states.offer_level[game], phase + states.offer_phase[game]
     if offered and planned_press(edges, plan, offered, pressed):
-        level, phase = offered, pressed
-    turn["start"] = rolling(edges, plan, level, phase)
-    while action == ROLL:
-        rolled = as_int(roll_class(edges.phases[phase], edges.sampler, draw(turn["stream"], depth)))
-        first, legal = edges.keep_start[rolled], too_large(edges, rolled, laid.room[game] - level)
-        if edges.class_wins[rolled] or first + legal == edges.keep_start[rolled + 1]:
-            action = WIN if edges.class_wins[rolled] else FARKLE
-            break
-        keep = first + max(planned_keep(edges, plan, level, rolled), legal)
-        level, phase, depth = level + edges.keep_gain[keep], edges.keep_phase[keep], depth + 1
-        action = action_within(edges.phases[phase], level, laid.room[game])
-        if action == FREE:
-            action = BANK if planned_bank(edges, plan, level, phase) else ROLL
-    worth = laid.scoreless[game, FARKLED if action == FARKLE else STOPPED]
-    if action in (BANK, WIN):
-        worth = 1.0 if action == WIN else banking(edges, plan, level, phase)
-    turn["ending"], turn["level"], turn["phase"] = action, level, phase
-    turn["luck"] = worth - turn["start"]
+        turn.start = rolling(edges, plan, offered, pressed)
 
 
 @kernel(_nrt=False)
 def _play_lot(
-    edges: Edges, plan: Plan, scenes: Scenes, laid: Laid, games: Ints, turns: NDArray[np.void]
+    house: House,
+    dice: Dice,
+    player: Record,
+    decision: Record,
+    plan: Plan,
+    lot: States,
+    laid: Laid,
+    games: Ints,
+    states: States,
+    turns: NDArray[np.void],
+    log: Ints,
 ) -> None:
+    """Play a turn in each of these `games`, of which the `lot` is a copy."""
+    edges = dice.edges
     for first in range(0, len(games), LANES):
-        for lane in range(solve_group(edges, plan, scenes, laid, first)):
-            plan.at[LANE] = lane
-            _play_turn(edges, plan, scenes, laid, first + lane, turns[games[first + lane]])
+        for lane in range(solve_group(edges, plan, lot, laid, first)):
+            plan.at[LANE], game = lane, games[first + lane]
+            turn = turns[game]
+            _value_the_start(edges, plan, states, game, turn)
+            ending, level, phase = play_turn(
+                house, dice, player, states, game, decision, turn.stream, FRESH, log
+            )
+            worth = laid.scoreless[first + lane, FARKLED if ending == FARKLE else STOPPED]
+            if ending in (BANK, WIN):
+                worth = 1.0 if ending == WIN else banking(edges, plan, level, phase)
+            turn.luck = worth - turn.start
+            turn.winners = pass_the_dice(house, edges, states, game, ending, level, phase)
 
 
-def new_scenes(house: House, count: int) -> Scenes:
-    return Scenes(*np.zeros((2, count, house.players), np.int64), *np.zeros((4, count), np.int64))
-
-
-def stray_scenes(house: House, mean_turn: float, count: int, random: np.random.Generator) -> Scenes:
+def stray_states(house: House, mean_turn: float, count: int, random: np.random.Generator) -> States:
     """Scores from all over, so that the model also knows games against other kinds of player."""
     middle, width = (
         random.uniform(0, house.target, (count, 1)),
@@ -152,7 +142,7 @@ def stray_scenes(house: House, mean_turn: float, count: int, random: np.random.G
     scores = np.clip(
         np.minimum(scores, 2 * house.target - 1 - scores), house.floor, house.target - 1
     )
-    return new_scenes(house, count)._replace(
+    return new_states(house.players, count)._replace(
         scores=scores,
         streaks=random.integers(max(house.streak, 1), size=scores.shape),
         place=random.integers(house.players, size=count) * house.equal_turns,
@@ -160,24 +150,24 @@ def stray_scenes(house: House, mean_turn: float, count: int, random: np.random.G
 
 
 class SelfPlay:
-    """Some games side by side. One that ends begins again, at times from `stray_scenes`."""
+    """Some games side by side. One that ends begins again, at times from `stray_states`."""
 
-    def __init__(self, rules: Rules, scenes: Scenes, seed: int, stray_share: float = 0.0) -> None:
-        self._rules, self._house = rules, house_of(rules, scenes.scores.shape[1])
+    def __init__(self, rules: Rules, states: States, seed: int, stray_share: float = 0.0) -> None:
+        self._rules, self._house = rules, house_of(rules, states.scores.shape[1])
         self._random, self._stray_share = np.random.default_rng(seed), stray_share
-        self.scenes = scenes
+        self.states = states
 
     def play(self, planner: Planner, model: Model, steps: int, trust: float) -> Lessons:
         """So many turns in each game, listed step by step. A later position's truth is taken as the
         model's word for it with weight `trust`, which trades noise for bias."""
         played = [self._step(planner, model) for _ in range(steps + 1)]
         lessons, truth = list[Lessons](), None
-        for scenes, turns, over, outcome in reversed(played):
-            features = features_of(self._house, model, scenes, turns["probe"] * self._house.step)
-            gain, final = log_odds(turns["start"]) - log_odds(turns["fresh"]), scenes.last_turns > 0
+        for states, turns, over, outcome in reversed(played):
+            features = features_of(self._house, model, states, turns["probe"] * self._house.step)
+            gain, final = log_odds(turns["start"]) - log_odds(turns["fresh"]), states.last_turns > 0
             stated = chances_by(model, features, gain)
             stated[final] = rough_shares(
-                model.catching, scenes.scores[final], scenes.last_turns[final]
+                model.catching, states.scores[final], states.last_turns[final]
             )
             costs = stated + _TINY  # whose chances the mover's luck comes out of
             costs /= -costs[:, 1:].sum(axis=1, keepdims=True)
@@ -190,38 +180,37 @@ class SelfPlay:
             truth = np.where(over[:, None], outcome, np.roll(truth, 1, axis=1))
             truth = truth - turns["luck"][:, None] * costs
             presses = turns["presses"][:, : len(model.press.last)]
-            lessons.append(Lessons(scenes, features, gain, truth, turns["fresh"], presses))
+            lessons.append(Lessons(states, features, gain, truth, turns["fresh"], presses))
             truth = truth + (stated - truth) * (trust * ~final)[:, None]
         return joined(lessons[::-1])
 
     def _step(
         self, planner: Planner, model: Model
-    ) -> tuple[Scenes, NDArray[np.void], Bools, Floats]:
-        house, scenes, random, edges = self._house, self.scenes, self._random, planner.graph.edges
-        count, turns = len(scenes.place), np.zeros(len(scenes.place), _TURN)
+    ) -> tuple[States, NDArray[np.void], Bools, Floats]:
+        house, states, random = self._house, self.states, self._random
+        count, turns = len(states.place), np.zeros(len(states.place), _TURN)
         turns["stream"] = random.integers(2**64, size=count, dtype=np.uint64)
         probes = random.lognormal(np.log(1.3 * model.mean_turn / house.step), 0.8, count)
         probes = np.minimum(probes, planner.sight * 0.7)
         if house.exact:
-            probes %= np.maximum(house.target - scenes.scores[:, 0] - 1, 1)
+            probes %= np.maximum(house.target - states.scores[:, 0] - 1, 1)
         turns["probe"] = np.ceil(probes / planner.graph.period) * planner.graph.period
-        for games, some, laid, plan in planner.lots(scenes):
-            _play_lot(edges, plan, some, laid, games, turns)
-        endings = (turns[field] for field in ("ending", "level", "phase"))
-        self.scenes, over, outcome = next_scenes(house, edges, scenes, *endings)
+        self.states, dice = states.copy(), dice_of(planner.graph)
+        for games, lot, laid, plan in planner.lots(states):
+            asking = player_of(planner.answer), new_decision()
+            _play_lot(house, dice, *asking, plan, lot, laid, games, self.states, turns, NO_LOG)
+        over, outcome = turns["winners"] > 0, share_table(house.players).T[turns["winners"]]
         if over.any():
-            again = stray_scenes(house, model.mean_turn, int(over.sum()), random)
+            again = stray_states(house, model.mean_turn, int(over.sum()), random)
             strays = random.random(len(again.place)) < self._stray_share
-            for field, values in zip(self.scenes, again, strict=True):
+            for field, values in zip(self.states, again, strict=True):
                 field[over] = (values.T * strays).T
-        return scenes, turns, over, outcome
+        return states, turns, over, outcome / WHOLE_WIN
 
 
 def joined(lessons: list[Lessons]) -> Lessons:
-    scenes, *rest = zip(*lessons, strict=True)
-    return Lessons(
-        Scenes(*map(np.concatenate, zip(*scenes, strict=True))), *map(np.concatenate, rest)
-    )
+    states, *rest = zip(*lessons, strict=True)
+    return Lessons(joined_states(states), *map(np.concatenate, rest))
 
 
 def planner_for(rules: Rules, players: int, model: Model) -> Planner:
@@ -230,16 +219,16 @@ def planner_for(rules: Rules, players: int, model: Model) -> Planner:
     )
 
 
-def scenes_from_play(rules: Rules, players: int, model: Model, count: int, seed: int = 0) -> Scenes:
+def states_from_play(rules: Rules, players: int, model: Model, count: int, seed: int = 0) -> States:
     """Positions as they come up, from games that start level. Very long ones start anywhere."""
     house, random = house_of(rules, players), np.random.default_rng(seed)
     steps, games = game_turns(house, model), max(count // 16, LANES)
-    starts = new_scenes(house, games)
+    starts = new_states(house.players, games)
     if steps > MOST_STEPS:
-        starts, steps = stray_scenes(house, model.mean_turn, games, random), 32
+        starts, steps = stray_states(house, model.mean_turn, games, random), 32
     game, planner = SelfPlay(rules, starts, seed), planner_for(rules, players, model)
     seen = [game._step(planner, model)[0] for _ in range(max(steps, 16))]
-    every = Scenes(*map(np.concatenate, zip(*seen, strict=True)))
+    every = joined_states(seen)
     return every.take(random.permutation(len(every.place))[:count])
 
 

@@ -73,7 +73,7 @@ class Trainer:
 
     def _fit_strengths(self, lessons: Lessons, rates: Floats) -> None:
         network, sway, players = self._model.strength, self._model.sway, lessons.truth.shape[1]
-        usable = np.flatnonzero(lessons.scenes.last_turns == 0)
+        usable = np.flatnonzero(lessons.states.last_turns == 0)
         for rate in rates:
             chosen = self._randoms[0].choice(usable, _ROWS // players)
             features, gain = (
@@ -88,7 +88,7 @@ class Trainer:
             self._strength.step([*slopes, by_sway], rate)
 
     def _fit_presses(self, lessons: Lessons, rates: Floats) -> None:
-        network, usable = self._model.press, np.flatnonzero(lessons.scenes.last_turns == 0)
+        network, usable = self._model.press, np.flatnonzero(lessons.states.last_turns == 0)
         for rate in rates if len(network.last) else ():
             chosen = self._randoms[1].choice(usable, _ROWS // 2)
             features = lessons.features[chosen, -1].T

@@ -8,7 +8,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.game import house_of
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.catching import Catching, rough_shares
 from simfarkle.farkle.wins.estimate.model import FEATURES, Model, Network, describe, layers
@@ -58,15 +58,15 @@ def estimate(rules: Rules, players: int, workers: Count | None = None, like: int
     return Estimate(Model(mean_turn, sway=arrays["sway"].copy(), **parts), *errors)
 
 
-def estimated_wins(rules: Rules, model: Model, scene: Scenes, own: float) -> list[float]:
+def estimated_wins(rules: Rules, model: Model, state: States, own: float) -> list[float]:
     """Everybody's chance before a fresh turn, given the mover's from solving it."""
-    house, scores = house_of(rules, scene.scores.shape[1]), scene.scores[0]
-    if scene.last_turns[0]:
-        odds = rough_shares(model.catching, scene.scores, scene.last_turns)[0, 1:]
+    house, scores = house_of(rules, state.scores.shape[1]), state.scores[0]
+    if state.last_turns[0]:
+        odds = rough_shares(model.catching, state.scores, state.last_turns)[0, 1:]
     else:
         features, spare = np.empty((house.players + 1, FEATURES)), np.empty((2, house.players))
         describe(
-            house, model, scores, scene.streaks[0], scene.place[0], 0, spare, features.reshape(-1)
+            house, model, scores, state.streaks[0], state.place[0], 0, spare, features.reshape(-1)
         )
         strengths = layers(model.strength, features[1:-1].T)[-1][0]
         odds = np.exp(strengths - strengths.max())

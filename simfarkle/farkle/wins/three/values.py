@@ -9,7 +9,7 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, Slot, is_cached
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges, turn_graph
-from simfarkle.farkle.model.scenes import Scenes
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
 from simfarkle.farkle.wins.sizes import check_games_end
@@ -40,16 +40,16 @@ class Solution:
     unsettled: float
     """The most by which a best response still differs from the table, where they circle."""
 
-    def wins(self, scene: Scenes) -> list[float]:
+    def wins(self, state: States) -> list[float]:
         """Everybody's chance before a fresh turn, short of a final round."""
-        own, previous = self.chances.wins[turn_number(self.cube, trio_of(scene, 0))].tolist()
+        own, previous = self.chances.wins[turn_number(self.cube, trio_of(state, 0))].tolist()
         return [own, max(1 - own - previous, 0.0), previous]
 
 
 @part
-def trio_of(scenes: Scenes, game: int) -> Trio:
-    scores, streaks = scenes.scores[game], scenes.streaks[game]
-    place, last_turns = scenes.place[game], scenes.last_turns[game]
+def trio_of(states: States, game: int) -> Trio:
+    scores, streaks = states.scores[game], states.streaks[game]
+    place, last_turns = states.place[game], states.last_turns[game]
     return Trio(
         scores[0], scores[1], scores[2], streaks[0], streaks[1], streaks[2], place, last_turns
     )

@@ -1,14 +1,10 @@
-"""Policies that read the game play by their trees just as they do in Python."""
-
-import operator
+"""Policies that read the game play just as they do in Python, compiled or not."""
 
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.policies import decision_trees, tracing
 from simfarkle.core.policies.examiner import Examiner
 from simfarkle.farkle.play.exact.match import exact_wins
-from simfarkle.farkle.policies import traced
 from tests.farkle.play.test_games import assert_same_games, further_game_rules, random_game_rules
 
 pytestmark = pytest.mark.kernels
@@ -38,6 +34,33 @@ class Watchful(farkle.Policy):
 
     def press(self, turn):
         return turn.seat == 2 or turn.total + turn.opponents[0] // 3 > turn.rules.target / turn.dice
+
+
+class Wary(farkle.Policy):
+    """It reads every part too, and keeps to what can be compiled."""
+
+    least = (300, 250, 400, 700, 1500, 3000, 3000)
+
+    def bank(self, turn):
+        behind = max(turn.opponents) - turn.score
+        if turn.last_turn:
+            return turn.total > behind
+        if turn.qualified or not turn.opened or turn.opponent_farkles[-1] > turn.farkles:
+            return turn.dice < 4
+        return turn.total >= self.least[turn.dice - 1] + behind * 0.15
+
+    def press(self, turn):
+        if turn.rules.equal_turns and sum(turn.opponents) % 100:
+            return False
+        return turn.total + turn.opponents[0] // 3 > turn.rules.target / turn.dice
+
+
+class InPython(Wary):
+    def bank(self, turn):
+        return super().bank(turn)
+
+    def press(self, turn):
+        return super().press(turn)
 
 
 class Bolder(farkle.BankAt):
@@ -70,45 +93,42 @@ def test_games_under_random_rules(seed):
     "keys",
     [
         {},
-        {"farkle_streak": 2, "streak_penalty": 100, "final_round": False, "target": 250},
+        {"farkle_streak": 2, "streak_penalty": 100, "final_round": False, "target": 500},
         {"exact_target": True, "equal_turns": True, "opening_counts": "roll"},
     ],
 )
-def test_exact_matches(keys, monkeypatch, asked):
+def test_exact_matches(keys, asked):
     rules = farkle.Rules.load(
-        "greed", **{"target": 300, "opening": 100, "dice": 3, "press": True} | keys
+        "greed", **{"target": 1000, "opening": 100, "dice": 3, "press": True} | keys
     )
-    pair = Watchful(), Bolder(150, keep="simple")
-    by_trees, questions = exact_wins(*pair, rules), len(asked)
-    monkeypatch.setattr(traced, "_MOST_PATHS", 0)
-    assert exact_wins(*pair, rules) == by_trees
-    assert questions < len(asked) / 2
+    compiled, questions = exact_wins(Wary(), Wary(), rules), len(asked)
+    assert exact_wins(InPython(), InPython(), rules) == compiled
+    assert questions < len(asked) - questions
 
 
-def test_weighted_dice_that_differ_by_seat(monkeypatch):
-    def play():
-        field, dice = [Bolder(300), Watchful()], ["2 odd", "fair"]
-        return farkle.tournament(field, "kingdom-come", games=60, seed=1, loadout=dice).rows
+def test_weighted_dice_that_differ_by_seat():
+    def play(policy):
+        field, dice = [Bolder(300), policy], ["2 odd", "fair"]
+        return farkle.games(field, "kingdom-come", games=1000, seed=1, loadout=dice).rows
 
-    by_trees = play()
-    monkeypatch.setattr(traced, "_MOST_PATHS", 0)
-    assert play() == by_trees
+    assert play(Wary()) == play(InPython())
 
 
-@pytest.mark.parametrize(("keep", "most"), [("most", 500), ("simple", 5000)])
-def test_python_is_asked_little_however_many_games(keep, most, asked):
-    farkle.tournament([Bolder(300, keep=keep), "bank:300"], games=5000, seed=1)
-    assert 0 < len(asked) < most
+def test_python_is_asked_little_however_many_games(asked):
+    farkle.tournament([Wary(), "bank:300"], games=20_000, seed=1)
+    assert 0 < len(asked) < 3000
 
 
-def test_a_tree_that_grows_too_large_gives_way_to_pages(monkeypatch):
-    monkeypatch.setattr(traced, "_MOST_PATHS", 12)
-    assert_same_games(SHORT, [Watchful(), Bolder(300)], 1, 60)
+@pytest.mark.parametrize("players", [2, 5])
+def test_a_compiled_method_sees_all_that_python_does(players):
+    keys = {"farkle_streak": 3, "streak_penalty": 100, "equal_turns": True}
+    rules = farkle.Rules(target=3000, opening=300, opening_counts="roll", **keys)
+    assert_same_games(rules, [Wary()] * players, 1, 500)
 
 
 def test_integers_never_wrap():
     huge = with_bank(lambda self, turn: (turn.score * 10**13 * turn.total + 1) % 7 > 2)
-    assert_same_games(SHORT, [huge, "bank:300"], 1, 30)
+    assert_same_games(SHORT, [huge, "bank:300"], 1, 1000)
 
 
 @pytest.mark.parametrize("how", [{"games": 2000, "seed": 1}, {"exact": True}])
@@ -143,11 +163,3 @@ def test_a_memory_that_one_method_keeps_for_another_is_refused():
 
     with pytest.raises(SimfarkleError, match="two different answers"):
         farkle.tournament([Moody(), "bank:300"], games=200, seed=1)
-
-
-def test_the_sample_catches_a_wrong_tree(monkeypatch):
-    noted_as_strict = tracing._test(operator.ge, decision_trees.LESS, swap=True)
-    monkeypatch.setattr(tracing.Traced, "__ge__", noted_as_strict)
-    policy = with_bank(lambda self, turn: turn.score < 0 or turn.total >= 550)
-    with pytest.raises(SimfarkleError, match="two different answers"):
-        farkle.tournament([policy, "bank:300"], games=200, seed=1)

@@ -1,0 +1,189 @@
+"""One turn of a game, under every rule and for every policy: the general loop.
+
+A turn has a stream with a draw for each roll. A policy is asked through the addresses in its
+`PLAYER` record, so this compiles once, whoever plays.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simfarkle.core.arrays import Ints, Record, as_int
+from simfarkle.core.compiled.answers import REFUSED, Closure, IllegalMove, call_answer
+from simfarkle.core.compiled.parts import part
+from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.streams import below, draw
+from simfarkle.farkle.model.decisions import ANY_KEEP, BANK_NOW, EITHER, KEEP_WHAT, PRESS_IT, YES
+from simfarkle.farkle.model.game import House, is_opened, needed_to_finish, room_at
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FARKLE,
+    FREE,
+    ROLL,
+    WIN,
+    Edges,
+    TurnGraph,
+    action_within,
+    may_bank,
+    too_large,
+)
+from simfarkle.farkle.model.states import States, best_rival
+from simfarkle.farkle.turn.sampling import (
+    CHOICE_DRAWS,
+    NO_ALIASES,
+    alias_table,
+    roll_class,
+    roll_number,
+    weighted_class,
+)
+
+NO_KEEP = -1
+FRESH = FREE, 0, 0
+"""Stands for a turn that is not resumed."""
+NO_LOG = np.zeros((0, 3), np.int64)
+
+PLAYER = np.dtype(
+    [
+        ("code", np.intp, 3),  # by question: the addresses of a `Closure`
+        ("parameters", np.intp, 3),
+        ("finishes", np.uint8, 2),  # whether `winning_keep` and `finishing_action` overrule it
+    ],
+    align=True,
+)
+
+
+def player_of(answer: Closure) -> np.void:
+    """One who answers every question so. Keep the closure for as long as the player plays."""
+    player: np.void = np.zeros(1, PLAYER)[0]
+    player["code"], player["parameters"] = answer.code, answer.parameters.address
+    return player
+
+
+class Dice(NamedTuple):
+    """A player's graph, with the means of drawing its rolls."""
+
+    edges: Edges
+    aliases: NDArray[np.void]
+    """Empty for fair dice."""
+
+
+def dice_of(graph: TurnGraph) -> Dice:
+    return Dice(graph.edges, alias_table(graph) if graph.pool else NO_ALIASES)
+
+
+@part
+def ask(player: Record, decision: Record, question: int, level: int, phase: int) -> int:
+    decision.question, decision.level, decision.phase = question, level, phase
+    answer: int = call_answer(player.code[question], decision, player.parameters[question])
+    if answer == REFUSED:
+        raise IllegalMove
+    return answer
+
+
+@part
+def winning_keep(house: House, edges: Edges, needed: int, level: int, rolled: int) -> int:
+    """The place of the first keep that can be banked to finish, if there is one."""
+    for keep in range(edges.keep_start[rolled], edges.keep_start[rolled + 1]):
+        after = level + edges.keep_gain[keep]
+        if after * house.step < needed:
+            break  # the rest score less
+        phase = edges.phases[edges.keep_phase[keep]]
+        if after == needed if house.exact else may_bank(phase, after):
+            return int(keep - edges.keep_start[rolled])
+    return NO_KEEP
+
+
+@part
+def finishing_action(house: House, needed: int, level: int, last_turns: int, behind: int) -> int:
+    """Take an outright win; on a last turn, roll until strictly ahead. Otherwise `FREE`."""
+    if last_turns:
+        return BANK if level * house.step > behind else ROLL
+    return BANK if level * house.step >= needed else FREE
+
+
+@part
+def _toss(stream: Bits, depth: int, question: int, options: int) -> int:
+    return below(draw(stream, CHOICE_DRAWS + 3 * depth + question), options)
+
+
+@part
+def _says_yes(answer: int, stream: Bits, depth: int, question: int) -> bool:
+    return (_toss(stream, depth, question, 2) if answer == EITHER else answer) == YES
+
+
+@part
+def _observe(house: House, states: States, game: int, decision: Record) -> None:
+    for player in range(house.players):
+        decision.scores[player] = states.scores[game, player]
+        decision.streaks[player] = states.streaks[game, player]
+    decision.place, decision.last_turns = states.place[game], states.last_turns[game]
+
+
+@part
+def play_turn(
+    house: House,
+    dice: Dice,
+    player: Record,
+    states: States,
+    game: int,
+    decision: Record,
+    stream: Bits,
+    resumed: tuple[int, int, int],
+    log: Ints,
+) -> tuple[int, int, int]:
+    """The mover's turn, to its ending, level and phase.
+
+    It goes on from the action, level and phase that are `resumed`, or else is `FRESH`.
+    Each roll that fits in the `log` is noted as its phase, its number and its keep's place. The
+    number of a roll of weighted dice is its class's place in the phase.
+    """
+    edges, score, last_turns = dice.edges, states.scores[game, 0], states.last_turns[game]
+    needed = needed_to_finish(house, score, states.place[game], last_turns)
+    room, depth = room_at(house, score), 0
+    _observe(house, states, game, decision)
+    action, level, phase = resumed
+    if action == FREE:
+        action, level, phase = ROLL, 0, 0 if is_opened(score) else edges.unopened
+        offer, pressed = states.offer_level[game], phase + states.offer_phase[game]
+        if offer and _says_yes(
+            ask(player, decision, PRESS_IT, offer, pressed), stream, 0, PRESS_IT
+        ):
+            level, phase = offer, pressed
+
+    while action == ROLL:
+        record, bits = edges.phases[phase], draw(stream, depth)
+        if len(dice.aliases):
+            rolled = as_int(weighted_class(record, dice.aliases, bits))
+        else:
+            rolled = as_int(roll_class(record, edges.sampler, bits))
+        illegal = too_large(edges, rolled, room - level) if house.exact else 0
+        options = edges.keep_start[rolled + 1] - edges.keep_start[rolled] - illegal
+        place = NO_KEEP
+        if options and not edges.class_wins[rolled]:
+            if player.finishes[KEEP_WHAT]:
+                place = winning_keep(house, edges, needed, level, rolled)
+            if place == NO_KEEP and options > 1:
+                decision.first_class, decision.stop_class = rolled, rolled + 1
+                ask(player, decision, KEEP_WHAT, level, phase)
+                place = as_int(decision.keeps[0])
+            if place == ANY_KEEP:
+                place = illegal + _toss(stream, depth, KEEP_WHAT, options)
+            place = max(place, illegal)
+        if depth < len(log):
+            number = rolled - record.first_class if len(dice.aliases) else roll_number(record, bits)
+            log[depth, 0], log[depth, 1], log[depth, 2] = phase, number, place
+        if place == NO_KEEP:
+            return WIN if edges.class_wins[rolled] else FARKLE, level, phase
+
+        keep = edges.keep_start[rolled] + place
+        level, phase = level + edges.keep_gain[keep], edges.keep_phase[keep]
+        action = action_within(edges.phases[phase], level, room)
+        if action == FREE and player.finishes[BANK_NOW]:
+            behind = best_rival(states, game) - score if last_turns else 0
+            action = finishing_action(house, needed, level, last_turns, behind)
+        if action == FREE:
+            answer = ask(player, decision, BANK_NOW, level, phase)
+            action = BANK if _says_yes(answer, stream, depth, BANK_NOW) else ROLL
+        depth += 1
+    return action, level, phase
