@@ -5,7 +5,6 @@ import inspect
 from pathlib import Path
 
 import pydantic
-import typer
 
 from simfarkle import farkle
 from simfarkle.cli.app import app
@@ -57,8 +56,8 @@ def commands(path, command):
     yield path
     for each in command.params:
         yield f"{path} {each.opts[0] if each.param_type_name == 'option' else 'ARGUMENT'}"
-    for name, child in getattr(command, "commands", {}).items():
-        yield from commands(f"{path} {name}", child)
+    for name in command.list_commands(None) if hasattr(command, "list_commands") else ():
+        yield from commands(f"{path} {name}", command.get_command(None, name))
 
 
 def surface():
@@ -68,7 +67,7 @@ def surface():
     for kind in HANDED_OUT:
         yield from describe(kind.__name__, kind)
     yield from (f"Result.{name}" for name in vars(farkle.score("1")) if not name.startswith("_"))
-    yield from commands("$ simfarkle", typer.main.get_command(app))
+    yield from commands("$ simfarkle", app)
 
 
 def test_the_surface_is_the_one_listed():

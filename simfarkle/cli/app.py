@@ -1,44 +1,43 @@
 """The `simfarkle` command."""
 
 import contextlib
+import functools
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
-import typer
+import click
 
 from simfarkle import __version__
-from simfarkle.cli import cache, farkle, golf, publish, trash, yahtzee
-from simfarkle.cli.common import new_app
+from simfarkle.cli import cache
+from simfarkle.cli.commands import Commands, game_commands, publish_command
+from simfarkle.cli.help import GAMES, PUBLISH
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.scratch import clear_own
 
 _READER_LEFT, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
-app = new_app(
-    """How to play your family's dice and card games, under your own house rules.
+_SUMMARY = """How to play your family's dice and card games, under your own house rules.
 
-    \b
-    Start with one of these:
-      simfarkle farkle thresholds      when to bank
-      simfarkle farkle compare         what a rule of thumb costs
-      simfarkle farkle rules           the rules in force, and the presets
-      simfarkle yahtzee advise 22333   which box to fill
-      simfarkle publish site           every chart and card, as a website
-    """
+\b
+Start with one of these:
+  simfarkle farkle thresholds      when to bank
+  simfarkle farkle compare         what a rule of thumb costs
+  simfarkle farkle rules           the rules in force, and the presets
+  simfarkle yahtzee advise 22333   which box to fill
+  simfarkle publish site           every chart and card, as a website
+"""
+app = Commands(
+    _SUMMARY,
+    {
+        **{name: (GAMES[name].summary, functools.partial(game_commands, name)) for name in GAMES},
+        "publish": (PUBLISH.summary, publish_command),
+        "cache": (cache.SUMMARY, cache.commands),
+    },
 )
-app.add_typer(farkle.game.app, name="farkle")
-app.add_typer(yahtzee.game.app, name="yahtzee")
-app.add_typer(trash.game.app, name="trash")
-app.add_typer(golf.game.app, name="golf")
-app.command()(publish.publish)
-app.add_typer(cache.app, name="cache")
-
-# Typer gives this class no public name before 0.27.2.
-_UsageError: Any = typer.BadParameter.__base__
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -58,9 +57,8 @@ def run(arguments: Sequence[str]) -> int:
         message = str(error)
     except MemoryError:
         message = "There is not enough memory for this. Ask for less, or use smaller rules."
-    except _UsageError as error:
-        context = getattr(error, "ctx", None)
-        path = context.command_path if context else "simfarkle"
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "simfarkle"
         message = f"{error.format_message()}\nSee '{path} --help'."
     from simfarkle.core.report.formats import printable
 
@@ -73,7 +71,12 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments == ["--version"]:
         print(f"simfarkle {__version__}")
         return 0
-    return typer.main.get_command(app).main(arguments, "simfarkle", standalone_mode=False) or 0
+    try:
+        with app.make_context("simfarkle", arguments) as context:
+            app.invoke(context)
+    except click.exceptions.Exit as stop:  # after --help
+        return stop.exit_code
+    return 0
 
 
 def main() -> NoReturn:

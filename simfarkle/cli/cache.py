@@ -1,21 +1,27 @@
 """`simfarkle cache`."""
 
-from typing import Annotated
+from simfarkle.cli.commands import Command, Commands
+from simfarkle.cli.help import Option
 
-from simfarkle.cli.common import new_app, option
+SUMMARY = "List or clear the solved tables kept on disk."
+_LIST = "Show the cached tables, the most recently used first."
+_CLEAR = "Remove the cached tables. Each is solved again when it is next needed."
 
-app = new_app("List or clear the solved tables kept on disk.")
+
+def commands() -> Commands:
+    words = {"output_format": Option("table|json", "How to print them.", "--format")}
+    listing = Command(_LIST, {"output_format": "table"}, words, _list)
+    clearing = Command(_CLEAR, {}, {}, _clear)
+    return Commands(
+        SUMMARY, {"list": (_LIST, lambda: listing), "clear": (_CLEAR, lambda: clearing)}
+    )
 
 
 def _megabytes(size: int) -> str:
     return f"{size / 2**20:,.1f} MB"
 
 
-@app.command("list")
-def list_tables(
-    output_format: Annotated[str, option("table|json", "How to print them.", "--format")] = "table",
-) -> None:
-    """Show the cached tables, the most recently used first."""
+def _list(output_format: str = "table") -> None:
     import json
 
     from simfarkle.core.inputs import limits
@@ -39,9 +45,7 @@ def list_tables(
     print(f"Tables in {folder}: {len(entries)}, using {_megabytes(size)} of at most {limit}.")
 
 
-@app.command()
-def clear() -> None:
-    """Remove the cached tables. Each is solved again when it is next needed."""
+def _clear() -> None:
     from simfarkle.core.run import cache
 
     removed = cache.clear()

@@ -37,3 +37,13 @@ def test_latin_1_file_names(cli, tmp_path, kind):
     options = f"--rules {name}.toml --turns 100 --seed 1 --plot {name}.{kind}"
     assert r"table:caf\udce9.csv" in cli(f"farkle compare table:{name}.csv bank:300 {options}")
     assert (tmp_path / f"{name}.{kind}").stat().st_size > 1000
+
+
+def test_help_gives_a_verbs_own_options_first(cli):
+    own, shared = cli("golf tournament --help").split("Shared options:")
+    assert "--games N" in own and "[default: 3,000]" in own and "--no-shuffle" in own
+    assert "--seed" in shared and "--rules" in shared and "--seed" not in own
+
+
+def test_an_unknown_verb_gets_a_suggestion(cli):
+    assert "Did you mean 'advise'" in cli.error("farkle advice 115")
