@@ -1,4 +1,4 @@
-"""The public surface is what `surface.txt` lists. A release may add to it, but never take away."""
+"""The public surface is what `surface.txt` lists. What leaves it needs an upgrade step."""
 
 import importlib
 import inspect

@@ -24,7 +24,7 @@ RIVAL = "--filled 5s --upper 15 --score 15 --rival 'score=70; open=5s,6s; has-ya
         (f"advise 22333 {RIVAL}", "objective method se", "action keep box value loss"),
         ("solve --open chance,sixes --upper 15", "expected method", "box mean zero_rate"),
         (
-            f"solve {RIVAL} --rival 'score=90; open=5s,6s; has-yahtzee'",
+            f"solve {RIVAL} --rival 'score=80; open=5s,6s; has-yahtzee'",
             "expected win wins method se",
             "player score open expected win",
         ),
@@ -58,7 +58,7 @@ def test_every_verb_in_every_format(cli, line, headline, keys):
         ("advise 22333", "Expected points lost"),
         (f"advise 22333 {RIVAL}", "Chance to win (%)"),
         (
-            f"solve {RIVAL} --rival 'score=90; open=5s,6s; has-yahtzee'",
+            f"solve {RIVAL} --rival 'score=80; open=5s,6s; has-yahtzee'",
             "Chance to win (%), estimated",
         ),
         ("solve --open chance,yahtzee", "Score still to come"),
@@ -108,9 +108,12 @@ def test_house_rules_in_words(cli, setting, words):
         ("odds --rolls-left 1", "needs dice"),
         ("advise 12345 --rolls-left 2 --set rolls=2", "(with rolls=2) must be from 0 to 1"),
         ("odds 12345 --rolls-left 1 --set rolls=1", "(with rolls=1)"),
-        ("solve --open chance --score 200 --rival score=200 --chart zeros", "Leave out --chart"),
+        (
+            "solve --open chance --score 200 --rival score=200 --chart zeros --plot c.png",
+            "Leave out --chart",
+        ),
         ("solve --open chance --score 200 --rival score=2000", "Rival 1: A score of 2,000"),
-        ("solve --chart pie", "Choose from"),
+        ("solve --chart pie --plot c.png", "Choose from"),
         ("compare optimum", "Did you mean 'optimal'"),
         ("compare target:250 --checkpoint nowhere/run", "no folder"),
         ("compare target", "needs a value, as in target:250"),

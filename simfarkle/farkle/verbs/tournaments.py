@@ -14,6 +14,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
 from simfarkle.core.policies.base import identity
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.digits import FINEST, chance_digits, enough_digits, too_close
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.results import Result
@@ -103,6 +104,8 @@ def tournament(
             "--scores is for simulated games at one table. Leave out --exact, --round-robin and "
             "--players; solve --scores gives the exact chances of perfect play."
         )
+    if round_robin and len(policies := given_policies(policies)) < 2:
+        raise SimfarkleError("A round robin needs two policies or more. Add another.")
     contest = Contest(
         FARKLE,
         policies,

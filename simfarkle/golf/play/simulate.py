@@ -61,7 +61,7 @@ class GolfEngine:
     def __init__(
         self, rules: Rules, field: Sequence[Policy], players: int, one_hole: bool = False
     ) -> None:
-        self._rules, self._lineup, self._one_hole = rules, Lineup(field, rules), one_hole
+        self._rules, self.lineup, self._one_hole = rules, Lineup(field, rules), one_hole
 
     def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
         holes, players = new_holes(self._rules), len(seats)
@@ -69,8 +69,8 @@ class GolfEngine:
         if self._one_hole:
             holes["table"]["holes"], starters[:] = 1, 0
         turns, scores = np.zeros_like(starters), np.empty((players, stop - start), np.int64)
-        roster, choices = new_roster(len(self._lineup.minds)), choices_of(self._lineup.minds)
-        with self._lineup.seated(roster):
+        roster, choices = new_roster(len(self.lineup.minds)), choices_of(self.lineup.minds)
+        with self.lineup.seated(roster):
             stalled = _play_matches(
                 holes, roster, choices, key, start, seats, starters, turns, scores
             )
@@ -78,7 +78,7 @@ class GolfEngine:
         return Played(seats, starters, turns, scores, winners, {"stalled": np.array([stalled])})
 
     def tally(self, games: Played) -> Tally:
-        scores = games.score_sums(len(self._lineup.minds))
+        scores = games.score_sums(len(self.lineup.minds))
         return {**scores, **games.counts, "turns": games.lengths()[:1]}
 
 

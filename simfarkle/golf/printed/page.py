@@ -67,12 +67,9 @@ def _content(rules: Rules) -> Content:
 def measure_cost(rules: Rules, games: int = 2000, seed: int = 1) -> Row:
     """Of one `card` at a table of `strong`. Margins are half the 95% interval."""
     field = [Card(), *[Strong()] * (rules.players - 1)]
-    job = Contest(GOLF, field, rules, shuffle=False).job(games)
+    job = Contest(GOLF, field, rules).job(games)
     run = simulate(job, seed=seed, workers=None)
-    behind, wins = (
-        margin_over_others(run, 0, rules.holes),
-        win_shares(run.tally).estimate(0),
-    )
+    behind, wins = margin_over_others(run, 0, rules.holes), win_shares(run.tally).estimate(0)
     cost = Row(
         points=behind.mean, points_margin=behind.margin, win_share=wins.mean, win_margin=wins.margin
     )

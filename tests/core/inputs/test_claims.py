@@ -37,7 +37,7 @@ def _inputs_stay_whole(cli, tmp_path):
     ("line", "what"),
     [
         (f"farkle games table:mine.csv random {ENDLESS} --output mine.csv", "threshold table"),
-        (f"farkle games random random {ENDLESS} --catalogue dice.csv --output dice.csv", "catal"),
+        ("farkle games random random --loadout a --catalogue dice.csv --output dice.csv", "catal"),
         ("farkle replay mine.py:Mine random --record mine.py", "policy file"),
         ("farkle replay random random --rules ours.toml --record ours.toml", "rule file"),
         ("yahtzee replay greedy --rules ours.toml --record base.svg", "rule file"),

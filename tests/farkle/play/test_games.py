@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import farkle
+from simfarkle.core.report.estimates import share_error
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.games import new_games
@@ -165,7 +166,7 @@ def plain_share(rules, scores, farkles, rollouts, first_turn, seat=1):
         )
         winners = game.play(lambda game=game: first_turn(game))
         shares.append((0 in winners) / max(len(winners), 1))
-    return np.mean(shares), np.std(shares, ddof=1) / rollouts**0.5
+    return np.mean(shares), share_error(np.std(shares, ddof=1), rollouts)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_sweeps_match_single_runs():
     played = farkle.tournament(["bank:500", "max-points"], SHORT, **how)
     assert (row.exact_mean, row.win_share) == approx((433.050222, played.rows[0].win_share))
     row = farkle.sweep("target", [1000, 2000], **how).rows[1]
-    played = farkle.tournament(["max-points"] * 2, SHORT, **how)
+    played = farkle.tournament(["to-win"] * 2, SHORT, **how)
     assert (row.turns, row.first_seat, row.bank_at_3) == approx(
         (played.turns, played.seats[0], 450)
     )

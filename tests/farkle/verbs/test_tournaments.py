@@ -39,7 +39,7 @@ def test_reference_shares(press, share):
 @pytest.mark.kernels
 def test_the_figures_are_those_of_the_plain_games():
     rules, games = farkle.Rules(target=500, opening=0), 300
-    result = farkle.tournament(FIELD, rules, games=games, seed=3)
+    result = farkle.tournament(FIELD, rules, games=games, seed=3, shuffle=False)
     shares, turns = np.zeros((games, 3)), []
     for number in range(games):
         game = PlainGame(rules, [one_policy(text) for text in FIELD], 3, number)
@@ -180,7 +180,7 @@ def test_exact_shares_agree_with_simulated_ones(round_robin):
     ("line", "cause"),
     [
         ("tournament bank:300", "2 to 8 players"),
-        ("tournament" + " bank:300" * 9, "--round-robin"),
+        ("tournament" + " bank:300" * 9, "--players"),
         ("tournament bank:300 --round-robin", "two policies or more"),
         ("tournament max-wins bank:300 bank:500", "two players, not 3"),
         ("tournament bank:300 bank:400 bank:500 --exact", "takes two policies"),

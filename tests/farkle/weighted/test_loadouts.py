@@ -204,7 +204,7 @@ def test_a_catalogue_that_would_be_misread(tmp_path, text, message):
     ("line", "message"),
     [
         ("odds --loadout odd --loadout lucky", "one loadout"),
-        ("odds --catalogue kcd3", "Did you mean"),
+        ("odds --catalogue kcd3 --loadout odd", "Did you mean"),
         ("advise 115234 --cap 500 --scores 0,0", "leave out --cap"),
         ("thresholds --cap 0", "cap must be from 1"),
         ("score 115234 --loadout odd", "--loadout"),

@@ -44,8 +44,11 @@ def test_kernels_play_as_the_plain_game_does(rules):
         for hole, scores in plain.match(rules, [TWINS[text] for text in texts], 7, game):
             totals[game] += scores
             stalled += hole.stalled
-        assert golf.replay(texts, rules, game=game + 1, seed=7).scores == totals[game].tolist()
-    result = golf.tournament(texts, rules, games=games, seed=7)
+        assert (
+            golf.replay(texts, rules, game=game + 1, seed=7, shuffle=False).scores
+            == totals[game].tolist()
+        )
+    result = golf.tournament(texts, rules, games=games, seed=7, shuffle=False)
     best = totals == totals.min(axis=1, keepdims=True)
     shares = (best / best.sum(axis=1, keepdims=True)).mean(axis=0)
     assert [row.win_share for row in result.rows] == approx(shares)
@@ -80,8 +83,10 @@ def test_mixtures_of_rules_play_as_the_plain_game_does(seed):
     field = ([Flipper(), "expected", "threshold:4"] * 2)[: rules.players]
     twins = [TWINS.get(policy) or PlainFlipper(2) for policy in map(str, field)]
     totals = np.sum([scores for _, scores in plain.match(rules, twins, seed, 0)], axis=0)
-    assert golf.replay(field, rules, seed=seed).scores == totals.tolist()
-    assert golf.tournament(field, rules, games=1, seed=seed).means == approx(totals / rules.holes)
+    assert golf.replay(field, rules, seed=seed, shuffle=False).scores == totals.tolist()
+    assert golf.tournament(field, rules, games=1, seed=seed, shuffle=False).means == approx(
+        totals / rules.holes
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -92,13 +97,17 @@ def test_thresholds_play_as_the_plain_game_does_under_any_values(seed):
     limits = random.choice([*values, -100, 100], rules.players).tolist()
     field, twins = list(map(golf.Threshold, limits)), list(map(plain.Threshold, limits))
     totals = np.sum([scores for _, scores in plain.match(rules, twins, seed, 0)], axis=0)
-    assert golf.replay(field, rules, seed=seed).scores == totals.tolist()
-    assert golf.tournament(field, rules, games=1, seed=seed).means == approx(totals / rules.holes)
+    assert golf.replay(field, rules, seed=seed, shuffle=False).scores == totals.tolist()
+    assert golf.tournament(field, rules, games=1, seed=seed, shuffle=False).means == approx(
+        totals / rules.holes
+    )
 
 
 def test_a_replay_tells_of_flips_and_penalties():
     rules = golf.Rules(turn_up=0, flip_as_turn=True, going_out_penalty=7)
-    texts = [row.text for row in golf.replay([Flipper(), "expected"], rules, seed=1).rows]
+    texts = [
+        row.text for row in golf.replay([Flipper(), "expected"], rules, seed=1, shuffle=False).rows
+    ]
     assert texts[0].startswith(("turns up", "takes", "draws"))
     assert any(text.startswith("turns up") for text in texts)
     assert any("with the penalty of 7" in text for text in texts)
@@ -108,7 +117,7 @@ def test_reshuffles_play_as_the_plain_game_does():
     rules = golf.Rules(players=6, holes=3, values=[5, 1, *range(6, 17)])
     holes = list(plain.match(rules, [plain.Threshold(1), plain.Threshold(0)] * 3, 3, 0))
     assert min(hole.deck.reshuffles for hole, _ in holes) > 1
-    result = golf.replay(["threshold:1", "threshold:0"] * 3, rules, seed=3)
+    result = golf.replay(["threshold:1", "threshold:0"] * 3, rules, seed=3, shuffle=False)
     assert result.scores == np.sum([scores for _, scores in holes], axis=0).tolist()
 
 
@@ -184,5 +193,7 @@ def test_reference_means(policy, seats, mean):
 
 @pytest.mark.slow
 def test_expected_beats_threshold():
-    row = golf.tournament(["expected", *["threshold:4"] * 2], games=100_000, seed=1).rows[0]
+    row = golf.tournament(
+        ["expected", *["threshold:4"] * 2], games=100_000, seed=1, shuffle=False
+    ).rows[0]
     assert row.win_share == approx(0.478, abs=0.006)

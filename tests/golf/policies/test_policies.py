@@ -40,7 +40,7 @@ class Wordy(Lowball):
 def played_in_two_chunks(policy):
     play = holes_job([policy, golf.Threshold()], golf.Rules(players=2), 1).play
     sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
-    return play, sums.tolist(), play.lineup.methods.compiled
+    return play, sums.tolist(), play.engine.lineup.methods.compiled
 
 
 @pytest.mark.kernels
@@ -98,7 +98,7 @@ def test_a_policy_that_knows_no_further_rule_plays_and_compiles_under_them_all()
     def played(policy):
         play = holes_job([policy, *[golf.Threshold()] * 2], HOUSES["every further rule"], 1).play
         sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
-        return sums.tolist(), play.lineup.methods.compiled
+        return sums.tolist(), play.engine.lineup.methods.compiled
 
     assert played(Lowball()) == (played(Wordy())[0], True)
 
@@ -138,7 +138,7 @@ def test_an_error_after_compiling_still_comes_from_the_users_code(monkeypatch):
     monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 1)
     with pytest.raises(SimfarkleError, match=r"take\(\) raised IndexError"):
         play(seed_key(2), 1, 5000)
-    assert play.lineup.methods.compiled
+    assert play.engine.lineup.methods.compiled
 
 
 class Halving(Lowball):
@@ -346,7 +346,7 @@ def test_card_plays_exactly_what_its_page_says(name):
     readers = [Reader(rules)] * rules.players
     for game in range(5):
         totals = np.sum([scores for _, scores in plain.match(rules, readers, 9, game)], axis=0)
-        replay = golf.replay(["card"] * rules.players, rules, game=game + 1, seed=9)
+        replay = golf.replay(["card"] * rules.players, rules, game=game + 1, seed=9, shuffle=False)
         assert replay.scores == totals.tolist()
 
 

@@ -69,7 +69,7 @@ def test_to_win_plays_what_advice_estimates():
     asked = set()
     for game in (1, 2):
         own, built_in = (
-            yahtzee.replay([policy, "optimal", "greedy"], RULES, seed=1, game=game)
+            yahtzee.replay([policy, "optimal", "greedy"], RULES, seed=1, game=game, shuffle=False)
             for policy in (Checked, "to-win")
         )
         assert [row.play for row in own.rows] == [row.play for row in built_in.rows]
