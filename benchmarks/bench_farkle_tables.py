@@ -12,10 +12,13 @@ from simfarkle import farkle
 from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import joined_states, state_of
 from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.games import games_from
-from simfarkle.farkle.wins.appraisers import sample_states
-from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook
+from simfarkle.farkle.play.games import new_games
+from simfarkle.farkle.wins.estimate.self_play import states_from_play
+from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.methods import value_function_at
+from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT
 
 MIAMI = farkle.Rules()
 
@@ -54,18 +57,25 @@ def share(name: str, field: list[str], rules: farkle.Rules, games: int, target: 
 
 def standings(rules: farkle.Rules, players: int, count: int) -> list[Standing]:
     """From play, with nothing to press."""
-    states, unit = sample_states(rules, players, count), house_of(rules, players).unit
+    states = states_from_play(rules, players, estimate(rules, players).model, count)
+    unit = house_of(rules, players).unit
     rows = zip((states.scores * unit).tolist(), states.streaks.tolist(), states.place, strict=True)
     return [Standing(tuple(scores), tuple(streaks), int(place)) for scores, streaks, place in rows]
+
+
+def wins(rules: farkle.Rules, standing: Standing, method: str) -> list[float]:
+    state = state_of(rules, standing)
+    return value_function_at(rules, state, method=method).wins(state)
 
 
 def calibration(rules: farkle.Rules, players: int, games: int = 60) -> Iterator[str]:
     """Stated chances beside the shares of games played on from those positions."""
     positions = standings(rules, players, 1000)
-    stated = np.array([Outlook(rules, each, ESTIMATE).wins() for each in positions])
-    starts = np.concatenate([games_from(rules, games, each) for each in positions])
+    stated = np.array([wins(rules, each, ESTIMATE) for each in positions])
+    states = joined_states(state_of(rules, each) for each in positions for _ in range(games))
+    starts = new_games(np.zeros((len(states.place), players), int))._replace(states=states)
     arena = Arena(rules, [farkle.ToWin(method=ESTIMATE)], players)
-    winners, _ = arena.play(starts, seed_key(1), 0, len(starts), rotates=False, paired=False)
+    winners, *_ = arena.play(starts, seed_key(1), 0, len(states.place), rotates=False, paired=False)
     won = winners.reshape(-1, games, 1) >> np.arange(players) & 1
     played = (won / won.sum(axis=2, keepdims=True)).mean(axis=1)
     bands = np.digitize(stated, [0.05, 0.15, 0.3])
@@ -78,8 +88,7 @@ def calibration(rules: farkle.Rules, players: int, games: int = 60) -> Iterator[
 def against_exact(rules: farkle.Rules, games: int = 200_000) -> Iterator[str]:
     name, errors = f"{rules.name} to {rules.target:,}", []
     for each in standings(rules, 3, 500):
-        exact, estimated = (Outlook(rules, each, method) for method in (EXACT, ESTIMATE))
-        errors.append(np.subtract(estimated.wins(), exact.wins()))
+        errors.append(np.subtract(wins(rules, each, ESTIMATE), wins(rules, each, EXACT)))
     yield at_most(f"{name}, mean error of the estimate", 100 * np.abs(errors).mean(), "points", 1)
     stated = farkle.solve(rules, players=3, method=ESTIMATE).se
     yield f"its root mean square: {np.sqrt(np.square(errors).mean()):.2%}; stated: {stated:.2%}"

@@ -1,7 +1,8 @@
 """The luck of each roll and the loss of each move in a refereed game, by wins or by points."""
 
 import functools
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -16,9 +17,12 @@ from simfarkle.farkle.model.position import move_in_words, moves_after
 from simfarkle.farkle.model.referee import CheckedTurn, Decision, Referee
 from simfarkle.farkle.model.states import States, joined_states
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward import TurnValues
 from simfarkle.farkle.turn.points import solve_turn, solve_within
 from simfarkle.farkle.turn.streaks import long_run
-from simfarkle.farkle.wins.hindsight import Hindsight
+from simfarkle.farkle.wins.methods import value_function_at
+from simfarkle.farkle.wins.planning import solved_turns
+from simfarkle.farkle.wins.value_function import ValueFunction
 from simfarkle.farkle.wording import dice_count
 
 _LIMITS_IN_TURNS = (0.175, 0.43, 0.86)
@@ -27,9 +31,13 @@ Worth = Callable[[int, int, int], float]
 """Of an action at a level and in a phase."""
 
 
+def _first_phase(graph: TurnGraph, state: States) -> int:
+    return graph.phase(graph.dice, graph.stage(is_opened(state.scores[0, 0])))
+
+
 def _start_value(graph: TurnGraph, state: States, worth: Worth) -> float:
     """With the better of a fresh start and any press."""
-    first = graph.phase(graph.dice, graph.stage(is_opened(state.scores[0, 0])))
+    first = _first_phase(graph, state)
     offer, phase = int(state.offer_level[0]), first + int(state.offer_phase[0])
     return max(worth(ROLL, 0, first), worth(ROLL, offer, phase) if offer else -np.inf)
 
@@ -85,20 +93,35 @@ def _highest(turn: CheckedTurn) -> int:
     return max([turn.level, *(decision.level for decision in turn.decisions)])
 
 
-def judge_by_wins(game: Referee, hindsight: Hindsight) -> JudgedGame:
+def _solved(
+    game: Referee, states: list[States], method: str, workers: int
+) -> Iterator[tuple[ValueFunction, TurnValues]]:
+    """Each turn, by the value function that advice would use there."""
+    rules, graph = game.rules, game.graph
+    every = joined_states(states)
+    reached = np.maximum([*map(_highest, game.turns), 0][: len(states)], every.offer_level)
+    for _, group in itertools.groupby(range(len(states)), every.last_turns.__getitem__):
+        turns = list(group)
+        total = int(reached[turns[0]]) * graph.step
+        values = value_function_at(rules, states[turns[0]], total, method, workers)
+        for turn in solved_turns(values, every.take(turns), reached[turns]):
+            yield values, turn
+
+
+def judge_by_wins(game: Referee, method: str, workers: int) -> JudgedGame:
     graph, players = game.graph, game.house.players
     before = game.states[: len(game.turns) + (not game.shares)]
-    states, highest = joined_states(before), [*map(_highest, game.turns), 0]
-    solved = hindsight.turns(states, np.maximum(highest[: len(before)], states.offer_level))
+    solved = _solved(game, before, method, workers)
     turns, values, se, left_with = [], [], 0.0, None
-    for number, (state, each) in enumerate(zip(before, solved, strict=True)):
-        own, doubt = _start_value(graph, state, each.edge), each.doubt
-        values.append(np.roll(_chances(each.wins, own, left_with), number))
-        se = max(se, doubt.error)
+    for number, (state, (chances, each)) in enumerate(zip(before, solved, strict=True)):
+        fresh = each.edge(ROLL, 0, _first_phase(graph, state))
+        own, accuracy = _start_value(graph, state, each.edge), chances.accuracy
+        values.append(np.roll(_chances(chances.wins(state, fresh), own, left_with), number))
+        se = max(se, accuracy.error)
         if number < len(game.turns):
             turn = game.turns[number]
             steps = _steps(graph, turn, own, each.edge, each.farkle, 1.0)
-            error = max(doubt.error, Z95 * doubt.move_error, doubt.unsettled)
+            error = max(accuracy.error, Z95 * accuracy.move_error, accuracy.unsettled)
             turns.append(JudgedTurn(steps, turn.noted, error))
             left_with = None
             if turn.phase is not None and players > 2:

@@ -11,8 +11,10 @@ from simfarkle.core.report.results import best_first
 from simfarkle.farkle.model.graph import OPENED, WIN
 from simfarkle.farkle.model.loadouts import first_pool, pools_of
 from simfarkle.farkle.model.position import Move, Position, banks_enough, legal_moves
+from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.turn.points import solve_needing
-from simfarkle.farkle.wins.methods import AUTO, Doubt, Outlook
+from simfarkle.farkle.wins.methods import AUTO, value_function_at
+from simfarkle.farkle.wins.value_function import Accuracy
 
 if TYPE_CHECKING:
     from simfarkle.core.run.runner import Run
@@ -27,7 +29,7 @@ class Ranking(NamedTuple):
     """Expected points; or, where the position has a standing, chances of winning."""
     farkle: float = 0.0
     """What a farkle is worth, where the values are solved."""
-    doubt: Doubt = Doubt()
+    accuracy: Accuracy = Accuracy()
     run: Run | None = None
     """Where they are simulated: the rollouts, and the moves' shares of the wins in them."""
     shares: Paired | None = None
@@ -36,7 +38,7 @@ class Ranking(NamedTuple):
 def rank(position: Position, method: str = AUTO, workers: Count | None = None) -> Ranking:
     """With the turn solved: for points, or against everybody's chances after it."""
     rules, total, standing = position.rules, position.total, position.standing
-    moves, doubt = legal_moves(position), Doubt()
+    moves, accuracy = legal_moves(position), Accuracy()
     if moves and moves[0].action == WIN:
         return Ranking(moves, [1.0])
     if standing is None:
@@ -44,16 +46,17 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
         points = solve_needing(rules, opened, position.farkle_cost, total, pool, position.cap)
         values, farkle = [points.edge(*move[1:]) for move in moves], -position.farkle_cost
     else:
-        outlook = Outlook(rules, standing, method, total, workers, pools_of(position.loadouts))
-        turn, doubt = outlook.turn(total), outlook.doubt
+        state, pools = state_of(rules, standing), pools_of(position.loadouts)
+        chances = value_function_at(rules, state, total, method, workers, pools)
+        turn, accuracy = chances.turn(state, total, total), chances.accuracy
         turns, farkle = [turn] * len(moves), float(turn.farkle)
         if position.roll is None:  # a tie goes to the fresh start, as with `max-wins`
-            moves, turns = moves[::-1], [outlook.turn(0, 0), turn]
+            moves, turns = moves[::-1], [chances.turn(state), turn]
         values = [turn.edge(*move[1:]) for turn, move in zip(turns, moves, strict=True)]
         values = [min(max(value, 0.0), 1.0) for value in values]
     # A roll that cannot farkle may tie with a bank that wins.
     order = sorted(best_first(values), key=lambda n: not banks_enough(position, moves[n]))
-    return Ranking([moves[n] for n in order], [values[n] for n in order], farkle, doubt)
+    return Ranking([moves[n] for n in order], [values[n] for n in order], farkle, accuracy)
 
 
 def rank_by_rollouts(

@@ -9,9 +9,10 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import House, Mover, end_turn, is_opened, last_turns_at
+from simfarkle.farkle.model.game import House, Mover, end_turn, house_of, is_opened, last_turns_at
 from simfarkle.farkle.model.graph import NO_OFFER, WIN, Edges
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.rules import Rules
 
 
 class States(NamedTuple):
@@ -39,7 +40,8 @@ def new_states(players: int, count: int) -> States:
     return States(*np.zeros((2, count, players), np.int64), *np.zeros((4, count), np.int64))
 
 
-def state_of(house: House, standing: Standing) -> States:
+def state_of(rules: Rules, standing: Standing) -> States:
+    house = house_of(rules, len(standing.scores))
     scores = [points // house.unit for points in standing.scores]
     last_turns = last_turns_at(house, scores, standing.place)
     values = scores, standing.farkles, standing.place, last_turns, 0, 0

@@ -43,9 +43,9 @@ from simfarkle.farkle.policies.to_win import ToWin
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.playing import NO_LOG, dice_of
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.wins.estimate.model import Model
-from simfarkle.farkle.wins.methods import EXACT
+from simfarkle.farkle.wins.methods import value_function
 from simfarkle.farkle.wins.planning import Planner
+from simfarkle.farkle.wins.value_function import ValueFunction
 
 _PIECE, _PLANNED_SEATS = 6144, 1536
 _TABLE_BYTES, _WEIGHTED_TABLE_BYTES, _MOST_LEVELS = 64 * 2**20, 1024 * 2**20, 8192
@@ -71,12 +71,12 @@ class Arena:
         rules: Rules,
         policies: Sequence[Policy],
         players: int,
-        model: Model | None = None,
         pools: tuple[Pool, ...] = (),
+        value_functions: dict[str, ValueFunction] | None = None,
     ) -> None:
         """`pools` are by policy, unless all dice are fair."""
         check_seats(policies, players)
-        self.players, self._rules, self._policies, self._model = players, rules, policies, model
+        self.players, self._rules, self._policies = players, rules, policies
         self._pools = pools
         levels = _table_levels(rules, len(policies), players, pools)
         self.roster = roster = Roster(rules, policies, players, levels, pools)
@@ -97,16 +97,10 @@ class Arena:
             policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""
             for policy, plans in zip(policies, self._table.plans, strict=True)
         ]
-        self._planners = {method: self._planner(method) for method in {*self._methods} - {""}}
-
-    def _planner(self, method: str) -> Planner:
-        from simfarkle.farkle.wins.appraisers import Estimated, ExactForThree
-
-        if method == EXACT:
-            return Planner(self._rules, self.players, ExactForThree(self._rules))
-        appraiser = Estimated(self._rules, self.players, self._model)
-        self._model = appraiser.model
-        return Planner(self._rules, self.players, appraiser)
+        self._value_functions = value_functions or {
+            method: value_function(rules, players, method) for method in self._methods if method
+        }
+        self._planners = {method: Planner(each) for method, each in self._value_functions.items()}
 
     @property
     def least_chunk(self) -> int:
@@ -114,8 +108,9 @@ class Arena:
         return _PLANNED_SEATS // self.players if self._planners else 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Tables do not travel: another machine makes its own. The small model does."""
-        return Arena, (self._rules, self._policies, self.players, self._model, self._pools)
+        """Tables do not travel: another machine makes its own. A fitted model does."""
+        arguments = self._rules, self._policies, self.players, self._pools, self._value_functions
+        return Arena, arguments
 
     def play(
         self,
@@ -169,12 +164,12 @@ class Arena:
         for method, planner in self._planners.items():
             if not len(own := waiting[methods == method]):
                 continue
-            for lot, states, laid, plan in planner.lots(games.states.take(own)):
+            for lot, states, terminal, plan in planner.lots(games.states.take(own)):
                 players = self.roster.players.copy()
                 players["code"][planned] = planner.answer.code
                 players["parameters"][planned] = planner.answer.parameters.address
                 table = self._table._replace(players=players)
-                play_planned(table, games, own[lot], decision, plan, states, laid, log)
+                play_planned(table, games, own[lot], decision, plan, states, terminal, log)
 
 
 def _table_levels(rules: Rules, policies: int, players: int, pools: tuple[Pool, ...]) -> int:

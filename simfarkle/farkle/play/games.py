@@ -20,8 +20,8 @@ from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.model.states import States, new_states, pass_the_dice, state_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.playing import Dice, play_turn
-from simfarkle.farkle.wins.horizon import Laid
 from simfarkle.farkle.wins.planning import LANE, Plan, solve_group
+from simfarkle.farkle.wins.value_function import TerminalValues
 
 PLAYING = -1
 _FEWEST_ROUNDS, _MOST_ROUNDS, _ROUNDS_TO_SPARE = 1000, 1_000_000, 40
@@ -93,7 +93,7 @@ def new_games(lineups: Ints | Sequence[Sequence[int]]) -> Starts:
 def games_from(rules: Rules, count: int, standing: Standing) -> Starts:
     """Copies of a game in which seat 0 is to move, and policy 0 has every seat."""
     players = len(standing.scores)
-    states = state_of(house_of(rules, players), standing).take([0] * count)
+    states = state_of(rules, standing).take([0] * count)
     return new_games(np.zeros((count, players), int))._replace(states=states)
 
 
@@ -156,13 +156,13 @@ def play_planned(
     decision: Record,
     plan: Plan,
     states: States,
-    laid: Laid,
+    terminal: TerminalValues,
     log: Ints,
 ) -> None:
     """Solve the turn for which each of these games is `waiting`, and play on."""
     first = 0
     while first < len(waiting):
-        count = solve_group(table.any_dice.edges, plan, states, laid, first)
+        count = solve_group(table.any_dice.edges, plan, states, terminal, first)
         for lane in range(count):
             plan.at[LANE], game = lane, waiting[first + lane]
             play_on(table, games, game, game + 1, decision, np.bool_(True), log)

@@ -13,7 +13,6 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
-from simfarkle.farkle.model.states import States
 from simfarkle.farkle.policies.card_judge import Judge
 from simfarkle.farkle.policies.card_sheet import (
     AHEAD,
@@ -33,9 +32,8 @@ from simfarkle.farkle.policies.card_states import played_states, sample_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.wins.grid import Seat
-from simfarkle.farkle.wins.horizon import Laid, new_laid, tops_of
-from simfarkle.farkle.wins.values import best_values, win_endings
+from simfarkle.farkle.wins.methods import value_function
+from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT
 
 _CUT_OFF = 1e-3
 _MOST_CELLS, _FEWEST_STATES = 1500, 128
@@ -64,27 +62,14 @@ class _Number(NamedTuple):
     place: int | tuple[int, int]
 
 
-def _lay_for_two(rules: Rules, states: States, laid: Laid) -> None:
-    graph, (grid, values) = turn_graph(rules, opened=True), best_values(rules)
-    columns = *states.scores.T, *states.streaks.T, states.last_turns, states.place
-    levels = np.minimum(np.arange(laid.bank.shape[1]), laid.room[:, None])
-    endings = win_endings(graph, grid, values, Seat(*(each[:, None] for each in columns)), levels)
-    laid.bank[:], laid.scoreless[:] = endings.bank, np.hstack([endings.farkle, endings.stop])
-
-
 def _new_judge(rules: Rules, players: int, sheet: Sheet, count: int, top: int) -> Judge:
-    graph, house = turn_graph(rules), house_of(rules, players)
+    graph = turn_graph(rules)
     count = int(count * min(_MOST_CELLS / (top * graph.edges.stage_phases), 1))
     played = played_states(rules, players, sheet)
     states, weights = sample_of(rules, played, max(count, _FEWEST_STATES))
-    laid = new_laid(graph, house, states, np.minimum(tops_of(graph, house, states, top), top))
-    if players == 2:
-        _lay_for_two(rules, states, laid)
-    else:
-        from simfarkle.farkle.wins.appraisers import Estimated
-
-        Estimated(rules, players).lay(states, laid)
-    return Judge(rules, played, states, weights, laid, top)
+    values = value_function(rules, players, EXACT if players == 2 else ESTIMATE)
+    terminal = values.terminal_values(states, np.minimum(values.tops(states, top), top))
+    return Judge(rules, played, states, weights, terminal, top)
 
 
 def _round_number(points: float, step: int) -> int:

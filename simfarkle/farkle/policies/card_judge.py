@@ -26,7 +26,7 @@ from simfarkle.farkle.policies.card_sheet import (
     press_from,
 )
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValues
 
 Singles = NDArray[np.float32]
 
@@ -225,18 +225,24 @@ class Judge:
     """Holds a sheet, and weighs others against it by the turns that they would play otherwise."""
 
     def __init__(
-        self, rules: Rules, played: States, states: States, weights: Floats, laid: Laid, top: int
+        self,
+        rules: Rules,
+        played: States,
+        states: States,
+        weights: Floats,
+        terminal: TerminalValues,
+        top: int,
     ) -> None:
         graph, house = turn_graph(rules), house_of(rules, states.scores.shape[1])
         self._graph, self._house, self._states, self._weights = graph, house, states, weights
         self._keeps, self._rolls = b"", dict[bytes, _Rolls]()
-        levels = np.minimum(np.arange(top + 1), laid.tops[:, None])
+        levels = np.minimum(np.arange(top + 1), terminal.tops[:, None])
         self._turns = _Turns(
             top=top,
             forced=graph.forced(top + 1),
-            bank=laid.bank[np.arange(len(levels))[:, None], levels].astype(np.float32),
-            scoreless=laid.scoreless,
-            room=np.minimum(laid.room, top),
+            bank=terminal.bank[np.arange(len(levels))[:, None], levels].astype(np.float32),
+            scoreless=terminal.scoreless,
+            room=np.minimum(terminal.room, top),
             first_phase=graph.edges.unopened * ~is_opened(states.scores[:, 0]),
             may_press=_may_press(house, states),
             offers=_offers_in(graph, house, played, top),

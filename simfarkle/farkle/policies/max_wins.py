@@ -12,8 +12,8 @@ from simfarkle.farkle.policies.solved_turn import SolvedTurn, standing_of
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.wins.grid import seat_at
-from simfarkle.farkle.wins.methods import EXACT
 from simfarkle.farkle.wins.moves import Moves, best_moves, move_row
+from simfarkle.farkle.wins.value_function import EXACT
 
 _recent_moves = functools.lru_cache(maxsize=2)(best_moves)
 

@@ -7,12 +7,13 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.standing import Standing, parse_standing
+from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.policies.view import Turn, phase_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.backward import TurnValues
 from simfarkle.farkle.turn.keep_tree import TIE
-from simfarkle.farkle.wins.methods import Outlook
+from simfarkle.farkle.wins.methods import value_function_at
 
 _checked = functools.lru_cache(maxsize=64)(parse_standing)
 
@@ -57,7 +58,8 @@ class SolvedTurn:
 def _solve(
     rules: Rules, standing: Standing, method: str, highest: int, pools: tuple[Pool, ...]
 ) -> TurnValues:
-    return Outlook(rules, standing, method, highest, pools=pools).turn()
+    state = state_of(rules, standing)
+    return value_function_at(rules, state, highest, method, pools=pools).turn(state, 0, highest)
 
 
 _fair_turn, _weighted_turn = (functools.lru_cache(maxsize=size)(_solve) for size in (1024, 256))

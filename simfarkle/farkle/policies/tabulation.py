@@ -25,7 +25,8 @@ from simfarkle.farkle.scoring import Keep
 from simfarkle.farkle.turn.backward import Choices, chosen
 from simfarkle.farkle.turn.keep_rules import best_keeps, simple_keeps
 from simfarkle.farkle.turn.points import TIE, solve_turn
-from simfarkle.farkle.wins.methods import EXACT, check_weighted
+from simfarkle.farkle.wins.methods import check_weighted
+from simfarkle.farkle.wins.value_function import EXACT
 
 TABLED, ASKED, RANDOM, PERFECT, PLANNED, CARDED, VALUED = range(7)
 """`VALUED` is `PERFECT` at a table with weighted dice."""

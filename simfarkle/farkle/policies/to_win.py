@@ -10,7 +10,8 @@ from simfarkle.farkle.policies.solved_turn import SolvedTurn, standing_of
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep
-from simfarkle.farkle.wins.methods import AUTO, EXACT, check_weighted, parse_method, table_method
+from simfarkle.farkle.wins.methods import AUTO, check_weighted, parse_method, table_method
+from simfarkle.farkle.wins.value_function import EXACT
 
 
 class ToWin(Policy):

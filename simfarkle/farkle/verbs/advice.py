@@ -34,7 +34,8 @@ from simfarkle.farkle.verbs.questions import (
     parse_stage,
     parse_total,
 )
-from simfarkle.farkle.wins.methods import AUTO, ESTIMATE, parse_method
+from simfarkle.farkle.wins.methods import AUTO, parse_method
+from simfarkle.farkle.wins.value_function import ESTIMATE
 from simfarkle.farkle.wording import dice_count
 
 if TYPE_CHECKING:

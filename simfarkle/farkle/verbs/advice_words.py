@@ -20,7 +20,7 @@ from simfarkle.farkle.verbs.questions import (
     notes_on_need,
     standing_text,
 )
-from simfarkle.farkle.wins.methods import ESTIMATE
+from simfarkle.farkle.wins.value_function import ESTIMATE
 from simfarkle.farkle.wording import (
     dice_count,
     face_names,
@@ -57,14 +57,14 @@ def points_in_words(
 
 
 def chances_in_words(position: Position, ranking: Ranking, notes: Sequence[str]) -> Advice:
-    rules, standing, doubt = position.rules, position.standing, ranking.doubt
+    rules, standing, accuracy = position.rules, position.standing, ranking.accuracy
     assert standing is not None
     title, verdict, spec = _by_chances(position, ranking, standing_text(rules, standing))
     rows = _rows(position, ranking)
-    for place, row in enumerate(rows if len(standing.scores) > 2 or doubt.error else ()):
-        _add_errors(row, doubt.error, doubt.move_error * (place > 0))
-    headline = {"objective": "win", "method": doubt.method}
-    notes = [*notes_on_game(rules, standing, doubt), *notes]
+    for place, row in enumerate(rows if len(standing.scores) > 2 or accuracy.error else ()):
+        _add_errors(row, accuracy.error, accuracy.move_error * (place > 0))
+    headline = {"objective": "win", "method": accuracy.method}
+    notes = [*notes_on_game(rules, standing, accuracy), *notes]
     return _solved(position, title, rows, spec, headline, notes, verdict)
 
 
@@ -207,8 +207,8 @@ def _better_move(
 
 
 def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, str, str]:
-    values, title, doubt = ranking.values, f"{_question(position)}, at {game}", ranking.doubt
-    spec, about = chance_digits(".2%", ranking.farkle), "about " * (doubt.method == ESTIMATE)
+    values, title, accuracy = ranking.values, f"{_question(position)}, at {game}", ranking.accuracy
+    spec, about = chance_digits(".2%", ranking.farkle), "about " * (accuracy.method == ESTIMATE)
     if values:
         spec = chance_digits(enough_digits(".2%" if about else ".4%", values), values[0])
     if not values:
@@ -216,7 +216,7 @@ def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, s
         return title, _no_keep(position, now), spec
     best = _capital(_phrase(position, ranking.moves[0], _STOPPED))
     wins = f"you win {about}{values[0]:{spec}} of the time"
-    close = bool(about) and len(values) > 1 and lead(values) < doubt.move_error
+    close = bool(about) and len(values) > 1 and lead(values) < accuracy.move_error
     if position.roll is not None:
         rival = (
             f" By estimate it is too close to call against: {_phrase(position, ranking.moves[1])}."

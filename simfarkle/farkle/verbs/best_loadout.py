@@ -16,13 +16,13 @@ from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.catalogues import NamedDie, load_catalogue
 from simfarkle.farkle.model.loadouts import Loadout, filled, parse_owned
 from simfarkle.farkle.model.pools import FAIR, FAIR_DIE, Die, Pool
-from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import new_states
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.verbs.charts.hands import draw_loadouts
 from simfarkle.farkle.verbs.questions import cap_note, parse_cap
 from simfarkle.farkle.wins.grid import keeps_weighed, make_grid
-from simfarkle.farkle.wins.methods import EXACT, Outlook
+from simfarkle.farkle.wins.values import TwoPlayers
 from simfarkle.farkle.wording import far_from_the_end, number_word
 
 MOST_KINDS = 200
@@ -111,7 +111,7 @@ def _add_wins(rules: Rules, rows: list[Row], pools: list[Pool], workers: int) ->
     """As far down as that is quick. Returns what a reader should know of them."""
     if rules.press:
         return ["No chances against fair dice are given: a press needs the same dice for all."]
-    start, budget = Standing((0, 0), (0, 0)), QUICK_KEEPS
+    start, budget = new_states(2, 1), QUICK_KEEPS
     with contextlib.suppress(SimfarkleError):  # too large to solve at all
         for row, pool in zip(rows, pools, strict=True):
             pair = (pool, FAIR) * bool(pool)
@@ -119,9 +119,7 @@ def _add_wins(rules: Rules, rows: list[Row], pools: list[Pool], workers: int) ->
             budget -= sweeps * keeps_weighed(rules, make_grid(rules, pair), pair or (FAIR, FAIR))
             if budget < 0:
                 break
-            first, second = (
-                Outlook(rules, start, EXACT, 0, workers, pair[::way]).wins() for way in (1, -1)
-            )
+            first, second = (TwoPlayers(rules, workers, pair[::way]).wins(start) for way in (1, -1))
             row.update(win=first[0], win_second=second[1])
     notes = [f"Wins are exact: to {rules.target:,}, against fair dice, both playing to win."]
     slow = "Chances that take long are left out: solve --loadout DICE --loadout fair gives them."

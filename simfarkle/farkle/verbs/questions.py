@@ -9,7 +9,6 @@ from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
 from simfarkle.core.report.digits import chance_digits
 from simfarkle.core.report.phrases import listed
 from simfarkle.farkle.keys import has_streak_penalty
-from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.standing import Counts, Standing, parse_streak
@@ -17,7 +16,7 @@ from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import EndlessTurnError
 from simfarkle.farkle.turn.streaks import farkle_cost, long_run
-from simfarkle.farkle.wins.methods import ESTIMATE, Doubt
+from simfarkle.farkle.wins.value_function import ESTIMATE, Accuracy
 from simfarkle.farkle.wording import far_from_the_end, number_word
 
 
@@ -94,27 +93,27 @@ def standing_text(rules: Rules, standing: Standing) -> str:
     return text + f", in seat {standing.place + 1}" * rules.equal_turns
 
 
-def notes_on_game(rules: Rules, standing: Standing, doubt: Doubt) -> list[str]:
+def notes_on_game(rules: Rules, standing: Standing, accuracy: Accuracy) -> list[str]:
     (mine, *others), notes = standing.scores, []
-    if left := int(state_of(house_of(rules, len(standing.scores)), standing).last_turns[0]):
+    if left := int(state_of(rules, standing).last_turns[0]):
         more = (
             "nothing beats that" if rules.exact_target else "more win" if left == 1 else "more lead"
         )
         notes.append(f"This is your last turn: {max(others) - mine:,} points tie, and {more}.")
         notes += [f"{number_word(left - 1).capitalize()} more will play after you."] * (left > 1)
-    if doubt.method == ESTIMATE:
+    if accuracy.method == ESTIMATE:
         return [
             *notes,
             "The chances are estimates, for a table where everybody plays to win. Their measured "
-            f"error is {100 * doubt.error:.1f} percentage points, and that of the gap between two "
-            f"moves {100 * doubt.move_error:.2f}.",
+            f"error is {100 * accuracy.error:.1f} percentage points, and that of the gap between "
+            f"two moves {100 * accuracy.move_error:.2f}.",
         ]
     if len(others) == 1:
         return notes or ["The chances are exact, if both players play perfectly from here on."]
     notes.append("The chances are exact, if each player makes the most of their own from here on.")
-    if doubt.unsettled:
+    if accuracy.unsettled:
         notes.append(
             "At some scores best responses go round in a circle, and are mixed; a chance there is "
-            f"unsettled by up to {doubt.unsettled:{chance_digits('.2%', doubt.unsettled)}}."
+            f"unsettled by up to {accuracy.unsettled:{chance_digits('.2%', accuracy.unsettled)}}."
         )
     return notes

@@ -1,7 +1,5 @@
 """Games that people played: the luck of each roll, and what each move lost."""
 
-import functools
-
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.results import Result
@@ -12,8 +10,8 @@ from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.judging import judge_by_points, judge_by_wins
 from simfarkle.farkle.model.referee import Referee
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.wins.hindsight import Hindsight
-from simfarkle.farkle.wins.methods import ESTIMATE, parse_method
+from simfarkle.farkle.wins.methods import parse_method
+from simfarkle.farkle.wins.value_function import ESTIMATE
 
 
 def review(
@@ -29,11 +27,10 @@ def review(
     `by` is "wins", the default with rivals, or "points". `rules` are for records that name none.
     """
     method, threads = parse_method(method), resolve_workers(workers)
-    hindsight = functools.cache(Hindsight)
 
     def judge(game: Referee, aim: str) -> JudgedGame:
         if aim == WINS:
-            return judge_by_wins(game, hindsight(game.rules, game.house.players, method, threads))
+            return judge_by_wins(game, method, threads)
         if method == ESTIMATE:
             raise SimfarkleError(f"A review by {POINTS} is exact. Leave out --method.")
         return judge_by_points(game)

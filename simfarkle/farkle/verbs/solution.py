@@ -28,6 +28,7 @@ from simfarkle.farkle.model.loadouts import (
 )
 from simfarkle.farkle.model.reachable import least_totals
 from simfarkle.farkle.model.standing import Counts, Standing, parse_standing, why_not_banked
+from simfarkle.farkle.model.states import state_of
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.keep_tree import TIE
 from simfarkle.farkle.turn.reach import reach
@@ -35,7 +36,8 @@ from simfarkle.farkle.verbs.charts import wins as charts
 from simfarkle.farkle.verbs.hands import hand_columns, hand_of, hand_rows, with_loadouts
 from simfarkle.farkle.verbs.questions import notes_on_game, standing_text
 from simfarkle.farkle.verbs.win_grid import check_grid, grid_result
-from simfarkle.farkle.wins.methods import ESTIMATE, EXACT, Outlook, parse_method
+from simfarkle.farkle.wins.methods import parse_method, value_function, value_function_at
+from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT, ValueFunction
 from simfarkle.farkle.wins.values import fresh_chances
 from simfarkle.farkle.wording import bank_limits, ranges_text, switches
 
@@ -79,27 +81,24 @@ def solve(
         check_grid(count, method, by_lead)
     loadouts = parse_loadouts(rules, loadout, catalogue, count)
     pools, highest = pools_of(loadouts), _highest(rules, standing)
-    outlook = Outlook(rules, standing, method, highest, resolve_workers(workers), pools)
-    graph, house, wins, doubt = (
-        turn_graph(rules, pool=first_pool(loadouts)),
-        house_of(rules, count),
-        outlook.wins(),
-        outlook.doubt,
-    )
+    state = state_of(rules, standing)
+    values = value_function_at(rules, state, highest, method, resolve_workers(workers), pools)
+    graph, house = turn_graph(rules, pool=first_pool(loadouts)), values.house
+    wins, accuracy = values.wins(state), values.accuracy
 
     starts = not any(standing.scores + standing.farkles) and not standing.place
-    perfect, estimated = count == 2 and doubt.method == EXACT, doubt.method == ESTIMATE
+    perfect, estimated = count == 2 and accuracy.method == EXACT, accuracy.method == ESTIMATE
     spec = chance_digits(".1%" if estimated else ".4%", wins[0])
     verdict = "The first player" if starts else "The player to move"
     verdict += f" wins {'about ' * estimated}{wins[0]:{spec}} of games when "
     verdict += "both play perfectly." if perfect else "everybody plays to win."
     play = "Perfect play" if perfect else "Playing to win"
     least, step = least_totals(rules, graph.pool), graph.bank_step
-    notes = notes_on_game(rules, standing, doubt)
+    notes = notes_on_game(rules, standing, accuracy)
     if count > 2:
         notes.insert(0, f"Chances in turn order: {', '.join(format(win, spec) for win in wins)}.")
     if starts and len({*pools}) > 1 and not rules.equal_turns:
-        second = Outlook(rules, standing, method, pools=pools[::-1]).wins()[1]
+        second = value_function(rules, count, method, pools=pools[::-1]).wins(state)[1]
         notes.append(f"Going second, the same dice win {second:{chance_digits(spec, second)}}.")
     if only := bank_limits(rules):
         notes.append(f"You may bank only {only}.")
@@ -119,9 +118,9 @@ def solve(
         if graph.pool:
             chart = functools.partial(_draw_best_hands, step, hand_rows(graph, loadouts), least)
     else:
-        rows, columns = _thresholds(rules, standing, outlook, loadouts), []
+        rows, columns = _thresholds(rules, standing, values, loadouts), []
         title = f"{play} at {standing_text(rules, standing)}"
-        chart = functools.partial(charts.draw_chances, standing, doubt.error, spec)
+        chart = functools.partial(charts.draw_chances, standing, accuracy.error, spec)
         if perfect:
             chances = fresh_chances(rules, standing.farkles, standing.place, pools)
             chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
@@ -152,9 +151,9 @@ def solve(
             "objective": "win",
             "win": wins[0],
             "wins": wins,
-            "method": doubt.method,
-            "se": doubt.error,
-            "unsettled": doubt.unsettled,
+            "method": accuracy.method,
+            "se": accuracy.error,
+            "unsettled": accuracy.unsettled,
         },
         notes=notes,
         verdict=verdict,
@@ -200,7 +199,7 @@ def _highest(rules: Rules, standing: Standing) -> int:
 
 
 def _thresholds(
-    rules: Rules, standing: Standing, outlook: Outlook, loadouts: Sequence[Loadout]
+    rules: Rules, standing: Standing, values: ValueFunction, loadouts: Sequence[Loadout]
 ) -> list[Row]:
     """For each hand of dice: the least total worth banking, the next that is worth rolling on
     from after all, and the least worth pressing. More points can be worse, so the switches
@@ -208,7 +207,7 @@ def _thresholds(
     (mine, *others), highest = standing.scores, _highest(rules, standing)
     graph = turn_graph(rules, pool=first_pool(loadouts))
     lowest = max(max(others) - mine - 2 * rules.target, 0) // graph.step
-    turn = outlook.turn(lowest * graph.step, highest)
+    turn = values.turn(state_of(rules, standing), lowest * graph.step, highest)
     room = room_at(house_of(rules, 2), mine // graph.step)
     levels = np.arange(lowest, min(highest // graph.step + 1, room))
     levels = levels[levels % graph.period == 0]
@@ -261,7 +260,8 @@ def _by_lead(
     others, rows = standing.scores[1:], []
     for score in scores:
         there = standing._replace(scores=(score, *others))
-        outlook = Outlook(rules, there, method, _highest(rules, there), None, pools_of(loadouts))
-        found = _thresholds(rules, there, outlook, loadouts)
+        state, highest = state_of(rules, there), _highest(rules, there)
+        values = value_function_at(rules, state, highest, method, pools=pools_of(loadouts))
+        found = _thresholds(rules, there, values, loadouts)
         rows += [Row(score=score, lead=score - max(others), **row) for row in found]
     return rows

@@ -6,7 +6,7 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.methods import ESTIMATE
+from simfarkle.farkle.wins.value_function import ESTIMATE
 from simfarkle.farkle.wins.values import fresh_chances
 
 _MOST_SHOWN = 10

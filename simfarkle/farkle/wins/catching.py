@@ -13,7 +13,7 @@ from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import Aftermath, House, end_turn, is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
 from simfarkle.farkle.model.states import States, mover_of
-from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValues
 
 
 class Catching(NamedTuple):
@@ -60,16 +60,21 @@ def value_finish(
 
 
 @part
-def lay_last_turn(
-    house: House, edges: Edges, catching: Catching, states: States, game: int, laid: Laid
+def value_last_turn(
+    house: House,
+    edges: Edges,
+    catching: Catching,
+    states: States,
+    game: int,
+    terminal: TerminalValues,
 ) -> None:
     mover, scores = mover_of(states, game), states.scores[game]
     for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
-        after, out = end_turn(house, mover, ending, 0), laid.scoreless[game, place : place + 1]
+        after, out = end_turn(house, mover, ending, 0), terminal.scoreless[game, place : place + 1]
         value_finish(house, edges, catching, scores, after, 0, out)
-    for level in range(laid.tops[game] + 1):
+    for level in range(terminal.tops[game] + 1):
         after = end_turn(house, mover, BANK, level)
-        value_finish(house, edges, catching, scores, after, level, laid.bank[game, level])
+        value_finish(house, edges, catching, scores, after, level, terminal.bank[game, level])
 
 
 def rough_shares(catching: Catching, scores: Ints, last_turns: Ints) -> Floats:

@@ -28,8 +28,8 @@ from simfarkle.farkle.turn.backward_simd import LANES, follow_turns, new_batch, 
 from simfarkle.farkle.turn.keep_tree import TIE, keep_tree
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.wins.catching import Catching
-from simfarkle.farkle.wins.horizon import Laid
 from simfarkle.farkle.wins.sizes import LAST_TURNS_CUT_OFF
+from simfarkle.farkle.wins.value_function import TerminalValues, ValueFunction
 
 _MOST_DEFICITS_SOLVED = 1024
 _LEADERS = 1
@@ -71,43 +71,46 @@ def _solve(
     return rolls
 
 
-class FinalRound:
-    """The rest of one. Chances are listed as the mover's, the leaders', then later players'."""
+class LastTurns(ValueFunction):
+    """For one state. Chances are listed as the mover's, the leaders', then later players'."""
 
-    def __init__(self, rules: Rules, state: States, total: int, everybody: bool = False) -> None:
-        """`total` is the level that the mover has reached. Later players' chances take longer."""
-        self._graph, self._everybody = turn_graph(rules), everybody
+    def __init__(self, rules: Rules, state: States, reached: int) -> None:
+        """`reached` is the highest level at which the mover has a choice to make."""
+        super().__init__(rules, state.scores.shape[1])
+        house, best = self.house, state.scores.max()
         self._scores, self._streaks = state.scores[0], state.streaks[0]
-        self._house = house = house_of(rules, len(self._scores))
-        self._left, best = int(state.last_turns[0]), self._scores.max()
-        beyond = max(best, self._scores[0] + total * house.step) - best
-        beyond += self._graph.gate // house.unit + reach(rules, LAST_TURNS_CUT_OFF) * house.step
+        self._left = int(state.last_turns[0])
+        beyond = max(best, self._scores[0] + reached * house.step) - best
+        beyond += self.graph.gate // house.unit + reach(rules, LAST_TURNS_CUT_OFF) * house.step
         self._bests = best + np.arange(1 + beyond * (not house.exact and self._left > 1))
         self._leaders = self._scores == best
         self._now = 0, int(self._leaders.sum()), bool(is_opened(self._scores[self._left :]).all())
         self._solved: dict[tuple[int, int, bool], Floats] = {}
+        self._everybody = False
 
-    def laid(self) -> Laid:
-        """The mover's endings."""
+    def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
+        """With a top of its own: the level that passes any score which could matter."""
         bank, farkle, stop = (each[0] for each in self._endings(*self._now))
-        room = room_at(self._house, self._scores[:1])
-        return Laid(np.array([bank.shape[1] - 1]), room, bank, np.stack([farkle, stop], axis=1))
+        top, room = np.array([bank.shape[1] - 1]), room_at(self.house, self._scores[:1])
+        return TerminalValues(top, room, bank, np.stack([farkle, stop], axis=1))
 
-    def wins(self) -> list[float]:
-        """Everybody's chance, in turn order, before a fresh turn."""
-        own, held, *later = self._rolls(*self._now)[:, 0, 0, 0]
+    def wins(self, state: States, own: float | None = None) -> list[float]:
+        if not self._everybody:  # later players' chances take longer, so advice goes without
+            self._everybody = True
+            self._solved.clear()
+        mover, held, *later = self._rolls(*self._now)[:, 0, 0, 0]
         wins = held * self._leaders / self._leaders.sum()
-        wins[: self._left] = own, *later
+        wins[: self._left] = mover, *later
         return [float(chance) for chance in wins]
 
     def _rolls(self, player: int, ties: int, opened: bool) -> Floats:
         if (player, ties, opened) not in self._solved:
             turns, score = self._endings(player, ties, opened), self._scores[player]
-            room = np.full(turns.bank.shape[1], room_at(self._house, score))
+            room = np.full(turns.bank.shape[1], room_at(self.house, score))
             # Where all the chances are listed, the leaders' is what the others leave.
             whole = self._everybody or player == self._left - 1
             solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
-            rolls = _solve(self._graph, turns, room, is_opened(score), solved)
+            rolls = _solve(self.graph, turns, room, is_opened(score), solved)
             if whole:
                 rolls[_LEADERS] = np.maximum(1 - rolls.sum(axis=0), 0)
             self._solved[player, ties, opened] = rolls
@@ -115,7 +118,7 @@ class FinalRound:
 
     def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
         """`opened`: whether all those who have played, or have no turn left, have."""
-        house, graph, score = self._house, self._graph, self._scores[player]
+        house, graph, score = self.house, self.graph, self._scores[player]
         passing = (self._bests[-1] - score) // house.step + 1
         top = top_from(graph.period, max(passing, graph.levels(graph.gate)))
         levels = np.arange(top + 1)
@@ -133,23 +136,23 @@ class FinalRound:
         mover = Mover(
             self._scores[player], self._streaks[player], 0, left, others_opened, next_score
         )
-        after = end_turn(self._house, mover, ending, levels)
+        after = end_turn(self.house, mover, ending, levels)
         # A new best score can be shared only by those who have played since.
         bests = self._bests[: len(self._bests) if ties <= player else 1] - self._bests[0]
         scores, offers = after.score - self._bests[0], levels * after.may_press
         shape = 2 + len(later) * self._everybody, len(bests), len(levels)
-        chances = np.zeros((*shape, self._graph.edges.stage_phases))
+        chances = np.zeros((*shape, self.graph.edges.stage_phases))
 
         def then(tied: int, has_opened: bool, best: Ints, offer: Ints) -> Floats:
             """The leaders' chance, then the later players', as the next turn begins."""
             if left == 1:
                 return np.ones((1, *np.broadcast_shapes(best.shape, offer.shape), 1))
             rolls = self._rolls(player + 1, tied, opened and has_opened)
-            values = _with_presses(self._graph, rolls, np.minimum(best, rolls.shape[1] - 1), offer)
+            values = _with_presses(self.graph, rolls, np.minimum(best, rolls.shape[1] - 1), offer)
             return values[[1, 0, *range(2, len(values))][: shape[0] - 1]]
 
         # Nobody banks short of the lead unless hot dice make them, so mostly no such offer arises.
-        forced = self._graph.phases["roll_from"].any()
+        forced = self.graph.phases["roll_from"].any()
         for has_opened in (False, True):
             if len(at := np.flatnonzero(is_opened(after.score) == has_opened)):
                 span = slice(at[0], at[-1] + 1)

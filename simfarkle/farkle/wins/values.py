@@ -14,7 +14,7 @@ from simfarkle.core.run.cache import Arrays, remembered
 from simfarkle.farkle.model.game import is_opened
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool, dice_argument
-from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
 from simfarkle.farkle.turn.reach import levels_to_bank, reach
@@ -28,9 +28,9 @@ from simfarkle.farkle.wins.grid import (
     offer_number,
     room_in,
     scoreless_chance,
-    seat_at,
     turn_number,
 )
+from simfarkle.farkle.wins.value_function import TerminalValues, ValueFunction
 
 SOLVER_VERSION = 4
 
@@ -68,7 +68,56 @@ def best_values(
     return grid, Values(**solved_table("farkle-wins", rules, build, **dice))
 
 
-def win_endings(graph: TurnGraph, grid: Grid, values: Values, seat: Seat, levels: Any) -> Endings:
+class TwoPlayers(ValueFunction):
+    """`pools` are in turn order, unless all dice are fair."""
+
+    def __init__(
+        self, rules: Rules, workers: Count | None = None, pools: tuple[Pool, ...] = ()
+    ) -> None:
+        super().__init__(rules, 2)
+        self._workers = workers
+        self._pools = pools
+
+    def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
+        terminal = self._blank(states, tops)
+        columns = *states.scores.T, *states.streaks.T, states.last_turns, states.place
+        seats = Seat(*(column[:, None] for column in columns))
+        levels = np.minimum(np.arange(terminal.bank.shape[1]), terminal.room[:, None])
+        grid, values = best_values(self.rules, self._workers)
+        endings = _endings(turn_graph(self.rules, opened=True), grid, values, seats, levels)
+        terminal.bank[:] = endings.bank
+        terminal.scoreless[:] = np.hstack([endings.farkle, endings.stop])
+        return terminal
+
+    def wins(self, state: States, own: float | None = None) -> list[float]:
+        if own is None:
+            grid, values, seat = self._seated(state)
+            too_far = seat.last and seat.other - seat.score > grid.deficits
+            hopeless = too_far and not self.rules.instant_win
+            own = 0.0 if hopeless else float(values.wins[turn_number(grid, seat)])
+        return [own, 1 - own]
+
+    def turn(self, state: States, lowest: int = 0, highest: int = 0) -> TurnValues:
+        """Only the levels asked for are valued, so a total may be of any size."""
+        grid, values, seat = self._seated(state)
+        pool = self._pools[0] if self._pools else FAIR
+        graph, house = turn_graph(self.rules, is_opened(seat.score), pool), grid.house
+        if not self._pools or (house.last_turns and not house.exact):
+            beyond = reach(self.rules, pool=pool)
+        else:  # these dice may never farkle, but no more points matter past the target
+            beyond = grid.tallest // house.step + 1 + (0 if house.exact else levels_to_bank(graph))
+        first = lowest // graph.step
+        size = max(highest - lowest, 0) // graph.step + 2 * graph.longest + beyond
+        return backward(graph, _endings(graph, grid, values, seat, first + np.arange(size)), first)
+
+    def _seated(self, state: States) -> tuple[Grid, Values, Seat]:
+        placed, place = by_place(self.rules, self._pools, int(state.place[0]))
+        grid, values = best_values(self.rules, self._workers, placed)
+        numbers = *state.scores[0], *state.streaks[0], state.last_turns[0], place
+        return grid, values, Seat(*map(int, numbers))
+
+
+def _endings(graph: TurnGraph, grid: Grid, values: Values, seat: Seat, levels: Any) -> Endings:
     """The mover's chance after each ending: one less the other player's."""
     follower, over, may_press = next_seat(grid, seat, BANK, levels)
     unpressed = 1 - values.wins[next_number(grid, follower, over)]
@@ -78,31 +127,6 @@ def win_endings(graph: TurnGraph, grid: Grid, values: Values, seat: Seat, levels
     bank[..., offered] -= values.gains[offers][..., graph.phases["offer"][offered]]
     farkle, stop = (scoreless_chance(grid, values.wins, seat, how) for how in (FARKLE, STOP))
     return Endings(bank, farkle, stop, 1.0, room_in(grid, seat))
-
-
-def best_turn(
-    rules: Rules,
-    standing: Standing,
-    lowest: int = 0,
-    highest: int = 0,
-    pools: tuple[Pool, ...] = (),
-) -> TurnValues:
-    """The mover's turn, good from a total of `lowest` to one keep past `highest`.
-
-    `pools` are in turn order, as the standing is.
-    """
-    placed, place = by_place(rules, pools, standing.place)
-    grid, values = best_values(rules, pools=placed)
-    graph = turn_graph(rules, is_opened(standing.scores[0]), pools[0] if pools else FAIR)
-    seat, first = seat_at(grid, standing.scores, standing.farkles, place), lowest // graph.step
-    if not pools or (grid.house.last_turns and not grid.house.exact):
-        beyond = reach(rules, pool=graph.pool)
-    else:  # these dice may never farkle, but no more points matter past the target
-        beyond = (
-            grid.tallest // grid.house.step + 1 + levels_to_bank(graph) * (not grid.house.exact)
-        )
-    size = max(highest - lowest, 0) // graph.step + 2 * graph.longest + beyond
-    return backward(graph, win_endings(graph, grid, values, seat, first + np.arange(size)), first)
 
 
 def fresh_chances(

@@ -75,7 +75,8 @@ def _models(rules: Rules, players: int, sizes: Sequence[int], workers: int | Non
     models, whole = {}, sorted({_USUAL_TABLE, players} & set(sizes))
     for size in sizes:
         like = 0 if size in whole else min(whole, key=lambda other: abs(other - size))
-        model, error, move_error = estimate(rules, size, workers, like)
+        estimated = estimate(rules, size, workers, like)
+        model, (_, error, move_error, _) = estimated.model, estimated.accuracy
         networks = {"strength": model.strength, "press": model.press}
         models[str(size)] = {
             **{

@@ -5,17 +5,14 @@ import pytest
 from pytest import approx
 
 from simfarkle import farkle
-from simfarkle.farkle.model.game import house_of
-from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.model.states import state_of
-from simfarkle.farkle.wins.appraisers import Estimated, sample_states
 from simfarkle.farkle.wins.estimate import training, values
-from simfarkle.farkle.wins.estimate.endings import lay_plainly
 from simfarkle.farkle.wins.estimate.fitting import fit_model
 from simfarkle.farkle.wins.estimate.model import FEATURES, layers
-from simfarkle.farkle.wins.horizon import new_laid, tops_of
-from simfarkle.farkle.wins.last_turns import FinalRound
+from simfarkle.farkle.wins.estimate.self_play import states_from_play
+from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.last_turns import LastTurns
 from tests.farkle.house_rules import random_rules, with_further_keys
 
 SHORT = farkle.Rules.load("busche-neller", target=2000)
@@ -27,30 +24,24 @@ def test_the_compiled_model_values_endings_as_the_plain_one(rough_estimates, see
     streaks = {"farkle_streak": 3, "streak_penalty": 100 * (seed % 2), "score_floor": -200}
     rules = random_rules(seed, target=1500, min_bank=0, opening=200, press=seed != 3, **streaks)
     rules = with_further_keys(rules, seed, dice=4)
-    graph, house, states = (
-        turn_graph(rules),
-        house_of(rules, players),
-        sample_states(rules, players, 30),
-    )
-    compiled, plain = (
-        new_laid(graph, house, states, tops_of(graph, house, states, 60)) for _ in "ab"
-    )
-    compiled.bank[:] = plain.bank[:] = 0
-    appraiser = Estimated(rules, players)
-    appraiser.lay(states, compiled)
-    lay_plainly(house, graph.edges, appraiser.model, states, plain)
-    assert np.abs(compiled.bank - plain.bank).max() < 1e-12
+    estimated = estimate(rules, players)
+    states = states_from_play(rules, players, estimated.model, 30)
+    tops = estimated.tops(states, 60)
+    compiled, plain = (estimated.terminal_values(states, tops, way) for way in (True, False))
+    valued = np.arange(tops.max() + 1) <= tops[:, None]
+    assert np.abs(compiled.bank[valued] - plain.bank[valued]).max() < 1e-12
     assert compiled.scoreless == approx(plain.scoreless, abs=1e-12)
-    assert 0 <= plain.bank.min() < plain.bank.max() <= 1
+    assert 0 <= plain.bank[valued].min() < plain.bank[valued].max() <= 1
 
 
 def test_with_one_rival_to_come_the_estimate_values_banks_exactly(rough_estimates):
     rules = farkle.Rules(target=2000)
-    graph, house = turn_graph(rules), house_of(rules, 3)
-    state = state_of(house, Standing((1500, 1100, 2200), (0, 0, 0)))
-    laid = new_laid(graph, house, state, np.array([100]))
-    Estimated(rules, 3).lay(state, laid)
-    assert laid.bank[0, 15:] == approx(FinalRound(rules, state, 0).laid().bank[0, 15:101], abs=1e-6)
+    state = state_of(rules, Standing((1500, 1100, 2200), (0, 0, 0)))
+    estimated, exact = (
+        values.terminal_values(state, np.array([100])).bank[0, 15:101]
+        for values in (estimate(rules, 3), LastTurns(rules, state, 0))
+    )
+    assert estimated == approx(exact, abs=1e-6)
 
 
 def test_the_slopes_are_those_of_small_changes():
@@ -91,7 +82,7 @@ def test_an_estimate_says_so_and_carries_its_error(rough_estimates):
 def test_the_estimate_is_as_near_the_exact_chances_as_it_says(monkeypatch):
     monkeypatch.setattr(values, "EFFORT", 0.3)
     errors = []
-    for scores in sample_states(SHORT, 3, 200).scores * 50:
+    for scores in states_from_play(SHORT, 3, estimate(SHORT, 3).model, 200).scores * 50:
         exact, rough = (farkle.solve(SHORT, scores=scores, method=m) for m in ("exact", "estimate"))
         errors.append(np.subtract(rough.wins, exact.wins))
     assert np.abs(errors).mean() < 0.01

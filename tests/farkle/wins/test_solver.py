@@ -5,13 +5,14 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report import charts
 from simfarkle.core.run import cache
 from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.states import new_states, state_of
 from simfarkle.farkle.play.exact.match import exact_wins
 from simfarkle.farkle.policies.max_wins import MaxWins
 from simfarkle.farkle.verbs.solution import solve
 from simfarkle.farkle.wins import solver
 from simfarkle.farkle.wins.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.wins.solver import solve_values
-from simfarkle.farkle.wins.values import best_turn, best_values
+from simfarkle.farkle.wins.values import TwoPlayers, best_values
 from tests.farkle import plain_duel
 from tests.farkle.house_rules import random_rules, tiny_rules, with_further_keys
 
@@ -77,7 +78,7 @@ def assert_agrees_with_plain_value_iteration(rules, from_scratch):
     expected = plain_duel.solve(rules, 1e-8, (lambda *game: 0.5) if from_scratch else solved)
     for (me, them, *farkles, place), win in expected.items():
         assert solved(me, them, *farkles, place) == pytest.approx(win, abs=2e-7)
-        turn = best_turn(rules, Standing((me, them), farkles, place))
+        turn = TwoPlayers(rules).turn(state_of(rules, Standing((me, them), farkles, place)))
         assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=2e-7)
     win = expected[0, 0, 0, 0, 0]
     assert exact_wins(MaxWins(), MaxWins(), rules).wins == pytest.approx((win, 1 - win), abs=2e-7)
@@ -105,7 +106,7 @@ def test_further_keys_agree_with_plain_value_iteration(seed):
 def test_unbounded_last_turns_agree_three_ways(seed, hot_dice):
     rules = random_rules(seed, target=700, hot_dice=hot_dice, press=True, final_round=True)
     win = solve(rules).win
-    turn = best_turn(rules, Standing((0, 0), (0, 0)))
+    turn = TwoPlayers(rules).turn(new_states(2, 1))
     assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=1e-7)
     assert exact_wins(MaxWins(), MaxWins(), rules).wins[0] == pytest.approx(win, abs=1e-7)
 

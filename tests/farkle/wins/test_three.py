@@ -11,10 +11,9 @@ from simfarkle.core.run import cache
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.model.states import state_of
-from simfarkle.farkle.wins.methods import EXACT, Outlook
 from simfarkle.farkle.wins.three import solver
 from simfarkle.farkle.wins.three.numbering import make_cube
-from simfarkle.farkle.wins.three.values import three_players
+from simfarkle.farkle.wins.three.values import ThreePlayers
 from tests.farkle.house_rules import tiny_rules, with_further_keys
 from tests.farkle.plain_table import Game, PlainTable
 from tests.windows import lock_mapped_files
@@ -58,22 +57,22 @@ def seeds(quick, more):
 @pytest.mark.parametrize("seed", [0, 3, 4, 7, 9, 10, 12, 13, 15, *seeds(0, 3)[1:]])
 def test_each_solved_position_is_a_best_response_to_the_rest(seed):
     rules = tiny_table(seed)
-    solution, house = three_players(rules), house_of(rules, 3)
+    solution, house = ThreePlayers(rules), house_of(rules, 3)
 
     def solved(game):
-        return solution.wins(state_of(house, Standing(*game[:3])))
+        return solution.wins(state_of(rules, Standing(*game[:3])))
 
     plain, pick = PlainTable(rules, solved), random.Random(seed)
     scores = [score * house.unit for score in range(house.floor, house.target)]
-    within = 2e-6 + 3 * solution.unsettled
-    assert solution.unsettled < 0.02
+    within = 2e-6 + 3 * solution.accuracy.unsettled
+    assert solution.accuracy.unsettled < 0.02
     for _ in range(12):
         streaks = tuple(pick.randrange(max(house.streak, 1)) for _ in range(3))
         game = Game(
             tuple(pick.choices(scores, k=3)), streaks, pick.randrange(3) * rules.equal_turns
         )
         assert solved(game) == approx(plain.fresh(game), abs=within)
-        turn = Outlook(rules, Standing(*game[:3]), EXACT).turn()
+        turn = solution.turn(state_of(rules, Standing(*game[:3])))
         assert turn.roll[0, turn.graph.edges.unopened] == approx(solved(game)[0], abs=within)
 
 
@@ -115,8 +114,8 @@ def test_a_stopped_solve_goes_on_where_it_was_on_any_number_of_threads(tmp_path,
     monkeypatch.setattr(solver, "_solve_sum", stopping)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
-            three_players(rules, 1)
-    resumed = three_players(rules, 1).chances
+            ThreePlayers(rules, 1)
+    resumed = ThreePlayers(rules, 1).chances
     assert next(calls) == 3 * 12 - 2 + 2
     assert (resumed.wins == whole["wins"]).all()
     assert (resumed.gains == whole["gains"]).all()

@@ -14,9 +14,9 @@ from simfarkle.core.compiled.parts import part
 from simfarkle.farkle.model.game import House, end_turn
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
 from simfarkle.farkle.model.states import States, mover_of
-from simfarkle.farkle.wins.catching import lay_last_turn, value_finish
+from simfarkle.farkle.wins.catching import value_finish, value_last_turn
 from simfarkle.farkle.wins.estimate.model import FEATURES, SWAYED, Model, describe, layers
-from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValues
 
 KNOTS_AT_ONCE = 16
 _MOST_KNOTS, _SCORELESS = 160, 2
@@ -113,17 +113,17 @@ def fill_endings(
     game: int,
     knots: int,
     work: Work,
-    laid: Laid,
+    terminal: TerminalValues,
 ) -> None:
     mover, scores, chances = mover_of(states, game), states.scores[game], work.chances
     if not knots:
-        lay_last_turn(house, edges, model.catching, states, game, laid)
+        value_last_turn(house, edges, model.catching, states, game, terminal)
         return
     for place in (FARKLED, STOPPED):
-        laid.scoreless[game, place] = chances[place, 0]
+        terminal.scoreless[game, place] = chances[place, 0]
     knot = _SCORELESS
-    for level in range(laid.tops[game] + 1):
-        after, out = end_turn(house, mover, BANK, max(level, 1)), laid.bank[game, level]
+    for level in range(terminal.tops[game] + 1):
+        after, out = end_turn(house, mover, BANK, max(level, 1)), terminal.bank[game, level]
         if after.last_turns or after.over:
             value_finish(house, edges, model.catching, scores, after, level, out)
             continue
@@ -138,11 +138,13 @@ def fill_endings(
                 out[phase] = min(fresh, high + share * (chances[low, column] - high))
 
 
-def lay_plainly(house: House, edges: Edges, model: Model, states: States, laid: Laid) -> None:
+def value_turns(
+    house: House, edges: Edges, model: Model, states: States, terminal: TerminalValues
+) -> None:
     """With no need of Numba, which keeps advice quick."""
     work, players = new_work(house, edges), house.players
-    for game in range(len(laid.tops)):
-        knots = place_knots(house, model, states, game, laid.tops[game], work)
+    for game in range(len(terminal.tops)):
+        knots = place_knots(house, model, states, game, terminal.tops[game], work)
         for first in range(0, knots, KNOTS_AT_ONCE):
             stop = min(first + KNOTS_AT_ONCE, knots)
             describe_knots(house, model, states, game, first, stop, work)
@@ -150,4 +152,4 @@ def lay_plainly(house: House, edges: Edges, model: Model, states: States, laid: 
             work.outputs[:players] = [layers(model.strength, features)[-1][0] for features in each]
             work.outputs[players:] = layers(model.press, offer)[-1]
             weigh_knots(model, first, stop, work)
-        fill_endings(house, edges, model, states, game, knots, work, laid)
+        fill_endings(house, edges, model, states, game, knots, work, terminal)

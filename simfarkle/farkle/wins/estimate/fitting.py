@@ -90,7 +90,7 @@ def _first_guess(rules: Rules, unit: int, random: np.random.Generator) -> Model:
 
 def _affordable_turns(planner: Planner, effort: float) -> int:
     graph = planner.graph
-    levels = planner.sight + graph.levels(graph.gate)
+    levels = planner.horizon + graph.levels(graph.gate)
     work = levels * planner.nodes * (1 + planner.house.players / 8) / 1.5
     return max(int(effort * _TURNS_A_ROUND * min(_USUAL_WORK / work, 1)), 200)
 

@@ -1,7 +1,5 @@
 """The model, compiled: for play, and for fitting it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
@@ -21,23 +19,18 @@ from simfarkle.farkle.wins.estimate.endings import (
     weigh_knots,
 )
 from simfarkle.farkle.wins.estimate.model import FEATURES, HIDDEN, Model, Network, describe
-from simfarkle.farkle.wins.horizon import Laid
+from simfarkle.farkle.wins.value_function import TerminalValues
 
 load, store, spread = of_width(KNOTS_AT_ONCE)
 
 
-@dataclass(frozen=True, eq=False)
-class Compiled:
-    """An `Appraiser` by this model."""
-
-    house: House
-    edges: Edges
-    model: Model
-
-    def lay(self, states: States, laid: Laid) -> None:
-        work, hidden = new_work(self.house, self.edges), aligned_rows(2 * HIDDEN, KNOTS_AT_ONCE)
-        work = work._replace(features=aligned_rows(*work.features.shape))
-        _lay(self.house, self.edges, self.model, states, laid, work, hidden)
+def value_turns(
+    house: House, edges: Edges, model: Model, states: States, terminal: TerminalValues
+) -> None:
+    """As `endings.value_turns`."""
+    work, hidden = new_work(house, edges), aligned_rows(2 * HIDDEN, KNOTS_AT_ONCE)
+    work = work._replace(features=aligned_rows(*work.features.shape))
+    _value_turns(house, edges, model, states, terminal, work, hidden)
 
 
 @part
@@ -74,11 +67,17 @@ def _run(network: Network, features: Floats, hidden: Floats, out: Floats) -> Non
 
 
 @kernel(_nrt=False)
-def _lay(
-    house: House, edges: Edges, model: Model, states: States, laid: Laid, work: Work, hidden: Floats
+def _value_turns(
+    house: House,
+    edges: Edges,
+    model: Model,
+    states: States,
+    terminal: TerminalValues,
+    work: Work,
+    hidden: Floats,
 ) -> None:
-    for game in range(len(laid.tops)):
-        knots = place_knots(house, model, states, game, laid.tops[game], work)
+    for game in range(len(terminal.tops)):
+        knots = place_knots(house, model, states, game, terminal.tops[game], work)
         for first in range(0, knots, KNOTS_AT_ONCE):
             stop = min(first + KNOTS_AT_ONCE, knots)
             describe_knots(house, model, states, game, first, stop, work)
@@ -87,7 +86,7 @@ def _lay(
                 network = model.strength if player < house.players else model.press
                 _run(network, features, hidden, work.outputs[player:])
             weigh_knots(model, first, stop, work)
-        fill_endings(house, edges, model, states, game, knots, work, laid)
+        fill_endings(house, edges, model, states, game, knots, work, terminal)
 
 
 def features_of(house: House, model: Model, states: States, offers: Ints) -> Floats:

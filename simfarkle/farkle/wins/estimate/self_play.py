@@ -20,16 +20,15 @@ from simfarkle.farkle.model.graph import (
     FARKLE,
     WIN,
     Edges,
-    turn_graph,
 )
 from simfarkle.farkle.model.states import States, joined_states, new_states, pass_the_dice
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.playing import FRESH, NO_LOG, Dice, dice_of, play_turn, player_of
 from simfarkle.farkle.wins.catching import rough_shares
-from simfarkle.farkle.wins.estimate.kernels import Compiled, features_of
+from simfarkle.farkle.wins.estimate.kernels import features_of
 from simfarkle.farkle.wins.estimate.model import FEATURES, SWAYED, Model, layers
-from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.estimate.values import Estimated
 from simfarkle.farkle.wins.planning import (
     LANE,
     Plan,
@@ -38,6 +37,13 @@ from simfarkle.farkle.wins.planning import (
     planned_press,
     rolling,
     solve_group,
+)
+from simfarkle.farkle.wins.value_function import (
+    ESTIMATE,
+    FARKLED,
+    STOPPED,
+    Accuracy,
+    TerminalValues,
 )
 
 _TURN = np.dtype(
@@ -108,7 +114,7 @@ def _play_lot(
     decision: Record,
     plan: Plan,
     lot: States,
-    laid: Laid,
+    terminal: TerminalValues,
     games: Ints,
     states: States,
     turns: NDArray[np.void],
@@ -117,14 +123,14 @@ def _play_lot(
     """Play a turn in each of these `games`, of which the `lot` is a copy."""
     edges = dice.edges
     for first in range(0, len(games), LANES):
-        for lane in range(solve_group(edges, plan, lot, laid, first)):
+        for lane in range(solve_group(edges, plan, lot, terminal, first)):
             plan.at[LANE], game = lane, games[first + lane]
             turn = turns[game]
             _value_the_start(edges, plan, states, game, turn)
             ending, level, phase = play_turn(
                 house, dice, player, states, game, decision, turn.stream, FRESH, log
             )
-            worth = laid.scoreless[first + lane, FARKLED if ending == FARKLE else STOPPED]
+            worth = terminal.scoreless[first + lane, FARKLED if ending == FARKLE else STOPPED]
             if ending in (BANK, WIN):
                 worth = 1.0 if ending == WIN else banking(edges, plan, level, phase)
             turn.luck = worth - turn.start
@@ -196,9 +202,9 @@ class SelfPlay:
             probes %= np.maximum(house.target - states.scores[:, 0] - 1, 1)
         turns["probe"] = np.ceil(probes / planner.graph.period) * planner.graph.period
         self.states, dice = states.copy(), dice_of(planner.graph)
-        for games, lot, laid, plan in planner.lots(states):
+        for games, lot, terminal, plan in planner.lots(states):
             asking = player_of(planner.answer), new_decision()
-            _play_lot(house, dice, *asking, plan, lot, laid, games, self.states, turns, NO_LOG)
+            _play_lot(house, dice, *asking, plan, lot, terminal, games, self.states, turns, NO_LOG)
         over, outcome = turns["winners"] > 0, share_table(house.players).T[turns["winners"]]
         if over.any():
             again = stray_states(house, model.mean_turn, int(over.sum()), random)
@@ -214,9 +220,7 @@ def joined(lessons: list[Lessons]) -> Lessons:
 
 
 def planner_for(rules: Rules, players: int, model: Model) -> Planner:
-    return Planner(
-        rules, players, Compiled(house_of(rules, players), turn_graph(rules).edges, model)
-    )
+    return Planner(Estimated(rules, players, model, Accuracy(ESTIMATE)))
 
 
 def states_from_play(rules: Rules, players: int, model: Model, count: int, seed: int = 0) -> States:

@@ -10,13 +10,16 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import notice, progress
 from simfarkle.core.run.cache import Arrays, Slot
-from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.graph import Edges, turn_graph
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.keep_tree import keep_tree
+from simfarkle.farkle.wins.catching import Catching, value_last_turn
 from simfarkle.farkle.wins.three.numbering import Chances, Cube, all_offers, all_turns, work
 from simfarkle.farkle.wins.three.rotations import (
     TOLERANCE,
@@ -28,6 +31,8 @@ from simfarkle.farkle.wins.three.rotations import (
     solve_each,
     solve_rotations,
 )
+from simfarkle.farkle.wins.three.values import trio_of, value_turn
+from simfarkle.farkle.wins.value_function import TerminalValues
 
 SAVE_SECONDS = 60
 MAX_SWEEPS = 400
@@ -174,3 +179,21 @@ class _Crew:
         finally:
             self._spaces.put(spaces)
         return left
+
+
+@kernel(_nrt=False)
+def value_turns(
+    cube: Cube,
+    edges: Edges,
+    chances: Chances,
+    catching: Catching,
+    states: States,
+    terminal: TerminalValues,
+    spare: Floats,
+) -> None:
+    """A real game's lead can pass those in the table, so last turns go by `catching`."""
+    for game in range(len(terminal.tops)):
+        if states.last_turns[game]:
+            value_last_turn(cube.house, edges, catching, states, game, terminal)
+        else:
+            value_turn(cube, edges, chances, trio_of(states, game), terminal, game, spare)

@@ -1,17 +1,20 @@
 """The solved three-player game: its tables, and any turn's endings read from them."""
 
-from dataclasses import dataclass
+import functools
+from typing import Any
 
-from simfarkle.core.arrays import Floats
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, Slot, is_cached
 from simfarkle.core.run.options import resolve_workers
-from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges, turn_graph
+from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges
 from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.horizon import FARKLED, STOPPED, Laid
+from simfarkle.farkle.wins.catching import Catching
 from simfarkle.farkle.wins.sizes import check_games_end
 from simfarkle.farkle.wins.three.numbering import (
     Chances,
@@ -24,6 +27,13 @@ from simfarkle.farkle.wins.three.numbering import (
     value_ending,
     work,
 )
+from simfarkle.farkle.wins.value_function import (
+    FARKLED,
+    STOPPED,
+    Accuracy,
+    TerminalValues,
+    ValueFunction,
+)
 from simfarkle.farkle.wins.values import solved_table, table_key
 
 _KIND = "farkle-three"
@@ -32,18 +42,52 @@ QUICK_WORK = 2e8
 """About twenty seconds on one core."""
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
-    cube: Cube
-    edges: Edges
-    chances: Chances
-    unsettled: float
-    """The most by which a best response still differs from the table, where they circle."""
+class ThreePlayers(ValueFunction):
+    def __init__(self, rules: Rules, workers: Count | None = None) -> None:
+        super().__init__(rules, 3)
+        self.cube = make_cube(rules)
+        draft = Slot(f"{_KIND}-draft", table_key(rules), rules.name)
 
-    def wins(self, state: States) -> list[float]:
-        """Everybody's chance before a fresh turn, short of a final round."""
-        own, previous = self.chances.wins[turn_number(self.cube, trio_of(state, 0))].tolist()
-        return [own, max(1 - own - previous, 0.0), previous]
+        def build() -> Arrays:
+            from simfarkle.farkle.wins.three.solver import solve_chances
+
+            check_games_end(rules)
+            arrays = solve_chances(rules, self.cube, resolve_workers(workers), draft)
+            draft.discard()
+            return arrays
+
+        arrays = solved_table(_KIND, rules, build)
+        self.chances = Chances(arrays["wins"], arrays["gains"])
+        (unsettled,) = arrays["unsettled"].tolist()
+        self.accuracy = Accuracy(unsettled=unsettled if unsettled >= _NOTICEABLE else 0.0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Tables do not travel: another machine makes its own."""
+        return ThreePlayers, (self.rules,)
+
+    def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
+        """Only the compiled way values last turns, for play. Advice solves them exactly."""
+        cube, edges, terminal = self.cube, self.graph.edges, self._blank(states, tops)
+        spare = np.empty(edges.stage_phases)
+        if compiled:
+            from simfarkle.farkle.wins.three.solver import value_turns
+
+            value_turns(cube, edges, self.chances, self._catching, states, terminal, spare)
+            return terminal
+        for game in range(len(tops)):
+            value_turn(cube, edges, self.chances, trio_of(states, game), terminal, game, spare)
+        return terminal
+
+    def wins(self, state: States, own: float | None = None) -> list[float]:
+        """Short of a final round."""
+        mover, previous = self.chances.wins[turn_number(self.cube, trio_of(state, 0))].tolist()
+        return [mover, max(1 - mover - previous, 0.0), previous]
+
+    @functools.cached_property
+    def _catching(self) -> Catching:
+        from simfarkle.farkle.wins.last_turns import solve_catching
+
+        return solve_catching(self.rules)
 
 
 @part
@@ -56,17 +100,30 @@ def trio_of(states: States, game: int) -> Trio:
 
 
 @part
-def lay_turn(
-    cube: Cube, edges: Edges, chances: Chances, trio: Trio, laid: Laid, game: int, spare: Floats
+def value_turn(
+    cube: Cube,
+    edges: Edges,
+    chances: Chances,
+    trio: Trio,
+    terminal: TerminalValues,
+    game: int,
+    spare: Floats,
 ) -> None:
     """Short of a final round. `spare` has room for a value for each phase."""
     highest = min(top_level(cube, trio), room_of(cube, trio))
-    for level in range(laid.tops[game] + 1):
+    for level in range(terminal.tops[game] + 1):
         banked = min(max(level, 1), highest)
-        value_ending(cube, edges, chances, trio, BANK, banked, laid.bank[game, level], spare)
+        value_ending(cube, edges, chances, trio, BANK, banked, terminal.bank[game, level], spare)
     for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
         value_ending(
-            cube, edges, chances, trio, ending, 0, laid.scoreless[game, place : place + 1], spare
+            cube,
+            edges,
+            chances,
+            trio,
+            ending,
+            0,
+            terminal.scoreless[game, place : place + 1],
+            spare,
         )
 
 
@@ -79,20 +136,3 @@ def is_quick(rules: Rules) -> bool:
 
 def is_solved(rules: Rules) -> bool:
     return is_cached(_KIND, table_key(rules))
-
-
-def three_players(rules: Rules, workers: Count | None = None) -> Solution:
-    cube, draft = make_cube(rules), Slot(f"{_KIND}-draft", table_key(rules), rules.name)
-
-    def build() -> Arrays:
-        from simfarkle.farkle.wins.three.solver import solve_chances
-
-        check_games_end(rules)
-        arrays = solve_chances(rules, cube, resolve_workers(workers), draft)
-        draft.discard()
-        return arrays
-
-    arrays = solved_table(_KIND, rules, build)
-    (unsettled,) = arrays["unsettled"].tolist()
-    chances, edges = Chances(arrays["wins"], arrays["gains"]), turn_graph(rules).edges
-    return Solution(cube, edges, chances, unsettled * (unsettled >= _NOTICEABLE))
