@@ -23,7 +23,9 @@ _CELL_SECONDS = 900
 
 def run(path: Path) -> NotebookNode:
     notebook = nbformat.read(path, as_version=4)
-    inline_charts = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    # With no backend named, charts are shown inline.
+    environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    environment["TERM"] = "dumb"  # no progress bars
     with tempfile.TemporaryDirectory() as sockets:
         # Where the system allows it, the kernel opens no network port.
         private = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}
@@ -33,11 +35,11 @@ def run(path: Path) -> NotebookNode:
             record_timing=False,
             coalesce_streams=True,
             config=Config({"KernelManager": private}),
-        ).execute(cwd=str(path.parent), env=inline_charts)
+        ).execute(cwd=str(path.parent), env=environment)
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            # Progress bars and notices of compiling go to stderr, and differ from run to run.
+            # Notices differ from run to run.
             notices = [output for output in cell.outputs if output.get("name") == "stderr"]
             cell.outputs = [output for output in cell.outputs if output not in notices]
             if any("Warning" in notice.text for notice in notices):

@@ -1,77 +1,65 @@
 import io
+import re
 import time
 
 import pytest
 
 from simfarkle.core import progress
 
+ERASE_LINE, SHOW_CURSOR = "\x1b[2K", "\x1b[?25h"
+
 
 class Terminal(io.StringIO):
     def isatty(self):
         return True
 
-    def shown(self):
-        """The lines that are left, once each return has let later text cover earlier."""
-        lines = []
-        for line in self.getvalue().split("\n"):
-            left = ""
-            for text in line.split("\r"):
-                left = text + left[len(text) :]
-            lines.append(left.rstrip())
-        return lines
-
-    def wait_for(self, text):
+    def wait_for(self, pattern):
         deadline = time.monotonic() + 30
-        while text not in self.shown()[-1]:
+        while not re.search(pattern, self.getvalue()):
             assert time.monotonic() < deadline
             time.sleep(0.001)
 
+    def last_drawn(self):
+        return self.getvalue().rpartition(ERASE_LINE)[2]
+
 
 def watch(monkeypatch, stream):
+    monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("sys.stderr", stream)
-    monkeypatch.setattr(progress, "_line", progress._Line())
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     return stream
 
 
-def test_a_wait_is_counted_and_wiped_even_if_it_fails(monkeypatch):
+def test_a_wait_is_shown_and_wiped_even_if_it_fails(monkeypatch):
     terminal = watch(monkeypatch, Terminal())
     with pytest.raises(KeyError), progress.waiting("Compiling"):
-        terminal.wait_for("Compiling: ")
+        terminal.wait_for("Compiling")
         raise KeyError
-    assert terminal.shown() == [""]
+    assert "Compiling" not in terminal.last_drawn()
+    assert SHOW_CURSOR in terminal.getvalue()
 
 
-def test_a_bar_a_wait_and_a_notice_leave_only_the_notice(monkeypatch):
+def test_a_bar_a_wait_and_a_notice_keep_their_text(monkeypatch):
     terminal = watch(monkeypatch, Terminal())
-    with progress.progress("Solving", 4) as advance:
+    with progress.progress("Solving [red]", 4, delay=0) as advance:
         advance(1)
-        assert terminal.shown()[0].startswith("Solving [######---")
+        terminal.wait_for(r"Solving \[red\].*25%")
         with progress.waiting("Compiling"):
             terminal.wait_for("Compiling")
-            assert terminal.shown()[0].endswith(" s")
-            progress.notice("Hello.")
-    assert terminal.shown() == ["Hello.", ""]
+            progress.notice("Hello [bold].")
+    assert "Hello [bold].\n" in terminal.getvalue()
+    assert "Solving" not in terminal.last_drawn()
 
 
-def test_waits_add_up_and_are_no_part_of_a_bars_pace(monkeypatch):
-    terminal, now = watch(monkeypatch, Terminal()), [0]
-    monkeypatch.setattr(time, "monotonic", lambda: now[0] + time.perf_counter() / 1000)
-    with progress.progress("Solving", 4) as advance:
-        with progress.waiting("Compiling"):
-            now[0] += 7
-        now[0] += 2
-        with progress.waiting("Compiling"):
-            while not terminal.shown()[0]:
-                time.sleep(0.001)
-            assert terminal.shown() == ["Compiling: 7 s"]
+def test_quick_work_draws_nothing(monkeypatch):
+    terminal = watch(monkeypatch, Terminal())
+    with progress.progress("Solving", 1, delay=60) as advance:
         advance(1)
-        assert terminal.shown()[0].endswith("25%, 6 s left")
+    assert not terminal.getvalue()
 
 
 def test_a_pipe_gets_nothing(monkeypatch):
     pipe = watch(monkeypatch, io.StringIO())
-    with progress.progress("Solving", 1) as advance, progress.waiting("Compiling"):
+    with progress.progress("Solving", 1, delay=0) as advance, progress.waiting("Compiling"):
         advance(1)
         progress.notice("Hello.")
     assert not pipe.getvalue()

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.util
 import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from simfarkle.core.games.columns import Columns, column_names
-from simfarkle.core.games.shares import WHOLE_WIN, share_table
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.files import replacing
+from simfarkle.core.inputs.files import PathLike, check_output, replacing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-SUFFIXES = (".csv", ".parquet")
 ROW_GROUP = 2**18
 
 Write = Callable[[Columns], None]
@@ -35,17 +32,27 @@ def writing(path: Path, players: int, about: Mapping[str, Any]) -> Iterator[Writ
                 yield write
 
 
+def checked_path(output: PathLike) -> Path:
+    path = check_output(output, (".csv", ".parquet"))
+    if not _is_csv(path) and not importlib.util.find_spec("pyarrow"):
+        raise SimfarkleError(
+            "Parquet needs pyarrow. Write a .csv file; or, in the simfarkle folder, run: "
+            'pip install ".[parquet]"'
+        )
+    return path
+
+
 def read_back(path: Path) -> pd.DataFrame:
-    from pyarrow import csv, parquet
+    import pandas as pd
 
     try:
         with open(path, "rb") as file:
-            table = csv.read_csv(file) if _is_csv(path) else parquet.ParquetFile(file).read()
+            if _is_csv(path):
+                return pd.read_csv(file, float_precision="round_trip")
+            return pd.read_parquet(file)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise SimfarkleError(f"Cannot read the games back from {path}: {reason}.") from None
-    frame: pd.DataFrame = table.to_pandas()
-    return frame
 
 
 def _is_csv(path: Path) -> bool:
@@ -53,21 +60,12 @@ def _is_csv(path: Path) -> bool:
 
 
 def _csv_writer(file: Any, players: int) -> Write:
-    import pyarrow as pa
-    from pyarrow import csv
+    import pandas as pd
 
-    # Arrow would write a whole share as "1", and a reader would take the column for integers.
-    shares = np.unique(share_table(players)) / WHOLE_WIN
-    texts = pa.array([repr(share) for share in shares.tolist()])
-    options = csv.WriteOptions(include_header=False, quoting_style="none")
     file.write(",".join(column_names(players)).encode() + b"\n")
 
     def write(columns: Columns) -> None:
-        cells = {
-            name: texts.take(shares.searchsorted(values)) if name.startswith("share") else values
-            for name, values in columns.items()
-        }
-        csv.write_csv(pa.table(cells), file, options)
+        pd.DataFrame(columns).to_csv(file, header=False, index=False, lineterminator="\n")
 
     return write
 

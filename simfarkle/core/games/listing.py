@@ -19,7 +19,7 @@ from simfarkle.core.games.shares import no_outcomes, win_shares
 from simfarkle.core.games.tournaments import unfinished_note
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.inputs.files import PathLike, check_output
+from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.phrases import counted
@@ -46,7 +46,7 @@ class Listing:
     ) -> None:
         self.games = parse_trials(games, "games")
         check_run(seed, workers, None)
-        self._path = None if output is None else check_output(output, files.SUFFIXES)
+        self._path = None if output is None else files.checked_path(output)
         self._seed, self._how = resolve_seed(seed), {"workers": workers, "executor": executor}
         if not self._path and self.games > limits.HELD_GAMES:
             raise SimfarkleError(

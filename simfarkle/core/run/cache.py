@@ -1,18 +1,16 @@
 """Solved tables on disk: arrays only, checksummed, written by rename, rebuilt when in doubt.
 
-A file is `_MAGIC`, the header's length and checksum, the header (JSON), then each array's bytes.
+A file is a zip of `.npy` arrays, as `np.savez` writes it. The last says what the table is.
 """
 
 import contextlib
 import hashlib
 import json
-import mmap
 import os
 import re
-import struct
 import threading
-import zlib
-from collections.abc import Callable, Mapping
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,13 +22,11 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import replacing
 from simfarkle.core.inputs.scratch import clear_abandoned
-from simfarkle.core.progress import notice
+from simfarkle.core.progress import notice, waiting
 
 Arrays = dict[str, NDArray[Any]]
 
-_MAGIC = b"simfarkle table 1\n"
-_PREFIX = struct.Struct(f"<{len(_MAGIC)}sII")
-_ALIGNMENT = 64
+_ABOUT = "about this table"
 _TABLE_NAME = re.compile(r"([a-z-]+)-[0-9a-f]{24}\.table")
 _RECENT_TABLES = 4
 
@@ -54,16 +50,6 @@ def cache_folder() -> Path:
     return Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("simfarkle")))
 
 
-def _place(kind: str, key: Mapping[str, Any]) -> tuple[Path, str]:
-    identity = json.dumps([kind, key], sort_keys=True)
-    name = f"{kind}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.table"
-    return cache_folder() / name, identity
-
-
-def is_cached(kind: str, key: Mapping[str, Any]) -> bool:
-    return os.path.isfile(_place(kind, key)[0])
-
-
 def is_writable() -> bool:
     with contextlib.suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
@@ -71,43 +57,77 @@ def is_writable() -> bool:
 
 
 class Slot:
-    """A place in the cache that its user fills: with a solve half done, or a page of the site."""
-
-    def __init__(self, kind: str, key: Mapping[str, Any], label: str) -> None:
-        (self._path, self._identity), self._label = _place(kind, key), label
-
-    def load(self) -> Arrays:
-        """Empty if there is none, or it is damaged. Copies, as Windows locks a mapped file."""
-        with contextlib.suppress(OSError, ValueError):
-            return {name: array.copy() for name, array in _read(self._path, self._identity).items()}
-        return {}
-
-    def save(self, arrays: Arrays) -> None:
-        with contextlib.suppress(OSError, SimfarkleError):
-            _write(self._path, self._identity, self._label, arrays)
-
-    def discard(self) -> None:
-        with contextlib.suppress(OSError):
-            self._path.unlink()
-
-
-def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Arrays]) -> Arrays:
-    """The read-only arrays for `key`, from disk if they are there and whole, else from `build`.
+    """A table's place in the cache.
 
     `key` holds, as JSON, all that the arrays depend on, the solver's version included.
     """
-    path, identity = _place(kind, key)
-    with contextlib.suppress(OSError, ValueError):
-        return _read(path, identity)
-    arrays = {name: np.asarray(array, order="C") for name, array in build().items()}
+
+    def __init__(self, kind: str, key: Mapping[str, Any], label: str = "") -> None:
+        self._identity = json.dumps([kind, key], sort_keys=True)
+        self._label = label
+        digest = hashlib.sha256(self._identity.encode()).hexdigest()
+        self.path = cache_folder() / f"{kind}-{digest[:24]}.table"
+
+    def is_filled(self) -> bool:
+        return os.path.isfile(self.path)
+
+    def load(self) -> Arrays:
+        """Empty if there is none, or it is damaged."""
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                arrays = {name[: -len(".npy")]: _read(archive, name) for name in archive.namelist()}
+            identity, _ = arrays.pop(_ABOUT)
+        except Exception:  # damage shows as errors of many kinds
+            return {}
+        with contextlib.suppress(OSError):
+            os.utime(self.path)
+        return arrays if identity == self._identity else {}
+
+    def save(self, arrays: Arrays) -> bool:
+        """Whether the folder could be written to."""
+        size = sum(array.nbytes for array in arrays.values())
+        if size > limits.CACHE_BYTES:
+            return True
+        contents: dict[str, Any] = {**arrays, _ABOUT: [self._identity, self._label]}
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            _shrink_to(limits.CACHE_BYTES - size)
+            with replacing(self.path) as scratch, open(scratch, "wb") as file:
+                np.savez(file, **contents)
+        except (OSError, SimfarkleError):
+            return False
+        return True
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self.path.unlink()
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """So that programs which need a table at once solve it once."""
+        from filelock import FileLock
+
+        with contextlib.ExitStack() as held:
+            # Without a lock, the worst is that the work is done twice.
+            with contextlib.suppress(OSError, NotImplementedError):
+                (folder := self.path.parent / "locks").mkdir(parents=True, exist_ok=True)
+                with waiting("Waiting for another program that is solving this"):
+                    held.enter_context(FileLock(folder / self.path.stem))
+            yield
+
+
+def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Arrays]) -> Arrays:
+    """The read-only arrays of this `Slot`: from disk if they are there and whole, else built."""
+    slot = Slot(kind, key, label)
+    if not (arrays := slot.load()):
+        with slot.locked():
+            if not (arrays := slot.load()):
+                arrays = {name: np.asarray(array, order="C") for name, array in build().items()}
+                if not slot.save(arrays):
+                    folder = slot.path.parent
+                    notice(f"Cannot write to {folder}, so this will be solved again next time.")
     for array in arrays.values():
         array.flags.writeable = False
-    try:
-        _write(path, identity, label, arrays)
-    except (OSError, SimfarkleError):
-        with contextlib.suppress(OSError, ValueError):
-            return _read(path, identity)  # another process was first, and has it mapped
-        notice(f"Cannot write to {path.parent}, so this table will be solved again next time.")
     return arrays
 
 
@@ -124,50 +144,11 @@ def remembered(
     return arrays
 
 
-def _padded(size: int) -> int:
-    return -(-size // _ALIGNMENT) * _ALIGNMENT
-
-
-def _header(path: Path) -> tuple[dict[str, Any], int]:
-    with open(path, "rb") as file:
-        magic, length, checksum = _PREFIX.unpack(file.read(_PREFIX.size).ljust(_PREFIX.size))
-        text = file.read(min(length, limits.FILE_BYTES))
-    if magic != _MAGIC or zlib.crc32(text) != checksum:
-        raise ValueError("damaged header")
-    return json.loads(text), _padded(_PREFIX.size + length)
-
-
-def _read(path: Path, identity: str) -> Arrays:
-    header, offset = _header(path)
-    if header["identity"] != identity:
-        raise ValueError("another table")
-    with open(path, "rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    arrays = {}
-    for name, dtype, shape, checksum in header["arrays"]:
-        array = np.frombuffer(mapped, dtype, int(np.prod(shape)), offset).reshape(shape)
-        if zlib.crc32(array.data) != checksum:
-            raise ValueError("damaged array")
-        arrays[name] = array
-        offset += _padded(array.nbytes)
-    with contextlib.suppress(OSError):
-        os.utime(path)
-    return arrays
-
-
-def _write(path: Path, identity: str, label: str, arrays: Arrays) -> None:
-    size = sum(array.nbytes for array in arrays.values())
-    if size > limits.CACHE_BYTES:
-        return
-    layout = [[name, a.dtype.str, a.shape, zlib.crc32(a.data)] for name, a in arrays.items()]
-    header = json.dumps({"identity": identity, "label": label, "arrays": layout}).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    _shrink_to(limits.CACHE_BYTES - size)
-    with replacing(path) as scratch, open(scratch, "wb") as file:
-        file.write(_PREFIX.pack(_MAGIC, len(header), zlib.crc32(header)) + header)
-        for array in arrays.values():
-            file.write(bytes(_padded(file.tell()) - file.tell()))
-            file.write(array.data)
+def _read(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    with archive.open(name) as member:
+        array: NDArray[Any] = np.lib.format.read_array(member)
+        member.read()  # the checksum is tested at the end
+    return array
 
 
 def entries() -> list[Entry]:
@@ -177,9 +158,9 @@ def entries() -> list[Entry]:
         name = _TABLE_NAME.fullmatch(path.name)
         if not name:
             continue
-        label = "(damaged)"
-        with contextlib.suppress(OSError, ValueError):
-            label = _header(path)[0]["label"]
+        label = "(old or damaged)"
+        with contextlib.suppress(Exception), zipfile.ZipFile(path) as archive:
+            label = str(_read(archive, f"{_ABOUT}.npy")[1])
         with contextlib.suppress(OSError):  # another process may have just removed it
             status = path.stat()
             found.append(Entry(path, name[1], label, status.st_size, status.st_mtime))
@@ -199,7 +180,7 @@ def clear() -> list[Entry]:
 
 
 def _shrink_to(size: int) -> tuple[list[Entry], list[OSError]]:
-    """Remove the least recently used tables. Windows refuses those that a process has mapped."""
+    """Remove the least recently used tables. Windows refuses those that are being read."""
     tables, removed, refusals = entries(), [], []
     excess = sum(entry.size for entry in tables) - size
     while tables and excess > 0:

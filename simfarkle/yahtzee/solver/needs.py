@@ -11,7 +11,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.progress import progress
 from simfarkle.core.report.table import rules_label
-from simfarkle.core.run.cache import Arrays, cached, is_cached
+from simfarkle.core.run.cache import Arrays, Slot, cached
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.yahtzee.model.tables import (
     bits_of,
@@ -67,7 +67,7 @@ def need_table(rules: Rules, rows: Ints, needs: Ints, tie: float = 0) -> NeedTab
     rounded = _rounded(asked)
     whole = rounded._replace(root=empty_card(game))
     for scope in (whole, *_earlier_goals(rules, rows, needs)):
-        if is_cached(_KIND, _key(rules, scope, tie)):
+        if Slot(_KIND, _key(rules, scope, tie)).is_filled():
             return _kept(rules, scope, tie)
     choices = [rounded, asked]
     if starts[-1] >= _WORTH_THE_WHOLE * size(whole):

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import sys
 import tracemalloc
 
 import numpy as np
@@ -141,6 +142,11 @@ def test_a_run_that_fails_leaves_the_old_file(tmp_path):
 )
 def test_bad_requests(cli, options, cause):
     assert cause in cli.error(f"trash games {options}")
+
+
+def test_without_pyarrow_parquet_says_how_to_get_it(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert 'pip install ".[parquet]"' in cli.error("trash games --output games.parquet")
 
 
 @pytest.mark.parametrize("game", ["farkle", "yahtzee", "trash", "golf"])

@@ -2,13 +2,13 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.run import cache
-from tests.windows import lock_mapped_files
 
 
 @pytest.fixture
@@ -46,13 +46,11 @@ def test_no_damage_gives_a_wrong_table(builds):
             fetch(builds)
 
 
-def test_writers_at_once_leave_one_whole_table(builds):
+def test_programs_that_need_a_table_at_once_build_it_once(builds):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: fetch(builds, 100_000), range(8)))
-    builds.clear()
-    fetch(builds, 100_000)
-    assert builds == []
-    assert len(list(cache.cache_folder().iterdir())) == 1
+    assert builds == [100_000]
+    assert len([path for path in cache.cache_folder().iterdir() if path.is_file()]) == 1
 
 
 def test_processes_that_write_and_read_at_once_all_get_the_right_table(builds):
@@ -72,46 +70,42 @@ def test_the_least_recently_used_tables_make_room(builds, monkeypatch):
     assert "size 1002" in [entry.label for entry in cache.entries()]
 
 
-def test_a_damaged_table_and_a_draft_are_replaced_on_windows(builds, monkeypatch):
-    lock_mapped_files(monkeypatch)
-    fetch(builds)
+def test_damage_to_the_shape_of_a_large_array_is_seen(builds):
+    fetch(builds, 90_000)
     path = cache.entries()[0].path
-    path.write_bytes(path.read_bytes()[:-1] + b"x")
-    fetch(builds)
-    fetch(builds)
-    assert builds == [100, 100]
+    path.write_bytes(path.read_bytes().replace(b"(90000,)", b"(10000,)"))
+    fetch(builds, 90_000)
+    assert builds == [90_000, 90_000]
+
+
+def test_a_draft_can_be_changed_and_saved_again(builds):
     slot = cache.Slot("draft", {}, "")
     slot.save({"step": np.array([1])})
-    first = slot.load()
-    slot.save({"step": first["step"] + 1})
+    draft = slot.load()
+    draft["step"] += 1
+    slot.save(draft)
     assert slot.load()["step"].tolist() == [2]
 
 
-def test_a_table_in_use_on_windows_holds_up_no_other(builds, monkeypatch, cli):
-    lock_mapped_files(monkeypatch)
-    monkeypatch.setattr(limits, "CACHE_BYTES", 20_000)
+def test_a_table_that_cannot_be_removed_holds_up_no_other(builds, monkeypatch, cli):
+    monkeypatch.setattr(limits, "CACHE_BYTES", 22_000)
     fetch(builds, 1000)
-    in_use = cache.cached("toy", {"size": 1000}, "", pytest.fail)
-    os.utime(cache.entries()[0].path, (0, 0))
-    for size in (1001, 1002):
-        fetch(builds, size)
-    assert [entry.label for entry in cache.entries()] == ["size 1002", "size 1000"]
-    assert "Tables left: 1" in cli.error("cache clear")
-    assert [entry.label for entry in cache.entries()] == ["size 1000"]
-    del in_use
+    in_use, unlink = cache.entries()[0].path, Path.unlink
+    os.utime(in_use, (0, 0))
+
+    def refusing(path, **options):
+        if path == in_use:
+            raise PermissionError(13, "Access is denied", os.fspath(path))
+        unlink(path, **options)
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "unlink", refusing)
+        for size in (1001, 1002):
+            fetch(builds, size)
+        assert [entry.label for entry in cache.entries()] == ["size 1002", "size 1000"]
+        assert "Tables left: 1" in cli.error("cache clear")
+        assert [entry.label for entry in cache.entries()] == ["size 1000"]
     assert "removed: 1" in cli("cache clear")
-
-
-def test_a_table_that_another_solved_first_on_windows_is_no_failure(builds, monkeypatch):
-    def build():
-        fetch(builds)
-        theirs.update(cache.cached("toy", {"size": 100}, "", pytest.fail))
-        return theirs
-
-    theirs = {}
-    lock_mapped_files(monkeypatch)
-    monkeypatch.setattr(cache, "notice", pytest.fail)
-    assert cache.cached("toy", {"size": 100}, "", build)["odd"].tolist() == [0, 1, 2]
 
 
 def test_an_unwritable_cache_is_no_error(builds):

@@ -16,7 +16,6 @@ from simfarkle.farkle.wins.three.numbering import make_cube
 from simfarkle.farkle.wins.three.values import ThreePlayers
 from tests.farkle.house_rules import tiny_rules, with_further_keys
 from tests.farkle.plain_table import Game, PlainTable
-from tests.windows import lock_mapped_files
 
 slow, kernels, load = pytest.mark.slow, pytest.mark.kernels, farkle.Rules.load
 
@@ -101,7 +100,6 @@ def test_a_last_turn_with_others_to_come_rolls_on_when_barely_ahead():
 
 def test_a_stopped_solve_goes_on_where_it_was_on_any_number_of_threads(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMFARKLE_CACHE", str(tmp_path))
-    lock_mapped_files(monkeypatch)
     rules = load("ten-thousand", target=600, press=True)
     whole = solver.solve_chances(rules, make_cube(rules), 2, cache.Slot("other", {}, ""))
     solve_sum, calls = solver._solve_sum, itertools.count()

@@ -9,7 +9,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.run.cache import Arrays, Slot, is_cached
+from simfarkle.core.run.cache import Arrays, Slot
 from simfarkle.core.run.options import resolve_workers
 from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges
 from simfarkle.farkle.model.states import States
@@ -135,4 +135,4 @@ def is_quick(rules: Rules) -> bool:
 
 
 def is_solved(rules: Rules) -> bool:
-    return is_cached(_KIND, table_key(rules))
+    return Slot(_KIND, table_key(rules)).is_filled()
