@@ -17,7 +17,7 @@ def rank_values(rules: Rules) -> tuple[int, ...]:
 
 def card_values(rules: Rules) -> Ints:
     """The points by rank, with none for a face-down card, and a joker's even if there is none."""
-    return np.array([0, *rules.values, rules.joker_value])
+    return np.array([0, *rules.values, rules.joker_value if rules.jokers else 0])
 
 
 def mean_and_spread(rules: Rules) -> tuple[float, float]:

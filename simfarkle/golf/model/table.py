@@ -10,7 +10,7 @@ import numpy as np
 from simfarkle.core.arrays import Record
 from simfarkle.core.compiled.answers import to_fixed_tuple
 from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, JOKER, RANKS
+from simfarkle.core.inputs.cards import FACE_DOWN, JOKER
 from simfarkle.golf.keys import MOST_PLAYERS
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.view import View
@@ -24,7 +24,6 @@ YES_OR_NO, ANY_SLOT = 0b11, 0b1111110
 BY_RANK, BY_SLOT = JOKER + 1, SLOTS + 1
 WIDE = 16
 """A row by rank, padded for speed."""
-_WITHOUT_JOKERS = RANKS + 1
 
 Index = int | np.integer[Any]
 """Hot loops pass unsigned ones, which spare Numba's test for counting from the end."""
@@ -98,8 +97,8 @@ def first_legal(table: Record) -> int:
     return answer
 
 
-@inline
-def _view(table: Record, unseen: tuple[int, ...], values: tuple[int, ...]) -> View:
+@kernel
+def view_of(table: Record) -> View:
     opponents = np.empty((table.players - 1, SLOTS), np.int64)
     totals = np.empty(table.players, np.int64)
     player = table.player
@@ -114,26 +113,11 @@ def _view(table: Record, unseen: tuple[int, ...], values: tuple[int, ...]) -> Vi
         table.card,
         (own[1] + 0, own[2] + 0, own[3] + 0, own[4] + 0, own[5] + 0, own[6] + 0),
         opponents,
-        unseen,
-        values,
+        to_fixed_tuple(table.unseen, BY_RANK),
+        to_fixed_tuple(table.values, BY_RANK),
         not table.legal >> NO_SLOT & 1,
         table.first_out != NOBODY,
         table.turns,
         table.hole + 1,
         totals,
     )
-
-
-# Two kernels, since a tuple's length is part of its type.
-
-
-@kernel
-def view_of(table: Record) -> View:
-    unseen = to_fixed_tuple(table.unseen, _WITHOUT_JOKERS)
-    return _view(table, unseen, to_fixed_tuple(table.values, _WITHOUT_JOKERS))
-
-
-@kernel
-def view_with_jokers(table: Record) -> View:
-    unseen = to_fixed_tuple(table.unseen, BY_RANK)
-    return _view(table, unseen, to_fixed_tuple(table.values, BY_RANK))

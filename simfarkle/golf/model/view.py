@@ -10,7 +10,7 @@ from simfarkle.golf.wording import layout_text
 class View(NamedTuple):
     """What the player to move can see. A card is its rank, 1 (ace) to 13 (king); 0 is face down.
 
-    Where the rules have jokers they are rank 14, and `unseen` and `values` are one longer.
+    Jokers are rank 14. Where the rules have none, their `unseen` and `values` are 0.
     """
 
     card: int

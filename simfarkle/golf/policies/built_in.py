@@ -52,9 +52,9 @@ class Policy(CardPolicy):
 
     @staticmethod
     def _viewer(rules: Rules) -> tuple[np.dtype[Any], Any]:
-        from simfarkle.golf.model.table import TABLE, view_of, view_with_jokers
+        from simfarkle.golf.model.table import TABLE, view_of
 
-        return TABLE, view_with_jokers if rules.jokers else view_of
+        return TABLE, view_of
 
 
 class Random(Named, Policy):
@@ -110,6 +110,7 @@ class Strong(Named, Policy):
     """Plays for its margin over the others, minding their cards, its discards and going out."""
 
     name = "strong"
+    _revision = 2
 
     @staticmethod
     def _kernel() -> Any:
@@ -118,6 +119,6 @@ class Strong(Named, Policy):
         return play_strong
 
     def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.policies.strong import strong_mind, tuned_weights, weights_file
+        from simfarkle.golf.policies.strong import strong_mind, tuned_weights
 
-        return strong_mind(rules, tuned_weights(weights_file(rules)))
+        return strong_mind(rules, tuned_weights())

@@ -14,6 +14,7 @@ class Card(Named, Policy):
     """Plays what the printed card says, under the rules in force."""
 
     name = "card"
+    _revision = 2
 
     @staticmethod
     def _kernel() -> Any:

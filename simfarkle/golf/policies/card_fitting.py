@@ -50,11 +50,10 @@ from simfarkle.golf.policies.card_player import (
 )
 from simfarkle.golf.policies.outlook import survey
 from simfarkle.golf.policies.strong import (
-    FURTHER_WEIGHTS_FILE,
+    WEIGHTS_FILE,
     weigh_discards,
     weigh_flips,
     weigh_swaps,
-    weights_file,
 )
 from simfarkle.golf.rules import Rules
 
@@ -123,7 +122,7 @@ def _total_value(tables: Holes, moves: Floats, minds: Holes) -> float:
 def card_numbers(rules: Rules) -> NDArray[np.void]:
     """The mind of `card`."""
     keys = {key: value for key, value in rules.to_dict().items() if key not in ("name", "holes")}
-    weights = hashlib.sha256(weights_file(rules).read_bytes()).hexdigest()
+    weights = hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()
     key = {"rules": keys, "weights": weights, "version": _VERSION}
     numbers = cached("golf-card", key, rules_label(rules), lambda: _fit(rules))["numbers"]
     return numbers.view(CARD_MIND).copy()
@@ -167,7 +166,7 @@ def _fit(rules: Rules) -> Arrays:
 
 def _simpler(rules: Rules) -> Rules | None:
     """Without the rules that change a hole's pace, or else without jokers."""
-    if weights_file(rules) == FURTHER_WEIGHTS_FILE:
+    if rules.turn_up < 2 or rules.flip_as_turn or rules.going_out_penalty:
         return Rules.load(rules, turn_up=2, flip_as_turn=False, going_out_penalty=0)
     return Rules.load(rules, jokers=0, joker_value=-2, pair_of_jokers=0) if rules.jokers else None
 

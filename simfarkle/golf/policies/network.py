@@ -1,7 +1,6 @@
 """The network of `strong`: one layer of rectified units, which values several endings at a time.
 
-Every sum keeps its order, since a rounding can settle a tie between moves. So it is the loops over
-units that vectorise, which they do only if their bounds are fixed and their output is an argument.
+The loops over units vectorise only if their bounds are fixed and their output is an argument.
 """
 
 from typing import Any
@@ -24,9 +23,9 @@ OWN_INPUTS = 22
 NEXT, PREVIOUS, NEAREST_OUT = 22, 28, 34
 THEIR_SCORE, THEIR_HOPE = MOST_DOWN, MOST_DOWN + 1
 MEAN_SCORE, MEAN_HOPE, MEAN_DOWN, SHARE, MEAN_CARD, TWOS, FINAL_TURN = range(40, 47)
-MAY_FLIP, MUST_FLIP, CONSTANT, BASIC_INPUTS = range(47, 51)
+MAY_FLIP, MUST_FLIP, CONSTANT = range(47, 50)
 # These are zero unless the rules have a shorter opening, a flip as a turn or a penalty.
-MORE_DOWN, RISK, RISK_NOW, FLIP_AS_TURN, PENALTY, THEIR_MORE_DOWN, INPUTS = range(51, 58)
+MORE_DOWN, RISK, RISK_NOW, FLIP_AS_TURN, PENALTY, THEIR_MORE_DOWN, INPUTS = range(50, 57)
 
 NETWORK = np.dtype(
     [

@@ -30,25 +30,18 @@ from simfarkle.golf.rules import Rules
 Weights = dict[str, NDArray[np.float32]]
 
 WEIGHTS_FILE = Path(__file__).with_name("strong_weights.json")
-FURTHER_WEIGHTS_FILE = Path(__file__).with_name("further_weights.json")
-
-
-def weights_file(rules: Rules) -> Path:
-    """The rules that change the pace of a hole have weights of their own."""
-    further = rules.turn_up < 2 or rules.flip_as_turn or rules.going_out_penalty
-    return FURTHER_WEIGHTS_FILE if further else WEIGHTS_FILE
 
 
 @functools.cache
-def tuned_weights(file: Path) -> Weights:
-    stored = json.loads(file.read_text("utf-8"))
+def tuned_weights() -> Weights:
+    stored = json.loads(WEIGHTS_FILE.read_text("utf-8"))
     return {name: np.array(weights, np.float32) for name, weights in stored.items()}
 
 
 def strong_mind(rules: Rules, weights: Weights) -> NDArray[np.void]:
     mind = np.zeros(1, STRONG_MIND)
     for name, array in weights.items():
-        mind["network"][name][0, : len(array)] = array
+        mind["network"][name] = array
     cards = slice(1, 1 + len(rank_values(rules)))
     mind["worth"][0, cards, cards] = column_points(rules)[cards, cards]
     mean, spread = mean_and_spread(rules)

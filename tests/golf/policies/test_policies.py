@@ -259,12 +259,10 @@ def test_heeding_a_rule_beats_ignoring_it(policy, heedless, keys, games):
 
 @pytest.mark.slow
 def test_tuning_learns():
-    from simfarkle.golf.play import tuning
+    from scripts import tune_golf
 
-    basic = tuning.tune(rounds=4, seed=1)
-    further = tuning.tune_further(basic, rounds=2)
-    for weights, rules in ((basic, None), (further, golf.Rules(going_out_penalty=10))):
-        field = [tuning._Learner(weights), "expected", "expected"]
+    field = [tune_golf.Learner(tune_golf.tune(rounds=6, seed=1)), "expected", "expected"]
+    for rules in (None, golf.Rules(going_out_penalty=10)):
         assert golf.tournament(field, rules, games=300, seed=1).rows[0].win_share > 0.6
 
 

@@ -1,9 +1,8 @@
-"""Moving the model's networks towards what play has shown, by Adam (Kingma and Ba, 2015)."""
-
-from collections.abc import Sequence
+"""Moving the model's networks towards what play has shown."""
 
 import numpy as np
 
+from simfarkle.core.adam import Adam
 from simfarkle.core.arrays import Floats
 from simfarkle.farkle.wins.estimate.model import FEATURES, HIDDEN, SWAYED, Model, Network, layers
 from simfarkle.farkle.wins.estimate.self_play import Lessons, log_odds, shares_of
@@ -42,29 +41,12 @@ def _slopes(
     return [*hidden, errors @ second.T, errors @ features.T]
 
 
-class _Adam:
-    """Changes the arrays in place."""
-
-    def __init__(self, arrays: Sequence[Floats]) -> None:
-        self._arrays, self._steps = arrays, 0
-        self._ends = np.cumsum([array.size for array in arrays])
-        self._mean, self._square = np.zeros((2, self._ends[-1]))
-
-    def step(self, slopes: Sequence[Floats], rate: float) -> None:
-        slope, self._steps = np.concatenate(slopes, axis=None), self._steps + 1
-        self._mean += (slope - self._mean) / min(self._steps, 10)
-        self._square += (slope * slope - self._square) / min(self._steps, 300)
-        move = rate * self._mean / (np.sqrt(self._square) + 1e-8)
-        for array, end in zip(self._arrays, self._ends, strict=True):
-            array -= move[end - array.size : end].reshape(array.shape)
-
-
 class Trainer:
     """The loss is cross-entropy with the chances shown."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._strength, self._press = _Adam([*model.strength, model.sway]), _Adam(model.press)
+        self._strength, self._press = Adam([*model.strength, model.sway]), Adam(model.press)
         self._randoms = np.random.default_rng(0).spawn(2)
 
     def fit(self, lessons: Lessons, rates: Floats) -> None:

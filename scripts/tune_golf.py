@@ -1,18 +1,17 @@
-"""Tunes the weights of `strong` from nothing: `python -m simfarkle.golf.play.tuning`.
+"""Tunes the weights of `strong` from nothing: `python -m scripts.tune_golf`.
 
 This is TD(λ) on the layouts that `strong` leaves at the end of its turns. Each round plays some
-holes, half under the default rules and half under random house rules, against itself and the
-simple policies, and then moves the network towards what followed. A second stage goes on
-from those weights, under the rules that change the pace of a hole.
+holes, under the default rules and under random house rules, against itself and the simple
+policies, and then moves the network towards what followed.
 """
 
 import collections
 import json
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simfarkle.core.adam import Adam
 from simfarkle.core.arrays import Bools
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.policies.lineups import Lineup
@@ -30,15 +29,12 @@ from simfarkle.golf.model.hole import (
 )
 from simfarkle.golf.model.table import NOBODY, OVER
 from simfarkle.golf.policies.built_in import Expected, Policy, Strong, Threshold
-from simfarkle.golf.policies.network import BASIC_INPUTS, INPUTS, MEAN_SCORE, TOTAL, UNITS
+from simfarkle.golf.policies.network import INPUTS, MEAN_SCORE, TOTAL, UNITS
 from simfarkle.golf.policies.outlook import appraise, consider, survey
 from simfarkle.golf.policies.strong import (
-    FURTHER_WEIGHTS_FILE,
     WEIGHTS_FILE,
     Weights,
     strong_mind,
-    tuned_weights,
-    weights_file,
 )
 from simfarkle.golf.rules import Rules
 
@@ -46,7 +42,7 @@ Samples = NDArray[np.float32]
 """A row for each turn: the network's inputs, then the output wanted."""
 
 SEED = 20_000_003
-ROUNDS, FURTHER_ROUNDS = 160, 100
+ROUNDS = 400
 _TABLES, _HOLES = 20, 120
 _MAX_TURNS = 200
 _REMEMBERED_ROUNDS, _STEPS, _BATCH = 8, 300, 512
@@ -106,7 +102,7 @@ def _watch(holes: Holes, minds: Holes, learns: Bools, key: Bits, samples: Sample
     return count
 
 
-class _Learner(Strong):
+class Learner(Strong):
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
 
@@ -115,36 +111,32 @@ class _Learner(Strong):
 
 
 def _some_rules(random: np.random.Generator) -> Rules:
+    rules = Rules(max_turns=_MAX_TURNS)
     if random.random() < 0.5:
-        return Rules(max_turns=_MAX_TURNS)
-    return Rules(
-        max_turns=_MAX_TURNS,
-        players=random.choice([2, 2, 2, 3, 3, 4, 4, 5, 6]),
-        decks=random.choice([1, 1, 2]),
-        values=_VALUES[max(int(random.integers(-3, len(_VALUES))), 0)],
-        pair_of_twos=random.choice([0, 0, -4]),
-        flip_on_discard=FLIP_RULES[random.choice([0, 0, 0, 1, 2])],
-        final_turn=random.random() < 0.75,
-    )
-
-
-def _further_rules(random: np.random.Generator) -> Rules:
-    while True:
+        rules = Rules.load(
+            rules,
+            players=random.choice([2, 2, 2, 3, 3, 4, 4, 5, 6]),
+            decks=random.choice([1, 1, 2]),
+            values=_VALUES[max(int(random.integers(-3, len(_VALUES))), 0)],
+            pair_of_twos=random.choice([0, 0, -4]),
+            flip_on_discard=FLIP_RULES[random.choice([0, 0, 0, 1, 2])],
+            final_turn=random.random() < 0.75,
+        )
+    if random.random() < 0.5:
         jokers = random.choice([0, 0, 0, 2, 4])
         rules = Rules.load(
-            _some_rules(random),
+            rules,
             jokers=jokers,
             joker_value=random.choice([-2, -5]) if jokers else -2,
             turn_up=random.choice([0, 1, 2, 2, 2, 2]),
             flip_as_turn=random.random() < 0.4,
             going_out_penalty=random.choice([0, 0, 0, 0, 5, 10, 10, 20]),
         )
-        if weights_file(rules) == FURTHER_WEIGHTS_FILE:
-            return rules
+    return rules
 
 
 def _play_table(weights: Weights, rules: Rules, random: np.random.Generator) -> Samples:
-    learner = _Learner(weights)
+    learner = Learner(weights)
     rivals: list[Policy] = [learner, Expected(), Threshold(4)]
     others = random.choice(len(rivals), rules.players - 1, p=[0.65, 0.3, 0.05])
     lineup = Lineup([learner, *(rivals[rival] for rival in others)], rules)
@@ -155,46 +147,26 @@ def _play_table(weights: Weights, rules: Rules, random: np.random.Generator) -> 
         return samples[: _watch(holes, lineup.minds[0].copy(), learns, key, samples)].copy()
 
 
-def _gradients(weights: Weights, batch: Samples) -> Weights:
-    inputs, wanted = batch[:, : len(weights["input_weights"])], batch[:, INPUTS]
+def _gradients(weights: Weights, batch: Samples) -> list[Samples]:
+    inputs, wanted = batch[:, :INPUTS], batch[:, INPUTS]
     units = np.maximum(inputs @ weights["input_weights"], 0)
     errors = (units @ weights["output_weights"] - wanted) / len(batch)
     through = np.outer(errors, weights["output_weights"]) * (units > 0)
-    return {"input_weights": inputs.T @ through, "output_weights": errors @ units}
+    return [inputs.T @ through, errors @ units]
 
 
 def tune(rounds: int = ROUNDS, seed: int = SEED) -> Weights:
     random = np.random.default_rng(seed)
-    inputs = random.normal(0, BASIC_INPUTS**-0.5, (BASIC_INPUTS, UNITS)).astype(np.float32)
+    inputs = random.normal(0, INPUTS**-0.5, (INPUTS, UNITS)).astype(np.float32)
     weights = {"input_weights": inputs, "output_weights": np.zeros(UNITS, np.float32)}
-    return _learn(weights, _some_rules, rounds, random)
-
-
-def tune_further(basic: Weights, rounds: int = FURTHER_ROUNDS, seed: int = SEED + 1) -> Weights:
-    inputs = np.pad(basic["input_weights"], ((0, INPUTS - BASIC_INPUTS), (0, 0)))
-    weights = {"input_weights": inputs, "output_weights": basic["output_weights"].copy()}
-    return _learn(weights, _further_rules, rounds, np.random.default_rng(seed))
-
-
-def _learn(
-    weights: Weights,
-    draw_rules: Callable[[np.random.Generator], Rules],
-    rounds: int,
-    random: np.random.Generator,
-) -> Weights:
-    # Adam (Kingma and Ba, 2015) keeps a running mean of each gradient, and of its square.
-    means = {name: np.zeros_like(array) for name, array in weights.items()}
-    squares = {name: np.full_like(array, 1e-3) for name, array in weights.items()}
+    adam = Adam(list(weights.values()))
     recent: collections.deque[Samples] = collections.deque(maxlen=_REMEMBERED_ROUNDS * _TABLES)
     with progress("Tuning strong", rounds) as advance:
         for rate in np.linspace(_FIRST_RATE, _LAST_RATE, rounds).tolist():
-            recent.extend(_play_table(weights, draw_rules(random), random) for _ in range(_TABLES))
+            recent.extend(_play_table(weights, _some_rules(random), random) for _ in range(_TABLES))
             samples = np.concatenate(recent)
             for picks in random.integers(len(samples), size=(_STEPS, _BATCH)):
-                for name, gradient in _gradients(weights, samples[picks]).items():
-                    means[name] += 0.1 * (gradient - means[name])
-                    squares[name] += 0.002 * (gradient**2 - squares[name])
-                    weights[name] -= rate * means[name] / (np.sqrt(squares[name]) + 1e-7)
+                adam.step(_gradients(weights, samples[picks]), rate)
             advance(1)
     return weights
 
@@ -206,4 +178,3 @@ def as_json(weights: Weights) -> str:
 
 if __name__ == "__main__":
     WEIGHTS_FILE.write_text(as_json(tune()), "utf-8")
-    FURTHER_WEIGHTS_FILE.write_text(as_json(tune_further(tuned_weights(WEIGHTS_FILE))), "utf-8")
