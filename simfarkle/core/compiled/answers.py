@@ -73,7 +73,10 @@ class PythonAnswer:
 
 
 class Packed:
-    """A tuple of arrays and numbers, at an `address` from which compiled code can read it."""
+    """A tuple of arrays and numbers, at an `address` from which compiled code can read it.
+
+    Numba cannot read a `bool` back through a pointer, so flags in it are integers.
+    """
 
     def __init__(self, value: tuple[Any, ...]) -> None:
         self.value, self._words = value, np.zeros(_PACKED_WORDS, np.int64)

@@ -171,7 +171,7 @@ def _descend(
         if follows:
             _follow_level(edges, tree, own, out, phases, level, tree.lands)
         else:
-            _solve_level(edges, tree, out, phases, level, tree.lands, tree.spares_rolls)
+            _solve_level(edges, tree, out, phases, level, tree.lands, tree.spares_rolls > 0)
 
 
 @kernel(_nrt=False)

@@ -36,7 +36,7 @@ class KeepTree(NamedTuple):
     bonus: Floats
     """Too little to matter, but among equal keeps it picks the one with the most points."""
     longest: int
-    spares_rolls: bool = False
+    spares_rolls: int = 0
     """For a game in which more points never hurt: where a bank beats rolling on from the level
     above, it beats rolling on from its own. That roll's value is then left as this bound."""
 

@@ -68,7 +68,7 @@ def new_duel(graph: TurnGraph, grid: Grid, values: Values) -> Duel:
 
 def _sparing_duel(graph: TurnGraph, grid: Grid, values: Values, only_hot: bool = False) -> Duel:
     steady = _more_is_better(graph, grid)
-    tree = keep_tree(graph, steady, only_hot)._replace(spares_rolls=steady)
+    tree = keep_tree(graph, steady, only_hot)._replace(spares_rolls=int(steady))
     return Duel(grid, graph.edges, tree, values)
 
 

@@ -280,17 +280,18 @@ def play_once(
 
 @kernel(_nrt=False)
 def play_last_turns(match: Match, flow: Flow, walk: Walk, deficit: int) -> None:
-    size, step = match.grid.size, match.grid.house.step
+    house, size, step = match.grid.house, match.grid.size, match.grid.house.step
     for player in range(2):
         for opened in range(2):
             chances = flow.last_waiting[player, opened, deficit]
             weight = chances[0] + chances[1]
             if weight <= 0:
                 continue
-            seat = Seat(
-                opened, opened + deficit, 0, 0, 1, _order(match, player)
-            )  # any score will do
-            walk.highest[0], may_press = 0, opened | match.grid.house.press_unopened
+            # Only an exact target makes more than the deficit matter.
+            score = house.target - deficit if house.exact else opened
+            seat = Seat(score, score + deficit, 0, 0, 1, _order(match, player))
+            take_seat(match, seat)
+            walk.highest[0], may_press = 0, opened | house.press_unopened
             for level in range(1, flow.last_offers.shape[3] * may_press):
                 if 0 <= size + deficit - level * step < 2 * size:
                     offers = flow.last_offers[player, opened, size + deficit - level * step, level]
