@@ -1,6 +1,7 @@
 """Files that a release wrote. They are never edited, and must always open whole."""
 
 import json
+import re
 import shutil
 import tomllib
 import warnings
@@ -47,11 +48,8 @@ HALF_DONE = {
     "--policy threshold:4 --against random --games 400",
 }
 THEN = {
-    "farkle-games": "--no-shuffle",
     "golf-matches": "--no-shuffle",
     "golf-sweep": "--no-shuffle",
-    "farkle-sweep": "--policy max-points --against bank:300",
-    "farkle-rule-sets": "--policy max-points --against bank:300",
 }
 """The defaults with which they were begun, and which they keep."""
 
@@ -96,12 +94,24 @@ def trials_done():
     }
 
 
-@pytest.mark.parametrize("name", HALF_DONE)
-def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
+def restore(name):
     shutil.copyfile(RELEASED / f"{name}.json", "run.json")
     for rules in RELEASED.glob("*.toml"):
         shutil.copy(rules, ".")
-    last, done = trials_done().popitem()
+    return trials_done().popitem()
+
+
+@pytest.mark.parametrize("name", [name for name in HALF_DONE if name.startswith("farkle")])
+def test_a_checkpoint_of_an_older_stream_reports_its_results_so_far(cli, name):
+    _, done = restore(name)
+    warning = cli.warning(f"{HALF_DONE[name]} --checkpoint run.json")
+    assert re.search(f"other random streams.*its {done:,} ", warning)
+    assert Path("run.json").read_bytes() == (RELEASED / f"{name}.json").read_bytes()
+
+
+@pytest.mark.parametrize("name", [name for name in HALF_DONE if not name.startswith("farkle")])
+def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
+    last, done = restore(name)
     resumed = cli.json(f"{HALF_DONE[name]} --checkpoint run.json")
     assert 16 < done < trials_done()[last], "the job was started anew, under another key"
     assert resumed["rows"] == cli.json(f"{HALF_DONE[name]} {THEN.get(name, '')} --seed 1")["rows"]

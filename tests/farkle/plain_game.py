@@ -3,11 +3,16 @@
 Policies are asked directly, at every decision; no table of answers is involved.
 """
 
+import collections
 import functools
 import itertools
 import math
 
 from simfarkle import farkle
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import FAIR, spelled_out
+from simfarkle.farkle.model.roll_classes import pool_classes, roll_faces
+from simfarkle.farkle.turn.sampling import alias_table
 from tests import plain_streams
 from tests.farkle import plain
 
@@ -18,6 +23,27 @@ def inherits(policy, bases, *methods):
     """Whether it is one of these built-in policies, with these methods unchanged."""
     ours = [getattr(policy, name).__module__.startswith("simfarkle") for name in methods]
     return isinstance(policy, bases) and all(ours)
+
+
+@functools.lru_cache(maxsize=8)
+def _classes(rules):
+    graph, pool = turn_graph(rules, opened=True), spelled_out(FAIR, rules.dice)
+    rolls = collections.defaultdict(list)
+    for faces, rolled in zip(
+        roll_faces(pool).T.tolist(), pool_classes(rules, pool).roll_class, strict=True
+    ):
+        rolls[rolled].append(tuple(filter(None, faces)))
+    return graph, alias_table(graph).tolist(), rolls
+
+
+def drawn_roll(rules, dice, bits):
+    """The kernel draws a class of rolls. Any roll of it must play alike, so the bits pick one."""
+    graph, aliases, rolls = _classes(rules)
+    classes = graph.classes(graph.phase(dice))
+    slot, rest = divmod(bits * len(classes), 2**64)
+    below, choices = aliases[classes[slot]]
+    alike = rolls[choices[int(rest >> 32 >= below)]]
+    return alike[bits % len(alike)]
 
 
 class PlainGame:
@@ -127,8 +153,7 @@ class PlainGame:
         ):
             total, dice = self.offer
         for depth in itertools.count():
-            faces = functools.partial(plain_streams.faces, plain_streams.draw(stream, depth))
-            roll = plain.throw(rules, faces, dice)
+            roll = drawn_roll(rules, dice, plain_streams.draw(stream, depth))
             self.rolls.append(list(roll))
             if plain.wins_at_once(rules, roll):
                 return "win", total, 0

@@ -7,7 +7,7 @@ import numpy as np
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import Count, parse_count
 
-STREAM_VERSIONS = {"farkle": 1, "yahtzee": 1, "trash": 1, "golf": 1}
+STREAM_VERSIONS = {"farkle": 2, "yahtzee": 1, "trash": 1, "golf": 1}
 """Raise a game's whenever the same seed would play it differently: checkpoints record it."""
 
 Bits = np.uint64

@@ -24,11 +24,10 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.compiled.parts import part, pick
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.keys import Faces
-from simfarkle.farkle.model.pools import FAIR, Hand, Pool, counts_of, hands_of
-from simfarkle.farkle.model.roll_classes import RollClasses, fair_classes, fair_throws, pool_classes
+from simfarkle.farkle.model.pools import FAIR, Hand, Pool, counts_of, hands_of, spelled_out
+from simfarkle.farkle.model.roll_classes import RollClasses, pool_classes
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import Keep, KeepOfKinds, hand_left, holds_single, keeps_of
+from simfarkle.farkle.scoring import Keep, KeepOfKinds, hand_left, holds_single
 
 OPENED, UNOPENED, QUALIFIED = range(3)
 """The stages. A player has qualified once a keep has reached an opening that counts by the roll."""
@@ -39,8 +38,6 @@ NO_OFFER = -1
 
 PHASE = np.dtype(
     [
-        ("first_roll", np.uint32),  # the class of roll r is `sampler[first_roll + r]`
-        ("rolls", np.uint32),  # weighted dice have no sampler: these two give their classes
         ("dice", np.int64),
         ("stage", np.int64),
         ("twin", np.int64),  # the opened phase that is like it
@@ -89,7 +86,6 @@ class Edges(NamedTuple):
     """The graph as kernels take it."""
 
     phases: NDArray[np.void]
-    sampler: Ints
     class_chance: Floats
     class_wins: Bools
     """Whether its rolls win at once."""
@@ -133,23 +129,30 @@ class NoScoreError(SimfarkleError):
 class _KeepsByClass(Sequence[tuple[Keep, ...]]):
     """Weighted dice have too many to make before they are asked for."""
 
-    def __init__(self, rolled: RollClasses, copies: int) -> None:
-        self._rolled, self._length = rolled, copies * len(rolled.chance)
-        self._stops, self._made = np.cumsum(rolled.keep_counts), dict[int, tuple[Keep, ...]]()
+    def __init__(self, rolled: RollClasses, copies: int, of_kinds: bool) -> None:
+        self._rolled = rolled
+        self._of_kinds = of_kinds
+        self._length = copies * len(rolled.chance)
+        self._stops = np.cumsum(rolled.keep_counts)
+        self._made: dict[int, tuple[Keep, ...]] = {}
 
     def __len__(self) -> int:
         return self._length
 
     def __getitem__(self, place: Any) -> Any:
-        rolled, number = self._rolled, range(self._length)[place] % len(self._stops)
+        number = range(self._length)[place] % len(self._stops)
         if number not in self._made:
-            own = slice(self._stops[number] - rolled.keep_counts[number], self._stops[number])
-            scored = (rolled.scored[each] for each in rolled.keep_scored[own].tolist())
-            self._made[number] = tuple(
-                KeepOfKinds(keep.dice, keep.points, keep.dice_left, hand)
-                for keep, hand in zip(scored, rolled.keep_hand[own].tolist(), strict=True)
-            )
+            stop = self._stops[number]
+            keeps = range(stop - self._rolled.keep_counts[number], stop)
+            self._made[number] = tuple(map(self._keep, keeps))
         return self._made[number]
+
+    def _keep(self, number: int) -> Keep:
+        keep = self._rolled.scored[self._rolled.keep_scored[number]]
+        if not self._of_kinds:
+            return keep
+        hand = int(self._rolled.keep_hand[number])
+        return KeepOfKinds(keep.dice, keep.points, keep.dice_left, hand)
 
 
 @dataclass(frozen=True, eq=False)
@@ -307,22 +310,14 @@ def _limit_phases(rules: Rules, step: int, hands: int, phases: NDArray[np.void])
 def turn_graph(rules: Rules, opened: bool = False, pool: Pool = FAIR) -> TurnGraph:
     """With `opened`, the first stage alone: all that an opened player meets, numbered alike."""
     stages = 1 if opened or not rules.opening else 2 + _opens_by_roll(rules)
-    return _pool_graph(rules, stages, pool) if pool else _fair_graph(rules, stages)
+    return _graph(rules, stages, pool)
 
 
 @functools.lru_cache(maxsize=32)
-def _fair_graph(rules: Rules, stages: int) -> TurnGraph:
-    rolled = fair_classes(rules)
-    step = math.gcd(*(keep.points for keep in rolled.scored))
-    return compile_graph(rules, stages, FAIR, rolled, step)
-
-
-weighted_classes = functools.lru_cache(maxsize=16)(pool_classes)
-
-
-@functools.lru_cache(maxsize=16)
-def _pool_graph(rules: Rules, stages: int, pool: Pool) -> TurnGraph:
-    rolled, step = weighted_classes(rules, pool), _fair_graph(rules, 1).step
+def _graph(rules: Rules, stages: int, pool: Pool) -> TurnGraph:
+    fair = pool_classes(rules, spelled_out(FAIR, rules.dice))
+    step = math.gcd(*(keep.points for keep in fair.scored))
+    rolled = pool_classes(rules, spelled_out(pool, rules.dice))
     if not rolled.keep_counts[: rolled.hand_start[1]].any():
         raise NoScoreError("No first roll of these dice can score. Give them other weights.")
     if any(keep.points % step for keep in rolled.scored):
@@ -350,15 +345,6 @@ def compile_graph(
     phases["stage"], phases["twin"] = np.divmod(np.arange(len(phases)), width)
     gate = _limit_phases(rules, step, len(hands), phases)
 
-    keeps: Sequence[tuple[Keep, ...]] = _KeepsByClass(rolled, copies)
-    sampler, phases["rolls"] = np.zeros(0, np.uint16), phases["stop_class"] - phases["first_class"]
-    if not pool:
-        phases["rolls"] = [fair_throws(rules, dice) for dice in phases["dice"].tolist()]
-        sampler = np.concatenate([rolled.roll_class + np.uint16(first) for first in starts[:, 0]])
-        offers = np.split(rolled.keep_scored, np.cumsum(rolled.keep_counts)[:-1])
-        keeps = tuple(tuple(rolled.scored[n] for n in offer.tolist()) for offer in offers) * copies
-    phases["first_roll"] = np.cumsum(phases["rolls"]) - phases["rolls"]
-
     def by_keep(values: list[int]) -> Ints:
         return np.array(values)[rolled.keep_scored]
 
@@ -369,7 +355,6 @@ def compile_graph(
         keep_phase += [stage_after * width + twin_after] * twins
     edges = Edges(
         phases=phases,
-        sampler=sampler,
         class_chance=np.tile(rolled.chance, copies),
         class_wins=np.tile(rolled.wins, copies),
         keep_start=np.append(0, np.cumsum(np.tile(rolled.keep_counts, copies))),
@@ -380,15 +365,5 @@ def compile_graph(
         stage_classes=twins * classes,
         unopened=width * (stages > 1),
     )
+    keeps = _KeepsByClass(rolled, copies, of_kinds=bool(pool))
     return TurnGraph(rules, step, gate, keeps, edges, pool)
-
-
-def throws(rules: Rules, phase: Phase, number: int) -> list[Faces]:
-    """The dice, in order, of a phase's roll with this number. A lone die may be thrown again."""
-    lone = phase["dice"] == 1
-    count = rules.last_die_tries if lone else phase["dice"]
-    faces = tuple(int(digit) + 1 for digit in np.unravel_index(number, (6,) * count))
-    if not lone:
-        return [faces]
-    last = next((n for n, face in enumerate(faces) if keeps_of(rules, (face,))), count)
-    return [(face,) for face in faces[: last + 1]]

@@ -61,8 +61,13 @@ def hands_of(counts: Hand) -> tuple[Hand, ...]:
     return full, *sorted(others, key=sum)
 
 
+def spelled_out(pool: Pool, dice: int) -> Pool:
+    """With `FAIR` as a pool like any other."""
+    return pool or ((FAIR_DIE, dice),)
+
+
 def counts_of(pool: Pool, dice: int) -> Hand:
-    return tuple(count for _, count in pool) or (dice,)
+    return tuple(count for _, count in spelled_out(pool, dice))
 
 
 def dice_argument(pools: Sequence[Pool]) -> dict[str, list[str]]:

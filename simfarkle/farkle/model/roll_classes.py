@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.inputs.dice import distinct_rolls, every_roll
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.keys import FACES, JOKER, Faces
-from simfarkle.farkle.model.pools import Die, Pool, counts_of, hands_of, roll_count
+from simfarkle.farkle.model.pools import Die, Pool, hands_of, roll_count
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, keeps_of, wins_at_once
 
@@ -36,47 +35,12 @@ class RollClasses(NamedTuple):
     keep_hand: Ints
     """By keep: the hand that it leaves."""
     roll_class: Ints
-    """Of fair dice, by hand and then by equally likely throw; else by `roll_faces`."""
+    """By roll, as in `roll_faces`. It is -1 for one that cannot fall."""
 
 
 @functools.lru_cache(maxsize=4096)
 def _offer(rules: Rules, roll: Faces) -> tuple[tuple[Keep, ...], bool]:
     return keeps_of(rules, roll), wins_at_once(rules, roll)
-
-
-def fair_throws(rules: Rules, dice: int) -> int:
-    """How many are equally likely."""
-    return int(6 ** (rules.last_die_tries if dice == 1 else dice))
-
-
-@functools.lru_cache(maxsize=32)
-def fair_classes(rules: Rules) -> RollClasses:
-    offers, start, samplers, chances = list[tuple[tuple[Keep, ...], bool]](), [0], [], []
-    for (dice,) in hands_of((rules.dice,)):
-        rolls, which = distinct_rolls(dice)
-        classes: dict[tuple[tuple[Keep, ...], bool], int] = {}
-        offered = [_offer(rules, roll) for roll in rolls]
-        numbers = np.array([classes.setdefault(each, len(classes)) for each in offered], np.uint16)
-        if dice == 1:  # of its tries, the first that scores counts
-            tries = every_roll(rules.last_die_tries) - 1
-            scores = np.array([bool(keeps) for keeps, _ in offered])
-            which = tries[np.arange(len(tries)), scores[tries].argmax(axis=1)]
-        chances.append(np.bincount(numbers[which]) / len(which))
-        samplers.append(numbers[which] + np.uint16(len(offers)))
-        offers += classes
-        start.append(len(offers))
-    scored: dict[Keep, int] = {}
-    places = np.array([scored.setdefault(keep, len(scored)) for each, _ in offers for keep in each])
-    return RollClasses(
-        hand_start=np.array(start),
-        chance=np.concatenate(chances),
-        wins=np.array([wins for _, wins in offers]),
-        keep_counts=np.array([len(keeps) for keeps, _ in offers]),
-        scored=list(scored),
-        keep_scored=places,
-        keep_hand=np.array([keep.dice_left for keep in scored])[places],
-        roll_class=np.concatenate(samplers),
-    )
 
 
 def check_size(pool: Pool) -> None:
@@ -198,17 +162,17 @@ def _subsets(dice: int) -> Ints:
     return np.asarray(np.arange(2**dice) >> np.arange(dice)[:, None] & 1, np.int32)
 
 
+@functools.lru_cache(maxsize=32)
 def pool_classes(rules: Rules, pool: Pool) -> RollClasses:
-    """Rolls that cannot fall are in class -1."""
     check_size(pool)
-    counts, chances = counts_of(pool, rules.dice), roll_chances(rules, pool)
+    counts, chances = [count for _, count in pool], roll_chances(rules, pool)
     offers = _offers(rules, sum(count for die, count in pool if die.joker))
     possible = np.flatnonzero(chances)[1:]
     faces, kinds = roll_faces(pool).take(possible, axis=1), np.repeat(range(len(pool)), counts)
     shown = np.searchsorted(offers.codes, _FACE_CODES.take(faces).sum(axis=0, dtype=np.int32))
 
     # A hand's code, like a class's, is a sum over its dice that no other hand's equals.
-    strides, hands = np.cumprod([1, *np.add(counts, 1)]), np.array(hands_of(counts))
+    strides, hands = np.cumprod([1, *np.add(counts, 1)]), np.array(hands_of(tuple(counts)))
     hand_by_code = np.zeros(strides[-1], np.int64)
     hand_by_code[hands @ strides[:-1]] = range(len(hands))
     codes, scale, row = np.zeros(len(possible), np.int64), 1, shown * _IDLE

@@ -38,8 +38,7 @@ from simfarkle.farkle.play.games import Games, Table
 from simfarkle.farkle.policies.policy_table import UNASKED, Answers
 from simfarkle.farkle.policies.roster import Roster
 from simfarkle.farkle.policies.tabulation import ASKED, TABLED
-from simfarkle.farkle.turn.playing import dice_of
-from simfarkle.farkle.turn.sampling import packed_phases, roll_class, weighted_class
+from simfarkle.farkle.turn.sampling import alias_table, packed_phases, roll_class
 
 _BLOCK, _STRAGGLERS = 768, 8
 _ACTION_BITS, _CURSOR_BITS = 3, 31
@@ -59,7 +58,6 @@ class Transitions(NamedTuple):
     most_gain: Ints
     """By class. It is `NEVER` for a roll that wins at once."""
     phases: NDArray[np.void]
-    sampler: Ints
     aliases: NDArray[np.void]
 
 
@@ -103,8 +101,7 @@ class Lockstep:
             moves=np.zeros((sheets << level_bits) * len(opened.keeps), np.uint32),
             most_gain=np.where(opened.edges.class_wins, NEVER, opened.most_gain),
             phases=packed_phases(opened.phases),
-            sampler=opened.edges.sampler,
-            aliases=dice_of(opened).aliases,
+            aliases=alias_table(opened),
         )
         self._filled_from = dict.fromkeys(roster.tables, -1)
 
@@ -261,14 +258,9 @@ def _roll(transitions: Transitions, rolling: Rolling, count: int, turns: int, de
     bits, columns = rolling.bits, np.uint64((1 << transitions.column_bits) - 1)
     for place in range(count):
         bits[place] = draw(trial_stream(rolling.stream[place], turns), depth)
-    if len(transitions.aliases):
-        for place in range(count):
-            phase = transitions.phases[np.uint64(rolling.cursor[place] >> _ACTION_BITS) & columns]
-            rolling.rolled[place] = weighted_class(phase, transitions.aliases, bits[place])
-    else:
-        for place in range(count):
-            phase = transitions.phases[np.uint64(rolling.cursor[place] >> _ACTION_BITS) & columns]
-            rolling.rolled[place] = roll_class(phase, transitions.sampler, bits[place])
+    for place in range(count):
+        phase = transitions.phases[np.uint64(rolling.cursor[place] >> _ACTION_BITS) & columns]
+        rolling.rolled[place] = roll_class(phase, transitions.aliases, bits[place])
 
 
 @separate_part

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from simfarkle.core.run.seeds import seed_key
-from simfarkle.farkle.model.graph import TurnGraph, throws
-from simfarkle.farkle.model.loadouts import Loadout, pools_of
+from simfarkle.farkle.model.catalogues import NamedDie
+from simfarkle.farkle.model.graph import TurnGraph
+from simfarkle.farkle.model.loadouts import ASIDE, Loadout, pools_of
+from simfarkle.farkle.model.pools import FAIR_DIE
 from simfarkle.farkle.model.record import Offer, PlayedTurn, Record, Roll
 from simfarkle.farkle.model.states import States
 from simfarkle.farkle.play.arena import Arena
@@ -15,8 +17,6 @@ from simfarkle.farkle.play.games import PLAYING, Games, deal, final_scores, new_
 from simfarkle.farkle.play.weighted_rolls import Thrower
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import keeps_of
-from simfarkle.farkle.turn.playing import NO_KEEP
 
 _LONGEST_TURN = 4096
 
@@ -31,21 +31,18 @@ def record_game(
     pools, source = pools_of(loadouts), random.Random(f"{seed} {trial}")
     arena = Arena(rules, field, len(field), pools=pools)
     games = deal(new_games([range(len(field))]), seed_key(seed), np.array([trial]), rotates=True)
-    throwers = [Thrower(rules, loadout, source) for loadout in loadouts if pools]
+    fair = Loadout((NamedDie("fair", FAIR_DIE),) * rules.dice)
+    throwers = [Thrower(rules, loadout, source) for loadout in loadouts or [fair] * len(field)]
 
     def play_turn() -> PlayedTurn:
         before, seat = games.states.copy(), int(games.movers[0])
-        graph, log = arena.roster.graphs[seat], np.full((_LONGEST_TURN, 3), -1)
+        graph, log = arena.roster.graphs[seat], np.full((_LONGEST_TURN, 2), -1)
         arena.play_on(games, log)
         rolls: list[Roll] = []
-        for phase, number, place in log[log[:, 0] >= 0].tolist():
-            if pools:
-                column = graph.phases["twin"][phase]
-                rolls.append(
-                    throwers[seat].roll(column, number, place, rolls[-1] if rolls else None)
-                )
-            else:
-                rolls.append(_fair_roll(graph, phase, number, place))
+        for rolled, place in log[log[:, 0] >= 0].tolist():
+            rolls.append(throwers[seat].roll(rolled, place, rolls[-1] if rolls else None))
+        if not pools:
+            rolls = [_dice_alike(roll) for roll in rolls]
         return _turn(graph, arena.roster.house.unit, seat, before, games, rolls)
 
     def play_game() -> list[PlayedTurn]:
@@ -59,10 +56,9 @@ def record_game(
     return Record(turns, scores, [n for n in range(len(field)) if int(games.winners[0]) >> n & 1])
 
 
-def _fair_roll(graph: TurnGraph, phase: int, number: int, place: int) -> Roll:
-    *misses, faces = throws(graph.rules, graph.phases[phase], number)
-    keep = keeps_of(graph.rules, tuple(sorted(faces)))[place] if place != NO_KEEP else None
-    return Roll(faces, keep, tuple(face for (face,) in misses))
+def _dice_alike(roll: Roll) -> Roll:
+    """Where nobody has a loadout, the dice have no places."""
+    return Roll(tuple(face for face in roll.faces if face != ASIDE), roll.keep, roll.misses)
 
 
 def _turn(

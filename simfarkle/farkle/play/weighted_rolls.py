@@ -1,4 +1,4 @@
-"""The faces of weighted dice in a replay.
+"""The faces of the dice in a replay.
 
 A game draws only a roll's class, which is all that play depends on. Which of the class's rolls fell
 is drawn here, with its true chance.
@@ -8,15 +8,14 @@ import random
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints
 from simfarkle.farkle.keys import Faces
-from simfarkle.farkle.model.graph import turn_graph, weighted_classes
+from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.loadouts import ASIDE, Loadout
-from simfarkle.farkle.model.pools import FAIR_DIE
+from simfarkle.farkle.model.pools import spelled_out
 from simfarkle.farkle.model.record import Roll
-from simfarkle.farkle.model.roll_classes import roll_chances, roll_faces
+from simfarkle.farkle.model.roll_classes import pool_classes, roll_chances, roll_faces
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.scoring import keeps_of, wins_at_once
+from simfarkle.farkle.scoring import keeps_of
 from simfarkle.farkle.turn.playing import NO_KEEP
 
 
@@ -25,26 +24,15 @@ class Thrower:
 
     def __init__(self, rules: Rules, loadout: Loadout, source: random.Random) -> None:
         self._rules, self._loadout, self._source = rules, loadout, source
-        self._graph, pool = turn_graph(rules, True, loadout.pool), loadout.pool
-        pool = pool or ((FAIR_DIE, rules.dice),)
+        self._graph = turn_graph(rules, pool=loadout.pool)
+        pool = spelled_out(loadout.pool, rules.dice)
         self._faces, self._chances = roll_faces(pool), roll_chances(rules, pool)
         self._kinds = [die for die, count in pool for _ in range(count)]
-        self._class_count = self._graph.classes(len(self._graph.hands) - 1).stop
-        self._classes = weighted_classes(rules, pool).roll_class if loadout.pool else self._fair()
+        self._classes = pool_classes(rules, pool)
 
-    def _fair(self) -> Ints:
-        """By roll: its class. Fair dice have classes of their own, known by what they offer."""
-        graph, rules = self._graph, self._rules
-        dice, wins = graph.phases["dice"][graph.class_phase], graph.edges.class_wins
-        known = {(dice[n], graph.keeps[n], wins[n]): n for n in range(self._class_count)}
-        rolls = [tuple(filter(None, faces)) for faces in self._faces.T.tolist()[1:]]
-        offers = ((len(each), keeps_of(rules, each), wins_at_once(rules, each)) for each in rolls)
-        return np.array([-1, *(known[offer] for offer in offers)])
-
-    def roll(self, column: int, number: int, keep_place: int, last: Roll | None) -> Roll:
-        """From what the kernel logged. `last` is their
-        turn's roll before this."""
-        rolled, dice = self._graph.classes(column)[number], self._loadout.dice
+    def roll(self, rolled: int, keep_place: int, last: Roll | None) -> Roll:
+        """One of this class, in the loadout's order. `last` is the turn's roll before it."""
+        dice = self._loadout.dice
         faces, shown = self._faces[:, self._one_of(rolled)].tolist(), [ASIDE] * len(dice)
         held = [n for n in range(len(dice)) if last and last.faces[n] and n not in last.kept]
         for kind in self._loadout.kinds:
@@ -62,7 +50,7 @@ class Thrower:
         return Roll(tuple(shown), keep, misses, kept)
 
     def _one_of(self, rolled: int) -> int:
-        rolls = np.flatnonzero(self._classes == rolled % self._class_count)
+        rolls = np.flatnonzero(self._classes.roll_class == rolled % len(self._classes.chance))
         return int(self._source.choices(rolls.tolist(), self._chances[rolls].tolist())[0])
 
     def _misses(self, shown: Faces) -> Faces:

@@ -17,7 +17,7 @@ from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.lanes import add, aligned_rows, times
 from simfarkle.farkle.keys import FACES
 from simfarkle.farkle.model.graph import Edges, compile_graph, turn_graph
-from simfarkle.farkle.model.pools import FAIR_DIE, Pool
+from simfarkle.farkle.model.pools import FAIR_DIE, Pool, spelled_out
 from simfarkle.farkle.model.roll_classes import kind_chances, pool_classes
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, load, new_batch, solve_below, store
@@ -62,7 +62,7 @@ class RoughSolver:
     ) -> Rough:
         """Where a turn that reaches so many levels is taken to gain `gain` more points, and end."""
         by_shape, tasks = defaultdict[tuple[tuple[int, bool], ...], list[int]](list), []
-        pools = [_by_shape(pool or ((FAIR_DIE, self._rules.dice),)) for pool in pools]
+        pools = [_by_shape(spelled_out(pool, self._rules.dice)) for pool in pools]
         for number, pool in enumerate(pools):
             by_shape[tuple((count, die.joker) for die, count in pool)].append(number)
         for key, numbers in by_shape.items():

@@ -29,19 +29,12 @@ from simfarkle.farkle.model.graph import (
     too_large,
 )
 from simfarkle.farkle.model.states import States, best_rival
-from simfarkle.farkle.turn.sampling import (
-    CHOICE_DRAWS,
-    NO_ALIASES,
-    alias_table,
-    roll_class,
-    roll_number,
-    weighted_class,
-)
+from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, alias_table, roll_class
 
 NO_KEEP = -1
 FRESH = FREE, 0, 0
 """Stands for a turn that is not resumed."""
-NO_LOG = np.zeros((0, 3), np.int64)
+NO_LOG = np.zeros((0, 2), np.int64)
 
 PLAYER = np.dtype(
     [
@@ -65,11 +58,10 @@ class Dice(NamedTuple):
 
     edges: Edges
     aliases: NDArray[np.void]
-    """Empty for fair dice."""
 
 
 def dice_of(graph: TurnGraph) -> Dice:
-    return Dice(graph.edges, alias_table(graph) if graph.pool else NO_ALIASES)
+    return Dice(graph.edges, alias_table(graph))
 
 
 @part
@@ -135,8 +127,7 @@ def play_turn(
     """The mover's turn, to its ending, level and phase.
 
     It goes on from the action, level and phase that are `resumed`, or else is `FRESH`.
-    Each roll that fits in the `log` is noted as its phase, its number and its keep's place. The
-    number of a roll of weighted dice is its class's place in the phase.
+    Each roll that fits in the `log` is noted as its class and its keep's place.
     """
     edges, score, last_turns = dice.edges, states.scores[game, 0], states.last_turns[game]
     needed = needed_to_finish(house, score, states.place[game], last_turns)
@@ -152,11 +143,7 @@ def play_turn(
             level, phase = offer, pressed
 
     while action == ROLL:
-        record, bits = edges.phases[phase], draw(stream, depth)
-        if len(dice.aliases):
-            rolled = as_int(weighted_class(record, dice.aliases, bits))
-        else:
-            rolled = as_int(roll_class(record, edges.sampler, bits))
+        rolled = as_int(roll_class(edges.phases[phase], dice.aliases, draw(stream, depth)))
         illegal = too_large(edges, rolled, room - level) if house.exact else 0
         options = edges.keep_start[rolled + 1] - edges.keep_start[rolled] - illegal
         place = NO_KEEP
@@ -171,8 +158,7 @@ def play_turn(
                 place = illegal + _toss(stream, depth, KEEP_WHAT, options)
             place = max(place, illegal)
         if depth < len(log):
-            number = rolled - record.first_class if len(dice.aliases) else roll_number(record, bits)
-            log[depth, 0], log[depth, 1], log[depth, 2] = phase, number, place
+            log[depth, 0], log[depth, 1] = rolled, place
         if place == NO_KEEP:
             return WIN if edges.class_wins[rolled] else FARKLE, level, phase
 

@@ -1,4 +1,4 @@
-"""Fresh turns by the million.
+"""Fresh turns by the million, with fair dice.
 
 A policy's choices become one table, `moves[row + class]`, whose entry is the next state, so a roll
 is two look-ups. Turns are played a block at a time: every turn's first two rolls, then two more for
@@ -20,6 +20,7 @@ from simfarkle.core.arrays import Ints, as_int
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.dice import distinct_rolls, every_roll
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.run.jobs import Play, Tally
 from simfarkle.core.run.moments import add_moments
@@ -27,13 +28,10 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, below_many, draw, trial_stream
 from simfarkle.farkle.model.decisions import ANY_KEEP
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
+from simfarkle.farkle.model.pools import FAIR, spelled_out
+from simfarkle.farkle.model.roll_classes import pool_classes, roll_faces
 from simfarkle.farkle.turn.backward import Choices
-from simfarkle.farkle.turn.sampling import (
-    CHOICE_DRAWS,
-    NO_ALIASES,
-    roll_class,
-    weighted_class,
-)
+from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, alias_table, roll_class
 
 _BLOCK = 2048
 FARKLED = 1  # as a row
@@ -111,9 +109,9 @@ def _play_block(
         first_rolls[rolled], rolls[rolled] = dice.first_roll[phase], dice.rolls[phase]
     for turn in range(count):
         bits[turn] = draw(trial_stream(stream, turn), 0)
-    all_dice = dice.rolls[1]
+    all_first, all_dice = dice.first_roll[1], dice.rolls[1]
     for turn in range(count):
-        live[turn] = _class(sampler, at(0), all_dice, bits[turn])
+        live[turn] = _class(sampler, all_first, all_dice, bits[turn])
     for turn in range(count):
         first = live[turn]
         second = _class(sampler, first_rolls[first], rolls[first], bits[turn] * onward)
@@ -143,16 +141,12 @@ def _play_block(
 
 @part
 def play_by_chance(
-    stream: Bits, edges: Edges, aliases: NDArray[np.void], onward: Bits, keeps: Ints, actions: Ints
+    stream: Bits, edges: Edges, aliases: NDArray[np.void], keeps: Ints, actions: Ints
 ) -> int:
     """The last row of one turn in which a coin makes some of the choices."""
     level = phase = depth = 0
     while level < len(keeps):
-        dice, bits = edges.phases[phase], draw(stream, depth // 2)
-        if len(aliases):
-            rolled = as_int(weighted_class(dice, aliases, draw(stream, depth)))
-        else:
-            rolled = as_int(roll_class(dice, edges.sampler, bits * onward if depth % 2 else bits))
+        rolled = as_int(roll_class(edges.phases[phase], aliases, draw(stream, depth)))
         offered = edges.keep_start[rolled + 1] - edges.keep_start[rolled]
         if not offered:
             return FARKLED
@@ -167,7 +161,7 @@ def play_by_chance(
 
 class _Field(NamedTuple):
     edges: Edges
-    no_aliases: NDArray[np.void]
+    aliases: NDArray[np.void]
     dice: _Dice
     fresh: int
     """The row in which a turn starts."""
@@ -205,21 +199,34 @@ def turn_player(graph: TurnGraph, field: Sequence[Choices]) -> Play:
     stacked = Choices(*map(np.stack, zip(*by_chance or field[:1], strict=True)))
     dice = _dice_of(graph, phase_bits)
     return functools.partial(
-        _tally, _Field(graph.edges, NO_ALIASES, dice, rows, moves, starts, stacked)
+        _tally, _Field(graph.edges, alias_table(graph), dice, rows, moves, starts, stacked)
     )
 
 
+def _throw_classes(graph: TurnGraph, dice: int) -> Ints:
+    """By equally likely throw of so many dice: its class, counted within its phase."""
+    pool = spelled_out(FAIR, graph.dice)
+    rolls = (tuple(filter(None, faces)) for faces in roll_faces(pool).T.tolist())
+    class_of = dict(zip(rolls, pool_classes(graph.rules, pool).roll_class, strict=True))
+    distinct, which = distinct_rolls(dice)
+    classes = np.array([class_of[roll] for roll in distinct])
+    if dice == 1:  # of its tries, the first that scores counts
+        tries = every_roll(graph.rules.last_die_tries) - 1
+        scores = graph.keep_counts[classes] > 0
+        which = tries[np.arange(len(tries)), scores[tries].argmax(axis=1)]
+    return np.asarray(classes[which] - graph.phases["first_class"][graph.phase(dice)])
+
+
 def _dice_of(graph: TurnGraph, phase_bits: int) -> _Dice:
-    phases = graph.phases
-    classes = graph.edges.sampler - np.repeat(phases["first_class"], phases["rolls"])
-    # Later stages have the same classes, so they share the first one's part of the sampler.
-    first_roll, rolls = phases["first_roll"][phases["twin"]], phases["rolls"]
+    samplers = [_throw_classes(graph, dice) for dice in range(1, graph.dice + 1)]
+    sizes = np.array([len(each) for each in samplers])
+    classes, by_phase = np.concatenate(samplers), graph.phases["dice"] - 1
     return _Dice(
-        first_roll=np.append(len(classes), first_roll).astype(np.uint64),
-        rolls=np.append(0, rolls).astype(np.uint64),
+        first_roll=np.append(len(classes), (sizes.cumsum() - sizes)[by_phase]).astype(np.uint64),
+        rolls=np.append(0, sizes[by_phase]).astype(np.uint64),
         sampler=np.append(classes, 0).astype(np.min_scalar_type(classes.max())),
         phase_bits=np.uint64(phase_bits),
-        onward=np.uint64(rolls.max()),
+        onward=np.uint64(sizes.max()),
     )
 
 
@@ -250,14 +257,8 @@ def _play_turns(field: _Field, key: Bits, start: int, stop: int) -> tuple[Ints, 
                 continue
             own_keeps, own_actions, tossing = keeps[tossing], actions[tossing], tossing + 1
             for slot in range(count):
-                row = play_by_chance(
-                    trial_stream(stream, slot),
-                    field.edges,
-                    field.no_aliases,
-                    dice.onward,
-                    own_keeps,
-                    own_actions,
-                )
+                turn = trial_stream(stream, slot)
+                row = play_by_chance(turn, field.edges, field.aliases, own_keeps, own_actions)
                 levels[slot], farkles[policy] = row >> 1, farkles[policy] + (row == FARKLED)
         add_moments(banked, count, sums, products)
     return sums, products, farkles

@@ -20,13 +20,15 @@ from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
 from simfarkle.farkle.model.graph import BANK, FARKLE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import Choices
-from simfarkle.farkle.turn.sampling import alias_table, weighted_class
+from simfarkle.farkle.turn.sampling import alias_table, roll_class
 from simfarkle.farkle.turn.simulate import FARKLED, check_tables, play_by_chance, tosses_coins
 
 _BLOCK = 2048
-_CELL = np.dtype([(field, np.uint32) for field in ("first_roll", "rolls", "row", "level_start")])
-"""`row` is where its level starts in the moves. Where a turn is over, `rolls` is 0, and `row` is
-what `play_by_chance` would return."""
+_CELL = np.dtype(
+    [(field, np.uint32) for field in ("first_class", "stop_class", "row", "level_start")]
+)
+"""`row` is where its level starts in the moves. Where a turn is over, `stop_class` is 0, and
+`row` is what `play_by_chance` would return."""
 
 
 class _Dice(NamedTuple):
@@ -54,7 +56,8 @@ def _player(graph: TurnGraph, ranking: Ints, choices: Choices) -> _Player:
     actions = np.pad(choices.actions, ((0, 0), (0, 1)), constant_values=FARKLE)
     actions[0, 0], level = ROLL, np.arange(len(actions))[:, None]
     cells, dice = np.zeros(actions.shape, _CELL), np.append(graph.phases, graph.phases[:1])
-    cells["first_roll"], cells["rolls"] = dice["first_roll"], dice["rolls"] * (actions == ROLL)
+    cells["first_class"] = dice["first_class"]
+    cells["stop_class"] = dice["stop_class"] * (actions == ROLL)
     cells["row"] = level * np.where(actions == ROLL, len(ranking), 2 * (actions == BANK))
     cells["row"][:, -1], cells["level_start"] = FARKLED, level * width
     starts = np.where(graph.keep_counts, graph.edges.keep_start[:-1], len(lands) - 1)[ranking]
@@ -96,18 +99,18 @@ def _play_block(
     for turn in range(left):
         going[turn], bits[turn] = turn, draw(trial_stream(stream, turn), 0)
     for turn in range(left):
-        live[turn] = player.moves[weighted_class(cells[0], dice.ranked_aliases, bits[turn])]
+        live[turn] = player.moves[roll_class(cells[0], dice.ranked_aliases, bits[turn])]
     while left:
         playing, left, depth = left, 0, depth + 1
         for place in range(playing):
             reached, turn = live[place], going[place]
             ends[turn], going[at(left)], live[at(left)] = cells[reached].row, turn, reached
-            left += cells[reached].rolls != 0
+            left += cells[reached].stop_class != 0
         for place in range(left):
             bits[place] = draw(trial_stream(stream, going[place]), depth)
         for place in range(left):
             cell = cells[live[place]]
-            moves[place] = cell.row + weighted_class(cell, dice.ranked_aliases, bits[place])
+            moves[place] = cell.row + roll_class(cell, dice.ranked_aliases, bits[place])
             live[place] = cell.level_start
         for place in range(left):
             live[place] += player.moves[moves[place]]
@@ -124,9 +127,7 @@ def _play_turns(dice: _Dice, player: _Player, key: Bits, first: int, banked: Int
     else:
         for turn in range(len(banked)):
             stream, (keeps, actions) = trial_stream(key, first + turn), player.choices
-            banked[turn] = play_by_chance(
-                stream, dice.edges, dice.aliases, np.uint64(0), keeps, actions
-            )
+            banked[turn] = play_by_chance(stream, dice.edges, dice.aliases, keeps, actions)
     farkles = 0
     for turn in range(len(banked)):
         farkles += banked[turn] == FARKLED

@@ -108,8 +108,9 @@ def roll_odds(graph: TurnGraph) -> list[Row]:
     hot, rows = np.zeros(len(graph.keeps), bool), []
     hot[graph.keep_class[graph.phases["dice"][graph.edges.keep_phase] == graph.dice]] = True
     figures = np.stack([graph.keep_counts == 0, hot, graph.most_gain * graph.step])
-    # Fair throws are counted, so that their chances are exact to the last digit.
-    weights = graph.edges.class_chance if graph.pool else np.bincount(graph.edges.sampler)
+    weights = graph.edges.class_chance
+    if not graph.pool:  # whole throws are counted, so that chances are exact to the last digit
+        weights = np.round(weights * 6**MOST_DICE)
     for own in map(graph.classes, graph.by_dice()):
         means = (figures[:, own] @ weights[own] / weights[own].sum()).tolist()
         rows.append(Row(zip(("farkle", "hot_dice", "mean_points"), means, strict=True)))

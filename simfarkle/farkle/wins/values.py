@@ -32,7 +32,7 @@ from simfarkle.farkle.wins.grid import (
 )
 from simfarkle.farkle.wins.value_function import TerminalValues, ValueFunction
 
-SOLVER_VERSION = 4
+SOLVER_VERSION = 5
 
 
 def table_key(rules: Rules, **more: object) -> dict[str, object]:

@@ -12,6 +12,7 @@ from simfarkle.core.run.seeds import seed_key
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.policies.text import one_policy
+from tests.farkle import plain
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
 
@@ -153,7 +154,11 @@ def test_a_replay_tells_the_plain_game(seed):
         )
         assert told.winners == [repr(field[seat]) for seat in game.play()]
         assert (told.scores, told.turns) == (game.scores, game.turns)
-        assert [row.roll for row in told.rows if row.roll] == game.rolls
+        for roll, alike in zip(
+            (row.roll for row in told.rows if row.roll), game.rolls, strict=True
+        ):
+            assert len(roll) == len(alike)
+            assert plain.keeps(rules, tuple(roll)) == plain.keeps(rules, tuple(alike))
         last_scores = {row.policy: row.score for row in told.rows}
         assert all(game.scores[n] == last_scores.get(repr(p), 0) for n, p in enumerate(field))
 

@@ -137,7 +137,7 @@ def test_a_policy_is_not_asked_again_once_tabulated():
     field = [policy(bank=lambda self, turn: not asked.append(turn.score))(), farkle.BankAt(300)]
     arena, starts = Arena(SHORT, field, 2), new_games([range(2)])
     first, count = arena.play(starts, seed_key(1), 0, 500), len(asked)
-    assert np.array_equal(arena.play(starts, seed_key(1), 0, 500), first)
+    assert all(map(np.array_equal, arena.play(starts, seed_key(1), 0, 500), first))
     assert len(asked) == count
     travelled = pickle.loads(sent := cloudpickle.dumps(arena))
     assert np.array_equal(travelled.play(starts, seed_key(1), 0, 500), first)

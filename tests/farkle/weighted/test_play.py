@@ -44,9 +44,10 @@ def asked(kind):
     return type("Asked", (kind,), methods)
 
 
-def test_the_alias_table_draws_each_class_with_its_chance():
-    graph = turn_graph(KC, True, parse_loadouts(KC, "2 weighted, tengri", None)[0].pool)
-    table, slots = alias_table(graph), graph.phases["rolls"][graph.class_phase]
+@pytest.mark.parametrize("loadout", ["2 weighted, tengri", "fair"])
+def test_the_alias_table_draws_each_class_with_its_chance(loadout):
+    graph = turn_graph(KC, True, parse_loadouts(KC, loadout, None)[0].pool)
+    table, slots = alias_table(graph), np.bincount(graph.class_phase)[graph.class_phase]
     own = table["below"] / 2**32
     chances = (own + np.bincount(table["classes"][:, 1], 1 - own, len(own))) / slots
     assert chances == pytest.approx(graph.edges.class_chance, abs=1e-9)
