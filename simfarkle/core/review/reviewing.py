@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
@@ -18,7 +18,16 @@ from simfarkle.core.review.record_files import R, Transcript, differing_key, rea
 from simfarkle.core.review.season import season_result
 
 Records = PathLike | Iterable[PathLike]
-Played = TypeVar("Played")
+
+
+class Referee(Protocol):
+    """Follows a record by a game's rules, and refuses a turn that breaks them."""
+
+    def play(self, text: str, /) -> bool:
+        """One more turn. Returns whether the game is over."""
+
+
+Played = TypeVar("Played", bound=Referee)
 
 
 def review_records(
@@ -27,7 +36,7 @@ def review_records(
     rules: R | PathLike | None,
     by: str | None,
     usual_aim: str,
-    read_turns: Callable[[Transcript[R]], Played],
+    new_referee: Callable[[Transcript[R]], Played],
     judge: Callable[[Played, str], JudgedGame],
     workers: int = 1,
 ) -> Result:
@@ -51,7 +60,9 @@ def review_records(
                 f"A season has one set of rules, but {key} differs between {first.path} and "
                 f"{each.path}. Review them apart."
             )
-    played = [read_turns(each) for each in transcripts]
+    played = [new_referee(each) for each in transcripts]
+    for transcript, referee in zip(transcripts, played, strict=True):
+        transcript.follow(referee.play)
     # One game at each size of table goes first, so that tables are solved where Ctrl-C arrives.
     firsts = {len(each.players): number for number, each in enumerate(transcripts)}
     ready, games = {number: judge(played[number], aim) for number in firsts.values()}, []

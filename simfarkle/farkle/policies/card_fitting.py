@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.climb import climb
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
@@ -78,7 +79,7 @@ def _round_number(points: float, step: int) -> int:
     return max(max(n * power for n in (1, 2, 5) if n * power <= max(1.2 * points, 1)), step)
 
 
-class _Climb:
+class _Draft:
     def __init__(self, rules: Rules, judge: Judge, sheet: Sheet, top: int) -> None:
         self._judge, self.sheet = judge, sheet
         self._step, self._turn = turn_graph(rules).bank_step, solve_turn(rules).expected
@@ -111,15 +112,16 @@ class _Climb:
         if value >= self._highest:
             tries = (int(n * self._turn / step + 1) * step for n in (6, 3, 1.5, 0.7))
             value = min((n for n in tries if self.offer(number, n)), default=value)
-        stride = (value < self._highest) * max(int(max(abs(value), self._turn / 2) / 3 / step), 1)
-        while stride:
-            for move in (-stride * step, stride * step):
-                before = value
-                while lowest <= value + move < self._highest and self.offer(number, value + move):
-                    value += move
-                if value != before:
-                    break
-            stride //= 2
+
+        def takes(number: _Number, change: int) -> bool:
+            nonlocal value
+            moved = value + change * step
+            if taken := lowest <= moved < self._highest and self.offer(number, moved):
+                value = moved
+            return taken
+
+        if value < self._highest:
+            climb(takes, [number], max(int(max(abs(value), self._turn / 2) / 3 / step), 1))
         if lowest > 0 and 2 * self._turn < value < NEVER:
             self.offer(number, NEVER, -_WORTH_PRINTING / 4)
 
@@ -203,25 +205,25 @@ def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: 
     presses, chased = bool(len(graph.edges.offer_phases)), house.last_turns and not house.exact
     if chased:
         sheet = sheet._replace(leads=np.full(rules.dice, graph.bank_step))
-    climb = _Climb(rules, judge, sheet, top)
+    draft = _Draft(rules, judge, sheet, top)
     for line in _FIRST_GAPS:
         if line != UNPRESSED or (presses and not house.press_unopened):
-            climb.open_line(line)
+            draft.open_line(line)
     with progress("Choosing the card's numbers", _ROUNDS) as advance:
         for rounds_left in reversed(range(_ROUNDS)):
-            climb.tune_keeps()
+            draft.tune_keeps()
             for number in _table_numbers(rules) if fits_table else ():
-                climb.tune(number)
+                draft.tune(number)
             for dice in reversed(range(rules.dice if chased else 0)):
-                climb.tune(_Number("leads", dice))
+                draft.tune(_Number("leads", dice))
             if presses and house.last_turns:
-                for points in climb.gaps()[:4]:
-                    climb.offer(_Number("limits", FRESH_BELOW), points, _WORTH_PRINTING / 4)
+                for points in draft.gaps()[:4]:
+                    draft.offer(_Number("limits", FRESH_BELOW), points, _WORTH_PRINTING / 4)
             for line in _FIRST_GAPS:
-                climb.tune_line(line, presses, may_add=rounds_left > 0)
+                draft.tune_line(line, presses, may_add=rounds_left > 0)
                 if rounds_left < 2:
-                    climb.shorten_line(line)
+                    draft.shorten_line(line)
             if rounds_left == 1:
-                climb.drop_spare_lines()
+                draft.drop_spare_lines()
             advance(1)
-    return Fitted(climb.sheet, *judge.usual_worths(climb.sheet))
+    return Fitted(draft.sheet, *judge.usual_worths(draft.sheet))

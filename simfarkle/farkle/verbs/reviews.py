@@ -35,10 +35,8 @@ def review(
             raise SimfarkleError(f"A review by {POINTS} is exact. Leave out --method.")
         return judge_by_points(game)
 
-    return review_records(Rules, records, rules, by, WINS, _refereed, judge, threads)
+    return review_records(Rules, records, rules, by, WINS, _new_referee, judge, threads)
 
 
-def _refereed(record: Transcript[Rules]) -> Referee:
-    referee = Referee(record.rules, len(record.players))
-    record.follow(referee.play)
-    return referee
+def _new_referee(record: Transcript[Rules]) -> Referee:
+    return Referee(record.rules, len(record.players))

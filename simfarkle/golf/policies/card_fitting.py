@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.climb import best_numbers
 from simfarkle.core.compiled.jit import kernel
 from simfarkle.core.inputs.cards import FACE_DOWN
 from simfarkle.core.policies.lineups import Lineup
@@ -57,10 +58,19 @@ from simfarkle.golf.policies.strong import (
 )
 from simfarkle.golf.rules import Rules
 
-_VERSION = 5
+_VERSION = 7
 _SEED = 2**53  # above any seed that is drawn for a user
 _TURNS = 4_000
 _NO_FLIPS = (0, 0)
+_MOVED_TOGETHER = [
+    ("hidden", "take"),
+    ("hidden", "keep"),
+    ("hidden", "take", "keep"),
+    ("pair_bonus", "take"),
+    ("column_bonus", "take"),
+    ("last_hidden", "last_take"),
+]
+"""A card's count, with the savings that are asked for."""
 _WORTH_A_SENTENCE = 0.0003  # spreads a turn: about a hundredth of a point a hole
 
 
@@ -143,12 +153,15 @@ def _fit(rules: Rules) -> Arrays:
 
     mean, spread = mean_and_spread(rules)
     mean, unit = round(mean), max(round(spread / 2), 1)
-    step = unit
-    start = {"hidden": mean, "last_hidden": mean, "take": 2 * step, "last_take": 2 * step}
-    best = tuple(start.get(name, 0) for name in NUMBERS)
-    while step:
-        better = min([best, *_neighbours(best, step)], key=value)
-        best, step = better, step // 2 if better == best else step
+    start = {"hidden": mean, "last_hidden": mean, "take": 2 * unit, "last_take": 2 * unit}
+    guess = np.array([start.get(name, 0) for name in NUMBERS])
+    directions = [np.isin(NUMBERS, group).astype(int) for group in [*NUMBERS, *_MOVED_TOGETHER]]
+    climbs = (  # each order ends on a hill of its own
+        best_numbers(guess, lambda each: value(tuple(each)), order, stride)
+        for order in (directions, directions[::-1])
+        for stride in (unit, 1)
+    )
+    best = min((tuple(each.tolist()) for each in climbs), key=value)
     habits, flips = tuple(votes > 0), _NO_FLIPS
     if simpler := _simpler(rules):
         usual = card_numbers(simpler)[0].item()[: len(NUMBERS)]
@@ -173,11 +186,3 @@ def _simpler(rules: Rules) -> Rules | None:
 
 def _moved(numbers: Numbers, group: tuple[str, ...], change: int) -> Numbers:
     return tuple(n + change * (name in group) for name, n in zip(NUMBERS, numbers, strict=True))
-
-
-def _neighbours(numbers: Numbers, step: int) -> list[Numbers]:
-    """Each number moved alone, and a face-down card's count moved with the savings asked for."""
-    groups: list[tuple[str, ...]] = [(name,) for name in NUMBERS]
-    groups += [("hidden", "take"), ("hidden", "keep"), ("hidden", "take", "keep")]
-    groups += [("pair_bonus", "take"), ("column_bonus", "take"), ("last_hidden", "last_take")]
-    return [_moved(numbers, group, change) for group in groups for change in (-step, step)]

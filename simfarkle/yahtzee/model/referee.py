@@ -35,13 +35,13 @@ class CheckedTurn(NamedTuple):
 
 
 class Referee:
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, players: int, typed: bool = False) -> None:
+        """`typed` is for a record that a person wrote."""
+        self._typed = typed
         self.rules, self.game = rules, game_tables(rules)
         self.tables = [[Standing(empty_card(self.game), 0, 0)] * players]
         """By seat: before each turn, and after the last."""
         self.turns: list[CheckedTurn] = []
-        self.sheets: list[int] = []
-        """The seats whose lone rolls were taken for final dice."""
 
     @property
     def over(self) -> bool:
@@ -62,15 +62,19 @@ class Referee:
         self.turns.append(CheckedTurn(written.rolls, written.keeps, written.box, from_the_start))
         return self.over
 
-    def find_sheets(self) -> None:
-        """Whoever notes several lone rolls and never a keep has noted each box's final dice."""
-        players = len(self.tables[0])
-        for seat in range(players):
+    def find_sheets(self) -> list[int]:
+        """Whoever types several lone rolls and never a keep has noted each box's final dice.
+
+        Returns their seats.
+        """
+        players, seats = len(self.tables[0]), []
+        for seat in range(players if self._typed else 0):
             own = self.turns[seat::players]
             starts = [turn.from_the_start for turn in own if turn.rolls]
             if starts.count(None) >= _FEWEST_ON_A_SHEET and not any(starts):
                 self.turns[seat::players] = [turn._replace(from_the_start=False) for turn in own]
-                self.sheets.append(seat)
+                seats.append(seat)
+        return seats
 
     def _check_rolls(self, written: WrittenTurn) -> None:
         if len(written.rolls) > self.rules.rolls:

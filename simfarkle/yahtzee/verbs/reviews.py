@@ -14,17 +14,14 @@ def review(records: Records, rules: RulesLike = None, *, by: str | None = None) 
 
     `by` is "points", the default, or "wins". `rules` are for records that name none.
     """
-    return review_records(Rules, records, rules, by, POINTS, _refereed, _judge)
+    return review_records(Rules, records, rules, by, POINTS, _new_referee, _judge)
 
 
-def _refereed(record: Transcript[Rules]) -> Referee:
-    referee = Referee(record.rules, len(record.players))
-    record.follow(referee.play)
-    if not record.is_ours:
-        referee.find_sheets()
-    return referee
+def _new_referee(record: Transcript[Rules]) -> Referee:
+    return Referee(record.rules, len(record.players), typed=not record.is_ours)
 
 
 def _judge(game: Referee, aim: str) -> JudgedGame:
+    sheets = game.find_sheets()
     judged = judge_by_wins(game) if aim == WINS else judge_by_points(game)
-    return judged._replace(sheets=game.sheets)
+    return judged._replace(sheets=sheets)

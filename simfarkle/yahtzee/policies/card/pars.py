@@ -9,7 +9,7 @@ from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.yahtzee.boxes import UPPER, face_of
 from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.tables import bits_of, game_tables, legal_fills, row_of
-from simfarkle.yahtzee.policies.card.search import first_prices, zeroed_cards
+from simfarkle.yahtzee.policies.card.search import best_step, first_prices, zeroed_cards
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.solver.points import optimum
 
@@ -144,9 +144,4 @@ class ParSearch:
         ranks = pars.ranks(self._options)
         own, rival = (np.where(side, ranks, _ILLEGAL).max(axis=0) for side in (moved, ~moved))
         gains = (self._worth(own) - self._worth(rival)) * (np.minimum(own, rival) > _ILLEGAL)
-        # The moved option is chosen at any step up to this one.
-        highest = np.clip((own - rival) // (_FILLS * scale), -room - 1, _LONGEST_STEP)
-        by_step = np.bincount(highest + room + 1, gains, room + _LONGEST_STEP + 2)
-        by_step = by_step[::-1].cumsum()[::-1][1:]
-        good = np.flatnonzero(by_step >= by_step.max() - _NOISE) - room
-        return int(good[np.abs(good).argmin()])
+        return best_step((own - rival) // (_FILLS * scale), gains, -room, _LONGEST_STEP, _NOISE)

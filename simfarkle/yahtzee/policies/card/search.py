@@ -181,9 +181,18 @@ def _best_price(points: Floats, worths: Floats, paid: Ints, prices: Ints, number
     if not contested.any():
         return int(prices[number])
     gains = (worths[turns, box] - worths[turns, rivals])[contested]
-    lowest = int(min(highest[contested].min(), prices[number]))
-    steps = highest[contested].astype(np.int64) - lowest
-    size = max(steps.max() + 2, prices[number] - lowest + 1)
-    by_price = np.bincount(steps, gains, size)[::-1].cumsum()[::-1]
-    good = lowest + np.flatnonzero(by_price >= by_price.max() - _NOISE)
-    return int(good[np.abs(good - prices[number]).argmin()])
+    steps = highest[contested].astype(np.int64) - prices[number]
+    return int(prices[number]) + best_step(
+        steps, gains, min(steps.min(), 0), max(steps.max() + 1, 0)
+    )
+
+
+def best_step(highest: Ints, gains: Floats, least: int, most: int, noise: float = _NOISE) -> int:
+    """What to add to a price, where each position has its gain at any step up to its `highest`.
+
+    Yahtzee's losses are too jagged to climb, but every step can be weighed at once.
+    """
+    places = np.clip(highest, least - 1, most) - least + 1
+    by_step = np.bincount(places, gains, most - least + 2)[::-1].cumsum()[::-1][1:]
+    good = least + np.flatnonzero(by_step >= by_step.max() - noise)
+    return int(good[np.abs(good).argmin()])
