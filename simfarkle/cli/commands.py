@@ -82,7 +82,7 @@ class Command(click.Command):
         given = {}
         for name, value in ctx.params.items():
             if ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
-                read = self._words[name].repeats or self._words[name].read
+                read: Any = self._words[name].repeats or self._words[name].read
                 value = list(value) if isinstance(value, tuple) else value
                 if value != []:
                     given[name] = read(value) if read else value
@@ -143,9 +143,8 @@ def game_commands(game: str) -> Commands:
 
 def _verb_command(game: str, name: str, verb: Verb) -> Command:
     package = importlib.import_module(f"simfarkle.{game}")
-    function, formats = None, (*_FORMATS, "toml")
-    if name != "rules":
-        function, formats = getattr(package, name), _FORMATS
+    function = None if name == "rules" else getattr(package, name)
+    formats = _FORMATS if function else (*_FORMATS, "toml")
     own = _defaults(function) if function else {}
     shared = {"rules": None, "settings": None, "output_format": "table"}
     shared |= dict.fromkeys(_OF_A_CHART if verb.chart else ())

@@ -59,7 +59,7 @@ class PythonAnswer:
     """A Python function of the observation, at an `address`. If it raises, it answers `REFUSED`."""
 
     def __init__(self, function: Callable[[Record], int], observation: np.dtype[Any]) -> None:
-        memory = ctypes.c_char * observation.itemsize
+        memory: Any = ctypes.c_char * observation.itemsize
 
         def called(answer: Any, exception: int, shown: int, parameters: int) -> int:
             try:

@@ -148,7 +148,7 @@ class _KeepsByClass(Sequence[tuple[Keep, ...]]):
         return self._made[number]
 
     def _keep(self, number: int) -> Keep:
-        keep = self._rolled.scored[self._rolled.keep_scored[number]]
+        keep = self._rolled.scored[int(self._rolled.keep_scored[number])]
         if not self._of_kinds:
             return keep
         hand = int(self._rolled.keep_hand[number])

@@ -119,7 +119,13 @@ def final_scores(house: House, games: Games) -> Ints:
 
 @kernel(_nrt=False)
 def play_on(
-    table: Table, games: Games, first: int, stop: int, decision: Record, solved: bool, log: Ints
+    table: Table,
+    games: Games,
+    first: int,
+    stop: int,
+    decision: Record,
+    solved: bool | np.bool_,
+    log: Ints,
 ) -> None:
     """Play these games until each is over, or waits for its mover's turn to be solved.
 

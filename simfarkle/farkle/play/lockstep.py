@@ -143,7 +143,7 @@ class Lockstep:
             row = np.where(action == ROLL, sheet * height + level, level)
             cell = row << transitions.column_bits | graph.phases["twin"][phase]
             playable = (action != FREE) & ((action != ROLL) | (level < height))
-            return (cell << _ACTION_BITS | action) * playable
+            return np.asarray((cell << _ACTION_BITS | action) * playable)
 
         # After a keep, by level and phase. The last row is for all past the policy's table.
         choices = np.select([answers.banks == YES, answers.banks == NO], [BANK, ROLL], FREE)

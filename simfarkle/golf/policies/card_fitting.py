@@ -3,8 +3,8 @@
 `strong` plays some holes, and values every move of every turn. The card takes the whole numbers
 whose moves lose least against those values, which is far less noisy than comparing scores.
 
-With jokers, or a rule that changes a hole's pace, such numbers can suit the positions of `strong`
-and not the card's own. So they must then win a play-off against the card of the simpler rules.
+Such numbers can suit the positions of `strong` and not the card's own. So a play-off decides among
+several climbs; and, with jokers or a rule that changes a hole's pace, the simpler rules' card.
 """
 
 import functools
@@ -58,7 +58,7 @@ from simfarkle.golf.policies.strong import (
 )
 from simfarkle.golf.rules import Rules
 
-_VERSION = 7
+_VERSION = 8
 _SEED = 2**53  # above any seed that is drawn for a user
 _TURNS = 4_000
 _NO_FLIPS = (0, 0)
@@ -161,14 +161,14 @@ def _fit(rules: Rules) -> Arrays:
         for order in (directions, directions[::-1])
         for stride in (unit, 1)
     )
-    best = min((tuple(each.tolist()) for each in climbs), key=value)
-    habits, flips = tuple(votes > 0), _NO_FLIPS
+    candidates = [tuple(each.tolist()) for each in climbs]
     if simpler := _simpler(rules):
         usual = card_numbers(simpler)[0].item()[: len(NUMBERS)]
-        warier = [_moved(usual, ("behind",), -unit * steps) for steps in range(1, 5)]
-        candidates = [usual, best, *warier * bool(rules.going_out_penalty)]
-        cards = [(*numbers, *habits, *_NO_FLIPS) for numbers in candidates]
-        best = play_off(rules, cards, cards[0], seed_key(_SEED))[: len(NUMBERS)]
+        warier = range(5 if rules.going_out_penalty else 1)
+        candidates += [_moved(usual, ("behind",), -unit * steps) for steps in warier]
+    habits, flips = tuple(votes > 0), _NO_FLIPS
+    cards = [(*numbers, *habits, *flips) for numbers in candidates]
+    best = play_off(rules, cards, seed_key(_SEED))[: len(NUMBERS)]
     if rules.flip_as_turn:
         leads = range(-4 * unit, 16 * unit, max(unit // 2, 1))
         flips = min(itertools.product(range(1, SLOTS + 1), leads), key=lambda f: value(best, f))

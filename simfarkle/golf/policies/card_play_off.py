@@ -11,7 +11,7 @@ from simfarkle.core.policies.lineups import Lineup
 from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import Holes, deal_hole, margin_of, new_holes, play_out
-from simfarkle.golf.policies.built_in import Policy
+from simfarkle.golf.policies.built_in import Expected, Policy
 from simfarkle.golf.policies.card_player import CARD_MIND, play_card
 from simfarkle.golf.rules import Rules
 
@@ -43,11 +43,11 @@ def _first_seats_margin(holes: Holes, key: Bits, start: int) -> int:
     return margin
 
 
-def play_off(rules: Rules, cards: Iterable[Numbers], rivals: Numbers, key: Bits) -> Numbers:
-    """The card with the best margin at a table of `rivals`. Each is all of a `CARD_MIND`."""
+def play_off(rules: Rules, cards: Iterable[Numbers], key: Bits) -> Numbers:
+    """The card with the best margin at a table of `expected`. Each is all of a `CARD_MIND`."""
 
     def margin(card: Numbers) -> int:
-        field = [_Candidate(card), *[_Candidate(rivals)] * (rules.players - 1)]
+        field = [_Candidate(card), *[Expected()] * (rules.players - 1)]
         holes = new_holes(rules)
         with Lineup(field, rules).seated(holes[0]["seats"]):
             return sum(_first_seats_margin(holes, key, start) for start in range(0, _HOLES, _CHUNK))

@@ -197,7 +197,7 @@ class SelfPlay:
         count, turns = len(states.place), np.zeros(len(states.place), _TURN)
         turns["stream"] = random.integers(2**64, size=count, dtype=np.uint64)
         probes = random.lognormal(np.log(1.3 * model.mean_turn / house.step), 0.8, count)
-        probes = np.minimum(probes, planner.sight * 0.7)
+        probes = np.minimum(probes, planner.horizon * 0.7)
         if house.exact:
             probes %= np.maximum(house.target - states.scores[:, 0] - 1, 1)
         turns["probe"] = np.ceil(probes / planner.graph.period) * planner.graph.period
