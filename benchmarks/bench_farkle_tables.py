@@ -16,7 +16,7 @@ from simfarkle.farkle.model.states import joined_states, state_of
 from simfarkle.farkle.play.arena import Arena
 from simfarkle.farkle.play.games import new_games
 from simfarkle.farkle.wins.estimate.self_play import states_from_play
-from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.estimate.stored import estimate
 from simfarkle.farkle.wins.methods import value_function_at
 from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT
 

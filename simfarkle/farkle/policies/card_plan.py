@@ -18,7 +18,7 @@ from simfarkle.farkle.policies.card_sheet import STRETCH, USUAL, Sheet, plain_sh
 from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.rules import Rules, without_penalty
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.estimate import values as estimates
+from simfarkle.farkle.wins.estimate import stored as estimates
 from simfarkle.farkle.wins.grid import make_grid, usual_turns
 from simfarkle.farkle.wins.values import solved_table
 

@@ -6,7 +6,7 @@ from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.estimate.stored import estimate
 from simfarkle.farkle.wins.grid import make_grid
 from simfarkle.farkle.wins.sizes import last_turns_fit
 from simfarkle.farkle.wins.three.numbering import make_cube

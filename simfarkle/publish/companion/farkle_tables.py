@@ -13,7 +13,7 @@ from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.estimate.stored import estimate
 from simfarkle.farkle.wins.last_turns import solve_catching
 from simfarkle.publish.companion.books import Data
 from simfarkle.publish.companion.duel_tables import duel_tables

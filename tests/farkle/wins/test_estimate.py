@@ -7,11 +7,11 @@ from pytest import approx
 from simfarkle import farkle
 from simfarkle.farkle.model.standing import Standing
 from simfarkle.farkle.model.states import state_of
-from simfarkle.farkle.wins.estimate import training, values
+from simfarkle.farkle.wins.estimate import stored, training
 from simfarkle.farkle.wins.estimate.fitting import fit_model
 from simfarkle.farkle.wins.estimate.model import FEATURES, layers
 from simfarkle.farkle.wins.estimate.self_play import states_from_play
-from simfarkle.farkle.wins.estimate.values import estimate
+from simfarkle.farkle.wins.estimate.stored import estimate
 from simfarkle.farkle.wins.last_turns import LastTurns
 from tests.farkle.house_rules import random_rules, with_further_keys
 
@@ -80,7 +80,7 @@ def test_an_estimate_says_so_and_carries_its_error(rough_estimates):
 
 @pytest.mark.slow
 def test_the_estimate_is_as_near_the_exact_chances_as_it_says(monkeypatch):
-    monkeypatch.setattr(values, "EFFORT", 0.3)
+    monkeypatch.setattr(stored, "EFFORT", 0.3)
     errors = []
     for scores in states_from_play(SHORT, 3, estimate(SHORT, 3).model, 200).scores * 50:
         exact, rough = (farkle.solve(SHORT, scores=scores, method=m) for m in ("exact", "estimate"))

@@ -10,9 +10,11 @@ from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.game import House, Mover, end_turn, house_of, is_opened, room_at
-from simfarkle.farkle.model.graph import NO_OFFER, Edges, top_from, turn_graph
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges, top_from, turn_graph
+from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValues
 
 MOST_WORK = 2e10
 """In turn totals of a phase: about twenty minutes on two cores."""
@@ -237,3 +239,40 @@ def value_ending(
             theirs += chances.gains[offers, offer, OWN]
             mine += chances.gains[offers, offer, PREVIOUS]
         own[phase], previous[phase] = mine * share, 1 - theirs - mine * share
+
+
+@part
+def trio_of(states: States, game: int) -> Trio:
+    scores, streaks = states.scores[game], states.streaks[game]
+    place, last_turns = states.place[game], states.last_turns[game]
+    return Trio(
+        scores[0], scores[1], scores[2], streaks[0], streaks[1], streaks[2], place, last_turns
+    )
+
+
+@part
+def value_turn(
+    cube: Cube,
+    edges: Edges,
+    chances: Chances,
+    trio: Trio,
+    terminal: TerminalValues,
+    game: int,
+    spare: Floats,
+) -> None:
+    """Short of a final round. `spare` has room for a value for each phase."""
+    highest = min(top_level(cube, trio), room_of(cube, trio))
+    for level in range(terminal.tops[game] + 1):
+        banked = min(max(level, 1), highest)
+        value_ending(cube, edges, chances, trio, BANK, banked, terminal.bank[game, level], spare)
+    for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
+        value_ending(
+            cube,
+            edges,
+            chances,
+            trio,
+            ending,
+            0,
+            terminal.scoreless[game, place : place + 1],
+            spare,
+        )

@@ -20,7 +20,15 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.keep_tree import keep_tree
 from simfarkle.farkle.wins.catching import Catching, value_last_turn
-from simfarkle.farkle.wins.three.numbering import Chances, Cube, all_offers, all_turns, work
+from simfarkle.farkle.wins.three.numbering import (
+    Chances,
+    Cube,
+    all_offers,
+    all_turns,
+    trio_of,
+    value_turn,
+    work,
+)
 from simfarkle.farkle.wins.three.rotations import (
     TOLERANCE,
     TRIO,
@@ -31,7 +39,6 @@ from simfarkle.farkle.wins.three.rotations import (
     solve_each,
     solve_rotations,
 )
-from simfarkle.farkle.wins.three.values import trio_of, value_turn
 from simfarkle.farkle.wins.value_function import TerminalValues
 
 SAVE_SECONDS = 60

@@ -5,31 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.run.cache import Arrays, Slot
 from simfarkle.core.run.options import resolve_workers
-from simfarkle.farkle.model.graph import BANK, FARKLE, STOP, Edges
 from simfarkle.farkle.model.states import States
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.wins.catching import Catching
 from simfarkle.farkle.wins.sizes import check_games_end
 from simfarkle.farkle.wins.three.numbering import (
     Chances,
-    Cube,
-    Trio,
     make_cube,
-    room_of,
-    top_level,
+    trio_of,
     turn_number,
-    value_ending,
+    value_turn,
     work,
 )
 from simfarkle.farkle.wins.value_function import (
-    FARKLED,
-    STOPPED,
     Accuracy,
     TerminalValues,
     ValueFunction,
@@ -88,43 +81,6 @@ class ThreePlayers(ValueFunction):
         from simfarkle.farkle.wins.last_turns import solve_catching
 
         return solve_catching(self.rules)
-
-
-@part
-def trio_of(states: States, game: int) -> Trio:
-    scores, streaks = states.scores[game], states.streaks[game]
-    place, last_turns = states.place[game], states.last_turns[game]
-    return Trio(
-        scores[0], scores[1], scores[2], streaks[0], streaks[1], streaks[2], place, last_turns
-    )
-
-
-@part
-def value_turn(
-    cube: Cube,
-    edges: Edges,
-    chances: Chances,
-    trio: Trio,
-    terminal: TerminalValues,
-    game: int,
-    spare: Floats,
-) -> None:
-    """Short of a final round. `spare` has room for a value for each phase."""
-    highest = min(top_level(cube, trio), room_of(cube, trio))
-    for level in range(terminal.tops[game] + 1):
-        banked = min(max(level, 1), highest)
-        value_ending(cube, edges, chances, trio, BANK, banked, terminal.bank[game, level], spare)
-    for place, ending in ((FARKLED, FARKLE), (STOPPED, STOP)):
-        value_ending(
-            cube,
-            edges,
-            chances,
-            trio,
-            ending,
-            0,
-            terminal.scoreless[game, place : place + 1],
-            spare,
-        )
 
 
 def is_quick(rules: Rules) -> bool:
