@@ -67,7 +67,7 @@ def is_due(asked: int) -> bool:
     return asked <= _OFTEN_CHECKED or asked.bit_count() == 1
 
 
-class Examiner:
+class DeterminismCheck:
     """Asks a dice policy. It watches for a memory, and asks some questions again for a coin."""
 
     def __init__(self, policy: GamePolicy, readers: Mapping[str, Read]) -> None:

@@ -13,12 +13,12 @@ from simfarkle.farkle.policies.base import Policy, reached
 from simfarkle.farkle.policies.card_plan import card_plan
 from simfarkle.farkle.policies.card_sheet import (
     AS_USUAL,
-    Outlook,
+    Observation,
     Sheet,
     always_kept,
     card_banks,
     kept_to_bank,
-    outlook_of,
+    observe,
     press_from,
 )
 from simfarkle.farkle.policies.loadout_card import loadout_card
@@ -45,8 +45,8 @@ class Card(Named, Policy):
     def press(self, turn: Turn) -> bool:
         if turn._held.pool:
             return super().press(turn)
-        sheet, _, outlook = _read(turn)
-        return bool(turn.total >= press_from(sheet, outlook, turn.dice))
+        sheet, _, seen = _read(turn)
+        return bool(turn.total >= press_from(sheet, seen, turn.dice))
 
     def _simple_keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
         if not (pool := turn._held.pool):
@@ -56,10 +56,10 @@ class Card(Named, Policy):
         return options[0] if self._would_bank(turn, best) else best
 
     def _takes_most(self, turn: Turn, most: Keep) -> bool:
-        sheet, _, outlook = _read(turn)
+        sheet, _, seen = _read(turn)
         if always_kept(sheet, most.points, most.dice_left):
             return True
-        finishes = turn.total + most.points >= outlook.to_finish
+        finishes = turn.total + most.points >= seen.to_finish
         return bool(kept_to_bank(sheet, turn.dice, finishes)) and self._would_bank(turn, most)
 
 
@@ -97,7 +97,7 @@ def move_to_win(position: Position, moves: Sequence[Move], players: int) -> Move
     return ways.get(BANK if banks else ROLL) or next(iter(ways.values()))
 
 
-def _read(turn: Turn) -> tuple[Sheet, House, Outlook]:
+def _read(turn: Turn) -> tuple[Sheet, House, Observation]:
     """A turn with no opponents is taken as level with one."""
     points = turn.score, *(turn.opponents or [turn.score])
     if len(points) > limits.DICE_PLAYERS:
@@ -107,4 +107,4 @@ def _read(turn: Turn) -> tuple[Sheet, House, Outlook]:
     sheet, house = card_plan(turn.rules, len(points)).sheet, house_of(turn.rules, len(points))
     scores, place = [each // house.unit for each in points], (turn.seat or 1) - 1
     last_turns = max(last_turns_at(house, scores, place), turn.last_turn)
-    return sheet, house, outlook_of(sheet, house, scores, 0, place, last_turns)
+    return sheet, house, observe(sheet, house, scores, 0, place, last_turns)

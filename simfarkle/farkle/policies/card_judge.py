@@ -22,7 +22,7 @@ from simfarkle.farkle.policies.card_sheet import (
     bank_from,
     keep_to_roll_on,
     kept_to_bank,
-    outlook_of,
+    observe,
     press_from,
 )
 from simfarkle.farkle.rules import Rules
@@ -100,14 +100,14 @@ def _read_sheet(
     step = house.step * house.unit
     for game in range(len(cuts)):
         scores, last_turns = states.scores[game], states.last_turns[game]
-        outlook = outlook_of(sheet, house, scores, 0, states.place[game], last_turns)
-        lines[game] = -1 if last_turns else outlook.line
+        seen = observe(sheet, house, scores, 0, states.place[game], last_turns)
+        lines[game] = -1 if last_turns else seen.line
         for dice in range(cuts.shape[1]):
-            short, finishing = bank_from(sheet, house, outlook, dice + 1)
+            short, finishing = bank_from(sheet, house, seen, dice + 1)
             # What cannot matter is made alike, so that fewer turns are worked out again.
-            short = min(short, outlook.to_finish)
-            finishing = max(finishing, outlook.to_finish)
-            points = short, outlook.to_finish, finishing, press_from(sheet, outlook, dice + 1)
+            short = min(short, seen.to_finish)
+            finishing = max(finishing, seen.to_finish)
+            points = short, seen.to_finish, finishing, press_from(sheet, seen, dice + 1)
             for cut in range(len(points)):
                 cuts[game, dice, cut] = -(-max(min(points[cut], top * step), 0) // step)
 

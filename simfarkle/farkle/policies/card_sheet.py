@@ -54,7 +54,7 @@ def plain_sheet(bank: Ints, press: Ints) -> Sheet:
     return Sheet(gaps, lines, np.array(press), np.zeros_like(gaps), leads, limits, keeps)
 
 
-class Outlook(NamedTuple):
+class Observation(NamedTuple):
     """All that the card reads of the game."""
 
     line: int
@@ -70,9 +70,9 @@ class Outlook(NamedTuple):
 
 
 @part
-def outlook_of(
+def observe(
     sheet: Sheet, house: House, scores: Any, mover: int, place: int, last_turns: int
-) -> Outlook:
+) -> Observation:
     """`scores` are by seat, in the house's units."""
     chasers = last_turns - 1 if last_turns else last_turns_after(house, place)
     own, best, chaser, least = as_int(scores[mover]), -NEVER, -NEVER, NEVER
@@ -95,38 +95,38 @@ def outlook_of(
         elif late and 0 <= gaps[AHEAD] <= -behind:
             line = AHEAD
     to_finish = 0 if last_turns else house.points - own * house.unit
-    return Outlook(
+    return Observation(
         line, last_turns > 0, behind, to_finish, chasers > 0, (chaser - own) * house.unit
     )
 
 
 @part
-def bank_from(sheet: Sheet, house: House, outlook: Outlook, dice: int) -> tuple[int, int]:
-    """The least totals that are banked: short of `outlook.to_finish`, and from there on."""
-    usual, lead = sheet.bank[outlook.line, dice - 1], sheet.leads[dice - 1]
+def bank_from(sheet: Sheet, house: House, seen: Observation, dice: int) -> tuple[int, int]:
+    """The least totals that are banked: short of `seen.to_finish`, and from there on."""
+    usual, lead = sheet.bank[seen.line, dice - 1], sheet.leads[dice - 1]
     if usual == AS_USUAL:
         usual = sheet.bank[USUAL, dice - 1]
-    ahead = outlook.behind + 1
+    ahead = seen.behind + 1
     if house.exact:  # a total that lands is banked by the rules
         return usual, NEVER
-    if not outlook.chased:
+    if not seen.chased:
         return usual, ahead
     if lead == AS_USUAL:
-        return usual, ahead if outlook.last_turn else usual
-    return usual, max(ahead, outlook.behind_chaser + lead)
+        return usual, ahead if seen.last_turn else usual
+    return usual, max(ahead, seen.behind_chaser + lead)
 
 
 @part
-def press_from(sheet: Sheet, outlook: Outlook, dice: int) -> int:
-    if outlook.last_turn and outlook.behind < sheet.limits[FRESH_BELOW]:
+def press_from(sheet: Sheet, seen: Observation, dice: int) -> int:
+    if seen.last_turn and seen.behind < sheet.limits[FRESH_BELOW]:
         return NEVER
-    return as_int(sheet.press[dice - 1] + sheet.press_shifts[outlook.line])
+    return as_int(sheet.press[dice - 1] + sheet.press_shifts[seen.line])
 
 
 @part
-def card_banks(sheet: Sheet, house: House, outlook: Outlook, total: int, dice: int) -> bool:
-    short, finishing = bank_from(sheet, house, outlook, dice)
-    return total >= (finishing if total >= outlook.to_finish else short)
+def card_banks(sheet: Sheet, house: House, seen: Observation, total: int, dice: int) -> bool:
+    short, finishing = bank_from(sheet, house, seen, dice)
+    return total >= (finishing if total >= seen.to_finish else short)
 
 
 @part
@@ -160,7 +160,7 @@ def _card_keep(
     sheet: Sheet,
     house: House,
     edges: Edges,
-    outlook: Outlook,
+    seen: Observation,
     level: int,
     dice: int,
     most: int,
@@ -170,8 +170,8 @@ def _card_keep(
     phase, after = edges.phases[edges.keep_phase[most]], level + edges.keep_gain[most]
     total = after * house.step * house.unit
     if (
-        kept_to_bank(sheet, dice, total >= outlook.to_finish)
-        and card_banks(sheet, house, outlook, total, phase["dice"])
+        kept_to_bank(sheet, dice, total >= seen.to_finish)
+        and card_banks(sheet, house, seen, total, phase["dice"])
         and may_bank(phase, after)
     ):
         return most
@@ -180,18 +180,18 @@ def _card_keep(
 
 def card_answer(decision: Record, parameters: Any) -> int:
     sheet, house, edges = parameters[0]
-    outlook = outlook_of(sheet, house, decision.scores, 0, decision.place, decision.last_turns)
+    seen = observe(sheet, house, decision.scores, 0, decision.place, decision.last_turns)
     level, dice = decision.level, edges.phases[decision.phase].dice
     total = level * house.step * house.unit
     if decision.question == BANK_NOW:
-        return int(card_banks(sheet, house, outlook, total, dice))
+        return int(card_banks(sheet, house, seen, total, dice))
     if decision.question == PRESS_IT:
-        return int(total >= press_from(sheet, outlook, dice))
+        return int(total >= press_from(sheet, seen, dice))
     spare = room_at(house, decision.scores[0]) - level
     for rolled in range(decision.first_class, decision.stop_class):
         first, stop = edges.keep_start[rolled], edges.keep_start[rolled + 1]
         keep = first + too_large(edges, rolled, spare)
         if keep + 1 < stop:
-            keep = _card_keep(sheet, house, edges, outlook, level, dice, keep, stop)
+            keep = _card_keep(sheet, house, edges, seen, level, dice, keep, stop)
         decision.keeps[rolled - decision.first_class] = keep - first
     return NO

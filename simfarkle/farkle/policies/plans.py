@@ -19,7 +19,7 @@ from simfarkle.farkle.policies.tabulation import (
     CARDED,
     PERFECT,
     PLANNED,
-    Interview,
+    Adapter,
     sources,
     tabulate,
 )
@@ -82,16 +82,16 @@ def make_plan(policy: Policy, rules: Rules, pool: Pool = FAIR) -> Plan:
     )
     actions[len(keeps) :] = STOP
     game = score, (score,), False, 0, (), 0
-    interview, turns = Interview(policy, graph, None, (pool,) * 2 * bool(pool)), list[Turn]()
+    adapter, turns = Adapter(policy, graph, None, (pool,) * 2 * bool(pool)), list[Turn]()
 
     def fill_keeps(level: int, phase: int) -> None:
-        turns.append(interview.turn(game, level, phase))
-        interview.fill_keeps(turns[-1], phase, keeps[level])
+        turns.append(adapter.turn(game, level, phase))
+        adapter.fill_keeps(turns[-1], phase, keeps[level])
         advance(len(graph.classes(phase)))
 
     def fill_action(level: int, phase: int) -> None:
-        turns.append(interview.turn(game, level, phase))
-        actions[level, phase] = BANK if interview.answer(BANK_NOW, turns[-1]) else ROLL
+        turns.append(adapter.turn(game, level, phase))
+        actions[level, phase] = BANK if adapter.answer(BANK_NOW, turns[-1]) else ROLL
 
     asked = [source in (ASKED, PERFECT, PLANNED) for source in sources(policy, pool)]
     with progress("Asking the policy", keeps.size) as advance:
@@ -101,7 +101,7 @@ def make_plan(policy: Policy, rules: Rules, pool: Pool = FAIR) -> Plan:
             fill_keeps if asked[KEEP_WHAT] else None,
             fill_action if asked[BANK_NOW] else None,
         )
-    interview.examiner.check_unchanged()
+    adapter.checked.check_unchanged()
     actions[asked[BANK_NOW] & (actions == FREE)] = ROLL  # never reached
     return Plan(choices, outcome, any(turn._reads.parts for turn in turns))
 

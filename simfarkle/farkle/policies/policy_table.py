@@ -33,7 +33,7 @@ from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.tabulation import (
     TABLED,
-    Interview,
+    Adapter,
     sources,
     tabulate,
     tabulate_presses,
@@ -93,8 +93,8 @@ class PolicyTable:
         self._compiled: dict[int, Any] = {}
 
     @functools.cached_property
-    def _interview(self) -> Interview:
-        return Interview(self._policy, self._graph, self._house, self._pools)
+    def _adapter(self) -> Adapter:
+        return Adapter(self._policy, self._graph, self._house, self._pools)
 
     @property
     def is_slow(self) -> bool:
@@ -107,8 +107,8 @@ class PolicyTable:
     def check_unchanged(self) -> None:
         """Before the games that it has played are counted."""
         with self._lock:
-            if "_interview" in vars(self):
-                self._interview.examiner.check_unchanged()
+            if "_adapter" in vars(self):
+                self._adapter.checked.check_unchanged()
 
     def _answer(self, decision: Record) -> int:
         if self.stopped:
@@ -139,8 +139,8 @@ class PolicyTable:
     def _ask(
         self, question: int, level: int, phase: int, classes: range, game: Situation
     ) -> list[int]:
-        turn = self._interview.turn(game, level, phase)
-        moves = [self._interview.answer(question, turn, rolled) for rolled in classes]
+        turn = self._adapter.turn(game, level, phase)
+        moves = [self._adapter.answer(question, turn, rolled) for rolled in classes]
         if not turn._reads.parts and level < len(self.answers.keeps):
             first = classes.start if question == KEEP_WHAT else phase
             self.answers[question][level, first : first + len(moves)] = moves

@@ -8,7 +8,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.policies.base import built_in_method
-from simfarkle.core.policies.examiner import BadAnswerError, Examiner, Reads, yes_or_no
+from simfarkle.core.policies.examiner import BadAnswerError, DeterminismCheck, Reads, yes_or_no
 from simfarkle.farkle.model.decisions import ANY_KEEP, BANK_NOW, KEEP_WHAT, PRESS_IT, QUESTIONS
 from simfarkle.farkle.model.game import House
 from simfarkle.farkle.model.graph import OPENED, TurnGraph
@@ -116,7 +116,7 @@ def tabulate_presses(policy: Policy, graph: TurnGraph, levels: int) -> Any:
     return np.where(graph.phases["stage"] == OPENED, opened, unopened)
 
 
-class Interview:
+class Adapter:
     """Puts the graph's positions to one policy."""
 
     def __init__(
@@ -128,8 +128,8 @@ class Interview:
     ) -> None:
         """With no `house`, turns are played outside a game, and so far from any target."""
         self._exact_target = house.points if house and house.exact else 0
-        self.examiner = Examiner(policy, dict(zip(QUESTIONS, _READERS, strict=True)))
-        self._asks = [functools.partial(self.examiner.ask, name) for name in QUESTIONS]
+        self.checked = DeterminismCheck(policy, dict(zip(QUESTIONS, _READERS, strict=True)))
+        self._asks = [functools.partial(self.checked.ask, name) for name in QUESTIONS]
         self._graph, self._in_game = graph, house is not None
         self._phases = graph.phases[["dice", "stage"]].tolist()
         self._held = [Held(pools, n % len(graph.hands)) for n in range(len(graph.phases))]

@@ -88,7 +88,7 @@ def _top_level(duel: Duel, seat: Seat) -> int:
 
 
 @kernel(_nrt=False)
-def lay_endings(duel: Duel, turns: Turns) -> int:
+def value_endings(duel: Duel, turns: Turns) -> int:
     """Value every ending of the seats' turns, as `values.win_endings` does. Returns their top."""
     grid, (wins, gains), (seats, batch, offers), top = duel.grid, duel.values, turns, 0
     at, phases = np.uint64, duel.edges.stage_phases  # unsigned, to spare the test for negatives
@@ -168,6 +168,6 @@ def save_values(duel: Duel, turns: Turns, top: int) -> None:
 
 @kernel(_nrt=False)
 def solve_and_save(duel: Duel, turns: Turns) -> None:
-    top = lay_endings(duel, turns)
+    top = value_endings(duel, turns)
     solve_laid(duel, turns, top)
     save_values(duel, turns, top)

@@ -184,17 +184,17 @@ def _with_presses(graph: TurnGraph, rolls: Floats, best: Ints, offer: Ints) -> F
 
 def solve_catching(rules: Rules) -> Catching:
     graph, house = turn_graph(rules), house_of(rules, 2)
-    gate, sight = graph.levels(graph.gate), reach(rules, 1e-6)
-    deficits = np.arange((gate + sight) * house.step)
+    gate, horizon = graph.levels(graph.gate), reach(rules, 1e-6)
+    deficits = np.arange((gate + horizon) * house.step)
     # Past the gate only the points still needed matter, so one turn serves every press.
-    tie = graph.period * -(-(gate + sight) // graph.period)
+    tie = graph.period * -(-(gate + horizon) // graph.period)
     levels = np.arange(tie + graph.longest + reach(rules))
     bank = np.repeat(_shares(house, levels, tie * house.step)[:, None], len(graph.phases), axis=1)
     rolls = backward(graph, Endings(bank, 0, 0, 1.0, tie if house.exact else len(levels))).roll
     by_deficit = rolls[np.maximum(tie - -(-deficits // house.step), 0)]
     fresh, phases = np.tile(by_deficit[:, 0], (2, 1)), graph.edges.stage_phases
     if len(deficits) <= _MOST_DEFICITS_SOLVED:
-        levels = np.arange(top_from(graph.period, gate + sight) + 1)
+        levels = np.arange(top_from(graph.period, gate + horizon) + 1)
         bank = np.repeat(_shares(house, levels, deficits[:, None])[None, ..., None], phases, axis=3)
         turns, room = (
             _Turns(bank, *np.zeros((2, 1, len(deficits)))),

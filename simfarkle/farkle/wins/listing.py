@@ -21,7 +21,7 @@ from simfarkle.farkle.model.graph import may_bank, turn_graph
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, Batch, load, solve_turns, spread, store
 from simfarkle.farkle.turn.keep_tree import TIE, keep_tree
-from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
+from simfarkle.farkle.wins.batches import Duel, Turns, value_endings, new_turns, seat_last_turns
 from simfarkle.farkle.wins.grid import Grid, Seat, Values, all_turns, places, turn_number
 
 _SPARE_SLOTS = 4
@@ -81,7 +81,7 @@ def list_moves(rules: Rules, grid: Grid, values: Values) -> Arrays:
         for count in _seatings(grid, turns):
             seat = Seat(*(turns.seats[field][:count] for field in Seat._fields))
             numbers, opened = turn_number(grid, seat), is_opened(seat.score) | (stages == 1)
-            top = lay_endings(duel, turns)
+            top = value_endings(duel, turns)
             solve_turns(edges, tree, turns.batch, top, bool(opened.all()))
             for stage in range(stages):
                 lanes = np.flatnonzero(opened == (stage == 0))

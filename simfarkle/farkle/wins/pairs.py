@@ -16,7 +16,7 @@ from simfarkle.farkle.wins.batches import (
     Duel,
     Turns,
     fresh_value,
-    lay_endings,
+    value_endings,
     save_values,
     solve_and_save,
     solve_laid,
@@ -67,7 +67,7 @@ def solve_pairs(
     again. The gap between the two falls as the guess rises. `rival` is for the player ahead.
     """
     _seat(duel, behind, ahead, both, first, place, (0, 0))
-    behind_top, ahead_top = lay_endings(duel, behind), lay_endings(rival, ahead)
+    behind_top, ahead_top = value_endings(duel, behind), value_endings(rival, ahead)
     guess = behind.batch.farkle[0]
     for lane in range(LANES):
         low, high = behind.seats[lane].score, behind.seats[lane].other

@@ -24,7 +24,7 @@ from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES, solve_turns
 from simfarkle.farkle.turn.keep_tree import TIE
-from simfarkle.farkle.wins.batches import Duel, Turns, lay_endings, new_turns, seat_last_turns
+from simfarkle.farkle.wins.batches import Duel, Turns, value_endings, new_turns, seat_last_turns
 from simfarkle.farkle.wins.grid import Grid, Seat, all_turns, make_grid, seat_in, turn_number
 from simfarkle.farkle.wins.moves import level_in_table
 from simfarkle.farkle.wins.solver import new_duel
@@ -56,7 +56,7 @@ def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
         players.append((side, order, duel, place))
     spans = np.zeros((len(sides), 1 + rules.equal_turns, all_turns(grid)), _SPAN)
     for side, order, duel, place in players:
-        for _, numbers, top, width in _laid(duel, place):
+        for _, numbers, top, width in _valued(duel, place):
             starts = cells + (top + 1) * width * np.arange(len(numbers))
             spans[side, order, numbers] = 0, top, width, duel.edges.stage_phases
             spans["start"][side, order, numbers] = starts
@@ -65,7 +65,7 @@ def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
     worths = Worths(grid, spans, np.empty(cells, np.float32), np.empty(cells, np.uint8))
     with progress("Listing the best moves", cells) as advance:
         for side, order, duel, place in players:
-            for turns, numbers, top, width in _laid(duel, place):
+            for turns, numbers, top, width in _valued(duel, place):
                 start, size = (
                     spans["start"][side, order, numbers[0]],
                     len(numbers) * (top + 1) * width,
@@ -93,13 +93,13 @@ def _check_size(cells: int) -> None:
         )
 
 
-def _laid(duel: Duel, place: int) -> Iterator[tuple[Turns, Ints, int, int]]:
+def _valued(duel: Duel, place: int) -> Iterator[tuple[Turns, Ints, int, int]]:
     """All of one player's turns, a batch at a time: their numbers, top level and phases."""
     turns, edges = new_turns(duel), duel.edges
     for count in _seatings(duel.grid, turns, place):
         seat = Seat(*(turns.seats[field][:count] for field in Seat._fields))._replace(place=0)
         width = edges.stage_phases if is_opened(seat.score[0]) else len(edges.phases)
-        yield turns, turn_number(duel.grid, seat), lay_endings(duel, turns), width
+        yield turns, turn_number(duel.grid, seat), value_endings(duel, turns), width
 
 
 def _seatings(grid: Grid, turns: Turns, place: int) -> Iterator[int]:

@@ -52,8 +52,8 @@ STRONG_MIND = np.dtype(
         ("their_score", np.float32, MOST_PLAYERS),
         ("their_hope", np.float32, MOST_PLAYERS),
         # Only under a penalty: the variance of a column by its face-up card, and of each score.
-        ("doubt", np.float32, WIDE),
-        ("their_doubt", np.float32, MOST_PLAYERS),
+        ("variance", np.float32, WIDE),
+        ("their_variance", np.float32, MOST_PLAYERS),
         ("their_end", np.float32, MOST_PLAYERS),
         ("player", np.int32),
         ("gift", np.float32, WIDE),
@@ -153,33 +153,33 @@ def _describe_opponent(table: Record, mind: Record, other: int, first_input: int
 
 
 @inline
-def _doubt(mind: Record, cards: Record) -> float:
+def _variance(mind: Record, cards: Record) -> float:
     """The variance of a layout's score."""
-    doubt = 0.0
+    variance = 0.0
     for slot in range(1, COLUMNS + 1):
         if min(cards[slot], cards[slot + COLUMNS]) == FACE_DOWN:
-            doubt += mind.doubt[max(cards[slot], cards[slot + COLUMNS])]
-    return doubt
+            variance += mind.variance[max(cards[slot], cards[slot + COLUMNS])]
+    return variance
 
 
 @kernel
 def _foresee_scores(table: Record, mind: Record, player: int) -> None:
     """The mean and variance of each opponent's score after any last turn that is theirs."""
-    mind.player, mind.doubt[FACE_DOWN] = player, 0
+    mind.player, mind.variance[FACE_DOWN] = player, 0
     for rank in range(1, table.ranks + 1):
-        mind.doubt[rank] = 0
+        mind.variance[rank] = 0
         for card in range(1, table.ranks + 1):
             gap = mind.worth[rank, card] - mind.worth[rank, FACE_DOWN]
-            mind.doubt[rank] += mind.chance[card] * gap * gap
+            mind.variance[rank] += mind.chance[card] * gap * gap
         gap = mind.worth[rank, FACE_DOWN] - mind.worth[FACE_DOWN, FACE_DOWN]
-        mind.doubt[FACE_DOWN] += mind.chance[rank] * (mind.doubt[rank] + gap * gap)
+        mind.variance[FACE_DOWN] += mind.chance[rank] * (mind.variance[rank] + gap * gap)
     plays = table.final_turn != 0
     for distance in range(1, table.players):
         other = (player + distance) % table.players
         plays &= other != table.first_out
         gain = mind.their_hope[other] * plays
         mind.their_end[other] = mind.their_score[other] - gain
-        mind.their_doubt[other] = _doubt(mind, table.shown[other]) + gain * gain / 2
+        mind.their_variance[other] = _variance(mind, table.shown[other]) + gain * gain / 2
 
 
 @kernel
@@ -190,7 +190,7 @@ def _chance_beaten(table: Record, mind: Record, score: float, discarded: Index) 
     """
     player = mind.player
     out, following = table.first_out if mind.last_turn else player, next_player(table, player)
-    mind.their_end[player], mind.their_doubt[player] = score, _doubt(mind, mind.layout)
+    mind.their_end[player], mind.their_variance[player] = score, _variance(mind, mind.layout)
     unbeaten = 1.0
     for other in range(table.players):
         if other != out:
@@ -198,7 +198,7 @@ def _chance_beaten(table: Record, mind: Record, score: float, discarded: Index) 
             gap = mind.their_end[out] - mind.their_end[other] - 0.5
             if other == following and table.final_turn:
                 gap += mind.gift[discarded]
-            deviation = math.sqrt(mind.their_doubt[out] + mind.their_doubt[other] + 0.01)
+            deviation = math.sqrt(mind.their_variance[out] + mind.their_variance[other] + 0.01)
             unbeaten /= 1 + math.exp(min(_LOGISTIC * gap / deviation, 30))
     return 1 - unbeaten
 

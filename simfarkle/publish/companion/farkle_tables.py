@@ -19,7 +19,7 @@ from simfarkle.publish.companion.books import Data
 from simfarkle.publish.companion.duel_tables import duel_tables
 from simfarkle.publish.companion.packing import listed_values
 
-_SIGHT_CHANCES = (1e-7, 1e-5, 1e-3)
+_HORIZON_CHANCES = (1e-7, 1e-5, 1e-3)
 TABLE_SIZES: Sequence[int] = range(2, limits.DICE_PLAYERS + 1)
 _USUAL_TABLE = 4
 _MOST_CATCHING, _NEXT_TO_NO_CHANCE = 4000, 1e-4
@@ -29,7 +29,7 @@ _MOST_WORK = 10_000_000
 
 def farkle_tables(rules: Rules, players: int) -> Data:
     """`players` is the table that the site is for. Refuses rules whose turn cannot be solved."""
-    graph, sight = turn_graph(rules), _sight(rules)
+    graph, horizon = turn_graph(rules), _horizon(rules)
     edges = graph.edges
     tables: Data = {
         "graph": {
@@ -40,7 +40,7 @@ def farkle_tables(rules: Rules, players: int) -> Data:
                 for key in ("keep_start", "keep_gain", "keep_phase")
             },
             "gate": graph.levels(graph.gate),
-            "sight": sight,
+            "horizon": horizon,
         },
         "streak_costs": [streak_cost(rules, n) for n in range(max(house_of(rules, 2).streak, 1))],
         "limits": point_limits(rules),
@@ -61,12 +61,12 @@ def fit_models(rules: Rules, players: int) -> None:
     _models(rules, players, sizes, workers=max(resolve_workers(None) // 2, 1))
 
 
-def _sight(rules: Rules) -> int:
+def _horizon(rules: Rules) -> int:
     """How many levels ahead a turn is solved: as far as it could get with a small chance."""
     graph = turn_graph(rules)
-    for sight in (reach(rules, chance) for chance in _SIGHT_CHANCES):
-        if (sight + graph.levels(graph.gate)) * len(graph.edges.keep_gain) <= _MOST_WORK:
-            return sight
+    for horizon in (reach(rules, chance) for chance in _HORIZON_CHANCES):
+        if (horizon + graph.levels(graph.gate)) * len(graph.edges.keep_gain) <= _MOST_WORK:
+            return horizon
     raise SimfarkleError("Under these rules a turn has too many totals for a phone to solve.")
 
 

@@ -16,7 +16,7 @@ from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import GamePolicy
-from simfarkle.core.policies.examiner import BadAnswerError, Examiner
+from simfarkle.core.policies.examiner import BadAnswerError, DeterminismCheck
 from simfarkle.yahtzee.boxes import parse_box
 from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
 from simfarkle.yahtzee.model.scorecard import open_boxes
@@ -41,7 +41,7 @@ class OwnPlayer(Player):
         """`base` makes the moves for which the policy has no method."""
         super().__init__(base.rules)
         self._policy, self._methods, self._base = policy, methods, base
-        self._examiner = Examiner(policy, {"keep": _keep, "box": _fill})
+        self._checked = DeterminismCheck(policy, {"keep": _keep, "box": _fill})
         rolls = self.game.rolls
         self._stages = [left for left in range(rolls) if ("keep" if left else "box") in methods]
         self._needs_base = len(self._stages) < rolls
@@ -64,7 +64,7 @@ class OwnPlayer(Player):
                 missing = np.flatnonzero(moves == _UNKNOWN)
                 moves[missing] = list(self._ask_games(games, rivals, missing, rolls_left))
                 if last_turn:
-                    self._examiner.check_unchanged()
+                    self._checked.check_unchanged()
             return moves
 
         return decide
@@ -94,7 +94,7 @@ class OwnPlayer(Player):
         pages = self._base.pages(rows) if self._needs_base else blank_pages(self.game, len(rows))
         for card in np.unique(cards).tolist():
             self._ask_card(card)
-        self._examiner.check_unchanged()
+        self._checked.check_unchanged()
         pages[:, self._stages] = self._known[cards][:, self._stages]
         return pages
 
@@ -110,7 +110,7 @@ class OwnPlayer(Player):
                 if read & RIVALS:
                     raise NotExactError("reads rivals")
         cards = np.count_nonzero(np.diff(self.game.first_row)) if len(self._sheets) == 100 else 0
-        if cards * sum(self._examiner.asked.values()) / 100 > MOST_QUESTIONS:
+        if cards * sum(self._checked.asked.values()) / 100 > MOST_QUESTIONS:
             raise NotExactError(f"would have to be asked over {MOST_QUESTIONS:,} times")
 
     def _ask(
@@ -124,7 +124,7 @@ class OwnPlayer(Player):
         """The move, and the parts of the turn that it rests on."""
         sheet = self._sheets.get(card) or self._sheets.setdefault(card, Sheet(self.rules, card))
         turn = Turn(sheet, roll, rolls_left, history, rivals)
-        move = self._examiner.ask("keep" if rolls_left else "box", turn, turn)
+        move = self._checked.ask("keep" if rolls_left else "box", turn, turn)
         if not (read := turn._reads.parts) and rolls_left:
             self._known[:, rolls_left, roll] = move
         elif not read & (HISTORY | RIVALS):

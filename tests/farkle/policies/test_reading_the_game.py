@@ -3,7 +3,7 @@
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.policies.examiner import Examiner
+from simfarkle.core.policies.examiner import DeterminismCheck
 from simfarkle.farkle.play.exact.match import exact_wins
 from tests.farkle.play.test_games import assert_same_games, further_game_rules, random_game_rules
 
@@ -75,8 +75,10 @@ def with_bank(bank):
 @pytest.fixture
 def asked(monkeypatch):
     """The questions put to policies in Python."""
-    positions, ask = [], Examiner.ask
-    monkeypatch.setattr(Examiner, "ask", lambda *given: positions.append(given[2]) or ask(*given))
+    positions, ask = [], DeterminismCheck.ask
+    monkeypatch.setattr(
+        DeterminismCheck, "ask", lambda *given: positions.append(given[2]) or ask(*given)
+    )
     return positions
 
 

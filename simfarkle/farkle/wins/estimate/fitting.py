@@ -16,7 +16,7 @@ from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wins.estimate.model import BEHIND, STEEPNESS, SWAYED, Model
 from simfarkle.farkle.wins.estimate.self_play import (
     MOST_STEPS,
-    Lessons,
+    Samples,
     SelfPlay,
     chances_by,
     game_turns,
@@ -59,14 +59,14 @@ def fit_model(
     )
     rates = np.geomspace(_FIRST_RATE / (3 if start else 1), _LAST_RATE, _ROUNDS)[:, None]
     rates = rates * np.linspace(1.5, 0.1, max(int(_STEPS_A_ROUND * effort), 20))
-    label, recent = f"Preparing these rules for {players} players", list[Lessons]()
+    label, recent = f"Preparing these rules for {players} players", list[Samples]()
     with (
         ThreadPoolExecutor(min(workers, _SHARDS)) as pool,
         contextlib.closing(planner),
         progress(label, _ROUNDS + 2) as advance,
     ):
         for done, schedule in enumerate(rates):
-            # Early lessons go stale at once; late ones are pooled, to average out their noise.
+            # Early samples go stale at once; late ones are pooled, to average out their noise.
             recent = recent[len(recent) - _SHARDS * min(done // 4, 2) :] + list(
                 pool.map(play, shards)
             )
@@ -99,7 +99,7 @@ def _measure(
     rules: Rules, planner: Planner, model: Model, turns: int, pool: ThreadPoolExecutor
 ) -> Floats:
     """Root mean squares over positions from play. Each is played out several times, so that the
-    noise of its truth can be told from the model's error, and taken off."""
+    noise of its targets can be told from the model's error, and taken off."""
     house = planner.house
     steps = min(game_turns(house, model), MOST_STEPS, max(turns // (2 * _REPLAYS), 4))
     count = max(turns // (steps * _REPLAYS * _SHARDS), 4)
@@ -108,12 +108,12 @@ def _measure(
 
     def errors(shard: int) -> tuple[Floats, Floats]:
         game = SelfPlay(rules, states.take(chosen[shard].repeat(_REPLAYS)), _SHARDS + shard)
-        lessons = game.play(planner, model, steps, trust=0.0)
-        stated = chances_by(model, lessons.features, 0 * lessons.gain)[:, 0]
-        one_turn = (stated - lessons.fresh)[lessons.states.last_turns == 0]
+        samples = game.play(planner, model, steps, trust=0.0)
+        stated = chances_by(model, samples.features, 0 * samples.gain)[:, 0]
+        one_turn = (stated - samples.fresh)[samples.states.last_turns == 0]
         first = slice(count * _REPLAYS)
-        stated = chances_by(model, lessons.features[first], lessons.gain[first])
-        off = (stated - lessons.truth[first]).reshape(count, _REPLAYS, -1)
+        stated = chances_by(model, samples.features[first], samples.gain[first])
+        off = (stated - samples.targets[first]).reshape(count, _REPLAYS, -1)
         return (off.mean(axis=1) ** 2 - off.var(axis=1, ddof=1) / _REPLAYS).mean(axis=1), one_turn
 
     squares, one_turn = map(np.concatenate, zip(*pool.map(errors, range(_SHARDS)), strict=True))

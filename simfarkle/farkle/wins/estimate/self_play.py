@@ -61,14 +61,14 @@ _BLOCK = 448
 """For more cases at once, BLAS starts threads, which then spin on the cores that play needs."""
 
 
-class Lessons(NamedTuple):
+class Samples(NamedTuple):
     """By turn. Players are in turn order from the mover."""
 
     states: States
     features: Floats
     gain: Floats
     """What the press on offer added to the mover's log-odds."""
-    truth: Floats
+    targets: Floats
     """`[turn, player]`: the chances, with some noise."""
     fresh: Floats
     """The mover's chance on a fresh turn, solved against the model."""
@@ -163,11 +163,11 @@ class SelfPlay:
         self._random, self._stray_share = np.random.default_rng(seed), stray_share
         self.states = states
 
-    def play(self, planner: Planner, model: Model, steps: int, trust: float) -> Lessons:
-        """So many turns in each game, listed step by step. A later position's truth is taken as the
+    def play(self, planner: Planner, model: Model, steps: int, trust: float) -> Samples:
+        """So many turns in each game, listed step by step. A later position's target is the
         model's word for it with weight `trust`, which trades noise for bias."""
         played = [self._step(planner, model) for _ in range(steps + 1)]
-        lessons, truth = list[Lessons](), None
+        samples, targets = list[Samples](), None
         for states, turns, over, outcome in reversed(played):
             features = features_of(self._house, model, states, turns["probe"] * self._house.step)
             gain, final = log_odds(turns["start"]) - log_odds(turns["fresh"]), states.last_turns > 0
@@ -180,15 +180,15 @@ class SelfPlay:
             costs[:, 0] = 1
             stated = costs * (turns["start"][:, None] - 1)
             stated[:, 0] = turns["start"]
-            if truth is None:
-                truth = stated
+            if targets is None:
+                targets = stated
                 continue
-            truth = np.where(over[:, None], outcome, np.roll(truth, 1, axis=1))
-            truth = truth - turns["luck"][:, None] * costs
+            targets = np.where(over[:, None], outcome, np.roll(targets, 1, axis=1))
+            targets = targets - turns["luck"][:, None] * costs
             presses = turns["presses"][:, : len(model.press.last)]
-            lessons.append(Lessons(states, features, gain, truth, turns["fresh"], presses))
-            truth = truth + (stated - truth) * (trust * ~final)[:, None]
-        return joined(lessons[::-1])
+            samples.append(Samples(states, features, gain, targets, turns["fresh"], presses))
+            targets = targets + (stated - targets) * (trust * ~final)[:, None]
+        return joined(samples[::-1])
 
     def _step(
         self, planner: Planner, model: Model
@@ -214,9 +214,9 @@ class SelfPlay:
         return states, turns, over, outcome / WHOLE_WIN
 
 
-def joined(lessons: list[Lessons]) -> Lessons:
-    states, *rest = zip(*lessons, strict=True)
-    return Lessons(joined_states(states), *map(np.concatenate, rest))
+def joined(samples: list[Samples]) -> Samples:
+    states, *rest = zip(*samples, strict=True)
+    return Samples(joined_states(states), *map(np.concatenate, rest))
 
 
 def planner_for(rules: Rules, players: int, model: Model) -> Planner:

@@ -5,7 +5,7 @@ import numpy as np
 from simfarkle.core.adam import Adam
 from simfarkle.core.arrays import Floats
 from simfarkle.farkle.wins.estimate.model import FEATURES, HIDDEN, SWAYED, Model, Network, layers
-from simfarkle.farkle.wins.estimate.self_play import Lessons, log_odds, shares_of
+from simfarkle.farkle.wins.estimate.self_play import Samples, log_odds, shares_of
 
 _ROWS = 768
 
@@ -49,32 +49,32 @@ class Trainer:
         self._strength, self._press = Adam([*model.strength, model.sway]), Adam(model.press)
         self._randoms = np.random.default_rng(0).spawn(2)
 
-    def fit(self, lessons: Lessons, rates: Floats) -> None:
-        self._fit_presses(lessons, rates[::2])
-        self._fit_strengths(lessons, rates)
+    def fit(self, samples: Samples, rates: Floats) -> None:
+        self._fit_presses(samples, rates[::2])
+        self._fit_strengths(samples, rates)
 
-    def _fit_strengths(self, lessons: Lessons, rates: Floats) -> None:
-        network, sway, players = self._model.strength, self._model.sway, lessons.truth.shape[1]
-        usable = np.flatnonzero(lessons.states.last_turns == 0)
+    def _fit_strengths(self, samples: Samples, rates: Floats) -> None:
+        network, sway, players = self._model.strength, self._model.sway, samples.targets.shape[1]
+        usable = np.flatnonzero(samples.states.last_turns == 0)
         for rate in rates:
             chosen = self._randoms[0].choice(usable, _ROWS // players)
             features, gain = (
-                lessons.features[chosen, :-1].reshape(-1, FEATURES).T,
-                lessons.gain[chosen],
+                samples.features[chosen, :-1].reshape(-1, FEATURES).T,
+                samples.gain[chosen],
             )
             first, second, strengths = layers(network, features)
-            errors = shares_of(strengths.reshape(-1, players), gain, sway) - lessons.truth[chosen]
+            errors = shares_of(strengths.reshape(-1, players), gain, sway) - samples.targets[chosen]
             by_sway = np.zeros(SWAYED)
             by_sway[: players - 1] = (gain @ errors)[: min(players - 1, SWAYED)]
             slopes = _slopes(network, features, first, second, errors.reshape(1, -1))
             self._strength.step([*slopes, by_sway], rate)
 
-    def _fit_presses(self, lessons: Lessons, rates: Floats) -> None:
-        network, usable = self._model.press, np.flatnonzero(lessons.states.last_turns == 0)
+    def _fit_presses(self, samples: Samples, rates: Floats) -> None:
+        network, usable = self._model.press, np.flatnonzero(samples.states.last_turns == 0)
         for rate in rates if len(network.last) else ():
             chosen = self._randoms[1].choice(usable, _ROWS // 2)
-            features = lessons.features[chosen, -1].T
+            features = samples.features[chosen, -1].T
             first, second, gains = layers(network, features)
-            chances = (1 + np.tanh((log_odds(lessons.fresh[chosen]) + gains) / 2)) / 2
-            errors = chances - lessons.presses[chosen].T
+            chances = (1 + np.tanh((log_odds(samples.fresh[chosen]) + gains) / 2)) / 2
+            errors = chances - samples.presses[chosen].T
             self._press.step(_slopes(network, features, first, second, errors), rate)

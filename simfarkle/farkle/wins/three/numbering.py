@@ -19,7 +19,7 @@ from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValue
 MOST_WORK = 2e10
 """In turn totals of a phase: about twenty minutes on two cores."""
 _SWEEPS = 10
-_SIGHT_CHANCE = 1e-4
+_HORIZON_CHANCE = 1e-4
 """Points stop counting where a turn gets with this chance, so they are caught with it too."""
 
 OWN, PREVIOUS = range(2)
@@ -47,7 +47,7 @@ class Cube(NamedTuple):
     streaks: int
     gate: int
     period: int
-    sight: int
+    horizon: int
     """How far past the target, or past the leader, points still count."""
     deficits: int
     """A bound on those of the first last turn. Twice that bounds the second's."""
@@ -64,9 +64,9 @@ def make_cube(rules: Rules) -> Cube:
     """Refuses rules that are too large to solve."""
     graph, house = turn_graph(rules), house_of(rules, 3)
     size, gate = house.target - house.floor, -(-graph.gate // house.unit)
-    sight = reach(rules, _SIGHT_CHANCE) * house.step * (house.last_turns and not house.exact)
-    deficits = (size + gate + sight + 2 * graph.period * house.step + 2) * bool(house.last_turns)
-    cube = Cube(house, size, max(house.streak, 1), gate, graph.period, sight, deficits)
+    horizon = reach(rules, _HORIZON_CHANCE) * house.step * (house.last_turns and not house.exact)
+    deficits = (size + gate + horizon + 2 * graph.period * house.step + 2) * bool(house.last_turns)
+    cube = Cube(house, size, max(house.streak, 1), gate, graph.period, horizon, deficits)
     memory = 16 * all_turns(cube) + 8 * len(graph.edges.offer_phases) * all_offers(cube)
     if memory > limits.TABLE_BYTES or work(rules, cube) > MOST_WORK:
         cost = f"{work(rules, cube):.1e} turn totals (the limit is {MOST_WORK:.0e})"
@@ -80,7 +80,7 @@ def make_cube(rules: Rules) -> Cube:
 
 
 def work(rules: Rules, cube: Cube) -> float:
-    levels = (max(cube.size / 2, cube.gate) + cube.sight) / cube.house.step
+    levels = (max(cube.size / 2, cube.gate) + cube.horizon) / cube.house.step
     sweeps = _SWEEPS if cube.house.streak else 1
     return all_turns(cube) * levels * turn_graph(rules).edges.stage_phases * sweeps
 
@@ -173,7 +173,7 @@ def top_level(cube: Cube, trio: Trio) -> int:
     needed = leaders(trio)[0] - trio.own if trio.last_turns else house.target - trio.own
     top = max(needed + 1, cube.gate)
     if trio.last_turns == 2 or not trio.last_turns:
-        top += cube.sight
+        top += cube.horizon
     return int(top_from(cube.period, -(-top // house.step)))
 
 

@@ -90,7 +90,7 @@ def _trio(record: Any, turns: int) -> Trio:
 
 
 @kernel(_nrt=False)
-def _lay_banks(game: Game, space: Space, trios: Trios, first: int, turns: int) -> int:
+def _value_banks(game: Game, space: Space, trios: Trios, first: int, turns: int) -> int:
     """Seat the turns from `first` on, rotated, and value their banks. Spare lanes repeat one."""
     cube, edges, phases, top = game.cube, game.edges, game.edges.stage_phases, 0
     for lane in range(LANES):
@@ -214,7 +214,7 @@ def solve_each(game: Game, space: Space, trios: Trios, step: float) -> float:
     """Turns whose every ending is in the table. Returns the largest change that they called for."""
     largest = 0.0
     for first in range(0, len(trios), LANES):
-        top, count = _lay_banks(game, space, trios, first, 0), min(LANES, len(trios) - first)
+        top, count = _value_banks(game, space, trios, first, 0), min(LANES, len(trios) - first)
         _solve(game, space, top, count, step)
         _save_offers(game, space, top, count)
         for lane in range(count):
@@ -249,9 +249,9 @@ def solve_rotations(
     for first in range(0, len(trios), LANES):
         count = min(LANES, len(trios) - first)
         tops = (
-            _lay_banks(game, one, trios, first, 0),
-            _lay_banks(game, two, trios, first, 1),
-            _lay_banks(game, three, trios, first, 2),
+            _value_banks(game, one, trios, first, 0),
+            _value_banks(game, two, trios, first, 1),
+            _value_banks(game, three, trios, first, 2),
         )
         for lane in range(LANES):
             _guess(game, _trio(one.trios[lane], 0))

@@ -130,10 +130,10 @@ class FarkleAdviser {
 
   /** @param {Scene} scene @param {number} highest */
   #topOf(scene, highest) {
-    const { gate, sight } = this.tables.graph;
+    const { gate, horizon } = this.tables.graph;
     const behind = Math.floor((Math.max(...scene.scores) - scene.scores[0]) / this.house.step) + 1;
-    const needed = scene.lastTurns ? Math.min(behind, highest + 2 * sight) : 0;
-    return Math.min(Math.max(highest, gate, needed) + sight, roomAt(this.house, scene));
+    const needed = scene.lastTurns ? Math.min(behind, highest + 2 * horizon) : 0;
+    return Math.min(Math.max(highest, gate, needed) + horizon, roomAt(this.house, scene));
   }
 
   /**

@@ -51,7 +51,7 @@ export interface Graph {
   keep_gain: number[];
   keep_phase: number[];
   gate: number;
-  sight: number;
+  horizon: number;
 }
 
 export interface Network {
