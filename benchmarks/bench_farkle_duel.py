@@ -7,9 +7,9 @@ from unittest import mock
 
 from benchmarks.measure import at_most, best_seconds, run_command
 from simfarkle import farkle
-from simfarkle.farkle.play.exact.match import exact_wins
-from simfarkle.farkle.policies.max_wins import MaxWins
-from simfarkle.farkle.wins.moves import best_moves
+from simfarkle.farkle.exact_match.match import exact_wins
+from simfarkle.farkle.policies.to_win import MaxWins
+from simfarkle.farkle.value.two.values import best_moves
 
 
 def figures() -> Iterator[str]:

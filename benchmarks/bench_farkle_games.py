@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from benchmarks.baselines import textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.games import new_games
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.farkle.engine.arena import Arena
+from simfarkle.farkle.engine.games import new_games
 
 
 class Chaser(farkle.Policy):

@@ -9,16 +9,13 @@ import numpy as np
 
 from benchmarks.measure import at_least, at_most, best_seconds, run_command
 from simfarkle import farkle
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.farkle.model.game import house_of
-from simfarkle.farkle.model.standing import Standing
-from simfarkle.farkle.model.states import joined_states, state_of
-from simfarkle.farkle.play.arena import Arena
-from simfarkle.farkle.play.games import new_games
-from simfarkle.farkle.wins.estimate.self_play import states_from_play
-from simfarkle.farkle.wins.estimate.stored import estimate
-from simfarkle.farkle.wins.methods import value_function_at
-from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.farkle.engine.arena import Arena
+from simfarkle.farkle.engine.games import new_games
+from simfarkle.farkle.model.state import Standing, house_of, joined_states, state_of
+from simfarkle.farkle.value.estimate.self_play import states_from_play
+from simfarkle.farkle.value.methods import estimate, value_function_at
+from simfarkle.farkle.value.value_function import ESTIMATE, EXACT
 
 MIAMI = farkle.Rules()
 

@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.measure import at_most, best_seconds, rate, run_command
 from simfarkle import yahtzee
 from simfarkle.yahtzee.model.tables import game_tables
-from simfarkle.yahtzee.solver.points import solve_values
+from simfarkle.yahtzee.value.points import solve_values
 
 GAMES = 10_000_000
 

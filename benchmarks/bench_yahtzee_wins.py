@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks.measure import at_least, at_most, best_seconds, rate, run_command
 from simfarkle import yahtzee
 from simfarkle.yahtzee.policies.built_in import seat_players
-from simfarkle.yahtzee.solver.wins.chances import ERROR_AT_EVENS
-from simfarkle.yahtzee.solver.wins.duel import duel_worths
-from simfarkle.yahtzee.solver.wins.estimate import estimated_worths
+from simfarkle.yahtzee.value.chances import ERROR_AT_EVENS
+from simfarkle.yahtzee.value.duel import duel_worths
+from simfarkle.yahtzee.value.estimate import estimated_worths
 from tests.yahtzee import tables
 
 _BATCH = 50_000

@@ -7,8 +7,8 @@ from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.report import charts
-from simfarkle.core.report.formats import csv_text
 from simfarkle.core.report.results import Result
+from simfarkle.core.report.table import csv_text
 from simfarkle.publish.exhibits import SEED, farkle_exhibits
 
 ROOT = Path(__file__).parent.parent

@@ -11,14 +11,13 @@ import json
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.adam import Adam
 from simfarkle.core.arrays import Bools
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.optimizers import Adam
+from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.progress import progress
-from simfarkle.core.run.seeds import Bits, seed_key
+from simfarkle.core.run.jobs import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream
-from simfarkle.golf.keys import FLIP_RULES
 from simfarkle.golf.model.hole import (
     Holes,
     deal_hole,
@@ -30,13 +29,13 @@ from simfarkle.golf.model.hole import (
 from simfarkle.golf.model.table import NOBODY, OVER
 from simfarkle.golf.policies.built_in import Expected, Policy, Strong, Threshold
 from simfarkle.golf.policies.network import INPUTS, MEAN_SCORE, TOTAL, UNITS
-from simfarkle.golf.policies.outlook import appraise, consider, survey
 from simfarkle.golf.policies.strong import (
     WEIGHTS_FILE,
     Weights,
     strong_mind,
 )
-from simfarkle.golf.rules import Rules
+from simfarkle.golf.policies.value import appraise, consider, survey
+from simfarkle.golf.rules import FLIP_RULES, Rules
 
 Samples = NDArray[np.float32]
 """A row for each turn: the network's inputs, then the output wanted."""

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from simfarkle.core.report.printing.drawing import figure_of, page_style
-from simfarkle.core.report.printing.layout import MARGIN
-from simfarkle.core.report.printing.marks import Box, Words
+from simfarkle.core.printing.drawing import figure_of, page_style
+from simfarkle.core.printing.layout import MARGIN
+from simfarkle.core.printing.marks import Box, Words
 
 HOSTILE_NAMES = [
     "<script>alert(1)</script> =1+1 $x_1$ \\frac{",

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simfarkle import SimfarkleError
-from simfarkle.core.report.formats import FORMATS
+from simfarkle.core.report.table import FORMATS
 
 FARKLE, YAHTZEE = (
     Path(__file__).with_name("released") / f"{game}-record.txt" for game in ("farkle", "yahtzee")

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.run import rolling
+from simfarkle.core.run import streams
 
 SHORT = farkle.Rules(target=500, opening=0)
 LAYOUTS = ["K 5 ? ? ? ?", "2 9 ? ? ? ?", "3 8 ? ? ? ?"]
@@ -141,11 +141,11 @@ def test_roll_needs_little_more_than_its_result():
 
 def test_rolls_do_not_depend_on_the_block(monkeypatch):
     whole = yahtzee.roll(1000, seed=1)
-    monkeypatch.setattr(rolling, "_BLOCK", 7)
+    monkeypatch.setattr(streams, "_BLOCK", 7)
     assert np.array_equal(yahtzee.roll(1000, seed=1), whole)
 
 
 def test_more_rolls_than_memory_holds(monkeypatch):
-    monkeypatch.setattr(rolling.limits, "ARRAY_ROWS", 10**18)
+    monkeypatch.setattr(streams.limits, "ARRAY_ROWS", 10**18)
     with pytest.raises(SimfarkleError, match="memory"):
         farkle.roll(10**18)

@@ -7,16 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.inputs.cards import parse_cards
-from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.notation import parse_cards, parse_dice
 from simfarkle.core.inputs.parsing import parse_count, parse_counts
 from simfarkle.farkle.policies.text import one_policy
 from simfarkle.golf.policies.text import one_policy as golf_policy
 from simfarkle.trash.policies import one_policy as trash_policy
-from simfarkle.yahtzee.boxes import parse_boxes
-from simfarkle.yahtzee.model.scorecard import parse_scorecard
-from simfarkle.yahtzee.model.standings import parse_table
-from simfarkle.yahtzee.policies.text import one_policy as yahtzee_policy
+from simfarkle.yahtzee.keys import parse_boxes
+from simfarkle.yahtzee.model.state import parse_scorecard, parse_table
+from simfarkle.yahtzee.policies.built_in import one_policy as yahtzee_policy
 
 AWKWARD = [*"0123456789,.;:/-+=_ []()'\"\t\n\0#", "e", "k", "²", "⚀", "\ud800", "9" * 5000, "nan"]
 

@@ -8,7 +8,7 @@ import pydantic
 
 from simfarkle import farkle
 from simfarkle.cli.app import app
-from simfarkle.core.report.printing.result import PrintedCard
+from simfarkle.core.printing.result import PrintedCard
 from simfarkle.core.report.results import Advice, Result
 from simfarkle.publish.site import Site
 from simfarkle.yahtzee.policies.view import Rival

@@ -1,1 +1,1 @@
-"""The command line: one thin module a game, which parses, calls and prints."""
+"""The command line, which parses, calls a verb and prints."""

@@ -1,4 +1,4 @@
-"""The `simfarkle` command."""
+"""The `simfarkle` command, and those of its commands that belong to no game."""
 
 import contextlib
 import functools
@@ -12,11 +12,14 @@ from typing import NoReturn
 import click
 
 from simfarkle import __version__
-from simfarkle.cli import cache
-from simfarkle.cli.commands import Commands, game_commands, publish_command
-from simfarkle.cli.help import GAMES, PUBLISH
+from simfarkle.cli.commands import Command, Commands, game_commands, publish_command
+from simfarkle.cli.help import GAMES, PUBLISH, Option
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.scratch import clear_own
+
+SUMMARY = "List or clear the solved tables kept on disk."
+_LIST = "Show the cached tables, the most recently used first."
+_CLEAR = "Remove the cached tables. Each is solved again when it is next needed."
 
 _READER_LEFT, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
@@ -30,12 +33,58 @@ Start with one of these:
   simfarkle yahtzee advise 22333   which box to fill
   simfarkle publish site           every chart and card, as a website
 """
+
+
+def commands() -> Commands:
+    words = {"output_format": Option("table|json", "How to print them.", "--format")}
+    listing = Command(_LIST, {"output_format": "table"}, words, _list)
+    clearing = Command(_CLEAR, {}, {}, _clear)
+    return Commands(
+        SUMMARY, {"list": (_LIST, lambda: listing), "clear": (_CLEAR, lambda: clearing)}
+    )
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 2**20:,.1f} MB"
+
+
+def _list(output_format: str = "table") -> None:
+    import json
+
+    from simfarkle.core.inputs import limits
+    from simfarkle.core.inputs.parsing import parse_choice
+    from simfarkle.core.report.table import printable
+    from simfarkle.core.run import cache
+
+    entries, folder = cache.entries(), cache.cache_folder()
+    size = sum(entry.size for entry in entries)
+    if parse_choice(output_format, "format", ("table", "json")) == "json":
+        rows = [
+            {"file": entry.path.name, "kind": entry.kind, "rules": entry.label, "bytes": entry.size}
+            for entry in entries
+        ]
+        totals = {"folder": str(folder), "bytes": size, "limit": limits.CACHE_BYTES}
+        print(json.dumps({**totals, "rows": rows}, indent=2))
+        return
+    for entry in entries:
+        print(f"{_megabytes(entry.size):>11}  {entry.kind:<16}  {printable(entry.label)}")
+    limit = _megabytes(limits.CACHE_BYTES)
+    print(f"Tables in {folder}: {len(entries)}, using {_megabytes(size)} of at most {limit}.")
+
+
+def _clear() -> None:
+    from simfarkle.core.run import cache
+
+    removed = cache.clear()
+    print(f"Tables removed: {len(removed)}, freeing {_megabytes(sum(e.size for e in removed))}.")
+
+
 app = Commands(
     _SUMMARY,
     {
         **{name: (GAMES[name].summary, functools.partial(game_commands, name)) for name in GAMES},
         "publish": (PUBLISH.summary, publish_command),
-        "cache": (cache.SUMMARY, cache.commands),
+        "cache": (SUMMARY, commands),
     },
 )
 
@@ -60,7 +109,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "simfarkle"
         message = f"{error.format_message()}\nSee '{path} --help'."
-    from simfarkle.core.report.formats import printable
+    from simfarkle.core.report.table import printable
 
     with contextlib.suppress(OSError):
         print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Commands, made from the signatures of the verbs, and the one way that a verb runs and prints.
+"""Commands, made from the signatures of the verbs, and the one way that a verb is run.
 
 A verb is imported only when it is named, so that `--help` answers at once.
 """
@@ -15,15 +15,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simfarkle.cli.help import GAMES, OPTIONS, PUBLISH, SHARED, Argument, Option, Verb
-from simfarkle.cli.reading import swept_values
-from simfarkle.core.inputs.claims import guards_inputs
+from simfarkle.cli.help import GAMES, OPTIONS, PUBLISH, SHARED, Argument, Option, Verb, swept_values
 from simfarkle.core.inputs.errors import SimfarkleError, unknown
-from simfarkle.core.report.commands import parse_setting
+from simfarkle.core.inputs.files import guards_inputs
+from simfarkle.core.report.phrases import parse_setting
 
 if TYPE_CHECKING:
     from simfarkle.core.report.results import Result
-    from simfarkle.core.rules.base import GameRules
+    from simfarkle.core.rules import GameRules
 
 _REQUIRED = inspect.Parameter.empty
 _FORMATS = ("table", "json", "csv", "markdown")
@@ -159,7 +158,7 @@ def _verb_command(game: str, name: str, verb: Verb) -> Command:
 
 
 def publish_command() -> Command:
-    from simfarkle.core.report.formats import printable
+    from simfarkle.core.report.table import printable
     from simfarkle.publish import publish
 
     def run(**options: Any) -> None:
@@ -190,8 +189,8 @@ def _run(
     from simfarkle.core.inputs.files import check_output
     from simfarkle.core.inputs.parsing import parse_choice
     from simfarkle.core.report import charts
-    from simfarkle.core.report.formats import FORMATS
-    from simfarkle.core.report.looks import Look
+    from simfarkle.core.report.style import Look
+    from simfarkle.core.report.table import FORMATS
 
     output_format = parse_choice(output_format, "format", formats)
     chart_path = None if plot is None else check_output(plot, charts.SUFFIXES, "chart")
@@ -235,8 +234,8 @@ def _load(
 
 def _check_listing(options: Mapping[str, Any]) -> None:
     """Before the games are played. A table shows only the first few, but JSON and CSV list all."""
-    from simfarkle.core.games.result import check_listable
-    from simfarkle.core.run.options import parse_trials
+    from simfarkle.core.games.rows import check_listable
+    from simfarkle.core.run.jobs import parse_trials
 
     if "games" in options and "output" not in options:
         check_listable(parse_trials(options["games"], "games"))

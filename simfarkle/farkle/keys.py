@@ -9,7 +9,7 @@ from pydantic import Field
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.parsing import parse_count, parse_counts, plain_name, split_list
-from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
+from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
 
 Faces = tuple[int, ...]
 FACES = (1, 2, 3, 4, 5, 6)

@@ -11,10 +11,10 @@ from simfarkle.core.report.results import best_first
 from simfarkle.farkle.model.graph import OPENED, WIN
 from simfarkle.farkle.model.loadouts import first_pool, pools_of
 from simfarkle.farkle.model.position import Move, Position, banks_enough, legal_moves
-from simfarkle.farkle.model.states import state_of
+from simfarkle.farkle.model.state import state_of
 from simfarkle.farkle.turn.points import solve_needing
-from simfarkle.farkle.wins.methods import AUTO, value_function_at
-from simfarkle.farkle.wins.value_function import Accuracy
+from simfarkle.farkle.value.methods import AUTO, value_function_at
+from simfarkle.farkle.value.value_function import Accuracy
 
 if TYPE_CHECKING:
     from simfarkle.core.run.runner import Run
@@ -62,8 +62,8 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
 def rank_by_rollouts(
     position: Position, rivals: Sequence[Policy], trials: int, **how: Any
 ) -> Ranking:
-    from simfarkle.farkle.play.arena import FirstSeat
-    from simfarkle.farkle.play.rollouts import play_out
+    from simfarkle.farkle.engine.arena import FirstSeat
+    from simfarkle.farkle.engine.rollouts import play_out
 
     moves = legal_moves(position)
     if not moves or moves[0].action == WIN:

@@ -1,3 +1,12 @@
+from .api.advice import advise as advise
+from .api.matches import compare as compare
+from .api.matches import games as games
+from .api.matches import replay as replay
+from .api.matches import sweep as sweep
+from .api.matches import tournament as tournament
+from .api.scores import score as score
+from .api.studies import study as study
+from .cheatsheet import card as card
 from .model.view import View as View
 from .policies.built_in import Expected as Expected
 from .policies.built_in import Policy as Policy
@@ -5,13 +14,4 @@ from .policies.built_in import Random as Random
 from .policies.built_in import Strong as Strong
 from .policies.built_in import Threshold as Threshold
 from .policies.card import Card as Card
-from .printed.page import card as card
 from .rules import Rules as Rules
-from .verbs.advice import advise as advise
-from .verbs.comparison import compare as compare
-from .verbs.replays import replay as replay
-from .verbs.scores import score as score
-from .verbs.studies import study as study
-from .verbs.tournaments import games as games
-from .verbs.tournaments import sweep as sweep
-from .verbs.tournaments import tournament as tournament

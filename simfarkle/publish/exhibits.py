@@ -1,4 +1,4 @@
-"""The charts of each game's page: a question, and the command that answers it."""
+"""The charts of each game's page: a question, its command, and why the card may differ."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,14 +6,14 @@ from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
 from simfarkle.core.report.results import Result
-from simfarkle.core.rules.base import GameRules
-from simfarkle.farkle.policies.threshold_tables import thresholds_text
+from simfarkle.core.rules import GameRules
+from simfarkle.farkle.policies.base import thresholds_text
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.grid import is_solvable
-from simfarkle.farkle.wins.values import fresh_chances
-from simfarkle.farkle.wording import number_word
-from simfarkle.publish import background
-from simfarkle.yahtzee.wording import NUMBERS
+from simfarkle.farkle.value.two.grid import is_solvable
+from simfarkle.farkle.value.two.values import fresh_chances
+from simfarkle.farkle.wording import dice_count, number_word
+from simfarkle.golf.policies.card_fitting import card_numbers
+from simfarkle.yahtzee.rules import NUMBERS
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
@@ -46,6 +46,63 @@ _THUMBS_EXPLAINED = (
 )
 
 Numbers = Sequence[Mapping[str, Any]]
+
+
+def thresholds_for_points(chart: Result, card: Result) -> str:
+    if card.objective == "points":
+        return "The card banks from these totals too, and adds what the scores change."
+    said = "These totals make the most of one turn. They ignore the scores and the other players"
+    said += ", and what a bank leaves to press" * chart.rules.press
+    differing = [
+        (own.dice, points.bank_at, own.bank_at)
+        for points, own in zip(chart.rows, card.rows, strict=True)
+        if points.bank_at and own.bank_at and points.bank_at != own.bank_at
+    ]
+    if not differing:
+        return f"{said}. The card minds those too."
+    # Three dice is the choice that comes up most.
+    dice, points, own = min(differing, key=lambda case: abs(case[0] - 3))
+    return (
+        f"{said}. That is why this chart has {points:,} with {dice_count(dice)} to roll. "
+        f"To win, bank from the card's {own:,}."
+    )
+
+
+def points_are_not_wins(chart: Result, card: Result) -> str:
+    if card.objective == "points":
+        return "This counts the points of one turn. The card also minds how the game stands."
+    return "More points need not mean more wins. The card plays for the game, and not for the turn."
+
+
+def perfect_play(chart: Result, card: Result) -> str:
+    if card.players > 2:
+        return f"{two_player_chances(chart, card)} The card is worked out for your table."
+    return (
+        "Perfect play has other totals for every pair of scores, which is too much to remember. "
+        "These are for one score of the opponent's. The card has one set for the whole game, so "
+        "its totals differ; what that costs is at the foot of the card."
+    )
+
+
+def two_player_chances(chart: Result, card: Result) -> str:
+    return f"This is for two players, and does not hold for {number_word(card.players)}."
+
+
+def turning_up(chart: Result, card: Result) -> str:
+    own = "one column" if card_numbers(card.rules)[0]["one_column"] else "two columns"
+    if chart.rows[-1].answer in (own, None):
+        return f"The card turns up cards in {own}. This is what is at stake in strong play."
+    return (
+        f"The card turns up cards in {own}, which suits the rest of its advice. Strong play goes "
+        "on differently, and so it starts differently."
+    )
+
+
+def first_discard(chart: Result, card: Result) -> str:
+    return (
+        "This is for the first turn alone. The card has one count for every turn, so it can "
+        "differ where a bar is close to zero, and little is at stake."
+    )
 
 
 @dataclass(frozen=True)
@@ -115,7 +172,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "turn." + " This is for the player who started." * rules.equal_turns,
             farkle.solve,
             numbers=_farkle_chances,
-            background=background.two_player_chances if players > 2 else None,
+            background=two_player_chances if players > 2 else None,
         ),
         Exhibit(
             "lead",
@@ -125,7 +182,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "need not stay best as the total grows.",
             farkle.solve,
             options={"by_lead": True},
-            background=background.perfect_play,
+            background=perfect_play,
         ),
         Exhibit(
             "thresholds",
@@ -134,7 +191,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "From the turn total shown, banking scores at least as much on average as rolling on, "
             "or wins the game.",
             farkle.thresholds,
-            background=background.thresholds_for_points,
+            background=thresholds_for_points,
         ),
         Exhibit(
             "points",
@@ -146,7 +203,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             farkle.compare,
             _farkle_point_scorers,
             {"turns": 10_000_000, "seed": SEED},
-            background=background.points_are_not_wins,
+            background=points_are_not_wins,
         ),
     ]
 
@@ -338,6 +395,6 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
         replace(going_out, slug="going-out"),
         wins,
         seats,
-        *[replace(turn_up, background=background.turning_up)] * (rules.turn_up == 2),
-        replace(discard, background=background.first_discard),
+        *[replace(turn_up, background=turning_up)] * (rules.turn_up == 2),
+        replace(discard, background=first_discard),
     ]

@@ -20,8 +20,7 @@ import cloudpickle
 from simfarkle.core.inputs.scratch import clear_abandoned
 from simfarkle.core.progress import waiting
 from simfarkle.core.run import cache
-from simfarkle.core.run.jobs import POLL_SECONDS
-from simfarkle.core.run.options import resolve_workers
+from simfarkle.core.run.jobs import POLL_SECONDS, resolve_workers
 from simfarkle.publish.sources import style_settings
 
 _NICENESS = 5

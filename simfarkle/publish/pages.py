@@ -8,9 +8,8 @@ import jinja2
 
 from simfarkle import __version__, farkle, golf, trash, yahtzee
 from simfarkle.core.report.charts import pip_centres
-from simfarkle.core.report.formats import printable
-from simfarkle.core.report.table import rules_label
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.report.table import printable, rules_label
+from simfarkle.core.rules import GameRules
 from simfarkle.farkle.wording import number_word
 from simfarkle.publish import exhibits
 from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion

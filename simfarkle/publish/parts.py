@@ -1,32 +1,96 @@
 """The parts of a page. Each makes its own files, or notes why these rules do not allow it."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from simfarkle import yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.printing.page import Dice
 from simfarkle.core.report import charts
-from simfarkle.core.report.commands import command_line
-from simfarkle.core.report.formats import as_csv, context_line, csv_text
-from simfarkle.core.report.printing.page import Dice
+from simfarkle.core.report.estimates import Z95, with_margin
+from simfarkle.core.report.phrases import command_line, counted
 from simfarkle.core.report.results import Result
-from simfarkle.core.report.table import Row
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.report.table import Column, Row, as_csv, context_line, csv_text, text_grid
+from simfarkle.core.rules import GameRules
 from simfarkle.publish.exhibits import Exhibit, as_flags
-from simfarkle.publish.tables import Table, table_of
-from simfarkle.yahtzee.verbs.openings import opening_in_words
+from simfarkle.yahtzee.api.rolls import opening_in_words
+from simfarkle.yahtzee.keys import box_label
 
 if TYPE_CHECKING:
-    from simfarkle.core.report.printing.result import PrintedCard
+    from simfarkle.core.printing.result import PrintedCard
+
+_WITHOUT_INTERVALS = ("sd", "farkle_rate")
+"""Simulated, with no measure of their error. The CSV has them."""
+_CUT_SHORT = {"unfinished": "game", "stalled": "hole"}
 
 _LONGEST_TABLE = 30
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, it reads a CSV as Windows-1252
 _SVG_SIZE = re.compile(r'width="([0-9.]+)pt" height="([0-9.]+)pt"')
 _FULL_WIDTH = 1200
 """In pixels: more than the page's column, and than the 980 in which a phone lays out a bare SVG."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str]
+
+
+def table_of(result: Result) -> Table:
+    simulated = hasattr(result, "seed")
+    columns = _with_intervals(result) if simulated else result._columns
+    # Fractions repeat the chance beside them, and would not fit on a phone.
+    shown = [_in_plain_words(column) for column in columns if column.heading != "Exactly"]
+    header, *rows = text_grid(result.rows, shown)
+    notes = list(_cut_short(result)) if simulated else result._notes
+    return Table(result._title, header, rows, [*notes, result.verdict])
+
+
+def _in_plain_words(column: Column) -> Column:
+    if column.key == "box":
+        return replace(column, format=lambda row: box_label(row.box).capitalize())
+    return Column("policy", "Strategy") if column.key == "policy" else column
+
+
+def _with_intervals(result: Result) -> list[Column]:
+    columns: list[Column] = []
+    for column in result._columns:
+        if column.key == "se":
+            figure = columns.pop()
+            columns.append(replace(figure, format=_with_margin(figure)))
+        elif column.key.startswith("vs_"):
+            columns.append(_against(result, column))
+        elif column.key not in _WITHOUT_INTERVALS:
+            columns.append(column)
+    return columns
+
+
+def _with_margin(figure: Column) -> Callable[[Row], str]:
+    text = with_margin(figure.key, "se", str(figure.format))
+    return lambda row: text(row).replace("± +", "± ").replace("-", "−")
+
+
+def _against(result: Result, column: Column) -> Column:
+    """A round robin's column for one opponent."""
+    names, other = [row.policy for row in result.rows], int(column.key.removeprefix("vs_")) - 1
+
+    def share(row: Row) -> str:
+        error, spec = result.matrix_se[names.index(row.policy)][other], column.format
+        return "-" if error is None else f"{row[column.key]:{spec}} ± {Z95 * error:{spec}}"
+
+    return Column(column.key, f"Against {names[other][0].lower()}{names[other][1:]}", share)
+
+
+def _cut_short(result: Result) -> Iterator[str]:
+    """In place of a simulation's notes, which speak of commands and of figures with no interval."""
+    for key, noun in _CUT_SHORT.items():
+        if count := getattr(result, key, 0):
+            yield f"{counted(count, noun)} had to be stopped before the end."
 
 
 @dataclass(frozen=True)

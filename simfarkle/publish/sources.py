@@ -16,7 +16,7 @@ from typing import Any
 import cloudpickle
 
 from simfarkle.core.report.lettering import list_new_fonts
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.rules import GameRules
 
 _PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = (

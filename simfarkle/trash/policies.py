@@ -6,11 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.policies.base import Named
-from simfarkle.core.policies.card_games import CardPolicy
+from simfarkle.core.policies.base import CardPolicy, Named
 from simfarkle.core.policies.loading import Catalogue, Kind
-from simfarkle.trash.model.view import View
 from simfarkle.trash.rules import Rules, jokers
+from simfarkle.trash.view import View
 
 
 class Policy(CardPolicy):
@@ -24,7 +23,7 @@ class Policy(CardPolicy):
 
     @staticmethod
     def _viewer(rules: Rules) -> tuple[np.dtype[Any], Any]:
-        from simfarkle.trash.model.hand import TABLE, view_of, view_with_jokers
+        from simfarkle.trash.hand import TABLE, view_of, view_with_jokers
 
         return TABLE, view_with_jokers if jokers(rules) else view_of
 
@@ -34,7 +33,7 @@ class _Always(Named, Policy):
 
     @staticmethod
     def _kernel() -> Any:
-        from simfarkle.trash.model.hand import always
+        from simfarkle.trash.hand import always
 
         return always
 

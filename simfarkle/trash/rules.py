@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from simfarkle.core.inputs.cards import JACK, JOKER, NAMES, RANKS, SUITS
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.notation import JACK, JOKER, NAMES, RANKS, SUITS
 from simfarkle.core.inputs.parsing import any_order, parse_choice, parse_counts, split_list
 from simfarkle.core.report.phrases import listed
-from simfarkle.core.rules.base import SWITCH, GameRules, one_of, read_with, whole
+from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
 
 MOST_SLOTS = 10
 STARTER_RULES = ("winner", "loser", "alternate")

@@ -26,7 +26,7 @@ import functools
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.inputs.cards import JOKER, RANKS, SUITS
+from simfarkle.core.inputs.notation import JOKER, RANKS, SUITS
 from simfarkle.trash.rules import MOST_SLOTS, Rules, jokers, wild_ranks
 
 _BOTH, _OWN, _EXTRA, _WILDS, _THEIR_OWN, _THEIR_EXTRA, _THEIR_WILDS = range(7)

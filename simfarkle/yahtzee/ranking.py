@@ -10,12 +10,11 @@ import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.progress import progress
-from simfarkle.yahtzee.model.keeps import KEEPS, PARTIAL, WITHIN, Faces, turn_values
-from simfarkle.yahtzee.model.tables import Game, game_tables, legal_fills, row_of
+from simfarkle.yahtzee.model.dice import KEEPS, PARTIAL, WITHIN, Faces, turn_values
+from simfarkle.yahtzee.model.tables import Game, NeedTable, game_tables, legal_fills, row_of
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.solver.need_table import NeedTable
-from simfarkle.yahtzee.solver.needs import most_to_come, need_table
-from simfarkle.yahtzee.solver.points import best_fills, fill_outcomes, fill_worths
+from simfarkle.yahtzee.value.needs import most_to_come, need_table
+from simfarkle.yahtzee.value.points import best_fills, fill_outcomes, fill_worths
 
 _PIECE = 512
 

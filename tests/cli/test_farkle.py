@@ -86,15 +86,15 @@ def test_bad_input(cli, line, cause):
 
 @pytest.mark.parametrize("name", ["<script>", "=1+1", "$x_1$", "$\\bad{$", "[red]a|b\x1b[2J"])
 def test_a_users_text_stays_text(name):
-    from simfarkle.core.report import charts, formats
+    from simfarkle.core.report import charts, table
 
     policy = farkle.BankAt(300)
     policy.name = name
     result = farkle.compare([policy], farkle.Rules(name=name), turns=10)
     shown = name.replace("\x1b", "\\x1b")
     assert shown in str(result)
-    assert "<script>" not in result._repr_html_() + formats.as_markdown(result)
-    assert list(csv.reader(io.StringIO(formats.as_csv(result))))[1][0] == shown.replace("=", "'=")
+    assert "<script>" not in result._repr_html_() + table.as_markdown(result)
+    assert list(csv.reader(io.StringIO(table.as_csv(result))))[1][0] == shown.replace("=", "'=")
     figure = charts.figure_of(result)
     figure.draw_without_rendering()
     assert figure.axes[0].get_yticklabels()[0].get_text() == shown.replace("$", "\\$")

@@ -1,9 +1,9 @@
 import pytest
 
-from simfarkle.farkle.wins.estimate import stored
+from simfarkle.farkle.value import methods
 
 
 @pytest.fixture
 def rough_estimates(monkeypatch):
     """Fitted in about a second, for tests that need no accuracy."""
-    monkeypatch.setattr(stored, "EFFORT", 0.02)
+    monkeypatch.setattr(methods, "EFFORT", 0.02)

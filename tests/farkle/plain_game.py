@@ -10,9 +10,8 @@ import math
 
 from simfarkle import farkle
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.pools import FAIR, spelled_out
-from simfarkle.farkle.model.roll_classes import pool_classes, roll_faces
-from simfarkle.farkle.turn.sampling import alias_table
+from simfarkle.farkle.model.pools import FAIR, pool_classes, roll_faces, spelled_out
+from simfarkle.farkle.turn.playing import alias_table
 from tests import plain_streams
 from tests.farkle import plain
 

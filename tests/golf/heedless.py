@@ -1,7 +1,7 @@
 """`strong` and `card` as they would play if they knew of no flip as a turn, and no penalty."""
 
 from simfarkle import golf
-from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.jit.kernels import kernel
 from simfarkle.golf.model.table import FLIP_INSTEAD, NO_SLOT
 from simfarkle.golf.policies.strong import play_strong
 

@@ -2,7 +2,7 @@ from unittest import mock
 
 import pytest
 
-from simfarkle.farkle.wins.estimate import stored
+from simfarkle.farkle.value import methods
 from simfarkle.publish.companion import part
 from tests.publish.browser import chromium
 
@@ -21,5 +21,5 @@ def _skip(rules, players):
 def _rough_estimates():
     """A companion holds a model for each size of table, and their accuracy is a benchmark.
     No helper may fit them, since another process would do so at full effort."""
-    with mock.patch.object(stored, "EFFORT", 0.01), mock.patch.object(part, "fit_models", _skip):
+    with mock.patch.object(methods, "EFFORT", 0.01), mock.patch.object(part, "fit_models", _skip):
         yield

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from simfarkle import trash
-from simfarkle.core.policies.lineups import Lineup
-from simfarkle.trash.model.hand import NOBODY, deal_hand, new_hands, play_turn
+from simfarkle.core.policies.seats import Lineup
+from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, play_turn
 from tests.trash import plain
 
 EVERY_WILD = "jacks,queens,kings,jokers"

@@ -3,13 +3,13 @@
 import numpy as np
 
 from simfarkle import yahtzee
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.model.standings import Standing
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.yahtzee.engine.interface import place
+from simfarkle.yahtzee.engine.simulate import deal_sides, play_turn
+from simfarkle.yahtzee.model.state import Standing
 from simfarkle.yahtzee.model.tables import boxes_left, empty_card, game_tables
-from simfarkle.yahtzee.play.interface import place
-from simfarkle.yahtzee.play.simulate import deal_sides, play_turn
 from simfarkle.yahtzee.policies.built_in import seat_players
-from simfarkle.yahtzee.solver.wins.chances import table_chances
+from simfarkle.yahtzee.value.chances import table_chances
 
 
 def new_table(rules, seats):

@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 from simfarkle import yahtzee
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.boxes import EVERY_BOX
-from simfarkle.yahtzee.play.simulate import play_games
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.yahtzee.engine.simulate import play_games
+from simfarkle.yahtzee.keys import EVERY_BOX
 from simfarkle.yahtzee.policies import players
 from simfarkle.yahtzee.policies.built_in import seat_players
 from tests.yahtzee import plain

@@ -1,36 +1,87 @@
-"""Playing a tournament's games into a file or into memory, and what to say about them."""
+"""The `games` verb: playing into a file or into memory, with a summary and a chart."""
+
+from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simfarkle.core.games import files
-from simfarkle.core.games.columns import Columns, Describer, Summary, columns_of, quantile
-from simfarkle.core.games.contests import Contest, Engine, Game, Games
-from simfarkle.core.games.drawing import draw_games
-from simfarkle.core.games.result import GameRows, rows_of
-from simfarkle.core.games.shares import no_outcomes, win_shares
+from simfarkle.core.games import rows
+from simfarkle.core.games.contests import Contest, Engine, Game, Games, no_outcomes, win_shares
+from simfarkle.core.games.rows import (
+    Columns,
+    Describer,
+    GameRows,
+    Summary,
+    columns_of,
+    quantile,
+    rows_of,
+)
 from simfarkle.core.games.tournaments import unfinished_note
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
+from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.report.phrases import counted
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.jobs import Job
-from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.jobs import Job, check_run, parse_trials, resolve_seed
 from simfarkle.core.run.runner import stream
-from simfarkle.core.run.seeds import resolve_seed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from simfarkle.core.report.results import Result
+
+_MOST_BARS, _TAIL = 50, 0.0005
 
 _SHOWN = 10
+
+
+def draw_games(summary: Summary, noun: str, score_unit: str, result: Result, ax: Axes) -> None:
+    """Where every game has the same length, only the margins are drawn."""
+    shown = [(summary.margins, f"Winning margin ({score_unit}s)")] * bool(summary.margins)
+    if len(summary.lengths) > 1 or not shown:
+        shown.insert(0, (summary.lengths, "Length (turns, everybody's counted)"))
+    panels = [ax]
+    if len(shown) > 1:
+        charts.resize(ax, 9)
+        ax.set_axis_off()
+        panels = [ax.inset_axes((left, 0, 0.44, 1)) for left in (0, 0.56)]
+    for panel, (counts, label) in zip(panels, shown, strict=True):
+        _histogram(panel, counts)
+        panel.set(xlabel=label, ylabel=f"Share of the {noun} (%)")
+    detail = f"{result.games:,} {noun}: {', '.join(result.policies)}."
+    charts.headline(ax, result.verdict.rstrip("."), result, detail)
+    charts.fit_panels(ax, 7, 1.5)
+
+
+def _histogram(ax: Axes, counts: Counter[int]) -> None:
+    """Each bar spans the same number of possible values, so that none stands out by accident."""
+    values, games = np.array(sorted(counts.items())).T
+    low, high = quantile(counts, _TAIL), quantile(counts, 1 - _TAIL)
+    step = math.gcd(*(values - low).tolist()) or 1
+    width = step * -(-((high - low) // step + 1) // _MOST_BARS)
+    edges = np.arange(low - step / 2, high + width, width)
+    heights, _ = np.histogram(values, edges, weights=100 * games / games.sum())
+    ax.bar(edges[:-1] + width / 2, heights, 0.9 * width, color=charts.colours().pale)
+    median = quantile(counts, 0.5)
+    ax.axvline(median, color=charts.colours().accent, linewidth=2, label=f"Median: {median:,}")
+    ax.legend(loc="upper right")
+    ax.margins(y=0.12)
+    ax.locator_params(axis="x", nbins=6, integer=True, min_n_ticks=1)
+    ax.xaxis.set_major_formatter(lambda value, _: f"{value:,.0f}".replace("-", "−"))
+    ax.grid(axis="y")
 
 
 class Listing:
@@ -46,7 +97,7 @@ class Listing:
     ) -> None:
         self.games = parse_trials(games, "games")
         check_run(seed, workers, None)
-        self._path = None if output is None else files.checked_path(output)
+        self._path = None if output is None else rows.checked_path(output)
         self._seed, self._how = resolve_seed(seed), {"workers": workers, "executor": executor}
         if not self._path and self.games > limits.HELD_GAMES:
             raise SimfarkleError(
@@ -133,7 +184,7 @@ class Listing:
 
         path = self._path
         with (
-            files.writing(path, players, about) if path else contextlib.nullcontext(hold) as write,
+            rows.writing(path, players, about) if path else contextlib.nullcontext(hold) as write,
             contextlib.closing(stream(job, seed=self._seed, **self._how)) as parts,
         ):
             for part in parts:

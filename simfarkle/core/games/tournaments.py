@@ -5,15 +5,14 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Any
 
-from simfarkle.core.games.contests import Contest
-from simfarkle.core.games.shares import seat_shares, unfinished_games, win_shares
+from simfarkle.core.games.contests import Contest, seat_shares, unfinished_games, win_shares
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95, Shares
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column
-from simfarkle.core.run.options import check_run, parse_trials
+from simfarkle.core.run.jobs import check_run, parse_trials
 from simfarkle.core.run.runner import Run, simulate
 
 if TYPE_CHECKING:

@@ -1,7 +1,8 @@
-"""Reading text however it was saved, and writing files whole or not at all."""
+"""Reading users' files however they were saved, and writing ours whole, and never over an input."""
 
 import contextlib
 import csv
+import difflib
 import io
 import itertools
 import json
@@ -9,14 +10,18 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.claims import claim_input, claim_output
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
-from simfarkle.core.inputs.headings import Columns, column_named, refuse_slips
+from simfarkle.core.inputs.parsing import plain_name
 from simfarkle.core.inputs.scratch import scratch_in
+
+Columns = Mapping[str, Sequence[str] | re.Pattern[str]]
+"""Our columns, each with the words that would be slips for it, or a pattern for its synonyms."""
 
 PathLike = str | os.PathLike[str]
 
@@ -26,6 +31,99 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "a workbook or word-processor file",
     b"{\\rtf": "rich text",
 }
+
+
+class _Claims(NamedTuple):
+    """What each file is to the command, such as "rule file"."""
+
+    inputs: dict[Path, str]
+    outputs: dict[Path, str]
+
+
+_claims: ContextVar[_Claims] = ContextVar("claims")
+
+
+@contextlib.contextmanager
+def guards_inputs() -> Iterator[None]:
+    """Around a command, or on a verb that writes a file. A verb within a command is part of it."""
+    token = _claims.set(_current())
+    try:
+        yield
+    finally:
+        _claims.reset(token)
+
+
+def claim_input(path: Path, what: str) -> None:
+    inputs, outputs = _current()
+    for output in outputs:
+        if _is_same(output, path):
+            raise _taken(output, path, what)
+    inputs[path] = what
+
+
+def claim_output(path: Path, what: str) -> None:
+    """One output may be claimed many times."""
+    inputs, outputs = _current()
+    others = {other: role for other, role in outputs.items() if role != what}
+    for other, role in (inputs | others).items():
+        if _is_same(path, other):
+            raise _taken(path, other, role)
+    outputs[path] = what
+
+
+def _current() -> _Claims:
+    return _claims.get(_Claims({}, {}))
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:  # not written yet
+        return Path(os.path.realpath(one)) == Path(os.path.realpath(other))
+
+
+def _taken(output: Path, other: Path, what: str) -> SimfarkleError:
+    alias = "" if other == output else f", {other}"
+    return SimfarkleError(
+        f"Cannot write {output}: it is also this command's {what}{alias}. Choose another name."
+    )
+
+
+def column_named(heading: object, columns: Columns) -> str | None:
+    """Our name for the column, however its words were joined; None for the user's own."""
+    typed = _letters(heading)
+    for name, others in columns.items():
+        if typed == _letters(name) or (isinstance(others, re.Pattern) and others.fullmatch(typed)):
+            return name
+    return None
+
+
+def refuse_slips(headings: Sequence[object], columns: Columns) -> None:
+    """Refuse a heading that looks meant for a missing column, which would be left at a default."""
+    found = [column_named(heading, columns) for heading in headings]
+    own = dict.fromkeys(each for each, name in zip(headings, found, strict=True) if not name)
+    missing = [name for name in columns if name not in found]
+    for heading, name in itertools.product(own, missing):
+        others = columns[name]
+        words = map(_letters, (name, *(() if isinstance(others, re.Pattern) else others)))
+        if any(_is_slip(_letters(heading), word) for word in words):
+            raise SimfarkleError(
+                f"Unknown column {quoted(heading)}. Did you mean {name!r}? "
+                "Rename it, or drop it if it is your own."
+            )
+
+
+def _letters(name: object) -> str:
+    return plain_name(name).replace("-", "")
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    """Strict enough that `seed` is no slip for `need`, nor `file` for `filled`."""
+    if len(typed) == len(word) and typed[0] == word[0]:
+        changed = sum(a != b for a, b in zip(typed, word, strict=True))
+        if changed <= 1 or (changed == 2 and sorted(typed) == sorted(word)):
+            return True
+    return difflib.SequenceMatcher(None, typed, word).ratio() >= 0.85
 
 
 def read_text(path: PathLike, what: str, most_bytes: int = limits.FILE_BYTES) -> str:

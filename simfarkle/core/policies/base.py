@@ -1,4 +1,4 @@
-"""What every game's policies share: a name, and an identity for checkpoints."""
+"""What policies share: a name, an identity for checkpoints, and in card games their questions."""
 
 import hashlib
 import inspect
@@ -6,9 +6,15 @@ import re
 import sys
 import tokenize
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar, NoReturn, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
+from simfarkle.core.inputs.parsing import Count, parse_count
+
+P = TypeVar("P")
 
 
 class GamePolicy:
@@ -123,3 +129,69 @@ def identity(policy: GamePolicy) -> str:
             elif not key.startswith("_") and isinstance(value, int | float | str | tuple | list):
                 parts.append(re.sub(r" at 0x\w+", "", f"{key}={value!r}"))
     return f"{name} {hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}"
+
+
+class CardPolicy(GamePolicy):
+    """A user's subclass answers each question with a method; a built-in one has a kernel."""
+
+    _QUESTIONS: ClassVar[dict[str, type]]
+    """Each question's method and the type of its answer, in the order of the questions' numbers."""
+
+    def __init_subclass__(cls) -> None:
+        if cls._kernel is CardPolicy._kernel:
+            return
+        if "_kernel" in vars(cls):
+            for question in cls._QUESTIONS:
+                setattr(cls, question, _compiled_whole)
+        refuse_overrides(cls)
+
+    def _asked(self, rules: Any) -> list[str]:
+        """The first of `_QUESTIONS`: as many as these rules need."""
+        return list(self._QUESTIONS)
+
+    @staticmethod
+    def _viewer(rules: Any) -> tuple[np.dtype[Any], Any]:
+        """The type of the game's table, and the kernel that turns one into a user's `View`."""
+        raise NotImplementedError
+
+    @staticmethod
+    def _kernel() -> Any:
+        """A built-in policy's `answer(table, mind)`."""
+        return None
+
+    def _mind(self, rules: Any) -> NDArray[np.void] | None:
+        """One record of settings for the kernel, if it has any."""
+        return None
+
+
+def refuse_overrides(policy: CardPolicy | type[CardPolicy]) -> None:
+    """A kernel would ignore them, whether they are on a subclass, a mixin or the object."""
+    if policy._kernel is CardPolicy._kernel:
+        return
+    kind = policy if isinstance(policy, type) else type(policy)
+    for question in policy._QUESTIONS:
+        owners = [policy, *(base for base in kind.__mro__ if not is_ours(base))]
+        if any(vars(each).get(question, _compiled_whole) is not _compiled_whole for each in owners):
+            raise SimfarkleError(
+                f"{kind.__name__} cannot change {question}() of a built-in policy, which is "
+                "compiled whole. Subclass Policy instead."
+            )
+
+
+def _compiled_whole(self: CardPolicy, view: Any) -> NoReturn:
+    raise SimfarkleError(f"The built-in policy {self} is compiled whole, so it has no such method.")
+
+
+def fill_seats(others: Sequence[P], players: Count | None, most: int) -> list[P]:
+    """The other seats, in turn order. A single opponent fills them all."""
+    seats = len(others) + 1 if players is None else parse_count(players, "players", 2, most)
+    if len(others) not in (1, seats - 1):
+        raise SimfarkleError(
+            f"{seats} players need {seats - 1} opponents, or one to fill every seat; "
+            f"--against gives {len(others)}."
+        )
+    if seats > most:
+        raise SimfarkleError(
+            f"Give at most {most - 1} opponent{'s' * (most > 2)}, not {len(others)}."
+        )
+    return [*others] * ((seats - 1) // len(others))

@@ -1,1 +1,1 @@
-"""From tallies and values to tables, words, charts and pages."""
+"""From tallies and values to tables, words and charts."""

@@ -8,21 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simfarkle.core.inputs.files import replacing
-from simfarkle.core.report.lettering import cover_letters
+from simfarkle.core.report.lettering import cover_letters, make_room, set_title
+from simfarkle.core.report.lettering import headline as headline
+from simfarkle.core.report.lettering import inches_across as inches_across
 from simfarkle.core.report.lettering import literal as literal
-from simfarkle.core.report.looks import Look
 from simfarkle.core.report.style import BLUE as BLUE
 from simfarkle.core.report.style import GREY as GREY
 from simfarkle.core.report.style import INK as INK
 from simfarkle.core.report.style import ORANGE as ORANGE
-from simfarkle.core.report.style import Settings, setting
+from simfarkle.core.report.style import Look, Settings, setting
 from simfarkle.core.report.style import colours as colours
 from simfarkle.core.report.style import house_style as house_style
 from simfarkle.core.report.style import ink_on as ink_on
 from simfarkle.core.report.style import type_size as type_size
-from simfarkle.core.report.titles import headline as headline
-from simfarkle.core.report.titles import inches_across as inches_across
-from simfarkle.core.report.titles import make_room, set_title
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.report.digits import enough_digits
+from simfarkle.core.report.phrases import enough_digits
 from simfarkle.core.report.table import Row
 
 Z95 = 1.959963984540054

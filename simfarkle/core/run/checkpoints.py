@@ -18,8 +18,7 @@ import numpy as np
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import PathLike, check_output, read_text, replacing
-from simfarkle.core.run.jobs import Job, Tally, exact
-from simfarkle.core.run.seeds import STREAM_VERSIONS, resolve_seed
+from simfarkle.core.run.jobs import STREAM_VERSIONS, Job, Tally, exact, resolve_seed
 
 FORMAT, FORMAT_VERSION = "simfarkle checkpoint", 1
 SAVE_SECONDS = 1.0

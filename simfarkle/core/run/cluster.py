@@ -20,8 +20,7 @@ import numpy as np
 from simfarkle import __version__
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.policies.base import GamePolicy
-from simfarkle.core.run.jobs import POLL_SECONDS, Play, Tally, Timed, timed
-from simfarkle.core.run.seeds import STREAM_VERSIONS
+from simfarkle.core.run.jobs import POLL_SECONDS, STREAM_VERSIONS, Play, Tally, Timed, timed
 
 CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 8

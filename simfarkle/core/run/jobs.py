@@ -1,15 +1,28 @@
-"""A simulation as trials whose integer tallies add up exactly, and how it is cut into chunks."""
+"""A simulation as seeded trials whose integer tallies add up exactly, and its run options."""
 
+import functools
+import os
+import secrets
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 
 from simfarkle.core.arrays import Ints
+from simfarkle.core.inputs import limits
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.files import check_output
+from simfarkle.core.inputs.parsing import Count, parse_count
+
+STREAM_VERSIONS = {"farkle": 2, "yahtzee": 1, "trash": 1, "golf": 1}
+"""Raise a game's whenever the same seed would play it differently: checkpoints record it."""
+
+Bits = np.uint64
 
 Tally = dict[str, Ints]
 """Named counts or sums. The tallies of two runs of trials add up to the tally of both."""
@@ -21,6 +34,21 @@ POLL_SECONDS = 0.2
 _FIRST_CHUNK = 16
 _MOST_GROWTH = 16
 _LARGEST_CHUNK = 2**62
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_verbs_workers: ContextVar[int | None] = ContextVar("workers", default=None)
+
+
+def resolve_seed(seed: Count | None) -> int:
+    """The seed given, or a fresh one small enough for any JSON reader to hold exactly."""
+    return secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", 0, limits.SEED)
+
+
+def seed_key(seed: int) -> Bits:
+    """What kernels take in place of a seed. Neighbouring seeds get unrelated keys."""
+    return np.uint64(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
 
 
 @dataclass(frozen=True)
@@ -116,3 +144,51 @@ def exact(sums: Ints) -> Ints:
     sums = np.asarray(sums)
     large = sums.size and np.abs(sums).max() >= 2**62
     return sums.astype(object if large else np.int64, copy=False)
+
+
+def parse_trials(value: Count, what: str) -> int:
+    return parse_count(value, what, 1, limits.TRIALS)
+
+
+def resolve_workers(workers: Count | None) -> int:
+    """The number of threads: as given here or to the verb, or one for each core."""
+    if workers is not None:
+        return parse_count(workers, "workers", 1, limits.WORKERS)
+    if threads := _verbs_workers.get():
+        return threads
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def keeps_to_workers(verb: Callable[P, R]) -> Callable[P, R]:
+    """Make a verb's `workers` bind every table that is solved for it, however indirectly."""
+
+    @functools.wraps(verb)
+    def bound(*arguments: P.args, **keywords: P.kwargs) -> R:
+        workers: Any = keywords.get("workers")
+        token = _verbs_workers.set(resolve_workers(workers))
+        try:
+            return verb(*arguments, **keywords)
+        finally:
+            _verbs_workers.reset(token)
+
+    return bound
+
+
+def refuse_simulation(asked: str, **options: object) -> None:
+    """Where what was `asked` is answered exactly, a simulation's options would do nothing."""
+    flags = [
+        "--scheduler" if name == "executor" else f"--{name}"
+        for name, value in options.items()
+        if value is not None
+    ]
+    if flags:
+        raise SimfarkleError(f"{asked} simulates nothing. Leave out {' and '.join(flags)}.")
+
+
+def check_run(seed: Count | None, workers: Count | None, checkpoint: object) -> None:
+    """Refuse bad options before any solving that comes ahead of a simulation."""
+    resolve_seed(seed)
+    resolve_workers(workers)
+    if isinstance(checkpoint, str | os.PathLike):
+        check_output(checkpoint)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.compiled.jit import kernel
+from simfarkle.core.jit.kernels import kernel
 
 
 @kernel

@@ -12,9 +12,17 @@ from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
 from simfarkle.core.run.checkpoints import Checkpoint, Progress, tally_digest
 from simfarkle.core.run.cluster import Cluster, connected
-from simfarkle.core.run.jobs import Job, Pool, Tally, Threads, chunks, merge
-from simfarkle.core.run.options import resolve_workers
-from simfarkle.core.run.seeds import resolve_seed, seed_key
+from simfarkle.core.run.jobs import (
+    Job,
+    Pool,
+    Tally,
+    Threads,
+    chunks,
+    merge,
+    resolve_seed,
+    resolve_workers,
+    seed_key,
+)
 
 _SAMPLE_SECONDS = 0.1
 _STREAMED_CHUNK = 2**16

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints, Record
-from simfarkle.core.compiled.jit import inline, kernel
+from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.policies.seats import SEATS
-from simfarkle.core.run.jobs import Tally
-from simfarkle.core.run.seeds import Bits
+from simfarkle.core.run.jobs import Bits, Tally
 from simfarkle.core.run.streams import below, draw, trial_stream
 
 

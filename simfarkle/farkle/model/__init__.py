@@ -1,1 +1,1 @@
-"""The rules compiled: scoring, the turn graph, the end of a turn, and positions."""
+"""The rules compiled: the dice, the turn graph, a game's state, and positions."""

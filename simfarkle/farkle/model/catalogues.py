@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
-from simfarkle.core.inputs.files import PathLike, read_csv
-from simfarkle.core.inputs.headings import Columns
+from simfarkle.core.inputs.files import Columns, PathLike, read_csv
 from simfarkle.core.inputs.parsing import parse_switch, plain_name
 from simfarkle.farkle.keys import FACES
 from simfarkle.farkle.model.pools import FAIR_DIE, Die, die_of

@@ -22,10 +22,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.compiled.parts import part, pick
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.farkle.model.pools import FAIR, Hand, Pool, counts_of, hands_of, spelled_out
-from simfarkle.farkle.model.roll_classes import RollClasses, pool_classes
+from simfarkle.core.jit.parts import part, pick
+from simfarkle.farkle.model.pools import (
+    FAIR,
+    Hand,
+    Pool,
+    RollClasses,
+    counts_of,
+    hands_of,
+    pool_classes,
+    spelled_out,
+)
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, KeepOfKinds, hand_left, holds_single
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError, as_text, quoted
 from simfarkle.core.inputs.files import PathLike
+from simfarkle.core.inputs.notation import parse_dice
 from simfarkle.core.inputs.parsing import items_of, parse_count
 from simfarkle.farkle.keys import JOKER, Faces
 from simfarkle.farkle.model.catalogues import (
@@ -19,8 +19,16 @@ from simfarkle.farkle.model.catalogues import (
     load_catalogue,
     parse_weights,
 )
-from simfarkle.farkle.model.pools import FAIR, FAIR_DIE, Die, Hand, Pool, hands_of, pool_of
-from simfarkle.farkle.model.roll_classes import check_size
+from simfarkle.farkle.model.pools import (
+    FAIR,
+    FAIR_DIE,
+    Die,
+    Hand,
+    Pool,
+    check_size,
+    hands_of,
+    pool_of,
+)
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, KeepOfKinds, keeps_of
 from simfarkle.farkle.wording import number_word

@@ -11,11 +11,15 @@ from simfarkle.core.inputs.parsing import Count, parse_choice, parse_count, plai
 from simfarkle.core.policies.base import Named
 from simfarkle.farkle.keys import FEWEST_DICE, MOST_DICE
 from simfarkle.farkle.model.pools import FAIR, Pool
-from simfarkle.farkle.policies.base import KEEP_RULES, Policy, best_points, by_hand, reached
-from simfarkle.farkle.policies.threshold_tables import (
+from simfarkle.farkle.policies.base import (
+    KEEP_RULES,
+    Policy,
     Thresholds,
     ThresholdsLike,
+    best_points,
+    by_hand,
     parse_thresholds,
+    reached,
     read_thresholds,
     thresholds_text,
     wrong_length,

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.policies.base import Named
-from simfarkle.farkle.model.game import House, house_of, last_turns_at
 from simfarkle.farkle.model.graph import BANK, OPENED, QUALIFIED, ROLL, turn_graph
 from simfarkle.farkle.model.loadouts import first_pool
 from simfarkle.farkle.model.position import Move, Position
+from simfarkle.farkle.model.state import House, house_of, last_turns_at
 from simfarkle.farkle.policies.base import Policy, reached
-from simfarkle.farkle.policies.card_plan import card_plan
+from simfarkle.farkle.policies.card_plan import card_plan, loadout_card
 from simfarkle.farkle.policies.card_sheet import (
     AS_USUAL,
     Observation,
@@ -21,7 +21,6 @@ from simfarkle.farkle.policies.card_sheet import (
     observe,
     press_from,
 )
-from simfarkle.farkle.policies.loadout_card import loadout_card
 from simfarkle.farkle.policies.view import Turn
 from simfarkle.farkle.scoring import Keep, hand_left, keeps_of
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.climb import climb
+from simfarkle.core.optimizers import climb
 from simfarkle.core.progress import progress
-from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
-from simfarkle.farkle.policies.card_judge import Judge
+from simfarkle.farkle.model.state import house_of
+from simfarkle.farkle.policies.card_judge import Judge, played_states, sample_of
 from simfarkle.farkle.policies.card_sheet import (
     AHEAD,
     AS_USUAL,
@@ -29,12 +29,11 @@ from simfarkle.farkle.policies.card_sheet import (
     USUAL,
     Sheet,
 )
-from simfarkle.farkle.policies.card_states import played_states, sample_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.wins.methods import value_function
-from simfarkle.farkle.wins.value_function import ESTIMATE, EXACT
+from simfarkle.farkle.value.methods import value_function
+from simfarkle.farkle.value.value_function import ESTIMATE, EXACT
 
 _CUT_OFF = 1e-3
 _MOST_CELLS, _FEWEST_STATES = 1500, 128

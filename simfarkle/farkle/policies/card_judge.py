@@ -1,4 +1,4 @@
-"""What a card is worth: the chance of winning after one turn by it, summed over a game's turns.
+"""What a card is worth: the chance of winning after one turn by it, over the states it meets.
 
 Against perfect players, a policy's shortfall is the sum of what its turns lose against perfect
 ones. Each turn is worked out exactly, in microseconds, where simulated games would need millions to
@@ -10,23 +10,39 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Bools, Floats, Ints
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.parts import part
-from simfarkle.farkle.model.game import House, house_of, is_opened
+from simfarkle.core.arrays import Bools, Floats, Ints, Record
+from simfarkle.core.jit.answers import Closure
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.jit.parts import part
+from simfarkle.farkle.model.decisions import DECISION, new_decision
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph, too_large, turn_graph
-from simfarkle.farkle.model.states import States
+from simfarkle.farkle.model.state import (
+    House,
+    States,
+    house_of,
+    is_opened,
+    joined_states,
+    new_states,
+    pass_the_dice,
+)
 from simfarkle.farkle.policies.card_sheet import (
     USUAL,
     Sheet,
     bank_from,
+    card_answer,
     keep_to_roll_on,
     kept_to_bank,
     observe,
     press_from,
 )
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.wins.value_function import FARKLED, STOPPED, TerminalValues
+from simfarkle.farkle.turn.playing import FRESH, NO_LOG, Dice, dice_of, play_turn, player_of
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.value.value_function import FARKLED, STOPPED, TerminalValues
+
+_GAMES, _MOST_ROUNDS = 1000, 60
+_LATE_TURNS, _LATE_FAVOUR = 4, 3.0
+"""Positions so many average turns from the end are few but varied, so more of them are taken."""
 
 Singles = NDArray[np.float32]
 
@@ -36,6 +52,54 @@ _BANKED, _FINISHED, _KEPT, _ROLLING = range(4)
 _NOT_BANKED = -1.0
 _OTHER_OFFERS = 0.05
 """The weight, beside the offers seen in play, of those that other kinds of player leave."""
+
+
+@kernel(_nrt=False)
+def _play_turns(
+    house: House,
+    dice: Dice,
+    player: Record,
+    states: States,
+    decision: Record,
+    streams: Ints,
+    log: Ints,
+    over: Bools,
+) -> None:
+    for game in range(len(streams)):
+        ending, level, phase = play_turn(
+            house, dice, player, states, game, decision, streams[game], FRESH, log
+        )
+        over[game] = pass_the_dice(house, dice.edges, states, game, ending, level, phase) > 0
+
+
+def played_states(rules: Rules, players: int, sheet: Sheet) -> States:
+    """Every turn of some games. In a long game they start from level scores all along the way."""
+    house, dice = house_of(rules, players), dice_of(turn_graph(rules))
+    answer = Closure(card_answer, DECISION, (sheet, house, dice.edges))
+    random, seen = np.random.default_rng(0), list[States]()
+    states = new_states(players, _GAMES)
+    if house.points > _MOST_ROUNDS / 2 * solve_turn(rules).expected:
+        banks = turn_graph(rules).bank_step // house.unit
+        states.scores[:] = random.integers(-(-house.target // banks), size=(_GAMES, 1)) * banks
+    while len(states.place) and len(seen) < _MOST_ROUNDS * players:
+        seen.append(states.copy())
+        streams = random.integers(2**64, size=len(states.place), dtype=np.uint64)
+        over = np.zeros(len(streams), bool)
+        _play_turns(house, dice, player_of(answer), states, new_decision(), streams, NO_LOG, over)
+        states = states.take(~over)
+    return joined_states(seen)
+
+
+def sample_of(rules: Rules, played: States, count: int) -> tuple[States, Floats]:
+    """Some of them, in order of the mover's score, and for how many turns of a player's game each
+    stands."""
+    house = house_of(rules, played.scores.shape[1])
+    to_go = house.points - played.scores.max(axis=1) * house.unit
+    favour = np.where(to_go < _LATE_TURNS * solve_turn(rules).expected, _LATE_FAVOUR, 1.0)
+    order = np.lexsort((played.scores[:, 1:].max(axis=1), played.scores[:, 0]))
+    along = np.cumsum(favour[order])
+    taken = order[np.searchsorted(along, (np.arange(count) + 0.5) * along[-1] / count)]
+    return played.take(taken), along[-1] / (count * favour[taken] * _GAMES * house.players)
 
 
 class _Rolls(NamedTuple):

@@ -1,26 +1,44 @@
-"""The numbers on the Farkle card for some rules and a size of table."""
+"""The numbers on the Farkle card: for some rules and a size of table, or for a loadout.
+
+With a loadout, each hand has a *bonus*: what rolling it adds at a middling turn total. A player
+takes the keep whose points and bonus add up to most; but the most points, if they would then bank.
+"""
 
 import contextlib
 import functools
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.run.cache import Arrays
-from simfarkle.farkle.model.game import house_of, needed_to_finish
-from simfarkle.farkle.model.graph import FREE, NEVER, NO_OFFER, may_bank, turn_graph
-from simfarkle.farkle.model.reachable import least_totals
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FREE,
+    NEVER,
+    NO_OFFER,
+    STOP,
+    TurnGraph,
+    may_bank,
+    turn_graph,
+)
+from simfarkle.farkle.model.pools import Pool
+from simfarkle.farkle.model.position import least_totals
+from simfarkle.farkle.model.state import house_of, needed_to_finish
+from simfarkle.farkle.policies.base import Thresholds, reached_at
 from simfarkle.farkle.policies.built_in import Table
 from simfarkle.farkle.policies.card_sheet import STRETCH, USUAL, Sheet, plain_sheet
-from simfarkle.farkle.policies.threshold_tables import Thresholds
 from simfarkle.farkle.rules import Rules, without_penalty
-from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wins.estimate import stored as estimates
-from simfarkle.farkle.wins.grid import make_grid, usual_turns
-from simfarkle.farkle.wins.values import solved_table
+from simfarkle.farkle.turn.backward import Choices, chosen
+from simfarkle.farkle.turn.choices import forward
+from simfarkle.farkle.turn.points import solve_thresholds, solve_turn
+from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.value import methods as estimates
+from simfarkle.farkle.value.two.grid import make_grid, usual_turns
+from simfarkle.farkle.value.two.values import solved_table
 
 CARD_VERSION = 2
 STATES = 2000
@@ -34,6 +52,10 @@ _SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
 
 Span = tuple[int, int] | None
 """The lowest and highest turn totals at which the choice hardly matters."""
+
+_MIDDLING = (0.15, 0.3, 0.45, 0.65, 0.9)
+"""The totals tried, in average turns."""
+_MOST_CELLS = 2**23
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,3 +210,43 @@ def _span(close: Bools, threshold: int | None, step: int) -> Span:
     while high < len(close) and close[high]:
         high += 1
     return (low * step, (high - 1) * step) if low < high else None
+
+
+class LoadoutCard(NamedTuple):
+    """Each is by hand, from one die up."""
+
+    bank_at: Thresholds
+    bonus: tuple[int, ...]
+
+
+@functools.lru_cache(maxsize=16)
+def loadout_card(rules: Rules, pool: Pool) -> LoadoutCard:
+    solved, graph = solve_thresholds(rules, True, 0.0, pool), turn_graph(rules, True, pool)
+    bank_at, cards = tuple(solved.bank_at()), []
+    for share in _MIDDLING:
+        level = min(graph.levels(max(int(share * solved.expected), 1)), solved.levels - 1)
+        after = solved.after[level, graph.by_dice()]
+        bonus = np.round((after - min(after.min(), level * graph.step)) / graph.step).astype(int)
+        cards.append(LoadoutCard(bank_at, tuple((bonus * graph.step).tolist())))
+    levels = min(reach(rules, 1e-3, pool), _MOST_CELLS // len(graph.keeps))
+    size = levels + graph.longest
+    actions = chosen(graph.forced(size), reached_at(graph, size, bank_at))
+    actions[levels:] = STOP
+
+    def mean(card: LoadoutCard) -> float:
+        return forward(graph, Choices(card_keeps(graph, card, actions), actions), None, None).mean
+
+    return max(cards, key=mean)
+
+
+def card_keeps(graph: TurnGraph, card: LoadoutCard, actions: Ints) -> Ints:
+    """`[level, class]`, as places, for a player with these actions."""
+    edges, starts = graph.edges, graph.edges.keep_start[graph.scoring]
+    bonus = np.array(card.bonus)[edges.keep_phase % len(graph.hands) - 1]
+    best = np.lexsort((-(edges.keep_gain * graph.step + bonus), graph.keep_class))[starts]
+    lands, which = np.unique(graph.lands[best], return_inverse=True)
+    levels = np.arange(len(actions) - graph.longest)[:, None] * len(graph.phases)
+    keeps = np.zeros((len(levels), len(graph.keeps)), np.uint8)
+    rolls_on = (actions.take(levels + lands) != BANK).take(which, axis=1)
+    keeps[:, graph.scoring] = (best - starts).astype(np.uint8) * rolls_on
+    return keeps

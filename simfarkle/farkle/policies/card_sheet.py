@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Ints, Record, as_int
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.jit.parts import part
 from simfarkle.farkle.model.decisions import BANK_NOW, NO, PRESS_IT
-from simfarkle.farkle.model.game import House, is_opened, last_turns_after, room_at
 from simfarkle.farkle.model.graph import NEVER, Edges, may_bank, too_large
+from simfarkle.farkle.model.state import House, is_opened, last_turns_after, room_at
 
 LINES = USUAL, NEAR, UNPRESSED, BEHIND, AHEAD = range(5)
 """The table, and the lines that look at the scores. The first line that fits is followed."""

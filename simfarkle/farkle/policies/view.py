@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import parse_count, parse_counts, parse_switch
-from simfarkle.core.policies.examiner import Reads
+from simfarkle.core.policies.determinism import Reads
 from simfarkle.farkle.model.graph import OPENED, QUALIFIED, TurnGraph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules, RulesLike

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.lanes import (
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.jit.lanes import (
     add,
     add_scaled,
     add_weighted,
@@ -20,7 +20,7 @@ from simfarkle.core.compiled.lanes import (
     larger,
     of_width,
 )
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.jit.parts import part
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, ROLL, Edges, forced_action
 from simfarkle.farkle.turn.keep_tree import TIE, KeepTree
 

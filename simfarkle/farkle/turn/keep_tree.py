@@ -8,7 +8,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.farkle.model.graph import TurnGraph
-from simfarkle.farkle.turn.best_of_keeps import Merged, merged_classes
+from simfarkle.farkle.turn.backward import Merged, merged_classes
 
 TIE = 1e-12
 """By which two chances may differ and still count as equal."""

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints, Record, as_int
-from simfarkle.core.compiled.answers import REFUSED, Closure, IllegalMove, call_answer
-from simfarkle.core.compiled.parts import part
-from simfarkle.core.run.seeds import Bits
+from simfarkle.core.jit.answers import REFUSED, Closure, IllegalMove, call_answer
+from simfarkle.core.jit.lanes import high_word
+from simfarkle.core.jit.parts import part
+from simfarkle.core.run.jobs import Bits
 from simfarkle.core.run.streams import below, draw
 from simfarkle.farkle.model.decisions import ANY_KEEP, BANK_NOW, EITHER, KEEP_WHAT, PRESS_IT, YES
-from simfarkle.farkle.model.game import House, is_opened, needed_to_finish, room_at
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
@@ -23,13 +23,24 @@ from simfarkle.farkle.model.graph import (
     ROLL,
     WIN,
     Edges,
+    Phase,
     TurnGraph,
     action_within,
     may_bank,
     too_large,
 )
-from simfarkle.farkle.model.states import States, best_rival
-from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, alias_table, roll_class
+from simfarkle.farkle.model.state import (
+    House,
+    States,
+    best_rival,
+    is_opened,
+    needed_to_finish,
+    room_at,
+)
+
+CHOICE_DRAWS = 1 << 23
+"""A random policy's choices come from the far half of a turn's draws."""
+ALIAS = np.dtype([("below", np.uint32), ("classes", np.uint32, 2)])
 
 NO_KEEP = -1
 FRESH = FREE, 0, 0
@@ -44,6 +55,43 @@ PLAYER = np.dtype(
     ],
     align=True,
 )
+
+
+def alias_table(graph: TurnGraph) -> NDArray[np.void]:
+    """A phase's classes are drawn equally often. Each stands if 32 further bits are `below` its
+    own, and otherwise gives way to the other of its `classes`."""
+    sizes = graph.phases["stop_class"] - graph.phases["first_class"]
+    shares = (graph.edges.class_chance * sizes[graph.class_phase]).tolist()
+    others = list(range(len(shares)))
+    for own in map(graph.classes, range(len(graph.phases))):
+        short = [rolled for rolled in own if shares[rolled] < 1]
+        over = [rolled for rolled in own if shares[rolled] >= 1]
+        while short and over:
+            filled = short.pop()
+            others[filled] = over[-1]
+            shares[over[-1]] -= 1 - shares[filled]
+            if shares[over[-1]] < 1:
+                short.append(over.pop())
+    table = np.empty(len(shares), ALIAS)
+    table["below"] = np.clip(np.round(np.multiply(shares, 2**32)), 0, 2**32 - 1)
+    table["classes"] = np.column_stack([np.arange(len(shares)), others])
+    return table
+
+
+@part
+def roll_class(phase: Phase, aliases: NDArray[np.void], bits: Bits) -> int:
+    first = np.uint64(phase["first_class"])
+    count = np.uint64(phase["stop_class"]) - first
+    drawn = aliases[first + high_word(bits, count)]
+    # An index, since a conditional would become a branch that is often mispredicted.
+    rolled: int = drawn["classes"][np.uint64(bits * count >> np.uint64(32) >= drawn["below"])]
+    return rolled
+
+
+def packed_phases(phases: NDArray[np.void]) -> NDArray[np.void]:
+    """All that `roll_class` reads of them, packed close for the fastest loops."""
+    fields = ["first_class", "stop_class"]
+    return phases[fields].astype([(field, np.uint32) for field in fields])
 
 
 def player_of(answer: Closure) -> np.void:

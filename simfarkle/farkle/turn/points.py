@@ -1,4 +1,10 @@
-"""The most expected points in one turn."""
+"""The most expected points: in one turn, and in the long run where a streak of farkles costs.
+
+For streaks, let E(c) be the best expected turn when a farkle costs c, and g the long-run mean.
+The streak's last farkle costs the penalty. Any earlier one costs what it takes from the next turn:
+
+    c[s] = g − E(c[s + 1]),    and    g = E(c[0]).
+"""
 
 import functools
 from dataclasses import dataclass
@@ -10,6 +16,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.graph import BANK, FREE, NEVER, NO_OFFER, OPENED, TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
+from simfarkle.farkle.model.state import house_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward import Endings, TurnValues, backward
 from simfarkle.farkle.turn.reach import MAX_REACH, levels_to_bank, reach
@@ -19,6 +26,9 @@ TIE = 1e-9
 MOST_KEEPS_WEIGHED = 4 * 10**9
 """Over all the levels of a turn with weighted dice or a cap."""
 _HIGHEST_THRESHOLD = 100 * limits.TARGET
+
+_TOLERANCE = 1e-8
+_MAX_ROUNDS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,3 +215,47 @@ def points_endings(rules: Rules, opened: bool, levels: int) -> Endings:
     graph = turn_graph(rules, opened)
     totals = np.arange(levels + graph.longest)[:, None] * float(graph.step)
     return Endings(np.broadcast_to(totals, (len(totals), len(graph.phases))))
+
+
+@functools.lru_cache(maxsize=16)
+def long_run(rules: Rules, pool: Pool = FAIR) -> tuple[float, tuple[float, ...]] | None:
+    """The best mean a turn, and a farkle's cost by streak. None unless streaks cost points."""
+    house = house_of(rules, 1)
+    if not house.streak or house.penalty == NEVER:
+        return None
+    penalty = float(house.penalty * house.unit)
+
+    def expected(cost: float) -> float:
+        return solve_turn(rules, farkle_cost=cost, pool=pool).expected
+
+    def surplus(mean: float) -> tuple[float, tuple[float, ...]]:
+        costs = [penalty]
+        for _ in range(house.streak - 1):
+            costs.insert(0, mean - expected(costs[0]))
+        return expected(costs[0]) - mean, tuple(costs)
+
+    # The surplus is convex, piecewise linear and falls with a slope of at least one, so secants
+    # reach its root in a few rounds.
+    mean, slope = expected(0.0), -1.0
+    gap, costs = surplus(mean)
+    for _ in range(_MAX_ROUNDS):
+        if abs(gap) < _TOLERANCE * max(1.0, abs(mean) / 1000):
+            return mean, costs
+        move = -gap / slope
+        mean, before = mean + move, gap
+        gap, costs = surplus(mean)
+        slope = min((gap - before) / move, -1.0)
+    raise SimfarkleError("The long-run mean did not converge. Try a smaller streak_penalty.")
+
+
+def farkle_cost(rules: Rules, streak: int | None, pool: Pool = FAIR) -> float:
+    """What the next farkle costs in points. With no streak given, penalties are ignored."""
+    if streak is None or not house_of(rules, 1).streak:
+        return 0.0
+    solved = long_run(rules, pool)
+    if solved is None:
+        raise SimfarkleError(
+            'With streak_penalty="all", the cost of a farkle depends on the score. '
+            "Use advise or press with --scores, or leave out --farkles."
+        )
+    return solved[1][streak]

@@ -10,8 +10,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.farkle.model.graph import NEVER, TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules
-from simfarkle.farkle.turn.backward import Endings, backward
-from simfarkle.farkle.turn.best_of_keeps import weigher
+from simfarkle.farkle.turn.backward import Endings, backward, weigher
 
 CUT_OFF = 1e-15
 MAX_REACH = 150_000

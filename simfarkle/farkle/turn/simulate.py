@@ -17,21 +17,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints, as_int
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.parts import part
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.dice import distinct_rolls, every_roll
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.run.jobs import Play, Tally
+from simfarkle.core.inputs.notation import distinct_rolls, every_roll
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.jit.parts import part
+from simfarkle.core.run.jobs import Bits, Play, Tally
 from simfarkle.core.run.moments import add_moments
-from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import below, below_many, draw, trial_stream
 from simfarkle.farkle.model.decisions import ANY_KEEP
 from simfarkle.farkle.model.graph import BANK, FREE, ROLL, Edges, TurnGraph
-from simfarkle.farkle.model.pools import FAIR, spelled_out
-from simfarkle.farkle.model.roll_classes import pool_classes, roll_faces
+from simfarkle.farkle.model.pools import FAIR, pool_classes, roll_faces, spelled_out
 from simfarkle.farkle.turn.backward import Choices
-from simfarkle.farkle.turn.sampling import CHOICE_DRAWS, alias_table, roll_class
+from simfarkle.farkle.turn.playing import CHOICE_DRAWS, alias_table, roll_class
 
 _BLOCK = 2048
 FARKLED = 1  # as a row

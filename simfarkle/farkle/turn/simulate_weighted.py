@@ -12,15 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.compiled.parts import part
-from simfarkle.core.run.jobs import Play, Tally
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.jit.parts import part
+from simfarkle.core.run.jobs import Bits, Play, Tally
 from simfarkle.core.run.moments import add_moments
-from simfarkle.core.run.seeds import Bits
 from simfarkle.core.run.streams import draw, trial_stream
 from simfarkle.farkle.model.graph import BANK, FARKLE, ROLL, Edges, TurnGraph
 from simfarkle.farkle.turn.backward import Choices
-from simfarkle.farkle.turn.sampling import alias_table, roll_class
+from simfarkle.farkle.turn.playing import alias_table, roll_class
 from simfarkle.farkle.turn.simulate import FARKLED, check_tables, play_by_chance, tosses_coins
 
 _BLOCK = 2048

@@ -8,14 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, JOKER, SUITS
+from simfarkle.core.inputs.notation import FACE_DOWN, JOKER, SUITS
+from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.policies.seats import SEATS, ask_seat
-from simfarkle.core.run.deck import DECK, add_jokers, deal, discard, draw_card, new_deck
-from simfarkle.core.run.seeds import Bits
-from simfarkle.core.run.streams import draw
-from simfarkle.golf.keys import FLIP_RULES, MOST_PLAYERS
-from simfarkle.golf.model.choices import Choices, best_slot, by_card
+from simfarkle.core.run.jobs import Bits
+from simfarkle.core.run.streams import DECK, add_jokers, deal, discard, draw, draw_card, new_deck
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS, card_values, column_points, rank_values
 from simfarkle.golf.model.table import (
     ANY_SLOT,
@@ -32,12 +29,15 @@ from simfarkle.golf.model.table import (
     TAKE,
     TURN_UP,
     YES_OR_NO,
+    Choices,
     Index,
+    best_slot,
+    by_card,
     face_down_slots,
     first_legal,
     next_player,
 )
-from simfarkle.golf.rules import Rules
+from simfarkle.golf.rules import FLIP_RULES, MOST_PLAYERS, Rules
 
 Holes = NDArray[np.void]
 

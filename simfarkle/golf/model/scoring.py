@@ -3,9 +3,8 @@
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.cards import JOKER, SUITS
-from simfarkle.golf.keys import joker_pair_points
-from simfarkle.golf.rules import Rules
+from simfarkle.core.inputs.notation import JOKER, SUITS
+from simfarkle.golf.rules import Rules, joker_pair_points
 
 SLOTS, COLUMNS = 6, 3
 

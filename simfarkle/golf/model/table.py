@@ -1,19 +1,25 @@
 """The table: all that a player can see, and so all that a policy is ever given.
 
 Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
+
+A policy whose move depends only on its own layout and the card can be listed as *choices*. It turns
+up the first card allowed, and none if it need not. A simulation reads such a list itself, since
+calling a policy would cost more than the move does.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.answers import to_fixed_tuple
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN, JOKER
-from simfarkle.golf.keys import MOST_PLAYERS
+from simfarkle.core.arrays import Ints, Record
+from simfarkle.core.inputs.notation import FACE_DOWN, JOKER
+from simfarkle.core.jit.answers import to_fixed_tuple
+from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.view import View
+from simfarkle.golf.rules import MOST_PLAYERS
 
 TURN_UP, TAKE, PLACE, FLIP, FLIP_INSTEAD, OVER = range(6)
 """The questions, in the order of `Policy._QUESTIONS`."""
@@ -66,6 +72,19 @@ TABLE = np.dtype(
     ],
     align=True,
 )
+
+Choices = NDArray[np.void]
+Columns = tuple[Record, Record, Record]
+
+CHOICES = np.dtype([("moves", np.uint8, (COLUMNS, WIDE, WIDE, WIDE)), ("filled", np.int64)])
+"""The best move in each column, by its upper card, its lower one and the card offered.
+
+A move is its place in the order of preference and then its slot, so that the least is the best.
+"""
+
+_SLOT_BITS, _SLOT_MASK = 3, 0b111
+UNWANTED = 0xFF >> _SLOT_BITS
+_NO_MOVE = UNWANTED << _SLOT_BITS | NO_SLOT
 
 
 @inline
@@ -121,3 +140,36 @@ def view_of(table: Record) -> View:
         table.hole + 1,
         totals,
     )
+
+
+def tabulate(order: Ints) -> Choices:
+    """From each swap's place in the order of preference, or `UNWANTED`, by the card lifted, the
+    other card of its column, and the card offered. Ties go to the lowest slot."""
+
+    def moves(slot: int) -> Ints:
+        return np.where(order == UNWANTED, _NO_MOVE, order << _SLOT_BITS | slot)
+
+    choices = np.ones(1, CHOICES)
+    for column in range(COLUMNS):
+        upper, lower = moves(1 + column), moves(1 + column + COLUMNS).swapaxes(0, 1)
+        choices["moves"][0, column, :BY_RANK, :BY_RANK, :BY_RANK] = np.minimum(upper, lower)
+    return choices
+
+
+def choices_of(minds: Sequence[NDArray[np.void]]) -> Choices:
+    """Those of a policy that is no table are not `filled`."""
+    return np.concatenate([m if m.dtype == CHOICES else np.zeros(1, CHOICES) for m in minds])
+
+
+@inline
+def by_card(choices: Record, own: Record) -> Columns:
+    """Each column's best move with this layout, by the card offered."""
+    moves = choices.moves
+    return moves[0, own[1], own[4]], moves[1, own[2], own[5]], moves[2, own[3], own[6]]
+
+
+@inline
+def best_slot(columns: Columns, card: int) -> int:
+    """Where the card goes, or no slot if it is not wanted."""
+    (left, middle, right), offered = columns, np.uint64(card)
+    return min(left[offered], middle[offered], right[offered]) & _SLOT_MASK  # type: ignore[no-any-return]

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.cards import NAMES
-from simfarkle.golf.wording import layout_text
+from simfarkle.core.inputs.notation import NAMES
+from simfarkle.golf.rules import layout_text
 
 
 class View(NamedTuple):

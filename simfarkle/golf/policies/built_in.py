@@ -6,11 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.policies.base import Named
-from simfarkle.core.policies.card_games import CardPolicy
-from simfarkle.golf.keys import MAX_VALUE
+from simfarkle.core.policies.base import CardPolicy, Named
 from simfarkle.golf.model.view import View
-from simfarkle.golf.rules import Rules
+from simfarkle.golf.rules import MAX_VALUE, Rules
 
 
 class Policy(CardPolicy):

@@ -10,20 +10,30 @@ several climbs; and, with jokers or a rule that changes a hole's pace, the simpl
 import functools
 import hashlib
 import itertools
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.climb import best_numbers
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.inputs.cards import FACE_DOWN
-from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.optimizers import best_numbers
+from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
-from simfarkle.core.run.seeds import Bits, seed_key
+from simfarkle.core.run.jobs import Bits, seed_key
 from simfarkle.core.run.streams import trial_stream
-from simfarkle.golf.model.hole import Holes, deal_hole, make_move, new_holes, next_answer
+from simfarkle.golf.model.hole import (
+    Holes,
+    deal_hole,
+    make_move,
+    margin_of,
+    new_holes,
+    next_answer,
+    play_out,
+)
 from simfarkle.golf.model.scoring import SLOTS, mean_and_spread
 from simfarkle.golf.model.table import (
     BY_RANK,
@@ -37,8 +47,7 @@ from simfarkle.golf.model.table import (
     TURN_UP,
     partner,
 )
-from simfarkle.golf.policies.built_in import Strong
-from simfarkle.golf.policies.card_play_off import Numbers, play_off
+from simfarkle.golf.policies.built_in import Expected, Policy, Strong
 from simfarkle.golf.policies.card_player import (
     BONUSES,
     CARD_MIND,
@@ -47,16 +56,22 @@ from simfarkle.golf.policies.card_player import (
     best_saving,
     flip_for_draw,
     keeps,
+    play_card,
     takes,
 )
-from simfarkle.golf.policies.outlook import survey
 from simfarkle.golf.policies.strong import (
     WEIGHTS_FILE,
     weigh_discards,
     weigh_flips,
     weigh_swaps,
 )
+from simfarkle.golf.policies.value import survey
 from simfarkle.golf.rules import Rules
+
+Numbers = tuple[int, ...]
+
+_HOLES = 40_000
+_CHUNK = 500  # a kernel is deaf to Ctrl-C until it returns
 
 _VERSION = 8
 _SEED = 2**53  # above any seed that is drawn for a user
@@ -72,6 +87,40 @@ _MOVED_TOGETHER = [
 ]
 """A card's count, with the savings that are asked for."""
 _WORTH_A_SENTENCE = 0.0003  # spreads a turn: about a hundredth of a point a hole
+
+
+class _Candidate(Policy):
+    def __init__(self, numbers: Numbers) -> None:
+        self._numbers = numbers
+
+    @staticmethod
+    def _kernel() -> Any:
+        return play_card
+
+    def _mind(self, rules: Rules) -> NDArray[np.void]:
+        return np.array([self._numbers], CARD_MIND)
+
+
+@kernel
+def _first_seats_margin(holes: Holes, key: Bits, start: int) -> int:
+    hole, margin = holes[0], 0
+    for trial in range(start, start + _CHUNK):
+        deal_hole(hole, trial_stream(key, trial), np.int64(0), trial % hole.table.players)  # type: ignore[arg-type]
+        play_out(hole)
+        margin += margin_of(hole, np.int64(0))  # type: ignore[arg-type]
+    return margin
+
+
+def play_off(rules: Rules, cards: Iterable[Numbers], key: Bits) -> Numbers:
+    """The card with the best margin at a table of `expected`. Each is all of a `CARD_MIND`."""
+
+    def margin(card: Numbers) -> int:
+        field = [_Candidate(card), *[Expected()] * (rules.players - 1)]
+        holes = new_holes(rules)
+        with Lineup(field, rules).seated(holes[0]["seats"]):
+            return sum(_first_seats_margin(holes, key, start) for start in range(0, _HOLES, _CHUNK))
+
+    return min(dict.fromkeys(cards), key=margin)
 
 
 @kernel

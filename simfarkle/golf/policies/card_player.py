@@ -3,9 +3,9 @@
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.compiled.parts import part
-from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.kernels import inline, kernel
+from simfarkle.core.jit.parts import part
 from simfarkle.golf.model.scoring import COLUMNS, SLOTS
 from simfarkle.golf.model.table import (
     ANY_SLOT,

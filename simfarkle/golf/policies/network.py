@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.parts import part
+from simfarkle.core.jit.parts import part
 from simfarkle.golf.model.table import BY_RANK, Index
 
 MOST_DOWN = 4

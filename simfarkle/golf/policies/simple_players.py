@@ -3,11 +3,10 @@
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.compiled.parts import pick
-from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.kernels import inline, kernel
+from simfarkle.core.jit.parts import pick
 from simfarkle.core.run.streams import below, draw
-from simfarkle.golf.model.choices import UNWANTED, Choices, best_slot, by_card, tabulate
 from simfarkle.golf.model.scoring import card_values
 from simfarkle.golf.model.table import (
     BY_RANK,
@@ -15,9 +14,14 @@ from simfarkle.golf.model.table import (
     NO_SLOT,
     PLACE,
     TAKE,
+    UNWANTED,
+    Choices,
     Index,
+    best_slot,
+    by_card,
     first_legal,
     partner,
+    tabulate,
 )
 from simfarkle.golf.rules import Rules
 

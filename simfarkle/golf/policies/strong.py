@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.compiled.jit import inline, kernel
-from simfarkle.core.inputs.cards import FACE_DOWN
+from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.golf.model.scoring import COLUMNS, column_points, mean_and_spread, rank_values
 from simfarkle.golf.model.table import (
     BY_SLOT,
@@ -24,7 +24,7 @@ from simfarkle.golf.model.table import (
     first_legal,
     partner,
 )
-from simfarkle.golf.policies.outlook import NO_GIFT, STRONG_MIND, appraise, consider, survey
+from simfarkle.golf.policies.value import NO_GIFT, STRONG_MIND, appraise, consider, survey
 from simfarkle.golf.rules import Rules
 
 Weights = dict[str, NDArray[np.float32]]

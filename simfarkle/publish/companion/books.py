@@ -3,29 +3,31 @@
 Saved games store their book, so a key here may be added, but never changed or removed.
 """
 
+import base64
 import hashlib
 import itertools
 import json
+import zlib
 from typing import Any
 
 import numpy as np
 
 from simfarkle import farkle, yahtzee
 from simfarkle.core.inputs import limits
-from simfarkle.core.report.formats import printable
-from simfarkle.core.report.table import rules_label
-from simfarkle.core.review.record_files import header_lines
-from simfarkle.core.rules.base import GameRules
+from simfarkle.core.records.reading import header_lines
+from simfarkle.core.report.table import printable, rules_label
+from simfarkle.core.rules import GameRules
 from simfarkle.farkle.keys import FACES
-from simfarkle.farkle.model.game import house_of
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.reachable import bank_ways
-from simfarkle.farkle.model.referee import LONGEST_CHECKED
+from simfarkle.farkle.model.position import bank_ways
+from simfarkle.farkle.model.state import house_of
+from simfarkle.farkle.referee import LONGEST_CHECKED
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
-from simfarkle.yahtzee.boxes import box_label, face_of
-from simfarkle.yahtzee.model.keeps import ROLLS
-from simfarkle.yahtzee.model.scoring import points_table
+from simfarkle.yahtzee.keys import box_label, face_of
+from simfarkle.yahtzee.model.dice import ROLLS, points_table
 from simfarkle.yahtzee.model.tables import FIVE_OF, game_tables
+
+MOST = 2**16 - 1
 
 Data = dict[str, Any]
 _PHASE_FIELDS = (
@@ -38,6 +40,22 @@ _PHASE_FIELDS = (
     "roll_from",
     "offer",
 )
+
+
+def packed(values: Any) -> str:
+    """Whole numbers up to `MOST`: their differences, low bytes before high ones, compressed."""
+    steps = np.diff(np.ravel(values).astype("<u2"), prepend=np.uint16(0)).astype("<u2")
+    return base64.b64encode(zlib.compress(steps.view(np.uint8).reshape(-1, 2).T.tobytes())).decode()
+
+
+def packed_chances(chances: Any) -> str:
+    """As angles, which tell apart the chances nearest to 0 and to 1."""
+    return packed(np.rint(MOST * np.arcsin(np.sqrt(np.clip(chances, 0, 1))) / (np.pi / 2)))
+
+
+def listed_values(values: Any) -> Any:
+    """Small arrays go as they are, to seven digits."""
+    return np.char.mod("%.7g", values).astype(float).tolist()
 
 
 def _book(rules: GameRules, **keys: Any) -> Data:

@@ -1,7 +1,9 @@
-"""The companion as a part of the site: one page with everything in it, and what installs it."""
+"""The companion as a part of the site: one page with everything in it."""
 
 import hashlib
 import json
+import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,20 +12,47 @@ import jinja2
 
 from simfarkle import farkle, yahtzee
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.records.ledger import WIN_LIMITS
+from simfarkle.core.records.reading import game_names, header_lines
 from simfarkle.core.report.charts import INK, ORANGE, pip_centres
-from simfarkle.core.review.ledger import WIN_LIMITS
-from simfarkle.core.review.record_files import game_names, header_lines
-from simfarkle.core.rules.base import GameRules
-from simfarkle.farkle.model.notation import WORDS
+from simfarkle.core.rules import GameRules
+from simfarkle.farkle.notation import WORDS
 from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
-from simfarkle.publish.companion.bundle import SCRIPTS, bundle
 from simfarkle.publish.companion.farkle_tables import farkle_tables, fit_models
 from simfarkle.publish.companion.yahtzee_tables import yahtzee_tables
 from simfarkle.publish.parts import Part
-from simfarkle.yahtzee.boxes import BY_NAME
+from simfarkle.yahtzee.keys import BY_NAME
+
+SCRIPTS = Path(__file__).with_name("scripts")
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
+_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
 
 _HERE = Path(__file__).parent
 _ICON_SIZES = (192, 512)
+
+
+def bundle(entry: str) -> str:
+    """Each module becomes a function that returns its exports, after those that it imports."""
+    modules: dict[Path, str] = {}
+
+    def include(path: Path) -> str:
+        name = "_".join(path.relative_to(SCRIPTS).with_suffix("").parts).replace("-", "_")
+        if path not in modules:
+
+            def taken(found: re.Match[str]) -> str:
+                imported = include(Path(os.path.normpath(path.parent / found[2])))
+                return f"const {found[1]} = {imported};\n"
+
+            text = _IMPORT.sub(taken, _COMMENT.sub("", path.read_text("utf-8")))
+            names, text = [name for _, name in _EXPORT.findall(text)], _EXPORT.sub(r"\1", text)
+            modules[path] = (
+                f"const {name} = (() => {{\n{text}return {{ {', '.join(names)} }};\n}})();\n"
+            )
+        return name
+
+    include(SCRIPTS / entry)
+    return '"use strict";\n' + "".join(modules.values())
 
 
 class Companion(Part):

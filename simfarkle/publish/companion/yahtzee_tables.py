@@ -3,15 +3,14 @@
 import numpy as np
 
 from simfarkle.core.arrays import Floats
-from simfarkle.publish.companion.books import Data
-from simfarkle.publish.companion.packing import MOST, packed, packed_chances
-from simfarkle.yahtzee.judging import point_limits
+from simfarkle.publish.companion.books import MOST, Data, packed, packed_chances
+from simfarkle.yahtzee.api.reviews import point_limits
 from simfarkle.yahtzee.model.tables import bits_of, cards_by_round, game_tables, row_cards
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.solver.needs import every_need, most_to_come
-from simfarkle.yahtzee.solver.pages import best_pages, endings
-from simfarkle.yahtzee.solver.points import best_values, fill_outcomes
-from simfarkle.yahtzee.solver.wins.chances import ERROR_AT_EVENS
+from simfarkle.yahtzee.value.chances import ERROR_AT_EVENS
+from simfarkle.yahtzee.value.needs import every_need, most_to_come
+from simfarkle.yahtzee.value.pages import best_pages, endings
+from simfarkle.yahtzee.value.points import best_values, fill_outcomes
 
 _VALUE_LETTERS, _PROSPECT_LETTERS = 2_600_000, 1_800_000
 """The most for the two large tables, so that the page stays under 5 MB."""

@@ -1,1 +1,1 @@
-"""The rules compiled: dice, scoring, scorecards, and the record of a game."""
+"""The rules compiled: dice, scoring and scorecards."""

@@ -1,4 +1,4 @@
-"""Rules compiled to arrays.
+"""Rules compiled to arrays, and how the solved tables are laid out.
 
 A *card* is a number with a bit for each open box, and one above them (`yahtzee_bit`) once further
 Yahtzees earn a bonus. A *fill* is one way to end a turn: a box and its points. A *row* is a card
@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Ints
-from simfarkle.core.compiled.parts import part
-from simfarkle.yahtzee.boxes import face_of
-from simfarkle.yahtzee.keys import upper_faces
-from simfarkle.yahtzee.model.keeps import ROLLS
-from simfarkle.yahtzee.model.scoring import points_table
+from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.jit.parts import part
+from simfarkle.yahtzee.keys import face_of, upper_faces
+from simfarkle.yahtzee.model.dice import ROLLS, points_table
 from simfarkle.yahtzee.rules import Rules
 
 USUAL_SCORES, MOST_SCORES = 5, 8
@@ -223,3 +221,16 @@ def _joker_tables(rules: Rules, open_boxes: Ints, upper_bits: int) -> tuple[Ints
             forced = np.select([own > 0, lower > 0], [own, lower], open_boxes)
             allowed[:, face] = np.where(yahtzee_filled, forced, open_boxes)
     return allowed, joker
+
+
+class NeedTable(NamedTuple):
+    starts: Ints
+    """A row's chances lie from `starts[row]` to `starts[row + 1]`."""
+    skipped: Ints
+    """By row: the needs, from 1 up, that cannot arise and have no place."""
+    chances: Floats
+
+    def chance(self, rows: Any, needs: Any) -> Floats:
+        places = self.starts[rows] + needs - 1 - self.skipped[rows]
+        within = (places >= self.starts[rows]) & (places < self.starts[rows + 1])
+        return np.asarray(np.where(within, self.chances[places * within], needs <= 0))

@@ -1,18 +1,18 @@
-"""Policies: the base class for a user's own, and the built-in ones. Each names its `Player`."""
+"""Policies: the base class for a user's own, the built-in ones, and their text."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.dice import Dice
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.notation import Dice
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
 from simfarkle.core.policies.base import GamePolicy, built_in_method, is_ours
-from simfarkle.yahtzee.model.keeps import KEEPS, STAND
+from simfarkle.core.policies.loading import Catalogue, Kind
+from simfarkle.yahtzee.engine.interface import Player, new_games, place
+from simfarkle.yahtzee.model.dice import KEEPS, STAND
 from simfarkle.yahtzee.model.tables import game_tables
-from simfarkle.yahtzee.play.interface import Player, new_games, place
-from simfarkle.yahtzee.policies.card.fitting import CardPlayer
-from simfarkle.yahtzee.policies.card.short import ShortCardPlayer
+from simfarkle.yahtzee.policies.card_fitting import CardPlayer
 from simfarkle.yahtzee.policies.own_players import OwnPlayer
 from simfarkle.yahtzee.policies.players import (
     GreedyPlayer,
@@ -21,6 +21,7 @@ from simfarkle.yahtzee.policies.players import (
     TargetPlayer,
     ToWinPlayer,
 )
+from simfarkle.yahtzee.policies.short_card import ShortCardPlayer
 from simfarkle.yahtzee.policies.view import Turn
 from simfarkle.yahtzee.rules import Rules
 
@@ -143,3 +144,12 @@ def _move(make: _Maker, turn: Turn, rolls_left: int) -> int:
     games, *rivals = (place(player.game, new_games(player.game, 1), *each) for each in standings)
     games.streams[0], games.rolls[0] = hash((card, turn.score, turn._roll)) % 2**64, turn._roll
     return int(player.begin_turn(games, rivals)(rolls_left)[0])
+
+
+PolicyLike = Policy | type[Policy] | str
+PoliciesLike = Iterable[PolicyLike] | PolicyLike
+
+_KINDS = {kind._WORD: Kind(kind) for kind in (Optimal, ToWin, Greedy, Card, Random)}
+_KINDS["card"] = Kind(Card, switches=("short",))
+_CATALOGUE = Catalogue(Policy, {**_KINDS, "target": Kind(Target, "250")})
+one_policy, many_policies = _CATALOGUE.one, _CATALOGUE.many

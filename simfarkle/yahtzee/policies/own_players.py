@@ -13,17 +13,16 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.dice import parse_dice
 from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.notation import parse_dice
 from simfarkle.core.policies.base import GamePolicy
-from simfarkle.core.policies.examiner import BadAnswerError, DeterminismCheck
-from simfarkle.yahtzee.boxes import parse_box
-from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
-from simfarkle.yahtzee.model.scorecard import open_boxes
-from simfarkle.yahtzee.model.sheets import Sheet
-from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player
+from simfarkle.core.policies.determinism import BadAnswerError, DeterminismCheck
+from simfarkle.yahtzee.engine.interface import Decide, Games, NotExactError, Player
+from simfarkle.yahtzee.keys import parse_box
+from simfarkle.yahtzee.model.dice import KEEP_NUMBER, PARTIAL, ROLL_COUNT, STAND, WITHIN
+from simfarkle.yahtzee.model.state import Sheet, open_boxes
 from simfarkle.yahtzee.policies.view import HISTORY, RIVALS, Turn
-from simfarkle.yahtzee.solver.pages import blank_pages
+from simfarkle.yahtzee.value.pages import blank_pages
 
 MOST_QUESTIONS = 10_000_000
 """An exact mean is not attempted if it would ask the policy more often than this."""

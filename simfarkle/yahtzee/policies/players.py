@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.yahtzee.model.keeps import KEEP_NUMBER, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
+from simfarkle.yahtzee.engine.interface import Decide, Games, NotExactError, Player, Reading
+from simfarkle.yahtzee.engine.simulate import find_pages, pick
+from simfarkle.yahtzee.model.dice import KEEP_NUMBER, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
 from simfarkle.yahtzee.model.tables import (
     bits_of,
     empty_card,
@@ -15,15 +17,12 @@ from simfarkle.yahtzee.model.tables import (
     legal_fills,
     row_of,
 )
-from simfarkle.yahtzee.play.interface import Decide, Games, NotExactError, Player, Reading
-from simfarkle.yahtzee.play.simulate import find_pages, pick
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.solver.lanes import LANES
-from simfarkle.yahtzee.solver.needs import most_to_come, need_table
-from simfarkle.yahtzee.solver.pages import best_pages, blank_pages
-from simfarkle.yahtzee.solver.points import best_values
-from simfarkle.yahtzee.solver.wins.estimate import winning_pages
-from simfarkle.yahtzee.solver.wins.prospects import Prospects, whole_prospects
+from simfarkle.yahtzee.value.estimate import Prospects, whole_prospects, winning_pages
+from simfarkle.yahtzee.value.needs import most_to_come, need_table
+from simfarkle.yahtzee.value.pages import best_pages, blank_pages
+from simfarkle.yahtzee.value.points import best_values
+from simfarkle.yahtzee.value.turn import LANES
 
 _FIRST_WHIM = 64  # or later, to lie past the draws of the dice
 _PAGES_AT_ONCE = 1024  # few enough to be copied into the book from the processor's cache

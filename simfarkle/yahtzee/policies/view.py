@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.dice import dice_text
-from simfarkle.core.policies.examiner import Reads
-from simfarkle.yahtzee.model.keeps import ROLLS, Faces
-from simfarkle.yahtzee.model.scorecard import open_boxes
-from simfarkle.yahtzee.model.sheets import Sheet
+from simfarkle.core.inputs.notation import dice_text
+from simfarkle.core.policies.determinism import Reads
+from simfarkle.yahtzee.model.dice import ROLLS, Faces
+from simfarkle.yahtzee.model.state import Sheet, open_boxes
 from simfarkle.yahtzee.rules import Rules
 
 CARD, HISTORY, RIVALS = 1, 2, 4

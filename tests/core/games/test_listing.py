@@ -11,9 +11,9 @@ import pytest
 from pyarrow import parquet
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.games import files
-from simfarkle.core.games.columns import margins_of
+from simfarkle.core.games import rows as files
 from simfarkle.core.games.listing import Listing
+from simfarkle.core.games.rows import margins_of
 from simfarkle.core.inputs import limits
 from simfarkle.core.report import charts
 from simfarkle.core.run import runner

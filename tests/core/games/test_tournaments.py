@@ -10,11 +10,10 @@ import pytest
 from pytest import approx
 
 from simfarkle import farkle, golf, trash, yahtzee
-from simfarkle.core.games.shares import no_outcomes, seat_shares, win_shares
+from simfarkle.core.games.contests import no_outcomes, seat_shares, win_shares
 from simfarkle.core.report.estimates import Z95, Paired
-from simfarkle.core.run.jobs import merge
+from simfarkle.core.run.jobs import merge, seed_key
 from simfarkle.core.run.seating import Seating
-from simfarkle.core.run.seeds import seed_key
 
 
 class Jealous(yahtzee.Policy):

@@ -1,7 +1,7 @@
 import pytest
 
 from simfarkle import SimfarkleError
-from simfarkle.core.inputs.cards import check_copies, parse_cards
+from simfarkle.core.inputs.notation import check_copies, parse_cards
 
 
 @pytest.mark.parametrize(

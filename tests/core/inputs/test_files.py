@@ -5,7 +5,7 @@ import pytest
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.inputs import files
-from simfarkle.farkle.policies.threshold_tables import read_thresholds
+from simfarkle.farkle.policies.base import read_thresholds
 
 WESTERN = ["Zoë", "Müller’s", "Ÿ€", "£$%^&*()!!", "“×2” – 1½", "<meta charset=koi8-r> é", "a"]
 SHAPES = ['name="{}"', "# {}\ntarget = 5000\n", "dice;bank_at\n" + "1;{}\n" * 40, "#{}"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from simfarkle import SimfarkleError
-from simfarkle.core.inputs.dice import parse_dice
+from simfarkle.core.inputs.notation import parse_dice
 from simfarkle.core.inputs.parsing import parse_count, parse_counts
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from simfarkle import SimfarkleError, golf, trash
-from simfarkle.core.policies import user_methods
+from simfarkle.core.policies import seats
 
 BUILT_IN = [golf.Random, golf.Threshold, golf.Expected, golf.Strong, golf.Card]
 BUILT_IN += [trash.Take, trash.Draw]
@@ -78,13 +78,13 @@ def test_policies_that_compare_equal_each_play_their_own_moves():
     ("game", "example"), [(golf, "golf_players.py:Hasty"), (trash, "trash_players.py:LowCards")]
 )
 def test_the_example_policies_compile(game, example, monkeypatch):
-    outcomes, attempt = [], user_methods._Method.compile
+    outcomes, attempt = [], seats._Method.compile
 
     def noted(method):
         outcomes.append(attempt(method))
         return outcomes[-1]
 
-    monkeypatch.setattr(user_methods._Method, "compile", noted)
+    monkeypatch.setattr(seats._Method, "compile", noted)
     policy = str(Path(__file__).parents[3] / "data/policies" / example)
     game.tournament([policy, policy], games=2000, seed=1)
     assert set(outcomes) == {True}

@@ -10,7 +10,7 @@ from simfarkle.core.policies.base import identity
 from simfarkle.farkle.policies.text import _CATALOGUE as FARKLE
 from simfarkle.golf.policies.text import _CATALOGUE as GOLF
 from simfarkle.trash.policies import _CATALOGUE as TRASH
-from simfarkle.yahtzee.policies.text import _CATALOGUE as YAHTZEE
+from simfarkle.yahtzee.policies.built_in import _CATALOGUE as YAHTZEE
 
 NEEDED = {"BankAt": [300], "Table": ["350/250/450/1050/3100/never"], "Target": [250]}
 BUILT_IN = [

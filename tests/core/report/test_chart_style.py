@@ -13,8 +13,7 @@ from matplotlib.text import Text
 
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.report import charts
-from simfarkle.core.report.looks import Look
-from simfarkle.core.report.style import is_dark
+from simfarkle.core.report.style import Look, is_dark
 from tests.publish.test_chart_text import text_faults
 
 SLOW = pytest.mark.slow

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from simfarkle import farkle
-from simfarkle.core.report.commands import command_line
-from simfarkle.core.report.printing.marks import copyable
-from simfarkle.core.report.printing.result import card_command
+from simfarkle.core.printing.marks import copyable
+from simfarkle.core.printing.result import card_command
+from simfarkle.core.report.phrases import command_line
 
 NAMES = ["Mum's rules", "a & b | c > d ^ (e)", "$HOME `id` %PATH% !!", 'a "b" “c”', "'a'", "a\\"]
 NAMES += ["Zoë 🎲", "a\nb\u202e", "\\u0041"]

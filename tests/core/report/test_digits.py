@@ -1,6 +1,6 @@
 import pytest
 
-from simfarkle.core.report.digits import chance_digits, enough_digits, too_close
+from simfarkle.core.report.phrases import chance_digits, enough_digits, too_close
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import pytest
 from matplotlib.image import imread
 
 from simfarkle import SimfarkleError, farkle, golf, yahtzee
-from simfarkle.core.report.printing import drawing, marks, pictures
-from simfarkle.core.report.printing.page import Dice, Page, Section, Steps, Text
-from simfarkle.core.report.printing.result import Content, card_command, make_card
+from simfarkle.core.printing import drawing, marks
+from simfarkle.core.printing import marks as pictures
+from simfarkle.core.printing.page import Dice, Page, Section, Steps, Text
+from simfarkle.core.printing.result import Content, card_command, make_card
 from tests.core.report.test_chart_style import NOT_IN_DEJAVU
 from tests.proofreading import HOSTILE_NAMES, proofread
 

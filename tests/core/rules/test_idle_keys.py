@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
-from simfarkle.core.report.printing.result import card_command
-from simfarkle.yahtzee.boxes import EVERY_BOX
+from simfarkle.core.printing.result import card_command
+from simfarkle.yahtzee.keys import EVERY_BOX
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
 from tests.yahtzee import plain as plain_yahtzee

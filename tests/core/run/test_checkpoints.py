@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.run.jobs import Job
+from simfarkle.core.run.jobs import STREAM_VERSIONS, Job
 from simfarkle.core.run.runner import one_command, simulate
-from simfarkle.core.run.seeds import STREAM_VERSIONS
 
 TRIALS = 10_000
 

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from simfarkle import farkle
-from simfarkle.core.compiled.jit import kernel
-from simfarkle.core.inputs.dice import roll_numbers
-from simfarkle.core.run.deck import DECK, add_jokers, deal, new_deck
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.core.run.streams import below, draw, trial_stream
+from simfarkle.core.inputs.notation import roll_numbers
+from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.core.run.streams import DECK, add_jokers, below, deal, draw, new_deck, trial_stream
 from tests import plain_streams
 
 pytestmark = pytest.mark.kernels
@@ -97,7 +96,7 @@ def test_shuffles_are_fair():
 
 
 def test_intervals_cover_the_exact_value_95_times_in_100(monkeypatch):
-    from simfarkle.farkle.verbs import comparison
+    from simfarkle.farkle.api import comparison
 
     rules, field = farkle.Rules(), [farkle.BankAt(300), farkle.MaxPoints()]
     plans = {policy: comparison.make_plan(policy, rules) for policy in field}

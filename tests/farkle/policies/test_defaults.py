@@ -3,8 +3,7 @@
 import pytest
 
 from simfarkle import farkle
-from simfarkle.farkle.policies.defaults import default_notes
-from simfarkle.farkle.policies.text import one_policy
+from simfarkle.farkle.policies.text import default_notes, one_policy
 
 
 class Bold(farkle.Policy):

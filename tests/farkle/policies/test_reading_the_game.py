@@ -3,9 +3,9 @@
 import pytest
 
 from simfarkle import SimfarkleError, farkle
-from simfarkle.core.policies.examiner import DeterminismCheck
-from simfarkle.farkle.play.exact.match import exact_wins
-from tests.farkle.play.test_games import assert_same_games, further_game_rules, random_game_rules
+from simfarkle.core.policies.determinism import DeterminismCheck
+from simfarkle.farkle.exact_match.match import exact_wins
+from tests.farkle.engine.test_games import assert_same_games, further_game_rules, random_game_rules
 
 pytestmark = pytest.mark.kernels
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, farkle, golf, yahtzee
-from tests.farkle.play.test_games import assert_same_games
+from tests.farkle.engine.test_games import assert_same_games
 
 SHORT = farkle.Rules(target=2000)
 BUILT_IN = {

@@ -6,7 +6,7 @@ from pytest import approx
 
 from simfarkle import farkle
 from simfarkle.farkle.model.graph import NEVER, turn_graph
-from simfarkle.farkle.policies.plans import mean_points
+from simfarkle.farkle.policies.tabulation import mean_points
 from simfarkle.farkle.policies.text import one_policy
 from simfarkle.farkle.turn.backward import Endings, backward
 from simfarkle.farkle.turn.backward_simd import LANES, new_batch, solve_turns

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from simfarkle import SimfarkleError, farkle
+from simfarkle.farkle.api import best_loadout
 from simfarkle.farkle.turn import best_pools
-from simfarkle.farkle.verbs import best_loadout
 from tests.farkle import plain_weighted
 from tests.farkle.house_rules import random_rules, with_further_keys
 

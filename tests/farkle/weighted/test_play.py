@@ -9,11 +9,11 @@ import pytest
 from simfarkle import SimfarkleError, farkle
 from simfarkle.core.games.contests import Games
 from simfarkle.core.run.seating import Seating
+from simfarkle.farkle.engine.arena import FarkleEngine
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.loadouts import parse_loadouts
-from simfarkle.farkle.play.tables import FarkleEngine
-from simfarkle.farkle.turn.sampling import alias_table
-from simfarkle.farkle.wins import worths
+from simfarkle.farkle.turn.playing import alias_table
+from simfarkle.farkle.value.two import weighted
 from tests.farkle import plain_weighted
 from tests.farkle.house_rules import random_rules, with_further_keys
 
@@ -193,9 +193,9 @@ def test_a_round_robin_and_rollouts():
 
 def test_too_many_perfect_moves_are_refused_before_the_solve(monkeypatch):
     pools = tuple(each.pool for each in parse_loadouts(KC, RIVALS, None, 2))
-    cells = len(worths.best_worths(KC, (pools,)).after)
-    assert 0.8 * cells < worths._fewest_cells(KC, pools) <= cells
-    monkeypatch.setattr(worths, "best_values", None)
+    cells = len(weighted.best_worths(KC, (pools,)).after)
+    assert 0.8 * cells < weighted._fewest_cells(KC, pools) <= cells
+    monkeypatch.setattr(weighted, "best_values", None)
     rules = farkle.Rules.load(KC, target=12000)
     dice = "heavenly kingdom, odd, lucky, weighted, favourable, strip"
     with pytest.raises(SimfarkleError, match=r"take at least 2\.1 GB"):

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import golf
-from simfarkle.core.policies.lineups import Lineup
+from simfarkle.core.policies.seats import Lineup
 from simfarkle.golf.model.hole import deal_hole, make_move, new_holes, next_answer
 from simfarkle.golf.model.table import OVER, PLACE
 from simfarkle.golf.policies.text import one_policy

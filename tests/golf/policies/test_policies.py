@@ -9,11 +9,10 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, golf
-from simfarkle.core.policies import user_methods
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.golf.printed.advice import card_sentences
-from simfarkle.golf.printed.page import measure_cost
-from simfarkle.golf.verbs.comparison import holes_job
+from simfarkle.core.policies import seats
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.golf.api.matches import holes_job
+from simfarkle.golf.cheatsheet import card_sentences, measure_cost
 from tests.golf import plain
 from tests.golf.heedless import HeedlessCard, HeedlessStrong
 from tests.golf.house_rules import HOUSES
@@ -135,7 +134,7 @@ def test_an_error_after_compiling_still_comes_from_the_users_code(monkeypatch):
 
     play = holes_job([Rare(), golf.Threshold(0)], golf.Rules(players=2), 1).play
     play(seed_key(2), 0, 1)
-    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 1)
+    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 1)
     with pytest.raises(SimfarkleError, match=r"take\(\) raised IndexError"):
         play(seed_key(2), 1, 5000)
     assert play.engine.lineup.methods.compiled
@@ -172,7 +171,7 @@ class Borrowing(Lowball):
 @pytest.mark.parametrize(("kind", "compiles"), [(Halving, 1), (Planning, 0), (Borrowing, 1)])
 def test_compiling_changes_no_move(kind, compiles, monkeypatch):
     played = played_in_two_chunks(kind())[1:]
-    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 10**9)
     assert played == (played_in_two_chunks(Lowball())[1], compiles)
 
 
@@ -188,7 +187,7 @@ def test_threads_do_not_share_a_policy_in_mid_turn():
 @pytest.mark.slow
 def test_a_policy_with_helpers_and_floats_compiles_and_plays_the_same(monkeypatch):
     compiled = played_in_two_chunks(Hurried())[1:]
-    monkeypatch.setattr(user_methods, "_TRIAL_QUESTIONS", 10**9)
+    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 10**9)
     assert compiled == (played_in_two_chunks(Hurried())[1], True)
 
 

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from simfarkle import golf
-from simfarkle.core.policies.lineups import Lineup
-from simfarkle.core.run.seeds import seed_key
+from simfarkle.core.policies.seats import Lineup
+from simfarkle.core.run.jobs import seed_key
 from simfarkle.golf.model.hole import new_holes, next_answer
 from simfarkle.golf.model.table import BY_RANK, BY_SLOT, TABLE, TAKE
 from simfarkle.golf.policies import card_fitting, network

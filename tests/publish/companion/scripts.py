@@ -3,18 +3,17 @@
 from typing import NamedTuple
 
 from simfarkle import farkle, yahtzee
-from simfarkle.core.review.record_files import read_record
-from simfarkle.farkle.model import referee as farkle_referee
+from simfarkle.core.records.reading import read_record
+from simfarkle.farkle import referee as farkle_referee
 from simfarkle.farkle.model.graph import WIN
 from simfarkle.farkle.model.position import Position, move_in_words
-from simfarkle.farkle.model.standing import Standing
+from simfarkle.farkle.model.state import Standing
 from simfarkle.farkle.ranking import rank
 from simfarkle.farkle.scoring import keeps_of
-from simfarkle.yahtzee.model import referee as yahtzee_referee
-from simfarkle.yahtzee.model.keeps import ROLL_NUMBER
-from simfarkle.yahtzee.model.scorecard import open_boxes
-from simfarkle.yahtzee.model.sheets import Sheet
-from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
+from simfarkle.yahtzee import records as yahtzee_referee
+from simfarkle.yahtzee.model.dice import ROLL_NUMBER
+from simfarkle.yahtzee.model.state import Sheet, open_boxes
+from simfarkle.yahtzee.rules import fill_in_words, keep_in_words
 from tests.publish.companion.pages import number
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from simfarkle import SimfarkleError, farkle, yahtzee
-from simfarkle.core.review.record_files import header_lines
+from simfarkle.core.records.reading import header_lines
 from tests import records
 from tests.publish.companion.pages import Tab, build
 

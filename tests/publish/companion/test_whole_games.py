@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 from simfarkle import farkle, yahtzee
-from simfarkle.yahtzee.solver.wins.chances import ERROR_AT_EVENS
+from simfarkle.yahtzee.value.chances import ERROR_AT_EVENS
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.publish.companion.pages import Tab, build
 from tests.publish.companion.scripts import farkle_script, yahtzee_script

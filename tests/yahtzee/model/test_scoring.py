@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
-from simfarkle.yahtzee.boxes import parse_box
+from simfarkle.yahtzee.keys import parse_box
 from simfarkle.yahtzee.model.tables import MOST_SCORES, game_tables
 from tests.yahtzee import plain
 

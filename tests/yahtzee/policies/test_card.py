@@ -6,12 +6,11 @@ import re
 import pytest
 
 from simfarkle import yahtzee
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.model.keeps import KEEPS, ROLL_NUMBER, STAND
-from simfarkle.yahtzee.play.simulate import play_games
-from simfarkle.yahtzee.policies.card.fitting import CardPlayer
-from simfarkle.yahtzee.policies.card.patterns import NO_FIT, later_lines, opening_lines
-from simfarkle.yahtzee.policies.card.short_lines import short_lines
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.yahtzee.engine.simulate import play_games
+from simfarkle.yahtzee.model.dice import KEEPS, ROLL_NUMBER, STAND
+from simfarkle.yahtzee.policies.card_fitting import CardPlayer
+from simfarkle.yahtzee.policies.card_lines import NO_FIT, later_lines, opening_lines, short_lines
 from tests.yahtzee import plain
 from tests.yahtzee.card_reader import read_line
 

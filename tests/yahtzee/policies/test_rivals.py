@@ -9,9 +9,9 @@ from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
 from simfarkle.core.games.contests import Games
+from simfarkle.core.run.jobs import seed_key
 from simfarkle.core.run.seating import Seating
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.play.simulate import YahtzeeEngine, play_games
+from simfarkle.yahtzee.engine.simulate import YahtzeeEngine, play_games
 from simfarkle.yahtzee.policies.built_in import seat_players
 from tests.yahtzee import plain, tables
 from tests.yahtzee.policies.test_policies import RULES, Collector, commonest

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from simfarkle import yahtzee
-from simfarkle.core.report.printing.layout import lay_out
-from simfarkle.core.report.printing.marks import Words
-from simfarkle.core.run.seeds import seed_key
-from simfarkle.yahtzee.model.keeps import KEEPS, STAND
-from simfarkle.yahtzee.model.keeps import ROLLS as NUMBERED_ROLLS
-from simfarkle.yahtzee.model.scorecard import parse_scorecard
+from simfarkle.core.printing.layout import lay_out
+from simfarkle.core.printing.marks import Words
+from simfarkle.core.run.jobs import seed_key
+from simfarkle.yahtzee.engine.exact import policy_values
+from simfarkle.yahtzee.engine.simulate import play_games
+from simfarkle.yahtzee.model.dice import KEEPS, STAND
+from simfarkle.yahtzee.model.dice import ROLLS as NUMBERED_ROLLS
+from simfarkle.yahtzee.model.state import parse_scorecard
 from simfarkle.yahtzee.model.tables import empty_card, row_of
-from simfarkle.yahtzee.play.simulate import play_games
-from simfarkle.yahtzee.play.values import policy_values
-from simfarkle.yahtzee.policies.card.short import ShortCardPlayer
 from simfarkle.yahtzee.policies.players import OptimalPlayer
-from simfarkle.yahtzee.solver.points import best_values
+from simfarkle.yahtzee.policies.short_card import ShortCardPlayer
+from simfarkle.yahtzee.value.points import best_values
 from tests.proofreading import HOSTILE_NAMES, proofread
 from tests.yahtzee import plain
 from tests.yahtzee.card_reader import ShortCardReader

@@ -1,1 +1,0 @@
-"""Rules as checked data, from presets and files."""

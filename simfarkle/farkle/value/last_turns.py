@@ -1,0 +1,220 @@
+"""A final round, solved exactly for any number of players.
+
+All that matters of those who have played is the best score, how many share it, and whether all have
+opened. So each player to come has a turn solved for every best score, from the last player back.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simfarkle.core.arrays import Floats, Ints
+from simfarkle.farkle.model.graph import (
+    BANK,
+    FARKLE,
+    NO_OFFER,
+    STOP,
+    TurnGraph,
+    top_from,
+    turn_graph,
+)
+from simfarkle.farkle.model.state import (
+    House,
+    Mover,
+    States,
+    end_turn,
+    house_of,
+    is_opened,
+    room_at,
+)
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.turn.backward import Endings, backward
+from simfarkle.farkle.turn.backward_simd import LANES, follow_turns, new_batch, solve_turns
+from simfarkle.farkle.turn.keep_tree import TIE, keep_tree
+from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.value.value_function import (
+    LAST_TURNS_CUT_OFF,
+    Catching,
+    TerminalValues,
+    ValueFunction,
+)
+
+_MOST_DEFICITS_SOLVED = 1024
+_LEADERS = 1
+_tree = functools.lru_cache(maxsize=4)(keep_tree)
+
+
+class _Turns(NamedTuple):
+    """One player's endings. Arrays are by `[whose chance, best score]`; the mover's is first."""
+
+    bank: Floats
+    """And by `[level, opened phase]`."""
+    farkle: Floats
+    stop: Floats
+
+
+def _solve(
+    graph: TurnGraph, turns: _Turns, room: Ints, opened: bool, whose: Sequence[int] = (0,)
+) -> Floats:
+    """`[whose chance, best score, level, phase of the mover's first stage]`: of rolling there."""
+    edges, tree, (_, count, levels, phases) = graph.edges, _tree(graph), turns.bank.shape
+    own, other = (new_batch(edges, tree, levels) for _ in range(2))
+    start, rolls = 0 if opened else edges.unopened, np.zeros(turns.bank.shape)
+    for first in range(0, count, LANES):
+        lanes = np.minimum(first + np.arange(LANES), count - 1)
+        used = min(LANES, count - first)
+        own.room[0] = room[lanes]
+        for player in whose:
+            batch = other if player else own
+            batch.bank[:] = turns.bank[player, lanes].reshape(LANES, -1).T
+            batch.farkle[0], batch.stop[0] = turns.farkle[player, lanes], turns.stop[player, lanes]
+            if player:
+                follow_turns(edges, tree, own, other, levels - 1, opened)
+            else:
+                solve_turns(edges, tree, own, levels - 1, opened)
+            solved = batch.roll.reshape(-1, len(edges.phases), LANES)[
+                :levels, start : start + phases
+            ]
+            rolls[player, first : first + used] = solved[..., :used].transpose(2, 0, 1)
+    return rolls
+
+
+class LastTurns(ValueFunction):
+    """For one state. Chances are listed as the mover's, the leaders', then later players'."""
+
+    def __init__(self, rules: Rules, state: States, reached: int) -> None:
+        """`reached` is the highest level at which the mover has a choice to make."""
+        super().__init__(rules, state.scores.shape[1])
+        house, best = self.house, state.scores.max()
+        self._scores, self._streaks = state.scores[0], state.streaks[0]
+        self._left = int(state.last_turns[0])
+        beyond = max(best, self._scores[0] + reached * house.step) - best
+        beyond += self.graph.gate // house.unit + reach(rules, LAST_TURNS_CUT_OFF) * house.step
+        self._bests = best + np.arange(1 + beyond * (not house.exact and self._left > 1))
+        self._leaders = self._scores == best
+        self._now = 0, int(self._leaders.sum()), bool(is_opened(self._scores[self._left :]).all())
+        self._solved: dict[tuple[int, int, bool], Floats] = {}
+        self._everybody = False
+
+    def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
+        """With a top of its own: the level that passes any score which could matter."""
+        bank, farkle, stop = (each[0] for each in self._endings(*self._now))
+        top, room = np.array([bank.shape[1] - 1]), room_at(self.house, self._scores[:1])
+        return TerminalValues(top, room, bank, np.stack([farkle, stop], axis=1))
+
+    def wins(self, state: States, own: float | None = None) -> list[float]:
+        if not self._everybody:  # later players' chances take longer, so advice goes without
+            self._everybody = True
+            self._solved.clear()
+        mover, held, *later = self._rolls(*self._now)[:, 0, 0, 0]
+        wins = held * self._leaders / self._leaders.sum()
+        wins[: self._left] = mover, *later
+        return [float(chance) for chance in wins]
+
+    def _rolls(self, player: int, ties: int, opened: bool) -> Floats:
+        if (player, ties, opened) not in self._solved:
+            turns, score = self._endings(player, ties, opened), self._scores[player]
+            room = np.full(turns.bank.shape[1], room_at(self.house, score))
+            # Where all the chances are listed, the leaders' is what the others leave.
+            whole = self._everybody or player == self._left - 1
+            solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
+            rolls = _solve(self.graph, turns, room, is_opened(score), solved)
+            if whole:
+                rolls[_LEADERS] = np.maximum(1 - rolls.sum(axis=0), 0)
+            self._solved[player, ties, opened] = rolls
+        return self._solved[player, ties, opened]
+
+    def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
+        """`opened`: whether all those who have played, or have no turn left, have."""
+        house, graph, score = self.house, self.graph, self._scores[player]
+        passing = (self._bests[-1] - score) // house.step + 1
+        top = top_from(graph.period, max(passing, graph.levels(graph.gate)))
+        levels = np.arange(top + 1)
+        bank = self._after(player, ties, opened, BANK, levels)
+        farkle, stop = (
+            self._after(player, ties, opened, how, levels[:1]) for how in (FARKLE, STOP)
+        )
+        return _Turns(bank, farkle[..., 0, 0], stop[..., 0, 0])
+
+    def _after(self, player: int, ties: int, opened: bool, ending: int, levels: Ints) -> Floats:
+        """`[whose chance, best score, level, opened phase]`."""
+        left, later = self._left - player, self._scores[player + 1 : self._left]
+        others_opened = opened and bool(is_opened(later).all())
+        next_score = self._scores[(player + 1) % len(self._scores)]
+        mover = Mover(
+            self._scores[player], self._streaks[player], 0, left, others_opened, next_score
+        )
+        after = end_turn(self.house, mover, ending, levels)
+        # A new best score can be shared only by those who have played since.
+        bests = self._bests[: len(self._bests) if ties <= player else 1] - self._bests[0]
+        scores, offers = after.score - self._bests[0], levels * after.may_press
+        shape = 2 + len(later) * self._everybody, len(bests), len(levels)
+        chances = np.zeros((*shape, self.graph.edges.stage_phases))
+
+        def then(tied: int, has_opened: bool, best: Ints, offer: Ints) -> Floats:
+            """The leaders' chance, then the later players', as the next turn begins."""
+            if left == 1:
+                return np.ones((1, *np.broadcast_shapes(best.shape, offer.shape), 1))
+            rolls = self._rolls(player + 1, tied, opened and has_opened)
+            values = _with_presses(self.graph, rolls, np.minimum(best, rolls.shape[1] - 1), offer)
+            return values[[1, 0, *range(2, len(values))][: shape[0] - 1]]
+
+        # Nobody banks short of the lead unless hot dice make them, so mostly no such offer arises.
+        forced = self.graph.phases["roll_from"].any()
+        for has_opened in (False, True):
+            if len(at := np.flatnonzero(is_opened(after.score) == has_opened)):
+                span = slice(at[0], at[-1] + 1)
+                behind = offers[span] if forced else np.zeros(1, int)
+                chances[1:, :, span] = then(ties, has_opened, bests[:, None], behind)
+        if len(at := np.flatnonzero(scores >= 0)):
+            alone = then(1, True, scores[at], offers[at])
+            ahead = np.concatenate([alone[:1], 0 * alone[:1], alone[1:]])[:, None]
+            passed = (scores[at] > bests[:, None])[..., None]
+            np.copyto(chances[:, :, at[0] :], ahead, where=passed)
+            if len(at := at[scores[at] < len(bests)]):
+                tied = then(ties + 1, True, scores[at], offers[at])
+                each = tied[:1] / (ties + 1)
+                chances[:, scores[at], at] = np.concatenate([each, ties * each, tied[1:]])
+        return chances
+
+
+def _with_presses(graph: TurnGraph, rolls: Floats, best: Ints, offer: Ints) -> Floats:
+    """`[whose chance, ..., phase of the bank]`, once the mover has chosen whether to press."""
+    fresh, edges = rolls[:, best, 0, :1], graph.edges
+    offers = edges.phases["offer"][: edges.stage_phases]
+    if not len(edges.offer_phases):
+        return fresh
+    levels = np.minimum(offer, rolls.shape[2] - 1)
+    pressing = rolls[:, best, levels][..., edges.offer_phases[offers]]
+    takes = (pressing[0] > fresh[0] + TIE) & (offers != NO_OFFER) & (offer > 0)[..., None]
+    return np.where(takes, pressing, fresh)
+
+
+def solve_catching(rules: Rules) -> Catching:
+    graph, house = turn_graph(rules), house_of(rules, 2)
+    gate, horizon = graph.levels(graph.gate), reach(rules, 1e-6)
+    deficits = np.arange((gate + horizon) * house.step)
+    # Past the gate only the points still needed matter, so one turn serves every press.
+    tie = graph.period * -(-(gate + horizon) // graph.period)
+    levels = np.arange(tie + graph.longest + reach(rules))
+    bank = np.repeat(_shares(house, levels, tie * house.step)[:, None], len(graph.phases), axis=1)
+    rolls = backward(graph, Endings(bank, 0, 0, 1.0, tie if house.exact else len(levels))).roll
+    by_deficit = rolls[np.maximum(tie - -(-deficits // house.step), 0)]
+    fresh, phases = np.tile(by_deficit[:, 0], (2, 1)), graph.edges.stage_phases
+    if len(deficits) <= _MOST_DEFICITS_SOLVED:
+        levels = np.arange(top_from(graph.period, gate + horizon) + 1)
+        bank = np.repeat(_shares(house, levels, deficits[:, None])[None, ..., None], phases, axis=3)
+        turns, room = (
+            _Turns(bank, *np.zeros((2, 1, len(deficits)))),
+            room_at(house, house.target - deficits),
+        )
+        fresh = np.stack(
+            [_solve(graph, turns, room, opened)[0, :, 0, 0] for opened in (False, True)]
+        )
+    return Catching(fresh, np.ascontiguousarray(by_deficit[:, graph.edges.offer_phases]))
+
+
+def _shares(house: House, levels: Ints, deficit: Ints | int) -> Floats:
+    return np.asarray((1 + np.sign(levels * house.step - deficit)) / 2)

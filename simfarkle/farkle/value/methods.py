@@ -1,0 +1,135 @@
+"""Which value function answers a question: the one place where a method is chosen."""
+
+import numpy as np
+
+from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.inputs.parsing import Count, parse_choice
+from simfarkle.core.run.cache import Arrays
+from simfarkle.core.run.jobs import resolve_workers
+from simfarkle.farkle.model.graph import turn_graph
+from simfarkle.farkle.model.pools import Pool
+from simfarkle.farkle.model.state import States
+from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.value.estimate.model import Model, Network
+from simfarkle.farkle.value.estimate.values import Estimated
+from simfarkle.farkle.value.three.numbering import make_cube
+from simfarkle.farkle.value.three.values import ThreePlayers, is_quick, is_solved
+from simfarkle.farkle.value.two.grid import make_grid
+from simfarkle.farkle.value.two.values import TwoPlayers, solved_table
+from simfarkle.farkle.value.value_function import (
+    ESTIMATE,
+    EXACT,
+    Accuracy,
+    Catching,
+    ValueFunction,
+    check_games_end,
+    last_turns_fit,
+)
+
+MODEL_VERSION = 3
+EFFORT = 1.0
+"""Scales the games and the training. Tests that need no accuracy lower it."""
+_ADAPTING_EFFORT = 0.1
+_PARTS = {"catching": Catching, "strength": Network, "press": Network}
+
+AUTO = "auto"
+
+
+def estimate(rules: Rules, players: int, workers: Count | None = None, like: int = 0) -> Estimated:
+    """`like` is another size of table, whose model is adapted: much sooner, and a little worse."""
+
+    def build() -> Arrays:
+        from simfarkle.farkle.value.estimate.fitting import fit_model
+
+        check_games_end(rules)
+        start = estimate(rules, like, workers).model if like else None
+        effort = EFFORT * (_ADAPTING_EFFORT if like else 1)
+        model, errors = fit_model(rules, players, resolve_workers(workers), effort, start)
+        arrays = {"numbers": np.append(model.mean_turn, errors), "sway": model.sway}
+        for part in _PARTS:
+            arrays |= {f"{part} {k}": v for k, v in getattr(model, part)._asdict().items()}
+        return arrays
+
+    key = {"players": players, "model": MODEL_VERSION, "effort": EFFORT} | (
+        {"like": like} if like else {}
+    )
+    arrays = solved_table("farkle-estimate", rules, build, **key)
+    # Copies, since kernels compiled for the arrays of the fitting would not take read-only ones.
+    parts = {
+        part: kind(*(arrays[f"{part} {field}"].copy() for field in kind._fields))  # type: ignore[attr-defined]
+        for part, kind in _PARTS.items()
+    }
+    mean_turn, *errors = arrays["numbers"].tolist()
+    model = Model(mean_turn, sway=arrays["sway"].copy(), **parts)
+    return Estimated(rules, players, model, Accuracy(ESTIMATE, *errors))
+
+
+def parse_method(method: object) -> str:
+    return parse_choice(method, "method", (AUTO, EXACT, ESTIMATE))
+
+
+def table_method(rules: Rules, players: int, method: str, using_cache: bool = False) -> str:
+    """For whole games. An exact one that cannot be had is refused."""
+    if method == AUTO:
+        solved = players == 3 and (is_quick(rules) or (using_cache and is_solved(rules)))
+        method = EXACT if players == 2 or solved else ESTIMATE
+    if method == EXACT and players > 3:
+        raise SimfarkleError(
+            f"Only two or three players can be solved exactly, not {players}, until the final "
+            "round. Use the estimate (--method estimate)."
+        )
+    if method == EXACT:
+        (make_grid if players == 2 else make_cube)(rules)
+    return method
+
+
+def check_weighted(players: int, method: str) -> None:
+    """Nothing but the exact solution for two knows of weighted dice."""
+    if players > 2:
+        raise SimfarkleError(
+            f"With weighted dice, only two players can be solved for the win, not {players}.\n"
+            "Give two scores; or simulate, with tournament or advise --against max-points."
+        )
+    if method == ESTIMATE:
+        raise SimfarkleError("The estimate knows only fair dice. With a loadout, use method exact.")
+
+
+def value_function(
+    rules: Rules,
+    players: int,
+    method: str = AUTO,
+    workers: Count | None = None,
+    pools: tuple[Pool, ...] = (),
+) -> ValueFunction:
+    """For whole games. `pools` are in turn order, unless all dice are fair."""
+    if pools:
+        check_weighted(players, method)
+        return TwoPlayers(rules, workers, pools)
+    if table_method(rules, players, method, using_cache=True) == ESTIMATE:
+        return estimate(rules, players, workers)
+    return TwoPlayers(rules, workers) if players == 2 else ThreePlayers(rules, workers)
+
+
+def value_function_at(
+    rules: Rules,
+    state: States,
+    total: int = 0,
+    method: str = AUTO,
+    workers: Count | None = None,
+    pools: tuple[Pool, ...] = (),
+) -> ValueFunction:
+    """For one turn, as far as this total. A final round is solved exactly wherever it fits."""
+    players = state.scores.shape[1]
+    if pools or not state.last_turns[0] or (players == 2 and method != ESTIMATE):
+        return value_function(rules, players, method, workers, pools)
+    level = total // turn_graph(rules).step
+    if last_turns_fit(rules, state, level):
+        from simfarkle.farkle.value.last_turns import LastTurns
+
+        return LastTurns(rules, state, level)
+    if method == EXACT:
+        raise SimfarkleError(
+            "These scores are too many steps apart to solve the final round exactly. "
+            "Use the estimate (--method estimate)."
+        )
+    return value_function(rules, players, ESTIMATE, workers)

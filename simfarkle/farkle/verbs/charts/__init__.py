@@ -1,1 +1,0 @@
-"""Farkle's charts."""

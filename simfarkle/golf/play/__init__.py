@@ -1,1 +1,0 @@
-"""Holes and matches between policies."""

@@ -1,1 +1,0 @@
-"""One hand, and what a policy sees of it."""

@@ -1,1 +1,0 @@
-"""The printed card's lines and prices, and how they are fitted."""

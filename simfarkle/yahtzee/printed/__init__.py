@@ -1,1 +1,0 @@
-"""The card to print."""

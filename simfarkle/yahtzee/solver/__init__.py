@@ -1,1 +1,0 @@
-"""Best play, for points or for the points needed."""

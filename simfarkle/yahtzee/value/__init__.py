@@ -1,0 +1,1 @@
+"""Best play: for points, for the points needed, or to beat rivals."""
