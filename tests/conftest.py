@@ -69,12 +69,6 @@ class Cli:
     def json(self, line):
         return json.loads(self(f"{line} --format json"))
 
-    def warning(self, line):
-        """What a command that succeeds says beside its result."""
-        printed = self._run(line, 0)
-        assert printed.out
-        return " ".join(printed.err.split())
-
     def error(self, line):
         printed = self._run(line, 2)
         assert printed.out == ""

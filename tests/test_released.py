@@ -1,7 +1,6 @@
 """Files that a release wrote. They are never edited, and must always open whole."""
 
 import json
-import re
 import shutil
 import tomllib
 import warnings
@@ -104,8 +103,9 @@ def restore(name):
 @pytest.mark.parametrize("name", [name for name in HALF_DONE if name.startswith("farkle")])
 def test_a_checkpoint_of_an_older_stream_reports_its_results_so_far(cli, name):
     _, done = restore(name)
-    warning = cli.warning(f"{HALF_DONE[name]} --checkpoint run.json")
-    assert re.search(f"other random streams.*its {done:,} ", warning)
+    with pytest.warns(UserWarning, match="other random streams") as warned:
+        assert cli.json(f"{HALF_DONE[name]} --checkpoint run.json")["rows"]
+    assert any(f"its {done:,} " in str(each.message) for each in warned)
     assert Path("run.json").read_bytes() == (RELEASED / f"{name}.json").read_bytes()
 
 

@@ -131,9 +131,7 @@ def read_back(path: Path) -> pd.DataFrame:
 
     try:
         with open(path, "rb") as file:
-            if _is_csv(path):
-                return pd.read_csv(file, float_precision="round_trip")
-            return pd.read_parquet(file)
+            return pd.read_csv(file) if _is_csv(path) else pd.read_parquet(file)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise SimfarkleError(f"Cannot read the games back from {path}: {reason}.") from None

@@ -184,7 +184,7 @@ class _Offers(NamedTuple):
     codes: Ints
     wins: Bools
     counting: Ints
-    """`[roll, face]`: the face if it is in some keep, or else `_IDLE`."""
+    """`[roll, face]`: the face if it is in some keep or a winning roll, or else `_IDLE`."""
     scored: list[Keep]
     start: Ints
     """Where a roll's ways of keeping start, in the next three."""
@@ -221,6 +221,8 @@ def _offers(rules: Rules, jokers: int) -> _Offers:
     kept = np.array([(*keep.dice, *(_ASIDE,) * (rules.dice - len(keep.dice))) for keep in scored])
     counting = np.full((len(faces), _IDLE), _IDLE, np.uint8)
     counting[roll[:, None], kept[number]] = kept[number]
+    wins = np.array([wins for _, wins in offers])
+    counting[wins] = np.arange(_IDLE)  # a roll can win at once with dice that score nothing
     counting[:, _ASIDE] = _ASIDE
 
     subsets = _FACE_CODES[faces] @ _subsets(rules.dice)
@@ -228,7 +230,6 @@ def _offers(rules: Rules, jokers: int) -> _Offers:
     wanted = _FACE_CODES[kept].sum(axis=1)[number]
     keep, dice = np.nonzero((subsets[roll] == wanted[:, None]) & rolled[roll])
     start = np.searchsorted(roll[keep], np.arange(len(faces) + 1))
-    wins = np.array([wins for _, wins in offers])
     ways = place[keep], number[keep], dice
     return _Offers(subsets[:, -1], wins, counting, list(scored), start, *ways)
 

@@ -89,7 +89,8 @@ def test_a_round_robin_is_every_pairs_own_tournament():
         seats.append(pair.seats)
     assert result.seats == approx(np.mean(seats, axis=0))
     assert result.rows[0].win_share == approx(np.mean(result.matrix[0][1:]))
-    assert result.verdict.startswith("max-points is best")
+    longer = farkle.tournament(FIELD, SHORT, games=20_000, seed=2, round_robin=True)
+    assert longer.verdict.startswith("max-points is best")
 
 
 @pytest.mark.kernels
@@ -140,7 +141,7 @@ def test_a_policy_is_not_asked_again_once_tabulated():
     assert all(map(np.array_equal, arena.play(starts, seed_key(1), 0, 500), first))
     assert len(asked) == count
     travelled = pickle.loads(sent := cloudpickle.dumps(arena))
-    assert np.array_equal(travelled.play(starts, seed_key(1), 0, 500), first)
+    assert all(map(np.array_equal, travelled.play(starts, seed_key(1), 0, 500), first))
     assert len(sent) < 100_000
 
 

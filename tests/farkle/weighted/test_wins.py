@@ -90,3 +90,9 @@ def test_fair_dice_as_a_loadout_change_nothing():
 def test_what_is_refused(rules, asked, message):
     with pytest.raises(SimfarkleError, match=message):
         farkle.solve(rules, **asked)
+
+
+def test_a_throw_wins_at_once_even_where_it_scores_nothing():
+    rules = farkle.Rules(dice=3, triples=[1000, 0, 0, 0, 0, 0], instant_win=(2,), target=1000)
+    odds = farkle.odds(rules, loadout="3 1:5:1:1:1:1")
+    assert "win at once in one throw of 8." in str(odds)

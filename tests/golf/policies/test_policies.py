@@ -76,8 +76,8 @@ def test_the_view_shows_the_table_from_the_movers_seat():
     assert (last.hole, last.totals.tolist()) == (2, [totals[1], totals[2], totals[0]])
 
 
-@pytest.mark.parametrize(("jokers", "ranks"), [(0, 14), (3, 15)])
-def test_the_view_has_a_place_for_jokers_only_where_there_are_some(jokers, ranks):
+@pytest.mark.parametrize(("jokers", "value"), [(0, 0), (3, -2)])
+def test_jokers_count_in_the_view_only_where_there_are_some(jokers, value):
     views = []
 
     class Watcher(Lowball):
@@ -86,9 +86,7 @@ def test_the_view_has_a_place_for_jokers_only_where_there_are_some(jokers, ranks
             return super().turn_up(view)
 
     golf.compare([Watcher(), "random"], golf.Rules(jokers=jokers, turn_up=1), deals=1, seed=1)
-    assert {(len(view.unseen), len(view.values), sum(view.unseen)) for view in views} == {
-        (ranks, ranks, 51 + jokers)
-    }
+    assert {(view.values[14], sum(view.unseen)) for view in views} == {(value, 51 + jokers)}
 
 
 @pytest.mark.slow

@@ -43,7 +43,7 @@ from simfarkle.farkle.value.two.grid import (
 )
 from simfarkle.farkle.value.value_function import TerminalValues, ValueFunction
 
-SOLVER_VERSION = 5
+SOLVER_VERSION = 6
 
 
 def table_key(rules: Rules, **more: object) -> dict[str, object]:
