@@ -38,8 +38,10 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    """Tests solve their tables afresh, and never touch the user's cache."""
-    os.environ["SIMFARKLE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """Each run solves its tables afresh, once for all its workers, and not in the user's cache."""
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    os.environ["SIMFARKLE_CACHE"] = str(shared / "cache")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -120,6 +120,8 @@ class Turn:
 
     def after(self, total, left, bankable, qualified):
         rules = self.rules
+        if rules.exact_target and total >= self.cap:
+            return total if total == self.cap else 0
         opens = qualified if rules.opening_counts == "roll" else total >= rules.opening
         may_bank = bankable and total >= rules.min_bank and (self.opened or opens)
         may_bank = may_bank and total % (rules.bank_step or 1) == 0

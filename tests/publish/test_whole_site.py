@@ -109,7 +109,8 @@ def test_strategies_have_plain_names_and_simulations_intervals(browser, site, ga
         assert not re.search(r"[a-z]:\d|max-|keep=|\b(take|strong|optimal) (wins|is)", words)
         simulated = page.locator(".numbers", has_text="(seed").locator("tbody tr")
         assert simulated.count()
-        assert all("±" in row for row in simulated.all_text_contents())
+        bare = [row for row in simulated.all_text_contents() if "±" not in row]
+        assert all("the card" in row for row in bare), "only a baseline has no error"
 
 
 def test_no_two_commands_write_one_file(site):

@@ -45,6 +45,11 @@ def loadout(
     from simfarkle.farkle.turn.best_pools import MOST_BOUNDED, best_pools
 
     rules, most, threads = Rules.load(rules), parse_cap(cap), resolve_workers(workers)
+    if most and rules.exact_target:
+        raise SimfarkleError(
+            "Loadouts are ranked far from an exact target, so leave out --cap. "
+            "For one loadout near it, use thresholds --loadout."
+        )
     names, stock = load_catalogue(catalogue), Counter[Die]()
     texts = items_of(any_order(have), "have") or [""]
     owned = [each for text in texts for each in parse_owned(text, "have", names)]

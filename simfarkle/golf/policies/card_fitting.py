@@ -73,7 +73,7 @@ Numbers = tuple[int, ...]
 _HOLES = 40_000
 _CHUNK = 500  # a kernel is deaf to Ctrl-C until it returns
 
-_VERSION = 8
+_VERSION = 9
 _SEED = 2**53  # above any seed that is drawn for a user
 _TURNS = 4_000
 _NO_FLIPS = (0, 0)
@@ -111,11 +111,11 @@ def _first_seats_margin(holes: Holes, key: Bits, start: int) -> int:
     return margin
 
 
-def play_off(rules: Rules, cards: Iterable[Numbers], key: Bits) -> Numbers:
-    """The card with the best margin at a table of `expected`. Each is all of a `CARD_MIND`."""
+def play_off(rules: Rules, cards: Iterable[Numbers], rival: Policy, key: Bits) -> Numbers:
+    """The card with the best margin at a table of this `rival`. Each is all of a `CARD_MIND`."""
 
     def margin(card: Numbers) -> int:
-        field = [_Candidate(card), *[Expected()] * (rules.players - 1)]
+        field = [_Candidate(card), *[rival] * (rules.players - 1)]
         holes = new_holes(rules)
         with Lineup(field, rules).seated(holes[0]["seats"]):
             return sum(_first_seats_margin(holes, key, start) for start in range(0, _HOLES, _CHUNK))
@@ -210,14 +210,16 @@ def _fit(rules: Rules) -> Arrays:
         for order in (directions, directions[::-1])
         for stride in (unit, 1)
     )
-    candidates = [tuple(each.tolist()) for each in climbs]
+    habits, flips, key = tuple(votes > 0), _NO_FLIPS, seed_key(_SEED)
+    cards = [(*each.tolist(), *habits, *flips) for each in climbs]
+    best = play_off(rules, cards, Expected(), key)[: len(NUMBERS)]
     if simpler := _simpler(rules):
         usual = card_numbers(simpler)[0].item()[: len(NUMBERS)]
-        warier = range(5 if rules.going_out_penalty else 1)
-        candidates += [_moved(usual, ("behind",), -unit * steps) for steps in warier]
-    habits, flips = tuple(votes > 0), _NO_FLIPS
-    cards = [(*numbers, *habits, *flips) for numbers in candidates]
-    best = play_off(rules, cards, seed_key(_SEED))[: len(NUMBERS)]
+        candidates = [usual, best]
+        if rules.going_out_penalty:
+            candidates += [_moved(usual, ("behind",), -unit * steps) for steps in range(1, 5)]
+        cards = [(*numbers, *habits, *flips) for numbers in candidates]
+        best = play_off(rules, cards, _Candidate(cards[0]), key)[: len(NUMBERS)]
     if rules.flip_as_turn:
         leads = range(-4 * unit, 16 * unit, max(unit // 2, 1))
         flips = min(itertools.product(range(1, SLOTS + 1), leads), key=lambda f: value(best, f))

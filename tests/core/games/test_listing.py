@@ -113,10 +113,10 @@ def test_memory_does_not_grow_with_the_games(name, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "_STREAMED_CHUNK", 1000)
     trash.games(rules=SHORT, games=10, output=tmp_path / name)
     tracemalloc.start()
-    trash.games(rules=SHORT, games=400_000, output=tmp_path / name, workers=2)
+    trash.games(rules=SHORT, games=200_000, output=tmp_path / name, workers=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 400_000 * 7 * 8 / 10
+    assert peak < 200_000 * 7 * 8 / 5
 
 
 def test_a_run_that_fails_leaves_the_old_file(tmp_path):

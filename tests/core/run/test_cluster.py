@@ -23,7 +23,7 @@ SIMULATIONS = [
     "farkle tournament bank:300 bank:500 random --round-robin --games 2k",
     "farkle advise 115234 --scores 500,1000,2000 --rollouts 2k",
     "farkle search --family threshold --players 3 --games 2k --set target=2000",
-    "farkle sweep opening 0 500 --games 2k",
+    "farkle sweep opening 0 500 --set target=1500 --games 2k",
     "yahtzee compare optimal random --games 3k --set boxes=upper",
     "yahtzee tournament optimal greedy to-win --games 3k --set boxes=upper",
     "trash simulate take draw --hands 20k",

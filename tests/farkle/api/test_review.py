@@ -181,13 +181,15 @@ def small_rules(seed):
     "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 2)) for n in range(1, 13)]
 )
 def test_books_balance_and_perfect_play_loses_nothing_under_any_rules(tmp_path, seed):
+    losses = []
     for game in range(1, 5):
         replayed, path = played(tmp_path, ["max-wins", "random"], small_rules(seed), game)
         by_wins, by_points = farkle.review(path), farkle.review(path, by="points")
         for result in (by_wins, by_points):
             assert_reproduces(result, replayed)
             assert_books_balance(result)
-        assert max(row.loss for row in by_wins.rows if row.player == "max-wins") < 1e-6
+        losses += [row.loss for row in by_wins.rows if row.player == "max-wins"]
+    assert max(losses) < 1e-6
 
 
 def assert_agrees_with_advice(result, replayed, tolerance):

@@ -213,9 +213,10 @@ def test_the_command(cli, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_default_card():
+def test_the_default_card(monkeypatch, own_plans):
+    monkeypatch.setattr(card_plan, "STATES", 8 * card_plan.STATES)  # as users get it
     printed = card()
-    assert printed.win_share > 0.475
+    assert printed.win_share > 0.48
     assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 10
 
 

@@ -44,9 +44,8 @@ def test_a_turn_has_no_press():
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [{}, {"exact": True}, {"round_robin": True}, {"scores": [0, 500]}])
 def test_every_kind_of_tournament_says_them(how):
-    result = farkle.tournament(
-        ["bank:300", "max-points"], farkle.Rules(target=1000), games=9, **how
-    )
+    how = how if "exact" in how else {"games": 9, **how}
+    result = farkle.tournament(["bank:300", "max-points"], farkle.Rules(target=1000), **how)
     assert "Default for bank:300 and max-points: press whenever" in str(result)
 
 
@@ -55,7 +54,7 @@ def test_games_and_sweeps_say_them():
     rules = farkle.Rules(target=1000)
     for result in (
         farkle.games(["bank:300", "random"], rules, games=9),
-        farkle.sweep("press", [False, True], rules, games=9),
+        farkle.sweep("press", [False, True], rules, against="bank:300", games=9),
         farkle.sweep("bank:X", [300, 400, 500, 600], rules, games=9),
     ):
         assert str(result).count("(keep=most)") == str(result).count("(press=points)") == 1

@@ -106,8 +106,15 @@ def test_an_exact_match_sees_what_is_read_through_a_copy(duplicate):
         turn = duplicate(turn)
         return turn.total >= (1000 if turn.score < turn.opponents[0] else 300)
 
-    result = farkle.tournament([subclass(farkle.Policy, bank=bank), "bank:300"], SHORT, exact=True)
-    assert result.rows[0].win_share == approx(0.4328, abs=5e-5)
+    def plainly(self, turn):
+        return turn.total >= (1000 if turn.score < turn.opponents[0] else 300)
+
+    def share(method):
+        field = [subclass(farkle.Policy, bank=method), "bank:300"]
+        return farkle.tournament(field, farkle.Rules(target=1000), exact=True).rows[0].win_share
+
+    blind = share(lambda self, turn: turn.total >= 300)
+    assert share(bank) == approx(share(plainly), abs=1e-9) != blind
 
 
 @pytest.mark.parametrize("duplicate", COPIES)

@@ -28,10 +28,18 @@ def test_the_reference_figure(no_wins):
     assert best.win is None and "left out" in str(found)
 
 
+def test_a_cap_under_an_exact_target_is_not_taken_for_a_ceiling():
+    with pytest.raises(SimfarkleError, match="leave out --cap"):
+        farkle.loadout("2 odd", farkle.Rules(exact_target=True), cap=1000)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_the_bounds_drop_no_leader(seed, no_wins, monkeypatch):
     rules = with_further_keys(random_rules(seed, nothing=0), seed, dice=3 + seed % 2)
-    dice, cap = plain_weighted.random_dice(seed, 7), [None, 1200][seed % 3 > 0]
+    dice, cap = (
+        plain_weighted.random_dice(seed, 7),
+        1200 if seed % 3 and not rules.exact_target else None,
+    )
     picks = itertools.combinations([*dice, *[plain_weighted.FAIR] * rules.dice], rules.dice)
     every = {plain_weighted.text(sorted(pick, key=str)) for pick in picks}
     means = [farkle.thresholds(rules, loadout=each, cap=cap).expected for each in every]

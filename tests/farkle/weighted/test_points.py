@@ -67,6 +67,8 @@ def test_what_jokers_score(roll, keeps):
 def test_any_rules_agree_with_rolling_each_die(seed):
     count, unopened, cap = 3 + (seed > 0) + (seed > 16), seed % 2 == 1, 1000 + 35 * seed
     rules = with_further_keys(random_rules(seed, nothing=500 * (seed == 7)), seed, dice=count)
+    if rules.exact_target:  # the cap is then to be landed on
+        cap -= cap % 100
     dice = plain_weighted.random_dice(seed, count)
     asked = {"loadout": plain_weighted.text(dice), "cap": cap, "unopened": unopened}
     plain = plain_weighted.Turn(rules, dice, cap, 20_000, not unopened)
@@ -78,6 +80,8 @@ def test_any_rules_agree_with_rolling_each_die(seed):
         roll = {place: source.choice(plain_weighted._sides(dice[place]))[0] for place in hand}
         typed, keeps = "".join(str(roll.get(n, "x")) for n in range(count)), {}
         for places, (points, bankable) in plain_weighted.keeps(rules, roll).items():
+            if rules.exact_target and points > cap:
+                continue
             left = tuple(place for place in hand if place not in places)
             keeps[places] = plain.after(
                 points, left, bankable, unopened and points >= rules.opening

@@ -48,7 +48,8 @@ def test_any_rules_agree_with_rolling_each_die(seed, final_round, keys, monkeypa
 
     @functools.cache
     def ours(score, other, streak, theirs, second):
-        game = {"scores": [score, other], "farkles": [streak, theirs], "seat": 1 + second}
+        game = {"scores": [score, other], "farkles": [streak, theirs]}
+        game["seat"] = 1 + second if rules.equal_turns else None
         return farkle.solve(rules, loadout=loadouts[:: -1 if second else 1], **game).win
 
     offers = [plain_weighted.offers(rules, each) for each in dice]
@@ -93,6 +94,8 @@ def test_what_is_refused(rules, asked, message):
 
 
 def test_a_throw_wins_at_once_even_where_it_scores_nothing():
-    rules = farkle.Rules(dice=3, triples=[1000, 0, 0, 0, 0, 0], instant_win=(2,), target=1000)
+    rules = farkle.Rules(
+        dice=3, three_of_a_kind=[1000, 0, 0, 0, 0, 0], instant_win=(2,), target=1000
+    )
     odds = farkle.odds(rules, loadout="3 1:5:1:1:1:1")
     assert "win at once in one throw of 8." in str(odds)
