@@ -47,7 +47,7 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
         values, farkle = [points.edge(*move[1:]) for move in moves], -position.farkle_cost
     else:
         state, pools = state_of(rules, standing), pools_of(position.loadouts)
-        chances = value_function_at(rules, state, total, method, workers, pools)
+        chances = value_function_at(rules, state, total, method, workers, pools, everybody=False)
         turn, accuracy = chances.turn(state, total, total), chances.accuracy
         turns, farkle = [turn] * len(moves), float(turn.farkle)
         if position.roll is None:  # a tie goes to the fresh start, as with `max-wins`

@@ -71,7 +71,8 @@ def _solve(
     rules: Rules, standing: Standing, method: str, highest: int, pools: tuple[Pool, ...]
 ) -> TurnValues:
     state = state_of(rules, standing)
-    return value_function_at(rules, state, highest, method, pools=pools).turn(state, 0, highest)
+    values = value_function_at(rules, state, highest, method, pools=pools, everybody=False)
+    return values.turn(state, 0, highest)
 
 
 _fair_turn, _weighted_turn = (functools.lru_cache(maxsize=size)(_solve) for size in (1024, 256))

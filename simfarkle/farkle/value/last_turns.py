@@ -84,7 +84,7 @@ def _solve(
 class LastTurns(ValueFunction):
     """For one state. Chances are listed as the mover's, the leaders', then later players'."""
 
-    def __init__(self, rules: Rules, state: States, reached: int) -> None:
+    def __init__(self, rules: Rules, state: States, reached: int, everybody: bool = True) -> None:
         """`reached` is the highest level at which the mover has a choice to make."""
         super().__init__(rules, state.scores.shape[1])
         house, best = self.house, state.scores.max()
@@ -96,7 +96,7 @@ class LastTurns(ValueFunction):
         self._leaders = self._scores == best
         self._now = 0, int(self._leaders.sum()), bool(is_opened(self._scores[self._left :]).all())
         self._solved: dict[tuple[int, int, bool], Floats] = {}
-        self._everybody = False
+        self._everybody = everybody
 
     def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
         """With a top of its own: the level that passes any score which could matter."""
@@ -105,9 +105,7 @@ class LastTurns(ValueFunction):
         return TerminalValues(top, room, bank, np.stack([farkle, stop], axis=1))
 
     def wins(self, state: States, own: float | None = None) -> list[float]:
-        if not self._everybody:  # later players' chances take longer, so advice goes without
-            self._everybody = True
-            self._solved.clear()
+        assert self._everybody
         mover, held, *later = self._rolls(*self._now)[:, 0, 0, 0]
         wins = held * self._leaders / self._leaders.sum()
         wins[: self._left] = mover, *later

@@ -117,8 +117,12 @@ def value_function_at(
     method: str = AUTO,
     workers: Count | None = None,
     pools: tuple[Pool, ...] = (),
+    everybody: bool = True,
 ) -> ValueFunction:
-    """For one turn, as far as this total. A final round is solved exactly wherever it fits."""
+    """For one turn, as far as this total. A final round is solved exactly wherever it fits.
+
+    That is quicker without `everybody`, but then only the mover's turn can be asked for.
+    """
     players = state.scores.shape[1]
     if pools or not state.last_turns[0] or (players == 2 and method != ESTIMATE):
         return value_function(rules, players, method, workers, pools)
@@ -126,7 +130,7 @@ def value_function_at(
     if last_turns_fit(rules, state, level):
         from simfarkle.farkle.value.last_turns import LastTurns
 
-        return LastTurns(rules, state, level)
+        return LastTurns(rules, state, level, everybody)
     if method == EXACT:
         raise SimfarkleError(
             "These scores are too many steps apart to solve the final round exactly. "
