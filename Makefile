@@ -27,7 +27,7 @@ test-oldest:
 	PYTHON=$(PYTHON) bash .ci/try-oldest
 
 notebooks: .venv/installed-dev
-	$(BIN)/python -m scripts.run_notebooks
+	$(BIN)/python -m scripts.run_notebooks $(NOTEBOOKS)
 
 data: .venv/installed-dev
 	$(BIN)/python -m scripts.make_data

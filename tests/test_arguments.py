@@ -9,6 +9,7 @@ import pytest
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
 from simfarkle.core.run import streams
+from tests import plain_streams
 
 SHORT = farkle.Rules(target=500, opening=0)
 LAYOUTS = ["K 5 ? ? ? ?", "2 9 ? ? ? ?", "3 8 ? ? ? ?"]
@@ -139,10 +140,11 @@ def test_roll_needs_little_more_than_its_result():
     assert peak < 1.1 * rolls.nbytes
 
 
-def test_rolls_do_not_depend_on_the_block(monkeypatch):
-    whole = yahtzee.roll(1000, seed=1)
-    monkeypatch.setattr(streams, "_BLOCK", 7)
-    assert np.array_equal(yahtzee.roll(1000, seed=1), whole)
+def test_each_roll_is_the_first_of_its_trial_however_many_are_asked_for():
+    rolls = yahtzee.roll(300_000, seed=1)
+    for trial in range(0, len(rolls), 9973):
+        bits = plain_streams.draw(plain_streams.trial_stream(1, trial), 0)
+        assert tuple(rolls[trial]) == plain_streams.faces(bits, 5)
 
 
 def test_more_rolls_than_memory_holds(monkeypatch):

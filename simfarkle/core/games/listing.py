@@ -185,7 +185,9 @@ class Listing:
         path = self._path
         with (
             rows.writing(path, players, about) if path else contextlib.nullcontext(hold) as write,
-            contextlib.closing(stream(job, seed=self._seed, **self._how)) as parts,
+            contextlib.closing(
+                stream(job, rows.ROW_GROUP // 4, seed=self._seed, **self._how)
+            ) as parts,
         ):
             for part in parts:
                 write(columns := columns_of(summary.add(part), done))

@@ -25,7 +25,6 @@ from simfarkle.core.run.jobs import (
 )
 
 _SAMPLE_SECONDS = 0.1
-_STREAMED_CHUNK = 2**16
 
 
 @dataclass(frozen=True)
@@ -93,9 +92,9 @@ def simulate(
 
 
 def stream(
-    job: Job, *, seed: Count, workers: Count | None, executor: Any = None
+    job: Job, most: int, *, seed: Count, workers: Count | None, executor: Any = None
 ) -> Generator[Tally, None, None]:
-    """What each chunk returns, in trial order. Play waits for the reader, so little piles up."""
+    """What each chunk of up to `most` trials returns, in order. Play waits for the reader."""
     threads = resolve_workers(workers)
     with (
         one_command(job.arguments, seed=seed, executor=executor) as shared,
@@ -103,7 +102,7 @@ def stream(
     ):
         yield pool.warm_up()
         with progress(f"Simulating {job.unit}", job.trials - 1) as advance:
-            for count, part in chunks(pool, 1, job.trials, job.least_chunk, _STREAMED_CHUNK):
+            for count, part in chunks(pool, 1, job.trials, job.least_chunk, most):
                 yield part
                 advance(count)
 

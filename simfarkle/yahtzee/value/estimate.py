@@ -73,18 +73,20 @@ def prospects_of(rules: Rules, cards: Iterable[int]) -> Prospects:
     wanted = np.any([rows_from(rules, card) for card in cards], axis=0)
     if wanted.sum() > _ON_THE_SPOT:
         return whole_prospects(rules)
-    return Prospects(**_solve(rules, wanted))
+    return Prospects(**solve_prospects(rules, wanted))
 
 
 def whole_prospects(rules: Rules) -> Prospects:
-    build = functools.partial(_solve, rules, np.True_)
+    build = functools.partial(solve_prospects, rules, np.True_)
     return Prospects(**remembered("yahtzee-prospects", cache_key(rules), rules_label(rules), build))
 
 
-def _solve(rules: Rules, wanted: Bools | np.bool_) -> Arrays:
+def solve_prospects(
+    rules: Rules, wanted: Bools | np.bool_, aimed_boxes: int = _AIMED_BOXES
+) -> Arrays:
     game, values, cards = game_tables(rules), best_values(rules), row_cards(game_tables(rules))
     left = bits_of(np.arange(cards[-1] + 1), game.boxes).sum(axis=1)[cards] * wanted
-    late, most = (left > 0) & (left <= _AIMED_BOXES), most_to_come(rules)
+    late, most = (left > 0) & (left <= aimed_boxes), most_to_come(rules)
     _check_size(8 * int(most[late].sum()))
     aimed, longest = every_need(rules, late), int(most.max()) + 1
     spans, used = np.zeros((len(cards), 3), np.int32), int(aimed.starts[-1])
@@ -93,8 +95,8 @@ def _solve(rules: Rules, wanted: Bools | np.bool_) -> Arrays:
     room = min(limits.TABLE_BYTES // 2 + longest * _PIECE, longest * int((left > 0).sum()))
     above, work = np.empty(room, np.uint16), np.empty((2, longest + 1))
     above[:used] = np.rint(SURE * aimed.chances[:used])
-    with progress("Solving what cards have to come", int((left > _AIMED_BOXES).sum())) as advance:
-        for count in range(_AIMED_BOXES + 1, left.max() + 1):
+    with progress("Solving what cards have to come", int((left > aimed_boxes).sum())) as advance:
+        for count in range(aimed_boxes + 1, left.max() + 1):
             rows = np.flatnonzero(left == count)
             for piece in np.array_split(rows, len(rows) // _PIECE + 1):
                 ends = endings(game, best_pages(game, cards[piece], piece, values))

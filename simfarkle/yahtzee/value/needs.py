@@ -82,10 +82,10 @@ def need_table(rules: Rules, rows: Ints, needs: Ints, tie: float = 0) -> NeedTab
     )
 
 
-def every_need(rules: Rules, wanted: Bools) -> NeedTable:
+def every_need(rules: Rules, wanted: Bools, piece: int = _PIECE) -> NeedTable:
     """Chances for these rows, which include all that follow them."""
     starts = np.concatenate([[0], np.cumsum(most_to_come(rules) * wanted)])
-    return _solve(rules, starts, np.zeros(len(wanted), np.int64), 0)
+    return _solve(rules, starts, np.zeros(len(wanted), np.int64), 0, piece)
 
 
 @functools.lru_cache(maxsize=4)
@@ -161,7 +161,8 @@ def _shared_needs(rules: Rules) -> Ints:
     return np.where(is_first, lacking, limits.POINTS)
 
 
-def _solve(rules: Rules, starts: Ints, skipped: Ints, tie: float) -> NeedTable:
+def _solve(rules: Rules, starts: Ints, skipped: Ints, tie: float, piece: int = _PIECE) -> NeedTable:
+    """Threads take about `piece` chances at a time."""
     from simfarkle.yahtzee.value.cards import solve_needs
     from simfarkle.yahtzee.value.turn import new_scratch
 
@@ -180,7 +181,7 @@ def _solve(rules: Rules, starts: Ints, skipped: Ints, tie: float) -> NeedTable:
     ):
         for cards in cards_by_round(game)[-2::-1]:
             cards = cards[sizes[cards] > 0]
-            pieces = np.split(cards, np.flatnonzero(np.diff(np.cumsum(sizes[cards]) // _PIECE)) + 1)
+            pieces = np.split(cards, np.flatnonzero(np.diff(np.cumsum(sizes[cards]) // piece)) + 1)
             for size in (pool.map if len(pieces) > 1 else map)(solve, pieces):
                 advance(size)
     chances.flags.writeable = False

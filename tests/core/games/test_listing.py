@@ -16,7 +16,6 @@ from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.rows import margins_of
 from simfarkle.core.inputs import limits
 from simfarkle.core.report import charts
-from simfarkle.core.run import runner
 from simfarkle.core.run.seating import Played
 
 THREE = ["bank:300", "bank:500", "random"]
@@ -83,7 +82,6 @@ def test_a_file_holds_the_same_whatever_the_chunks(name, tmp_path, monkeypatch):
     held = game.games(field, rules, games=500, seed=1).to_frame()
     assert 1 / 3 in held.share_1.tolist()
     for workers in (1, 3):
-        monkeypatch.setattr(runner, "_STREAMED_CHUNK", 70 * workers)
         path = tmp_path / name
         written = game.games(field, rules, games=500, seed=1, workers=workers, output=path)
         pd.testing.assert_frame_equal(written.to_frame(), held, check_exact=True)
@@ -109,8 +107,7 @@ def test_the_command_prints_a_few_rows_or_all(cli, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["games.csv", "games.parquet"])
 def test_memory_does_not_grow_with_the_games(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "ROW_GROUP", 2000)
-    monkeypatch.setattr(runner, "_STREAMED_CHUNK", 1000)
+    monkeypatch.setattr(files, "ROW_GROUP", 4000)
     trash.games(rules=SHORT, games=10, output=tmp_path / name)
     tracemalloc.start()
     trash.games(rules=SHORT, games=200_000, output=tmp_path / name, workers=2)

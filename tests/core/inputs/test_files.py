@@ -43,7 +43,7 @@ def hold_files(monkeypatch, tries):
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", held)
-    monkeypatch.setattr(files, "_PAUSES", [0] * len(files._PAUSES))
+    monkeypatch.setattr(files.time, "sleep", lambda seconds: None)
 
 
 def test_a_run_outlasts_a_hold_on_its_checkpoint(tmp_path, monkeypatch):

@@ -163,12 +163,14 @@ def test_only_our_own_compiles_are_shown_and_each_once(toy, monkeypatch):
     assert gc.isenabled()
 
 
-def test_old_forms_are_dropped_and_a_damaged_one_is_replaced(toy, monkeypatch):
-    monkeypatch.setattr(kernels, "_FORMS_KEPT", 2)
-    for value in range(4):
-        toy.write("inner", f"X = {value}")
-        toy.run()
-    assert len(toy.files()) == 2
+def test_old_forms_are_dropped_and_a_damaged_one_is_replaced(toy):
+    toy.run()
+    (first,) = toy.files()
+    for number in range(100):
+        first.with_stem(f"{first.stem}{number}").touch()
+    toy.write("inner", "X = 3")
+    toy.run()
+    assert len(toy.files()) == 24
     for file in toy.files():
         file.write_bytes(b"junk")
     assert [toy.run(), toy.run()] == [(3, False), (3, True)]

@@ -173,14 +173,13 @@ def test_a_second_card_comes_from_the_disk(monkeypatch):
     assert card(SHORT).to_dict() == first
 
 
-def test_a_shorter_game_stands_in_for_one_too_large(monkeypatch, own_plans):
-    monkeypatch.setattr(card_plan, "_SHORTER_GAME_STEPS", 40)
-    monkeypatch.setattr(card_plan, "_SHORTER_GAME_TURNS", 3)
+@pytest.mark.slow
+def test_a_shorter_game_stands_in_for_one_too_large():
     printed = card(farkle.Rules.load(target=1_000_000))
-    assert (printed.stand_in, printed.win_share) == ({"target": 2000}, card(SHORT).win_share)
-    assert "the advice rests on a game to 2,000. There," in printed.verdict
+    assert (printed.stand_in, printed.win_share) == ({"target": 10_000}, card().win_share)
+    assert "the advice rests on a game to 10,000. There," in printed.verdict
     printed = card(farkle.Rules.load(target=20_000, farkle_streak=3, streak_penalty=500))
-    assert "rests on a game to 2,000 with no penalty for farkles" in printed.verdict
+    assert "rests on a game to 10,000 with no penalty for farkles" in printed.verdict
 
 
 def test_a_long_solve_is_not_waited_for():

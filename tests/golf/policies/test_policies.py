@@ -9,7 +9,6 @@ import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, golf
-from simfarkle.core.policies import seats
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.golf.api.matches import holes_job
 from simfarkle.golf.cheatsheet import card_sentences, measure_cost
@@ -40,6 +39,14 @@ def played_in_two_chunks(policy):
     play = holes_job([policy, golf.Threshold()], golf.Rules(players=2), 1).play
     sums = play(seed_key(1), 0, 100)["sums"] + play(seed_key(1), 100, 300)["sums"]
     return play, sums.tolist(), play.engine.lineup.methods.compiled
+
+
+def played_as_python(policy):
+    """Methods are compiled only between chunks."""
+    play = holes_job([policy, golf.Threshold()], golf.Rules(players=2), 1).play
+    sums = play(seed_key(1), 0, 300)["sums"].tolist()
+    assert not play.engine.lineup.methods.compiled
+    return sums
 
 
 @pytest.mark.kernels
@@ -125,14 +132,14 @@ def test_a_policy_that_misbehaves_is_named(methods, message):
         golf.compare([type("Odd", (Lowball,), methods), "random"], deals=30, seed=1)
 
 
-def test_an_error_after_compiling_still_comes_from_the_users_code(monkeypatch):
+def test_an_error_after_compiling_still_comes_from_the_users_code():
     class Rare(Lowball):
         def take(self, view):
             return view.cards[0 if view.turns < 34 else view.turns] > 99
 
     play = holes_job([Rare(), golf.Threshold(0)], golf.Rules(players=2), 1).play
-    play(seed_key(2), 0, 1)
-    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 1)
+    for _ in range(200):  # enough questions to be worth compiling, from a hole that ends early
+        play(seed_key(2), 0, 1)
     with pytest.raises(SimfarkleError, match=r"take\(\) raised IndexError"):
         play(seed_key(2), 1, 5000)
     assert play.engine.lineup.methods.compiled
@@ -167,10 +174,8 @@ class Borrowing(Lowball):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("kind", "compiles"), [(Halving, 1), (Planning, 0), (Borrowing, 1)])
-def test_compiling_changes_no_move(kind, compiles, monkeypatch):
-    played = played_in_two_chunks(kind())[1:]
-    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 10**9)
-    assert played == (played_in_two_chunks(Lowball())[1], compiles)
+def test_compiling_changes_no_move(kind, compiles):
+    assert played_in_two_chunks(kind())[1:] == (played_as_python(Lowball()), compiles)
 
 
 @pytest.mark.slow
@@ -183,10 +188,8 @@ def test_threads_do_not_share_a_policy_in_mid_turn():
 
 
 @pytest.mark.slow
-def test_a_policy_with_helpers_and_floats_compiles_and_plays_the_same(monkeypatch):
-    compiled = played_in_two_chunks(Hurried())[1:]
-    monkeypatch.setattr(seats, "_TRIAL_QUESTIONS", 10**9)
-    assert compiled == (played_in_two_chunks(Hurried())[1], True)
+def test_a_policy_with_helpers_and_floats_compiles_and_plays_the_same():
+    assert played_in_two_chunks(Hurried())[1:] == (played_as_python(Hurried()), True)
 
 
 @pytest.mark.slow

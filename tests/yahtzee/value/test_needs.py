@@ -62,6 +62,6 @@ def test_rows_that_need_the_same_dice_for_the_bonus_have_the_same_moves(rules):
 
 def test_threads_change_no_chance(monkeypatch):
     alone = every_need(RULES[0]).chances
-    monkeypatch.setattr(needs, "_PIECE", 100)
     monkeypatch.setattr(needs, "resolve_workers", lambda _: 3)
-    assert (every_need(RULES[0]).chances == alone).all()
+    every_row = np.ones(game_tables(RULES[0]).first_row[-1], bool)
+    assert (needs.every_need(RULES[0], every_row, piece=100).chances == alone).all()

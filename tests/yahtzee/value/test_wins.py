@@ -154,10 +154,9 @@ def test_the_estimate_against_every_way_to_end(seats):
     assert 0 < result.se <= chances.ERROR_AT_EVENS
 
 
-def test_prospects_for_points_are_the_distribution_of_best_play(monkeypatch):
-    monkeypatch.setattr(estimate, "_AIMED_BOXES", 0)
+def test_prospects_for_points_are_the_distribution_of_best_play():
     game = game_tables(SMALL)
-    spans, above = estimate.prospects_of(SMALL, [empty_card(game)])
+    spans, above = estimate.solve_prospects(SMALL, np.True_, aimed_boxes=0).values()
     low, start, width = spans[row_of(game, empty_card(game), 0)]
     expected = 1 - np.cumsum(yahtzee.solve(SMALL).distribution)
     found = np.zeros(len(expected))
@@ -168,7 +167,7 @@ def test_prospects_for_points_are_the_distribution_of_best_play(monkeypatch):
 def test_the_whole_table_gives_what_a_part_does(monkeypatch):
     position = arguments(*(player(SMALL, random.Random(n), 5) for n in range(3)))
     part = yahtzee.solve(SMALL, **position).wins
-    monkeypatch.setattr(estimate, "_ON_THE_SPOT", 0)
+    monkeypatch.setattr(estimate, "prospects_of", lambda rules, _: estimate.whole_prospects(rules))
     assert yahtzee.solve(SMALL, **position).wins == part
 
 
