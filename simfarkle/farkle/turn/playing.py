@@ -4,6 +4,7 @@ A turn has a stream with a draw for each roll. A policy is asked through the add
 `PLAYER` record, so this compiles once, whoever plays.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +109,7 @@ class Dice(NamedTuple):
     aliases: NDArray[np.void]
 
 
+@functools.lru_cache(maxsize=16)
 def dice_of(graph: TurnGraph) -> Dice:
     return Dice(graph.edges, alias_table(graph))
 
