@@ -98,10 +98,8 @@ class Referee:
         throws = list(self._counted_throws(written))
         for place, throw in enumerate(throws, 1):
             self._check_count(throw.faces, move)
-            stage, room = (
-                int(graph.phases["stage"][move.phase]),
-                int(room_at(self.house, self._score)),
-            )
+            stage = int(graph.phases["stage"][move.phase])
+            room = int(room_at(self.house, self._score))
             moves = _moves_after(
                 self.rules, move.level * graph.step, throw.faces, stage, room, True
             )

@@ -57,10 +57,8 @@ def margins_of(games: Played, lowest_wins: bool) -> Ints:
     for policy, scores in enumerate(-games.scores if lowest_wins else games.scores):
         # Of tied winners, all but the first count among the rest.
         first = games.winners & (2 << policy) - 1 == 1 << policy
-        winner, rest = (
-            np.where(first, scores, winner),
-            np.where(first, rest, np.maximum(rest, scores)),
-        )
+        winner = np.where(first, scores, winner)
+        rest = np.where(first, rest, np.maximum(rest, scores))
     margins: Ints = (winner - rest)[games.winners > 0]
     return margins
 

@@ -291,10 +291,8 @@ def _operation(state: Any, expression: Any) -> tuple[Any, list[Any]] | None:
             if isinstance(typed(expression.func)[0], types.Dispatcher):  # a helper, checked in turn
                 return None
             _require(not expression.kws)
-            source, operands = (
-                state.func_ir.get_definition(expression.func),
-                typed(*expression.args),
-            )
+            source = state.func_ir.get_definition(expression.func)
+            operands = typed(*expression.args)
             if not isinstance(source, ir.Expr):
                 exempt = source.value in (_small, *_GUARDS.values()) or is_builtin_error(
                     source.value

@@ -118,10 +118,8 @@ def draw_game(game: JudgedGame, result: Result, ax: Axes) -> None:
 def _place(ax: Axes, labels: list[_Label]) -> None:
     """Each goes to the first place near its spot that is free, or is left out."""
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    backdrop, taken = (
-        {"facecolor": charts.colours().paper, "alpha": 0.8, "pad": 0.5, "linewidth": 0},
-        list[Any](),
-    )
+    backdrop = {"facecolor": charts.colours().paper, "alpha": 0.8, "pad": 0.5, "linewidth": 0}
+    taken = list[Any]()
     for text, x, y, direction, colour in labels:
         for across, along in _LABEL_PLACES:
             offset = across, along * np.sign(direction)

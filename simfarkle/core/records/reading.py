@@ -1,4 +1,7 @@
-"""A game's record, as people type it or a spreadsheet saves it: a header, and a line a turn."""
+"""A game's record, as people type it or a spreadsheet saves it: a header, and a line a turn.
+
+The phone reads lines with a twin of this, `lines.js`.
+"""
 
 import contextlib
 import functools

@@ -153,11 +153,9 @@ def judge_by_points(game: Referee) -> JudgedGame:
     turns, pars = [], np.zeros((len(game.states), house.players))
     held = np.array([np.roll(_held(rules, house, each), n) for n, each in enumerate(game.states)])
     for number, (state, turn) in enumerate(zip(game.states, game.turns, strict=False)):
-        seat, score, streak = (
-            number % house.players,
-            int(state.scores[0, 0]),
-            int(state.streaks[0, 0]),
-        )
+        seat = number % house.players
+        score = int(state.scores[0, 0])
+        streak = int(state.streaks[0, 0])
         cost, room = _farkle_cost(rules, house, score, streak), int(room_at(house, score))
         total = max(_highest(turn), int(state.offer_level[0])) * graph.step
         worth, win = solve_within(rules, is_opened(score), cost, total, room).edge, 0.0

@@ -64,10 +64,8 @@ def play_round_robin(
     count = len(field)
     starts = new_games(np.transpose(np.triu_indices(count, 1)))
     play = _Pairs(Arena(rules, field, 2, pools=pools), count, starts)
-    arguments, least = (
-        job_arguments("round robin", rules, field, **dice_argument(pools)),
-        -(-play.arena.least_chunk // count),
-    )
+    arguments = job_arguments("round robin", rules, field, **dice_argument(pools))
+    least = -(-play.arena.least_chunk // count)
     run = simulate(Job(play, games, "games", arguments, least), **how)
 
     games, tally = run.trials, run.tally

@@ -36,17 +36,13 @@ def play_out(
     starts.resumed[:] = [(move.action, move.level, move.phase) for move in moves]
     verb, asked = "press", dict[str, object](dice=dice, total=total)
     if roll is not None:
-        verb, asked = (
-            "advise",
-            {"dice": list(roll), "total": total, "qualified": stage == QUALIFIED},
-        )
+        verb = "advise"
+        asked = {"dice": list(roll), "total": total, "qualified": stage == QUALIFIED}
     if standing.place:
         asked["seat"] = standing.place + 1
-    field, scores, farkles = (
-        list[Policy]([MaxPoints()]),
-        list(standing.scores),
-        list(standing.farkles),
-    )
+    field = list[Policy]([MaxPoints()])
+    scores = list(standing.scores)
+    farkles = list(standing.farkles)
     if pools := pools_of(position.loadouts):
         asked |= {"dice": list(position.shown), **dice_argument(pools)}
         asked["loadout"] = str(position.loadouts[0])

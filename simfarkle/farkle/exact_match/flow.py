@@ -222,10 +222,8 @@ def _circulate(
     flow: Flow, mine: Walk, theirs: Walk, my_fresh: Floats, their_fresh: Floats, starter: int
 ) -> None:
     """With no streaks, scoreless turns pass to and fro: count every fresh turn that they cause."""
-    i_score, they_score = (
-        mine.ended[BANK, FRESH] + mine.ended[WIN, FRESH],
-        theirs.ended[BANK, FRESH] + theirs.ended[WIN, FRESH],
-    )
+    i_score = mine.ended[BANK, FRESH] + mine.ended[WIN, FRESH]
+    they_score = theirs.ended[BANK, FRESH] + theirs.ended[WIN, FRESH]
     to_me = my_fresh[starter] + theirs.ended[FARKLE, starter] + theirs.ended[STOP, starter]
     to_them = their_fresh[starter] + mine.ended[FARKLE, starter] + mine.ended[STOP, starter]
     either = i_score + they_score - i_score * they_score
@@ -245,10 +243,8 @@ def play_pairs(match: Match, flow: Flow, mine: Walk, theirs: Walk, both: int) ->
         first, second = as_int(0), as_int(1)  # as constants, each would compile anew
         me = Seat(score, both - score, 0, 0, 0, _order(match, first))
         them = Seat(both - score, score, 0, 0, 0, _order(match, second))
-        my_fresh, their_fresh = (
-            flow.waiting[_place(match, first, me)],
-            flow.waiting[_place(match, second, them)],
-        )
+        my_fresh = flow.waiting[_place(match, first, me)]
+        their_fresh = flow.waiting[_place(match, second, them)]
         weight = my_fresh[0] + my_fresh[1] + their_fresh[0] + their_fresh[1]
         if weight > 0:
             _play(match, flow, first, me, mine, weight)

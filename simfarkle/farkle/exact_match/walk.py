@@ -145,11 +145,9 @@ def _list_landings(edges: Edges, spread: Spread, phase: int) -> None:
     """Add up the rolls whose keeps, as in `spread.places`, land on the same row."""
     count, spread.farkle[phase] = 0, edges.phases[phase].game_farkle
     for rolled in range(edges.phases[phase].first_class, edges.phases[phase].stop_class):
-        start, stop, place = (
-            edges.keep_start[rolled],
-            edges.keep_start[rolled + 1],
-            spread.places[rolled],
-        )
+        start = edges.keep_start[rolled]
+        stop = edges.keep_start[rolled + 1]
+        place = spread.places[rolled]
         if start == stop or edges.class_wins[rolled]:
             continue
         first = start + too_large(edges, rolled, spread.spare[phase])
@@ -268,11 +266,9 @@ def walk_turn(match: Match, player: int, seat: Seat, walk: Walk, weight: float) 
                     _list_landings(edges, spread, phase)
                 _add(ended, FARKLE, spread.farkle[phase], moving)
                 _add(ended, WIN, edges.phases[phase].instant, moving)
-                later, lands, chance = (
-                    walk.kept[width * level :],
-                    spread.lands[phase],
-                    spread.chance[phase],
-                )
+                later = walk.kept[width * level :]
+                lands = spread.lands[phase]
+                chance = spread.chance[phase]
                 for entry in range(spread.entries[phase]):
                     _add(later, lands[entry], chance[entry], moving)
                 top = max(top, level + spare)

@@ -315,10 +315,8 @@ class Judge:
         # For the sheet that is held, and for one on trial.
         ways = 1 + len(graph.edges.offer_phases)
         self._starts, self._tried = np.zeros((2, len(weights), ways, top + 1), np.float32)
-        self._cuts, self._worths = (
-            np.full((len(weights), graph.dice, 4), -1),
-            np.zeros(len(weights)),
-        )
+        self._cuts = np.full((len(weights), graph.dice, 4), -1)
+        self._worths = np.zeros(len(weights))
 
     def _read(self, sheet: Sheet) -> tuple[Ints, Ints]:
         cuts, lines = np.empty_like(self._cuts), np.empty(len(self._cuts), np.int64)
@@ -347,11 +345,9 @@ class Judge:
     def usual_worths(self, sheet: Sheet) -> tuple[Floats, Floats]:
         """Of banking and of rolling, by `[level, opened phase]`: the mean over the opened players
         who follow the table, short of the target; NaN where there are none."""
-        (cuts, lines), turns, phases = (
-            self._read(sheet),
-            self._turns,
-            self._graph.edges.stage_phases,
-        )
+        cuts, lines = self._read(sheet)
+        turns = self._turns
+        phases = self._graph.edges.stage_phases
         games = np.flatnonzero((lines == USUAL) & (turns.first_phase == 0))
         rolls = self._rolls[self._keeps]
         bank, roll, weight = np.zeros((3, turns.top, phases))

@@ -99,7 +99,6 @@ def weigher(
     return weigh
 
 
-"""In place of a keep: each of them with equal chance."""
 _MOST_LEVELS_AT_ONCE = 64
 _WORTH_THINNING = 4  # dice
 

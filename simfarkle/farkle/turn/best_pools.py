@@ -236,10 +236,8 @@ class _Search:
 
     def swap(self) -> None:
         """From the best of the plain starts, until no swap of one die gains."""
-        dice, levels = (
-            self._rules.dice,
-            self._levels(_SWAP_TURNS * solve_turn(self._rules).expected),
-        )
+        dice = self._rules.dice
+        levels = self._levels(_SWAP_TURNS * solve_turn(self._rules).expected)
         tried, best = dict[Pool, float](), None
         nearby = [pool_of([die] * n + [FAIR_DIE] * (dice - n)) for die, n in self._stock.items()]
         with progress("Trying swaps", dice + 1) as advance:

@@ -30,10 +30,8 @@ def best_keeps(rules: Rules, opened: bool, levels: int, pool: Pool = FAIR) -> In
     graph, keep_start = solution.graph, solution.graph.edges.keep_start
     places = np.arange(len(graph.keep_class)) - keep_start[graph.keep_class]
     starts, keeps = keep_start[graph.scoring], np.zeros((levels, len(graph.keeps)), np.uint8)
-    rolled, at_once = (
-        np.searchsorted(graph.scoring, graph.keep_class),
-        -(-_KEEPS_AT_ONCE // len(places)),
-    )
+    rolled = np.searchsorted(graph.scoring, graph.keep_class)
+    at_once = -(-_KEEPS_AT_ONCE // len(places))
     for first in range(0, levels, at_once):
         block = np.arange(first, min(first + at_once, levels))[:, None]
         values = solution.after.take(block * len(graph.phases) + graph.lands)

@@ -114,10 +114,8 @@ def weighted_tree(
     parents = (slots[place[parent]] * (depth > 0))[walk]
     ends = place[ends][np.argsort(order)]
     start = np.searchsorted(phase[path[walk]], np.arange(len(graph.phases) + 1))
-    chances, lands = (
-        np.asarray(np.bincount(ends, merged.chance, len(path)), float),
-        _in_order(graph),
-    )
+    chances = np.asarray(np.bincount(ends, merged.chance, len(path)), float)
+    lands = _in_order(graph)
     tree = _tree(graph, start, parents, slots, chances, lands[paths[path, depth][walk] - 1])
     return tree, np.append(ends, -1)[merged.of_class]
 

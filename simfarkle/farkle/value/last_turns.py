@@ -204,10 +204,8 @@ def solve_catching(rules: Rules) -> Catching:
     if len(deficits) <= _MOST_DEFICITS_SOLVED:
         levels = np.arange(top_from(graph.period, gate + horizon) + 1)
         bank = np.repeat(_shares(house, levels, deficits[:, None])[None, ..., None], phases, axis=3)
-        turns, room = (
-            _Turns(bank, *np.zeros((2, 1, len(deficits)))),
-            room_at(house, house.target - deficits),
-        )
+        turns = _Turns(bank, *np.zeros((2, 1, len(deficits))))
+        room = room_at(house, house.target - deficits)
         fresh = np.stack(
             [_solve(graph, turns, room, opened)[0, :, 0, 0] for opened in (False, True)]
         )

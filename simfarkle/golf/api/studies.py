@@ -129,10 +129,8 @@ def _parse_policy(policy: str | None, question: str) -> str:
 def _job(question: str, rules: Rules, field: Sequence[Policy], deals: Count, band: int) -> Job:
     if question == "seats":
         return holes_job(field, rules, deals)
-    trials, arguments = (
-        parse_trials(deals, "deals"),
-        job_arguments(f"study {question}", rules, field),
-    )
+    trials = parse_trials(deals, "deals")
+    arguments = job_arguments(f"study {question}", rules, field)
     if question == "card-lead":
         return Job(LeadPlayer.of(rules, _leads(rules, band), field[0]), trials, "deals", arguments)
     play = ForkPlayer(rules, Lineup(field, rules), _TOPICS[question], band)

@@ -163,11 +163,9 @@ def _roll_by_pages(reading: Reading, games: Games, fills: Ints, scratch: Ints) -
     bits, starts = scratch[0], scratch[1]
     for first in range(0, len(fills), _BLOCK):
         end = first + _BLOCK
-        streams, draws, rolls = (
-            games.streams[first:end],
-            games.draws[first:end],
-            games.rolls[first:end],
-        )
+        streams = games.streams[first:end]
+        draws = games.draws[first:end]
+        rolls = games.rolls[first:end]
         for index in range(len(rolls)):
             starts[index] = numbers[np.uint64(first + index)] * page_size
         for thrown in range(pages.shape[1]):

@@ -193,10 +193,8 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
                 action_too = f"keep them, and any {words}"
                 yield new_pattern(seen, action_too, kept.any(axis=-1), both, (SETS, SETS[:1]))
         if by_box and upper:
-            (seen, action), kept = (
-                _alike_in_words(count, lowest, True),
-                _commonest(enough * box_open),
-            )
+            seen, action = _alike_in_words(count, lowest, True)
+            kept = _commonest(enough * box_open)
             seen += " whose upper box is open"
             yield new_pattern(seen, action, kept.any(axis=-1), kept, reads=upper)
 

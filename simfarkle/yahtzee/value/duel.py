@@ -61,10 +61,8 @@ def duel_worths(rules: Rules, mover: Standing, rival: Standing) -> Floats:
     """`[fill]`: the mover's chance after it. The rival has as many boxes open, or one fewer."""
     game = game_tables(rules)
     sides, scratch = [_stages(rules, mover), _stages(rules, rival)], new_scratch(game)
-    later, slots = (
-        _Chances(0, np.zeros(0, np.int64), np.zeros((0, 0, 0))),
-        np.zeros((LANES, 3), int),
-    )
+    later = _Chances(0, np.zeros(0, np.int64), np.zeros((0, 0, 0)))
+    slots = np.zeros((LANES, 3), int)
     for turn in range(len(sides[0]) + len(sides[1]) - 2, 0, -1):
         own, other = sides[turn % 2][turn // 2], sides[1 - turn % 2][(turn + 1) // 2]
         leads = np.unique(np.subtract.outer(np.unique(own.scores), np.unique(other.scores)))

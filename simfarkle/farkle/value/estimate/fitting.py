@@ -99,10 +99,8 @@ class Trainer:
         usable = np.flatnonzero(samples.states.last_turns == 0)
         for rate in rates:
             chosen = self._randoms[0].choice(usable, _ROWS // players)
-            features, gain = (
-                samples.features[chosen, :-1].reshape(-1, FEATURES).T,
-                samples.gain[chosen],
-            )
+            features = samples.features[chosen, :-1].reshape(-1, FEATURES).T
+            gain = samples.gain[chosen]
             first, second, strengths = layers(network, features)
             errors = shares_of(strengths.reshape(-1, players), gain, sway) - samples.targets[chosen]
             by_sway = np.zeros(SWAYED)

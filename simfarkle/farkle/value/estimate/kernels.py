@@ -30,7 +30,7 @@ load, store, spread = of_width(KNOTS_AT_ONCE)
 def value_turns(
     house: House, edges: Edges, model: Model, states: States, terminal: TerminalValues
 ) -> None:
-    """As `endings.value_turns`."""
+    """As `model.value_turns`."""
     work, hidden = new_work(house, edges), aligned_rows(2 * HIDDEN, KNOTS_AT_ONCE)
     work = work._replace(features=aligned_rows(*work.features.shape))
     _value_turns(house, edges, model, states, terminal, work, hidden)

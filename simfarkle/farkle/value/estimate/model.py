@@ -95,19 +95,15 @@ def describe(
     nearest, total, all_opened = np.inf, 0.0, True
     for player in range(players):
         distance[player] = _distance(model, house.target - scores[player], player / players)
-        nearest, all_opened = (
-            min(nearest, distance[player]),
-            all_opened and is_opened(scores[player]),
-        )
+        nearest = min(nearest, distance[player])
+        all_opened = all_opened and is_opened(scores[player])
     for player in range(players):
         share[player] = math.exp(STEEPNESS * (nearest - distance[player]))
         total += share[player]
     field, still_open = nearest - math.log(total / players) / STEEPNESS, 1.0
     for player in range(players):
-        own, finishes = (
-            out[player * FEATURES :],
-            catch_chance(model.catching, scores[player], house.target),
-        )
+        own = out[player * FEATURES :]
+        finishes = catch_chance(model.catching, scores[player], house.target)
         own[0], own[BEHIND] = 1.0, min(distance[player] - field, _FURTHEST_BEHIND)
         own[2], own[3], own[4] = share[player] / total, 2 / (1 + field), 2 / (1 + distance[player])
         own[5], own[6] = finishes, still_open

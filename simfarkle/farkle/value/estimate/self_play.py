@@ -146,10 +146,8 @@ def _play_lot(
 
 def stray_states(house: House, mean_turn: float, count: int, random: np.random.Generator) -> States:
     """Scores from all over, so that the model also knows games against other kinds of player."""
-    middle, width = (
-        random.uniform(0, house.target, (count, 1)),
-        random.lognormal(0, 0.5, (count, 1)),
-    )
+    middle = random.uniform(0, house.target, (count, 1))
+    width = random.lognormal(0, 0.5, (count, 1))
     spread = width * np.sqrt(mean_turn * (middle + mean_turn))
     scores = np.rint(middle + spread * random.normal(size=(count, house.players))).astype(np.int64)
     scores = np.clip(

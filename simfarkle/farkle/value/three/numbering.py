@@ -217,10 +217,8 @@ def value_ending(
                 (trio.previous == best) / ties,
             )
         return
-    place, streaks = (
-        (trio.place + 1) % 3 * cube.house.equal_turns,
-        (trio.next_streak, trio.previous_streak),
-    )
+    place = (trio.place + 1) % 3 * cube.house.equal_turns
+    streaks = (trio.next_streak, trio.previous_streak)
     then = Trio(
         trio.next,
         trio.previous,

@@ -112,13 +112,11 @@ def _value_banks(game: Game, space: Space, trios: Trios, first: int, turns: int)
 @kernel(_nrt=False)
 def _solve(game: Game, space: Space, top: int, count: int, step: float) -> None:
     """And move the table's chances a `step` of the way to those found, in `count` lanes."""
-    cube, edges, chances, own, previous = (
-        game.cube,
-        game.edges,
-        game.chances,
-        space.own,
-        space.previous,
-    )
+    cube = game.cube
+    edges = game.edges
+    chances = game.chances
+    own = space.own
+    previous = space.previous
     opened = True
     for lane in range(LANES):
         trio = _trio(space.trios[lane], 0)
@@ -132,10 +130,8 @@ def _solve(game: Game, space: Space, top: int, count: int, step: float) -> None:
         follow_turns(edges, game.tree, own, previous, top, opened)
     for lane in range(count):
         trio = space.trios[lane]
-        start, wins = (
-            0 if is_opened(trio.own) else edges.unopened,
-            chances.wins[turn_number(cube, trio)],
-        )
+        start = 0 if is_opened(trio.own) else edges.unopened
+        wins = chances.wins[turn_number(cube, trio)]
         space.change[lane, OWN] = own.roll[start, lane] - wins[OWN]
         space.change[lane, PREVIOUS] = _previous(space, start, lane) - wins[PREVIOUS]
         for whose in range(2):

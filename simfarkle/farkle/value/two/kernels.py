@@ -102,7 +102,7 @@ def _top_level(duel: Duel, seat: Seat) -> int:
 
 @kernel(_nrt=False)
 def value_endings(duel: Duel, turns: Turns) -> int:
-    """Value every ending of the seats' turns, as `values.win_endings` does. Returns their top."""
+    """Value every ending of the seats' turns, as `TwoPlayers` does. Returns their top."""
     grid, (wins, gains), (seats, batch, offers), top = duel.grid, duel.values, turns, 0
     at, phases = np.uint64, duel.edges.stage_phases  # unsigned, to spare the test for negatives
     for lane in range(LANES):

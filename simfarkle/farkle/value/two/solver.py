@@ -416,9 +416,7 @@ def _spell_out(
             if kept > best:
                 best, book.keeps[row, column] = kept, keep - edges.keep_start[rolled]
     for phase in range(phases):
-        roll, bank = (
-            batch.roll[here + start + phase, lane],
-            batch.bank[phases * level + phase, lane],
-        )
+        roll = batch.roll[here + start + phase, lane]
+        bank = batch.bank[phases * level + phase, lane]
         book.banks[row, phase] = may_bank(edges.phases[start + phase], level) and bank + TIE > roll
         book.presses[row, phase] = roll > batch.roll[start, lane] + TIE

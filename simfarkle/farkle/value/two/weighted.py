@@ -71,10 +71,8 @@ def best_worths(rules: Rules, sides: tuple[tuple[Pool, Pool], ...]) -> Worths:
     with progress("Listing the best moves", cells) as advance:
         for side, order, duel, place in players:
             for turns, numbers, top, width in _valued(duel, place):
-                start, size = (
-                    spans["start"][side, order, numbers[0]],
-                    len(numbers) * (top + 1) * width,
-                )
+                start = spans["start"][side, order, numbers[0]]
+                size = len(numbers) * (top + 1) * width
                 after, choices = _solved(duel, turns, top, width)
                 worths.after[start : start + size] = after[: len(numbers)].reshape(-1)
                 worths.choices[start : start + size] = choices[: len(numbers)].reshape(-1)

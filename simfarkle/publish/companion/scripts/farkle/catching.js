@@ -1,4 +1,4 @@
-/** What a lead is worth in a final round, as in `farkle/wins/catching.py`. */
+/** What a lead is worth in a final round, as in `farkle/value/value_function.py`. */
 
 import { leaders, sum } from "../shared/numbers.js";
 

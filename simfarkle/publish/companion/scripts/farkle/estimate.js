@@ -1,4 +1,4 @@
-/** The worth of each ending by the model, asked at the knots of `farkle/wins/estimate/endings.py`. */
+/** The worth of each ending by the model, asked at the knots of `farkle/value/estimate/model.py`. */
 
 import { sum } from "../shared/numbers.js";
 import { endTurn } from "./house.js";

@@ -1,4 +1,4 @@
-/** The fitted formula for everybody's chances between turns, as in `farkle/wins/estimate/model.py`. */
+/** The fitted formula for everybody's chances between turns, as in `farkle/value/estimate/model.py`. */
 
 import { sum } from "../shared/numbers.js";
 import { catchChance } from "./catching.js";

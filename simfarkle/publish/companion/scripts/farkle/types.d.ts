@@ -1,6 +1,6 @@
 import type { Book, Decision, Move, Turn } from "../shared/types";
 
-/** As `House` in `farkle/model/game.py`, for two players. Scores are in its units. */
+/** As `House` in `farkle/model/state.py`, for two players. Scores are in its units. */
 export interface House {
   unit: number;
   step: number;

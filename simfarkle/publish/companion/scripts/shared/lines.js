@@ -1,4 +1,4 @@
-/** One line of a record, as people type it or a spreadsheet saves it. The twin of `record_lines.py`. */
+/** One line of a record, as people type it or a spreadsheet saves it. The twin of `reading.py`. */
 
 import { checkNames, nameKey, plain, unquoted } from "./typing.js";
 

@@ -1,4 +1,4 @@
-/** Reads the arrays that `packing.py` writes. */
+/** Reads the arrays that `books.py` writes. */
 
 const MOST = 2 ** 16 - 1;
 

@@ -1,4 +1,4 @@
-/** The last rounds at any table, by the estimate of `yahtzee/solver/wins/estimate.py`. */
+/** The last rounds at any table, by the estimate of `yahtzee/value/estimate.py`. */
 
 import { newMemory, startsOf, sum } from "../shared/numbers.js";
 import { chanceOf, unpack } from "../shared/packing.js";
