@@ -217,7 +217,7 @@ class Memory:
         self._cells += [(name, cell) for name, cell in cells if name in read.locals]
         for name in read.modules:
             with contextlib.suppress(Exception):  # the policy will meet that error for itself
-                self._meet(function.__builtins__["__import__"](name))  # type: ignore[attr-defined]
+                self._meet(function.__builtins__["__import__"](name))
 
 
 class _Read(NamedTuple):
