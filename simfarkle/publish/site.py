@@ -20,12 +20,11 @@ from simfarkle.core.inputs.scratch import scratch_in
 from simfarkle.core.progress import notice
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Slot
-from simfarkle.publish import pages
+from simfarkle.publish import pages, sources
 from simfarkle.publish.folder import check_folder, write_site
 from simfarkle.publish.helpers import Helpers
 from simfarkle.publish.pages import Menu, Page, menu_of, render_page, render_tile
 from simfarkle.publish.parts import rule_file
-from simfarkle.publish.sources import package_has_changed, sources_of
 
 _NOTES = "notes"
 """Beside the files' names, which all have a dot."""
@@ -86,7 +85,7 @@ def _make(page: Page, menu: Menu, slot: Slot, helpers: Helpers) -> Made:
 
 
 def _slots(pages: Sequence[Page], menu: Menu) -> list[Slot]:
-    keys = sources_of(*((page, menu) for page in pages))
+    keys = sources.sources_of(*((page, menu) for page in pages))
     return [
         Slot(f"{page.rules.GAME}-page", key, rules_label(page.rules))
         for page, key in zip(pages, keys, strict=True)
@@ -94,14 +93,14 @@ def _slots(pages: Sequence[Page], menu: Menu) -> list[Slot]:
 
 
 def _keep(slot: Slot, made: Made) -> None:
-    if not package_has_changed():
+    if not sources.package.has_changed():
         contents = made.files | {_NOTES: json.dumps([made.tile, made.left_out]).encode()}
         slot.save({name: np.frombuffer(content, np.uint8) for name, content in contents.items()})
 
 
 def _load(slot: Slot) -> Made | None:
     files = {name: array.tobytes() for name, array in slot.load().items()}
-    if not files or package_has_changed():
+    if not files or sources.package.has_changed():
         return None
     tile, left_out = json.loads(files.pop(_NOTES))
     return Made(files, tile, left_out)

@@ -18,7 +18,6 @@ import cloudpickle
 from simfarkle.core.report.lettering import list_new_fonts
 from simfarkle.core.rules import GameRules
 
-_PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = (
     *("numpy", "numba", "llvmlite", "pydantic", "jinja2", "markupsafe"),
     *("matplotlib", "contourpy", "fonttools", "kiwisolver", "pillow"),
@@ -42,24 +41,29 @@ def _plain(value: Any) -> object:
     return [repr(type(value)), vars(value)]
 
 
-def _package_digest() -> str:
-    """Of the code, the presets, the templates and every other file."""
-    digests = {}
-    for folder, inner, names in os.walk(_PACKAGE):
-        inner[:] = set(inner) - {"__pycache__"}
-        for path in (Path(folder, name) for name in names):
-            with contextlib.suppress(OSError):  # such as an editor's lock, which is a broken link
-                content = hashlib.sha256(path.read_bytes()).hexdigest()
-                digests[path.relative_to(_PACKAGE).as_posix()] = content
-    return _digest(sorted(digests.items()))
+class Package:
+    """The code, the presets, the templates and every other file, as they were when imported."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.digest = self._read()
+
+    def has_changed(self) -> bool:
+        """If so, this process may be running a mixture of old code and new."""
+        return self._read() != self.digest
+
+    def _read(self) -> str:
+        digests = {}
+        for folder, inner, names in os.walk(self._folder):
+            inner[:] = set(inner) - {"__pycache__"}
+            for path in (Path(folder, name) for name in names):
+                with contextlib.suppress(OSError):  # such as an editor's lock: a broken link
+                    content = hashlib.sha256(path.read_bytes()).hexdigest()
+                    digests[path.relative_to(self._folder).as_posix()] = content
+        return _digest(sorted(digests.items()))
 
 
-_AS_IMPORTED = _package_digest()
-
-
-def package_has_changed() -> bool:
-    """If so, this process may be running a mixture of old code and new."""
-    return _package_digest() != _AS_IMPORTED
+package = Package(Path(__file__).parents[1])
 
 
 def style_settings() -> dict[Any, Any]:
@@ -107,5 +111,5 @@ def _versions() -> object:
 
 def sources_of(*orders: object) -> list[dict[str, str]]:
     """A cache key for each order: any objects that hold rules and options, and no results yet."""
-    shared = {"package": _AS_IMPORTED, "tools": _digest([_versions(), _style(), _fonts()])}
+    shared = {"package": package.digest, "tools": _digest([_versions(), _style(), _fonts()])}
     return [{"order": _digest(order), **shared} for order in orders]

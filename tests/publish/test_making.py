@@ -87,10 +87,9 @@ def test_code_that_changes_under_a_running_program_is_not_trusted(made, tmp_path
     package = tmp_path / "package"
     (package / "templates").mkdir(parents=True)
     (package / "templates" / "game.html").write_text("old")
-    monkeypatch.setattr(sources, "_PACKAGE", package)
 
     def start_anew():
-        monkeypatch.setattr(sources, "_AS_IMPORTED", sources._package_digest())
+        monkeypatch.setattr(sources, "package", sources.Package(package))
 
     def pages_made():
         made.clear()

@@ -47,7 +47,9 @@ class _Scope(NamedTuple):
     reach: int
 
 
-def need_table(rules: Rules, rows: Ints, needs: Ints, tie: float = 0) -> NeedTable:
+def need_table(
+    rules: Rules, rows: Ints, needs: Ints, tie: float = 0, on_the_spot: int = _ON_THE_SPOT
+) -> NeedTable:
     """Chances for each of these rows with its need, and for all that can follow.
 
     Ending one point short counts for `tie`: the share of a win that a tie with rivals earns.
@@ -62,7 +64,7 @@ def need_table(rules: Rules, rows: Ints, needs: Ints, tie: float = 0) -> NeedTab
         root &= ~game.yahtzee_bit
     asked = _Scope(root, int(needs.min()) - 1, int(needs.max()))
     starts, skipped = _layout(rules, asked, tie)
-    if starts[-1] <= _ON_THE_SPOT:
+    if starts[-1] <= on_the_spot:
         return _solve(rules, starts, skipped, tie)
     rounded = _rounded(asked)
     whole = rounded._replace(root=empty_card(game))

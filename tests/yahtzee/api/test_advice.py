@@ -1,3 +1,4 @@
+import functools
 import random
 
 import pandas as pd
@@ -7,6 +8,7 @@ from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
 from simfarkle.core.inputs import limits
+from simfarkle.yahtzee import ranking
 from simfarkle.yahtzee.value import needs
 from tests.yahtzee import plain
 
@@ -108,11 +110,15 @@ def test_need_against_plain_recursion(need, has_yahtzee):
     assert values(advice.rows) == approx(expected, abs=1e-12)
 
 
+def keep_every_table(monkeypatch):
+    monkeypatch.setattr(ranking, "need_table", functools.partial(needs.need_table, on_the_spot=0))
+
+
 def test_a_kept_table_agrees_with_one_solved_on_the_spot(monkeypatch):
     rules = yahtzee.Rules.load("official", boxes="ones,sixes,yahtzee,chance", upper_threshold=20)
     position = {"rolls_left": 1, "filled": "ones", "upper": 2, "need": 120}
     fresh = yahtzee.advise("56666", rules, **position).rows
-    monkeypatch.setattr(needs, "_ON_THE_SPOT", 0)
+    keep_every_table(monkeypatch)
     with monkeypatch.context() as tight, pytest.raises(SimfarkleError, match="over the limit"):
         tight.setattr(limits, "TABLE_BYTES", 100)
         yahtzee.advise("56666", rules, **position)
@@ -126,7 +132,7 @@ def test_a_long_shots_table_serves_the_rest_of_its_game_and_no_other(monkeypatch
     rules = yahtzee.Rules.load("official", boxes="ones,sixes,yahtzee,chance", yahtzee_bonus=301)
     position = {"rolls_left": 1, "filled": "yahtzee", "has_yahtzee": True, "upper": 0}
     fresh = {n: yahtzee.advise("56666", rules, need=n, **position).rows for n in (660, 330)}
-    monkeypatch.setattr(needs, "_ON_THE_SPOT", 0)
+    keep_every_table(monkeypatch)
     yahtzee.advise("56666", rules, need=710)
     with monkeypatch.context() as solved:
         solved.delattr(needs, "_solve")
