@@ -13,11 +13,9 @@ from simfarkle.core.run.jobs import seed_key
 from simfarkle.farkle.engine.arena import Arena
 from simfarkle.farkle.engine.games import PLAYING, Games, deal, final_scores, new_games
 from simfarkle.farkle.keys import Faces
-from simfarkle.farkle.model.catalogues import NamedDie
 from simfarkle.farkle.model.graph import TurnGraph, turn_graph
-from simfarkle.farkle.model.loadouts import ASIDE, Loadout, pools_of
+from simfarkle.farkle.model.loadouts import ASIDE, Loadout, filled, pools_of
 from simfarkle.farkle.model.pools import (
-    FAIR_DIE,
     pool_classes,
     roll_chances,
     roll_faces,
@@ -97,7 +95,7 @@ def record_game(
     pools, source = pools_of(loadouts), random.Random(f"{seed} {trial}")
     arena = Arena(rules, field, len(field), pools=pools)
     games = deal(new_games([range(len(field))]), seed_key(seed), np.array([trial]), rotates=True)
-    fair = Loadout((NamedDie("fair", FAIR_DIE),) * rules.dice)
+    fair = filled(rules, [])
     throwers = [Thrower(rules, loadout, source) for loadout in loadouts or [fair] * len(field)]
 
     def play_turn() -> PlayedTurn:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.decisions import ANY_KEEP
 from simfarkle.farkle.model.graph import BANK, FREE, TurnGraph, turn_graph
 from simfarkle.farkle.model.pools import FAIR, Pool
@@ -67,18 +67,6 @@ def simple_keeps(graph: TurnGraph, actions: Ints) -> Ints:
     return np.asarray(
         _fewest_dice(graph) * (actions.take(levels + lands) != BANK).take(which, axis=1)
     )
-
-
-def first_legal_keeps(graph: TurnGraph, spare: Ints) -> tuple[Ints, Bools]:
-    """`[..., class]`, with so many levels to spare: the place of the first keep that fits, or of
-    the last if none does; and whether that keep lands."""
-    gains, starts = graph.edges.keep_gain, graph.edges.keep_start[:-1]
-    room = np.arange(graph.longest + 2)[:, None]
-    places = np.zeros((len(room), len(starts)), np.int64)
-    places[:, graph.scoring] = np.add.reduceat(gains > room, starts[graph.scoring], 1, np.int64)
-    places = np.minimum(places, np.maximum(graph.keep_counts - 1, 0))
-    lands, rows = gains.take(starts + places, mode="clip") == room, np.clip(spare, 0, len(room) - 1)
-    return places.astype(np.uint8)[rows], lands[rows]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Every roll's keeps as a path in a tree, so that rolls share the work of finding their best."""
 
+import functools
 import itertools
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -41,6 +42,7 @@ class KeepTree(NamedTuple):
     above, it beats rolling on from its own. That roll's value is then left as this bound."""
 
 
+@functools.lru_cache(maxsize=4)
 def keep_tree(graph: TurnGraph, only_most: bool = False, only_hot: bool = False) -> KeepTree:
     """With `only_most`, of the keeps that lead to one phase only the best scorer is weighed. With
     `only_hot`, a roll whose best scorer brings hot dice offers no other keep."""

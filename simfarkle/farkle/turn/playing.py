@@ -58,6 +58,7 @@ PLAYER = np.dtype(
 )
 
 
+@functools.lru_cache(maxsize=16)
 def alias_table(graph: TurnGraph) -> NDArray[np.void]:
     """A phase's classes are drawn equally often. Each stands if 32 further bits are `below` its
     own, and otherwise gives way to the other of its `classes`."""
@@ -109,7 +110,6 @@ class Dice(NamedTuple):
     aliases: NDArray[np.void]
 
 
-@functools.lru_cache(maxsize=16)
 def dice_of(graph: TurnGraph) -> Dice:
     return Dice(graph.edges, alias_table(graph))
 

@@ -4,7 +4,6 @@ All that matters of those who have played is the best score, how many share it, 
 opened. So each player to come has a turn solved for every best score, from the last player back.
 """
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,7 +42,6 @@ from simfarkle.farkle.value.value_function import (
 
 _MOST_DEFICITS_SOLVED = 1024
 _LEADERS = 1
-_tree = functools.lru_cache(maxsize=4)(keep_tree)
 
 
 class _Turns(NamedTuple):
@@ -59,7 +57,7 @@ def _solve(
     graph: TurnGraph, turns: _Turns, room: Ints, opened: bool, whose: Sequence[int] = (0,)
 ) -> Floats:
     """`[whose chance, best score, level, phase of the mover's first stage]`: of rolling there."""
-    edges, tree, (_, count, levels, phases) = graph.edges, _tree(graph), turns.bank.shape
+    edges, tree, (_, count, levels, phases) = graph.edges, keep_tree(graph), turns.bank.shape
     own, other = (new_batch(edges, tree, levels) for _ in range(2))
     start, rolls = 0 if opened else edges.unopened, np.zeros(turns.bank.shape)
     for first in range(0, count, LANES):

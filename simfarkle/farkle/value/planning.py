@@ -1,6 +1,5 @@
 """Turns at a table, solved as they come up, `LANES` at a time, and the moves that follow."""
 
-import functools
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -34,7 +33,6 @@ _PLAY_HORIZON_CHANCE = 3e-3
 _MOST_HORIZONS = 5
 _LOT_BYTES = 2**20  # so that endings are still in the cache when they are read
 LANE, TOP = range(2)
-_tree = functools.lru_cache(maxsize=4)(keep_tree)
 
 
 class Plan(NamedTuple):
@@ -91,7 +89,7 @@ class Planner:
 
 def solved_turns(values: ValueFunction, states: States, reached: Ints) -> Iterator[TurnValues]:
     """As `values.turn` for each state, up to the level that it `reached`; but many at a time."""
-    graph, tree = values.graph, _tree(values.graph)
+    graph, tree = values.graph, keep_tree(values.graph)
     tops = values.tops(states, reach(values.rules, HORIZON_CHANCE), reached + graph.longest)
     if 4 * 8 * LANES * len(graph.phases) * int(tops.max()) > limits.TABLE_BYTES:
         raise SimfarkleError(
