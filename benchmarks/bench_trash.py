@@ -15,5 +15,11 @@ def figures() -> Iterator[str]:
     plain = PLAIN_HANDS / best_seconds(lambda: [plain_trash_hand() for _ in range(PLAIN_HANDS)])
     yield at_least("take against take, one core", ours, "hands/s", 1_000_000)
     yield rate("hands", ours, "plain Python", plain, 40)
-    for line in ("trash solve", "trash solve --set wilds=jacks"):
+    five = HANDS / best_seconds(lambda: trash.simulate(["take"] * 5, hands=HANDS, workers=1), 1)
+    yield rate("hands for five", five, "for two", ours)
+    for line in (
+        "trash solve",
+        "trash solve --set wilds=jacks",
+        "trash solve --set last_turn=true",
+    ):
         yield at_most(line, run_command(line, repeats=3)[0], "s", 1)

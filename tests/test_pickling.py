@@ -75,6 +75,7 @@ SLOW = [
     "trash.games(games=50, rules=R, seed=1)",
     "trash.sweep('wilds', ['none', 'jacks'], games=50, rules=R, seed=1)",
     "trash.replay(rules=R, seed=1)",
+    "trash.card(rules=R)",
     "golf.score('7K27JA', rules=R)",
     "golf.advise('7x2xKx', opponents=['99xxxx'], discard=4, rollouts=20, rules=R, seed=1)",
     "golf.study('discard', deals=20, rules=R, seed=1)",

@@ -286,23 +286,27 @@ _TRASH = Game(
     "Trash.",
     {
         "rules": _RULES,
-        "solve": Verb("Give the starter's exact chances, in a hand and in the match."),
+        "solve": Verb(
+            "Give the starter's chances, in a hand and in the match.",
+            options={"hands": Option("N", "Hands to play, where it is not exact. [default: 400k]")},
+        ),
         "simulate": Verb("Play single hands; the first policy starts."),
         "tournament": _TOURNAMENT,
         "games": _GAMES,
         "replay": _REPLAY,
+        "card": _CARD,
         "sweep": _sweep("take", "draw"),
     },
     {
         "policies": Argument("POLICY", "take, draw or FILE.py:Name; by default, take.", "", list),
-        "cards": Option("MOVER,OTHER", "The slots in each layout, such as 10,8."),
+        "cards": Option("A,B...", "The slots in each layout, the starter's first: 10,8."),
         "hands": Option("N", "Hands to play."),
         "games": Option("N", "Matches to play."),
     },
 )
 
 _GOLF = Game(
-    "Golf, with six cards.",
+    "Golf, with four to twelve cards.",
     {
         "rules": _RULES,
         "score": Verb("Score a layout.", chart=False),
@@ -317,17 +321,25 @@ _GOLF = Game(
     },
     {
         "cards": Argument(
-            "CARDS", "Six cards, top row first: 7 K 2 7 joker A. Face down is ? or x.", "", spaced
+            "CARDS",
+            "A layout, top row first: 7 K 2 7 joker A. Face down is ? or x; face down but known "
+            "to you, (7).",
+            repeats=spaced,
         ),
         "policies": Argument(
-            "POLICY", "random, threshold:4, expected, strong, card or FILE.py:Name.", "", list
+            "POLICY",
+            "random, threshold:4, expected, strong, strong,by=hole, card or FILE.py:Name.",
+            repeats=list,
         ),
         "opponents": Option(
             "CARDS", "A layout; once for each, the next to move first.", "--opponent", list
         ),
         "discard": Option("CARDS", "The discards you recall, top first."),
         "drawn": Option("CARD", "The card that you have just drawn."),
-        "rollouts": Option("N", "Times to play out each move."),
+        "knocked": Option("N", "The opponent who has knocked; 1 is the next to move."),
+        "scores": Option("ME,THEM...", "The totals before --hole; the aim is then the match."),
+        "hole": Option("N", "With --scores, the hole to be played, from 1."),
+        "rollouts": Option("N", "Times to play out each move. [default: 2,000 for six cards]"),
         "question": Argument("QUESTION", "turn-up, discard, going-out, card-lead or seats."),
         "policy": Option("strong|card", "How everybody otherwise plays."),
         "deals": Option("N", "Holes to play."),

@@ -191,10 +191,9 @@ class GameRules(BaseModel):
     def _fill(self, /, **keys: Any) -> None:
         preset = parse_choice(keys.pop("extends", self.PRESETS[0]), "preset", self.PRESETS)
         _, layers = read_layers(preset, self._preset_files(), list(type(self).model_fields))
-        base = {key: value for _, settings in layers for key, value in settings.items()}
-        name = _parse_name(keys.pop("name", preset))
+        identity = {"name": _parse_name(keys.pop("name", preset)), "extends": preset}
         try:
-            super().__init__(**{**base, **keys, "name": name, "extends": preset})
+            super().__init__(**self._stacked(*(each for _, each in layers), keys, identity))
         except ValidationError as errors:
             first = errors.errors()[0]
             cause = first.get("ctx", {}).get("error") or f"{first['loc'][0]}: {first['msg']}."
@@ -204,6 +203,20 @@ class GameRules(BaseModel):
             for key, typed in keys.items()
             if key not in self._SIGNED and _has_plus(typed) and not _has_plus(getattr(self, key))
         )
+
+    @classmethod
+    def _stacked(cls, *layers: Mapping[str, Any]) -> dict[str, Any]:
+        """The keys in force, where each layer of settings lies over the one before."""
+        keys: dict[str, Any] = {}
+        for layer in layers:
+            for key, value in layer.items():
+                keys[key] = cls._laid_over(key, keys[key], value) if key in keys else value
+        return keys
+
+    @classmethod
+    def _laid_over(cls, key: str, below: Any, value: Any) -> Any:
+        """A value replaces the one below it, unless the key lets it name just what changes."""
+        return value
 
     @classmethod
     def load(cls, source: "Self | PathLike | None" = None, /, **overrides: Any) -> Self:
@@ -229,7 +242,7 @@ class GameRules(BaseModel):
             if not overrides:
                 return source
             given = {key: value for key, value in source if key in source.model_fields_set}
-            rules._fill(**given | overrides)
+            rules._fill(**cls._stacked(given, overrides))
             rules._stray_signs |= source._stray_signs - overrides.keys()
             return rules
         if source is None:
@@ -240,10 +253,9 @@ class GameRules(BaseModel):
             )
         preset, layers = read_layers(source, cls._preset_files(), fields)
         path, top = layers[-1]
-        merged = {key: value for _, settings in layers for key, value in settings.items()}
-        merged |= {"name": top.get("name", path.stem), "extends": preset} | overrides
+        identity = {"name": top.get("name", path.stem), "extends": preset}
         try:
-            rules._fill(**merged)
+            rules._fill(**cls._stacked(*(each for _, each in layers), identity, overrides))
         except SimfarkleError as error:
             culprit = str(error).removeprefix("Unknown ").split()[0].rstrip(":")
             files = [file for file, settings in layers if culprit in settings]
@@ -361,6 +373,28 @@ class GameRules(BaseModel):
     def _in_words(self) -> Mapping[str, str]:
         """Each rule in force, by its heading."""
         raise NotImplementedError
+
+
+class CardRules(GameRules):
+    """Those of a card game, in which the number of players is a rule."""
+
+    players: int
+
+    def _seating(self, players: int, hint: str = "that number") -> Self:
+        """The rules for so many. Rules that name another number are refused, not changed."""
+        if not 2 <= players <= limits.CARD_PLAYERS:
+            raise SimfarkleError(
+                f"{self.GAME.capitalize()} is for 2 to {limits.CARD_PLAYERS} players, "
+                f"not {players}. Give {hint}."
+            )
+        if players == self.players:
+            return self
+        if "players" in self.model_fields_set:
+            raise SimfarkleError(
+                f"These rules are for {self.players} players, not {players}. "
+                f"Give {hint}, or set players={players}."
+            )
+        return self.load(self, players=players)
 
 
 @functools.cache

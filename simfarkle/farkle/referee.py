@@ -9,7 +9,7 @@ import numpy as np
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.notation import dice_text
-from simfarkle.core.report.phrases import listed
+from simfarkle.core.report.phrases import listed, number_word
 from simfarkle.farkle.keys import Faces
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, ROLL, STOP, WIN, turn_graph
 from simfarkle.farkle.model.position import Move, can_offer, moves_after, press_moves
@@ -24,7 +24,7 @@ from simfarkle.farkle.model.state import (
 from simfarkle.farkle.notation import Throw, WrittenTurn, parse_turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, keeps_of
-from simfarkle.farkle.wording import dice_count, number_word
+from simfarkle.farkle.wording import dice_count
 
 _moves_after = functools.lru_cache(maxsize=2**15)(moves_after)
 LONGEST_CHECKED = 4096

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
+from simfarkle.core.report.phrases import number_word
 from simfarkle.farkle.keys import JOKER, Keys, has_streak_penalty, set_points
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
@@ -15,7 +16,6 @@ _HOT_DICE = {
     "off": "With all {0} kept, the turn ends, and is banked if it may be",
 }
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 _KEEP_RULES = {
     "most": "Keep the dice that score most.",
@@ -39,10 +39,6 @@ def far_from_the_end(rules: Keys) -> list[str]:
     return notes + ["A throw that wins at once counts for its points alone."] * bool(
         rules.instant_win
     )
-
-
-def number_word(count: int) -> str:
-    return _NUMBERS[count]
 
 
 def tries_in_words(rules: Keys) -> str:

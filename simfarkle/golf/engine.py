@@ -1,153 +1,132 @@
-"""Holes and matches by the million, and rollouts of several moves on the same deals."""
+"""Holes and matches by the million."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.notation import FACE_DOWN
 from simfarkle.core.jit.kernels import kernel
 from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.report.estimates import Estimate
 from simfarkle.core.run.jobs import Bits, Tally
 from simfarkle.core.run.runner import Run
 from simfarkle.core.run.seating import Played, new_roster, take_seats
-from simfarkle.core.run.streams import deal, shuffle_by, trial_stream
-from simfarkle.golf.model.hole import (
-    Holes,
-    deal_hole,
-    make_move,
-    margin_of,
-    new_holes,
-    play_out,
-    points_of,
-)
-from simfarkle.golf.model.table import BY_SLOT, Choices, choices_of
+from simfarkle.core.run.streams import trial_stream
+from simfarkle.golf.model.baseline import NO_LIMIT
+from simfarkle.golf.model.hole import Holes, add_to_totals, deal_hole, new_holes, play_out
 from simfarkle.golf.policies.built_in import Policy
+from simfarkle.golf.policies.simple_players import THRESHOLD_MIND
 from simfarkle.golf.rules import Rules
 
-UNSCRIPTED = -1
-_POSITION, _DEALT, _PLAYED = range(3)
+
+class Standing(NamedTuple):
+    """A match before one of its holes."""
+
+    played: int
+    """The holes so far."""
+    totals: tuple[int, ...]
+
+
+def match_holes(rules: Rules, standing: Standing | None, count: int = 1) -> Holes:
+    """Records for a match that starts there, or else at its beginning."""
+    holes = new_holes(rules, count)
+    holes["table"]["holes"] = rules.holes
+    if standing:
+        holes["first_hole"] = holes["table"]["hole"] = standing.played
+    return holes
 
 
 @kernel
 def _play_matches(
     holes: Holes,
     roster: NDArray[np.void],
-    choices: Choices,
+    limits: Ints,
     key: Bits,
     start: int,
     seats: Ints,
     starters: Ints,
     turns: Ints,
+    lengths: Ints,
     scores: Ints,
 ) -> int:
-    """Fill in `turns` and `scores`, and return how many holes stalled."""
+    """Play on from `scores`, fill in `turns` and `lengths`, and return how many holes stalled."""
     hole = holes[0]
     table = hole.table
     players, totals, stalled = table.players, table.totals, 0
     for match in range(len(turns)):
         take_seats(hole.seats, roster, seats, match)
         for player in range(players):
-            totals[player] = 0
-        for number in range(table.holes):
-            starter = (starters[match] + number) % players
+            totals[player] = scores[player, match]
+        over = False
+        while not over:
+            starter = (starters[match] + lengths[match]) % players
+            number = hole.first_hole + lengths[match]
             deal_hole(hole, trial_stream(key, start + match), number, starter)
-            play_out(hole, choices)
+            play_out(hole, limits)
+            over = add_to_totals(hole)
             stalled += hole.stalled
             turns[match] += table.turns
-            for player in range(players):
-                totals[player] += points_of(hole, player)
+            lengths[match] += 1
         for player in range(players):
             scores[player, match] = totals[player]
     return stalled
 
 
 class GolfEngine:
-    """Plays whole matches; or, with `one_hole`, single holes that the first seat starts."""
+    """Plays matches, from a `standing` by policy if one is given; or, with `one_hole`, single holes
+    that the first seat starts."""
 
     least_chunk = 1
 
     def __init__(
-        self, rules: Rules, field: Sequence[Policy], players: int, one_hole: bool = False
+        self,
+        rules: Rules,
+        field: Sequence[Policy],
+        players: int,
+        one_hole: bool = False,
+        standing: Standing | None = None,
     ) -> None:
-        self._rules, self.lineup, self._one_hole = rules, Lineup(field, rules), one_hole
+        self._rules, self.lineup = rules, Lineup(field, rules)
+        self._one_hole, self._standing = one_hole, standing
+        self._totals = np.array(standing.totals if standing else [0] * len(field))
 
     def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
-        holes, players = new_holes(self._rules), len(seats)
-        starters = np.arange(start, stop) % players
+        rules, minds, players = self._rules, self.lineup.minds, len(seats)
+        holes, starters = match_holes(rules, self._standing), np.arange(start, stop) % players
         if self._one_hole:
-            holes["table"]["holes"], starters[:] = 1, 0
-        turns, scores = np.zeros_like(starters), np.empty((players, stop - start), np.int64)
-        roster, choices = new_roster(len(self.lineup.minds)), choices_of(self.lineup.minds)
+            holes["table"]["holes"], starters[:] = 0, 0
+        turns, lengths = np.zeros_like(starters), np.zeros_like(starters)
+        scores = self._totals[seats] + np.zeros_like(starters)
+        roster = new_roster(len(minds))
+        limits = np.array([m["limit"][0] if m.dtype == THRESHOLD_MIND else NO_LIMIT for m in minds])
         with self.lineup.seated(roster):
             stalled = _play_matches(
-                holes, roster, choices, key, start, seats, starters, turns, scores
+                holes, roster, limits, key, start, seats, starters, turns, lengths, scores
             )
         winners = (1 << np.arange(players)) @ (scores == scores.min(axis=0))
-        return Played(seats, starters, turns, scores, winners, {"stalled": np.array([stalled])})
+        counts = {"stalled": np.array([stalled]), "holes": lengths}
+        return Played(seats, starters, turns, scores, winners, counts)
 
     def tally(self, games: Played) -> Tally:
-        scores = games.score_sums(len(self.lineup.minds))
-        return {**scores, **games.counts, "turns": games.lengths()[:1]}
+        policies = len(self.lineup.minds)
+        scored = replace(games, scores=games.scores - self._totals[games.seats])
+        tally = scored.score_sums(policies)
+        tally |= {"stalled": games.counts["stalled"], "turns": games.lengths()[:1]}
+        if self._rules.score_limit and not self._one_hole:  # so matches differ in length
+            holes = np.broadcast_to(games.counts["holes"], games.scores.shape)
+            by = {"holes": np.ones_like(holes), "hole_squares": holes, "by_holes": scored.scores}
+            for name, factor in by.items():
+                tally[name] = games.products(holes, factor, policies).diagonal()
+        return tally
 
 
-def margin_over_others(run: Run, player: int, holes: int = 1) -> Estimate:
+def margin_over_others(run: Run, player: int, holes: float = 1) -> Estimate:
     """A player's points a hole less the others' mean, from a run at one table."""
     sums, products = (run.tally[key].astype(object) for key in ("sums", "products"))
     others = len(sums) - 1
     weights = np.where(np.arange(len(sums)) == player, others, -1).astype(object)
     squares = weights @ (products + np.tril(products, -1).T) @ weights
     return Estimate.from_sums(run.trials, weights @ sums, squares, 1 / (others * holes))
-
-
-@kernel
-def _roll_out(
-    holes: Holes,
-    key: Bits,
-    start: int,
-    stop: int,
-    scripts: Ints,
-    margins: Ints,
-    points: Ints,
-) -> int:
-    dealt, played = holes[_DEALT], holes[_PLAYED]
-    stalled = 0
-    for trial in range(start, stop):
-        holes[_DEALT] = holes[_POSITION]
-        shuffle_by(dealt.deck, trial_stream(key, trial))
-        for player in range(dealt.table.players):
-            for slot in range(1, BY_SLOT):
-                if dealt.cards[player, slot] == FACE_DOWN:
-                    dealt.cards[player, slot] = deal(dealt.deck)
-        mover = dealt.table.player
-        for move in range(len(scripts)):
-            holes[_PLAYED] = holes[_DEALT]
-            for step in range(scripts.shape[1]):
-                if scripts[move, step] != UNSCRIPTED:
-                    make_move(played, scripts[move, step])
-            play_out(played)
-            margins[move, trial - start] = margin_of(played, mover)
-            points[move] += points_of(played, mover)
-            stalled += played.stalled
-    return stalled
-
-
-@dataclass(frozen=True, eq=False)
-class RolloutPlayer:
-    position: Holes
-    """One hole, whose stock holds the face-down cards too."""
-    lineup: Lineup
-    scripts: Ints
-    """Each move, as the answers that make it."""
-
-    def __call__(self, key: Bits, start: int, stop: int) -> Tally:
-        holes = np.repeat(self.position, 3)
-        margins = np.zeros((len(self.scripts), stop - start), np.int64)
-        points = np.zeros(len(self.scripts), np.int64)
-        with self.lineup.seated(holes[_POSITION]["seats"]):
-            stalled = _roll_out(holes, key, start, stop, self.scripts, margins, points)
-        moments = {"sums": margins.sum(axis=1), "products": margins @ margins.T}
-        return {**moments, "points": points, "stalled": np.array([stalled])}

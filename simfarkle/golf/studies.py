@@ -8,12 +8,14 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints, Record
 from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.bits import count_bits, lowest_bit
 from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.run.jobs import Bits, Tally
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.golf.model.hole import (
     Holes,
+    copy_hole,
     deal_hole,
     make_move,
     margin_of,
@@ -21,21 +23,27 @@ from simfarkle.golf.model.hole import (
     next_answer,
     play_out,
 )
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS, rank_values
+from simfarkle.golf.model.scoring import completing, rank_values, with_scoring
 from simfarkle.golf.model.table import (
-    BY_SLOT,
     FLIP_INSTEAD,
-    NO_SLOT,
+    KNOCK,
     NOBODY,
     OVER,
     PLACE,
     TAKE,
     TURN_UP,
-    partner,
+    holding,
+    replaceable,
 )
 from simfarkle.golf.policies.built_in import Policy
-from simfarkle.golf.policies.card import Card
-from simfarkle.golf.policies.value import STRONG_MIND, survey
+from simfarkle.golf.policies.card_fitting import (
+    CardWith,
+    card_numbers,
+    first_seats_margins,
+    lead_name,
+)
+from simfarkle.golf.policies.prices import ROUNDING, count_unseen, price_layout
+from simfarkle.golf.policies.simple_players import EXPECTED_MIND
 from simfarkle.golf.rules import Rules
 
 OPENING, DISCARD, GOING_OUT = range(3)
@@ -44,44 +52,47 @@ _NO_FORK = -1
 
 
 @inline
-def _lead_on_going_out(table: Record, mind: Record, slot: int) -> float:
-    """Expected points ahead of the best opponent; NaN if the card in hand is no gain there."""
-    own = table.shown[table.player]
-    survey(table, mind, table.player)
-    lead: float = mind.worth[FACE_DOWN, own[partner(slot)]]
-    lead -= mind.worth[table.card, own[partner(slot)]]
-    if lead < 0:
-        return math.nan
-    for column in range(1, COLUMNS + 1):
-        lead -= mind.worth[own[column], own[partner(column)]]
-    best: float = math.inf
+def _lead(table: Record, mind: Record) -> float:
+    """Expected points ahead of the best opponent. It leaves the player's own prices in the mind."""
+    count_unseen(table, mind.scoring, mind.odds)
+    lowest: float = math.inf
     for other in range(table.players):
         if other != table.player:
-            best = min(best, mind.their_score[other])
-    return float(lead + best)
+            price_layout(table, mind.scoring, mind.odds, table.shown[other], mind.prices)
+            lowest = min(lowest, mind.prices.score)
+    price_layout(table, mind.scoring, mind.odds, table.shown[table.player], mind.prices)
+    return float(lowest - mind.prices.score)
+
+
+@inline
+def _band_of(lead: float, band: int) -> int:
+    return min(max(int(np.floor(lead / band)) + BANDS_BEHIND, 0), LEAD_BANDS - 1)
 
 
 @kernel
-def _fork(hole: Record, mind: Record, topic: int, band: int) -> tuple[int, int, int]:
+def _fork(hole: Record, mind: Record, topic: int, band: int, trial: int) -> tuple[int, int, int]:
     """If this decision is the topic's: its case, and the two answers."""
     table = hole.table
     own, down = table.shown[table.player], table.face_down[table.player]
-    if topic == OPENING and table.question == TURN_UP and down == SLOTS - 1:
-        return own[1] - 1, 2, partner(1)
+    if topic == OPENING and table.question == TURN_UP and count_bits(table.legal) < table.slots:
+        return own[1] - 1, 2, 1 + table.columns
     if topic == DISCARD and table.question == TAKE:
-        pairs = False
-        for slot in range(1, BY_SLOT):
-            pairs |= own[slot] == table.card and own[partner(slot)] != table.card
-        return table.card - 1 + table.ranks * pairs, 1, 0
-    if topic == GOING_OUT and table.question == PLACE and down == 1 and table.first_out == NOBODY:
-        slot = 1
-        while own[slot] != FACE_DOWN:
-            slot += 1
-        lead = _lead_on_going_out(table, mind, slot)
-        if not np.isnan(lead):
-            table.legal ^= 1 << slot
-            case = min(max(int(np.floor(lead / band)) + BANDS_BEHIND, 0), LEAD_BANDS - 1)
-            return case, slot, next_answer(hole)
+        pairs = completing(hole.scoring, holding(table, own, table.card))
+        return table.card - 1 + table.ranks * (pairs & replaceable(table, table.player) != 0), 1, 0
+    if topic != GOING_OUT or table.first_out != NOBODY:
+        return _NO_FORK, 0, 0
+    if table.peek:
+        # One may knock on any turn, so the deals take the early turns one after another.
+        if table.question == KNOCK and table.turns >= trial % (table.slots * table.players):
+            return _band_of(_lead(table, mind), band), 1, 0
+    elif table.question == PLACE and count_bits(down) == 1 and table.legal != down:
+        slot, lead = lowest_bit(down), _lead(table, mind)
+        gain = mind.prices.worth[slot, FACE_DOWN] - mind.prices.worth[slot, table.card]
+        if gain > -ROUNDING:
+            table.legal ^= down
+            waiting = next_answer(hole)
+            table.legal ^= down
+            return _band_of(lead + gain, band), slot, waiting
     return _NO_FORK, 0, 0
 
 
@@ -97,15 +108,16 @@ def _play_forks(
         deal_hole(hole, trial_stream(key, trial), np.int64(0), starter)  # type: ignore[arg-type]
         case = _NO_FORK
         while table.question != OVER:
-            if topic == DISCARD and table.question == FLIP_INSTEAD:
-                make_move(hole, np.int64(NO_SLOT))  # type: ignore[arg-type]
+            while topic == DISCARD and table.question in (KNOCK, FLIP_INSTEAD):
+                make_move(hole, np.int64(0))  # type: ignore[arg-type]
             if table.player == 0 or topic == GOING_OUT:
-                case, first, second = _fork(hole, minds[0], topic, band)
+                case, first, second = _fork(hole, minds[0], topic, band, trial)
                 if case != _NO_FORK:
                     break
             make_move(hole, next_answer(hole))
         if case != _NO_FORK:
-            player, holes[1] = table.player, holes[0]
+            player = table.player
+            copy_hole(twin, hole)
             for branch, answer in ((hole, first), (twin, second)):
                 make_move(branch, answer)
                 play_out(branch)
@@ -129,24 +141,10 @@ class ForkPlayer:
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
         cases = 2 * len(rank_values(self.rules))
         holes, tally = new_holes(self.rules, 2), np.zeros((4, cases), np.int64)
+        minds = with_scoring(EXPECTED_MIND, self.rules)
         with self.lineup.seated(holes[0]["seats"]):
-            # Only going out needs a mind, and that of `strong`, to measure the lead.
-            going_out = self.topic == GOING_OUT
-            minds = self.lineup.minds[0].copy() if going_out else np.zeros(1, STRONG_MIND)
             _play_forks(holes, minds, key, start, stop, self.topic, self.band, tally)
         return dict(zip(("forks", "sums", "squares", "stalled"), tally, strict=True))
-
-
-@kernel
-def _first_seats_margins(holes: Holes, key: Bits, start: int, margins: Ints) -> int:
-    """Returns how many holes stalled."""
-    hole, stalled = holes[0], 0
-    for trial in range(start, start + len(margins)):
-        deal_hole(hole, trial_stream(key, trial), np.int64(0), trial % hole.table.players)  # type: ignore[arg-type]
-        play_out(hole)
-        margins[trial - start] = margin_of(hole, np.int64(0))  # type: ignore[arg-type]
-        stalled += hole.stalled
-    return stalled
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,17 +156,15 @@ class LeadPlayer:
 
     @classmethod
     def of(cls, rules: Rules, leads: Sequence[int], rival: Policy) -> "LeadPlayer":
-        field = [Card(), *[rival] * (rules.players - 1)]
-        lineups = [Lineup(field, rules) for _ in range(1 + len(leads))]
-        for lineup, lead in zip(lineups[1:], leads, strict=True):
-            lineup.minds[0]["behind"] = -lead
-        return cls(rules, lineups)
+        own, rivals = card_numbers(rules), [rival] * (rules.players - 1)
+        cards = [own, *(own | {lead_name(rules): lead} for lead in leads)]
+        return cls(rules, [Lineup([CardWith(card), *rivals], rules) for card in cards])
 
     def __call__(self, key: Bits, start: int, stop: int) -> Tally:
         holes, stalled = new_holes(self.rules), np.zeros(len(self.lineups), np.int64)
         margins = np.zeros((len(self.lineups), stop - start), np.int64)
         for index, lineup in enumerate(self.lineups):
             with lineup.seated(holes[0]["seats"]):
-                stalled[index] = _first_seats_margins(holes, key, start, margins[index])
+                stalled[index] = first_seats_margins(holes, key, start, margins[index])
         saved = margins[0] - margins[1:]
         return {"sums": saved.sum(axis=1), "squares": (saved**2).sum(axis=1), "stalled": stalled}

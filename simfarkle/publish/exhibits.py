@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simfarkle import farkle, golf, trash, yahtzee
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.results import Result
 from simfarkle.core.rules import GameRules
 from simfarkle.farkle.policies.base import thresholds_text
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.value.two.grid import is_solvable
 from simfarkle.farkle.value.two.values import fresh_chances
-from simfarkle.farkle.wording import dice_count, number_word
+from simfarkle.farkle.wording import dice_count
+from simfarkle.golf.api.studies import no_choice_of_opening
 from simfarkle.golf.policies.card_fitting import card_numbers
+from simfarkle.trash import solver as trash_solver
 from simfarkle.yahtzee.rules import NUMBERS
 
 SEED = 1
@@ -89,7 +92,7 @@ def two_player_chances(chart: Result, card: Result) -> str:
 
 
 def turning_up(chart: Result, card: Result) -> str:
-    own = "one column" if card_numbers(card.rules)[0]["one_column"] else "two columns"
+    own = "one column" if card_numbers(card.rules)["one_column"] else "two columns"
     if chart.rows[-1].answer in (own, None):
         return f"The card turns up cards in {own}. This is what is at stake in strong play."
     return (
@@ -319,25 +322,24 @@ def _yahtzee_zeros(result: Result) -> Numbers:
     ]
 
 
-def trash_exhibits() -> list[Exhibit]:
+def trash_exhibits(rules: trash.Rules) -> list[Exhibit]:
+    reading = "Find the row for the slots of the player who starts, and the column for the other's."
+    how = {}
+    if not trash_solver.is_solvable(rules):
+        reading = "These are simulated first hands, in which everybody takes any discard that fits."
+        how = {"seed": SEED}
     return [
         Exhibit(
             "wins",
             "The one choice",
             "Should I take the discard?",
             "That is the only choice in the game. One player takes every discard that fits, and "
-            "the other never does.",
+            "everybody else draws.",
             trash.tournament,
-            _named("take", "draw"),
+            _named("take", *["draw"] * (rules.players - 1)),
             {"games": 100_000, "seed": SEED},
         ),
-        Exhibit(
-            "chances",
-            "Who wins",
-            "Who wins the hand?",
-            "Find the row for the slots of the player who starts, and the column for the other's.",
-            trash.solve,
-        ),
+        Exhibit("chances", "Who wins", "Who wins the hand?", reading, trash.solve, options=how),
     ]
 
 
@@ -357,7 +359,7 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
     turn_up = study(
         "turn-up",
         "Turning up",
-        "Which two cards should I turn up?",
+        "Which cards should I turn up?",
         "Above zero, the second card is better turned up in another column than the first. "
         "Everybody then plays as well as we know how.",
     )
@@ -395,6 +397,6 @@ def golf_exhibits(rules: golf.Rules) -> list[Exhibit]:
         replace(going_out, slug="going-out"),
         wins,
         seats,
-        *[replace(turn_up, background=turning_up)] * (rules.turn_up == 2),
+        *([] if no_choice_of_opening(rules) else [replace(turn_up, background=turning_up)]),
         replace(discard, background=first_discard),
     ]

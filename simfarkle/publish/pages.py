@@ -8,9 +8,10 @@ import jinja2
 
 from simfarkle import __version__, farkle, golf, trash, yahtzee
 from simfarkle.core.report.charts import pip_centres
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.table import printable, rules_label
 from simfarkle.core.rules import GameRules
-from simfarkle.farkle.wording import number_word
+from simfarkle.golf.api.studies import no_choice_of_opening
 from simfarkle.publish import exhibits
 from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
 from simfarkle.publish.parts import Card, Chart, Openings, Part, is_preset, rule_file
@@ -72,18 +73,21 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
     )
 
 
-def trash_page(rules: trash.Rules) -> Page:
+def trash_page(rules: trash.Rules, paper: str) -> Page:
     return Page(
         rules,
         "What starting is worth, what a lead is worth, and the one choice that matters.",
-        [Chart(rules, exhibit) for exhibit in exhibits.trash_exhibits()],
+        [Chart(rules, exhibit) for exhibit in exhibits.trash_exhibits(rules)],
+        Card(rules, trash.card, paper),
+        players=number_word(rules.players),
     )
 
 
 def golf_page(rules: golf.Rules, paper: str) -> Page:
+    opening = "" if no_choice_of_opening(rules) else ", which to turn up,"
     return Page(
         rules,
-        f"Which cards to take{', which to turn up,' * (rules.turn_up == 2)} and when to go out.",
+        f"Which cards to take{opening} and when to {'knock' if rules.peek else 'go out'}.",
         [Chart(rules, exhibit) for exhibit in exhibits.golf_exhibits(rules)],
         Card(rules, golf.card, paper),
         players=number_word(rules.players),

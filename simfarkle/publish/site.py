@@ -128,7 +128,7 @@ def publish(
 ) -> Site:
     """Write a site with a page for each game: its card, its charts and their numbers.
 
-    `players` is the size of the Farkle table; Golf's is one of its rules.
+    `players` is the size of the Farkle table; in the card games, that is one of the rules.
     An earlier site in `directory` is replaced once the new one is ready. No other file is touched.
     A game's page is made again only if something that it is made from has changed.
     """
@@ -139,7 +139,7 @@ def publish(
     site = [
         pages.farkle_page(farkle.Rules.load(farkle_rules), paper, seats),
         pages.yahtzee_page(dice, paper),
-        pages.trash_page(slots),
+        pages.trash_page(slots, paper),
         pages.golf_page(holes, paper),
     ]
     return publish_pages(directory, site)

@@ -1,9 +1,10 @@
+from .api.hands import simulate as simulate
 from .api.matches import games as games
 from .api.matches import replay as replay
-from .api.matches import simulate as simulate
 from .api.matches import sweep as sweep
 from .api.matches import tournament as tournament
 from .api.solution import solve as solve
+from .cheatsheet import card as card
 from .policies import Draw as Draw
 from .policies import Policy as Policy
 from .policies import Take as Take

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from simfarkle.core.inputs.notation import JOKER
 from simfarkle.core.policies.base import CardPolicy, Named
 from simfarkle.core.policies.loading import Catalogue, Kind
 from simfarkle.trash.rules import Rules, jokers
@@ -23,9 +24,9 @@ class Policy(CardPolicy):
 
     @staticmethod
     def _viewer(rules: Rules) -> tuple[np.dtype[Any], Any]:
-        from simfarkle.trash.hand import TABLE, view_of, view_with_jokers
+        from simfarkle.trash.hand import TABLE, viewer
 
-        return TABLE, view_with_jokers if jokers(rules) else view_of
+        return TABLE, viewer(JOKER + 1 if jokers(rules) else JOKER)
 
 
 class _Always(Named, Policy):

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.notation import NAMES, cards_text
+
+_NOBODY = np.zeros((0, 0), np.int64)
 
 
 class View(NamedTuple):
@@ -17,10 +21,15 @@ class View(NamedTuple):
     cards: Ints
     """Your layout: `cards[0]` is the ace's slot."""
     opponent: Ints
+    """That of the next player."""
     unseen: tuple[int, ...]
     """By rank, the copies in the stock or face down."""
     turns: int
-    """Turns played in this hand, by both players."""
+    """Turns played in this hand, by everyone."""
+    opponents: Ints = _NOBODY
+    """A row for each other player, the next to move first, with −1 past their last slot."""
+    last_turn: bool = False
+    """Whether somebody has filled their layout."""
 
     def __str__(self) -> str:
         return f"the layout {cards_text(self.cards)} with the discard {NAMES[self.card]}"

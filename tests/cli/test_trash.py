@@ -48,7 +48,12 @@ def test_a_policy_from_a_file(cli):
         ("solve --set wilds=jack", "Did you mean 'jacks'"),
         ("solve --set wilds=none,kings", 'cannot be "none" and list cards'),
         ("solve --set wilds=kings,kings", "kings twice"),
-        ("tournament take take take", "2 players, not 3"),
+        ("tournament take take take --set players=2", "2 players, not 3"),
+        ("tournament" + " take" * 7, "2 to 6 players, not 7"),
+        ("solve --set players=6 --set decks=1", "Too few cards"),
+        ("solve --set players=3 --cards 10,8", "three layout sizes"),
+        ("solve --set wilds_move=false", "needs wild cards"),
+        ("solve --seed 1", "simulates nothing"),
         ("simulate tkae draw", "Did you mean 'take'"),
     ],
 )

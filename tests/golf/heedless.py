@@ -10,9 +10,9 @@ from simfarkle.golf.policies.strong import play_strong
 def play_heedless_strong(table, mind):
     if table.question == FLIP_INSTEAD:
         return NO_SLOT
-    penalty, table.going_out_penalty = table.going_out_penalty, 0
+    penalty, table.penalty = table.penalty, 0
     answer = play_strong(table, mind)
-    table.going_out_penalty = penalty
+    table.penalty = penalty
     return answer
 
 

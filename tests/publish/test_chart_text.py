@@ -78,7 +78,8 @@ def test_yahtzee(preset):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", trash.Rules.PRESETS)
 def test_trash(preset):
-    assert faults_by_chart(exhibits.trash_exhibits(), trash.Rules.load(preset)) == {}
+    rules = trash.Rules.load(preset)
+    assert faults_by_chart(exhibits.trash_exhibits(rules), rules) == {}
 
 
 @pytest.mark.slow

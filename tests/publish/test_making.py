@@ -20,7 +20,7 @@ from tests.publish.test_site import contents, light_page
 def small_site(rules=None):
     """Its charts are left out, or there are none, so that nothing need be drawn."""
     large = farkle.Rules.load(rules, target=1_000_000)
-    bare = dataclasses.replace(pages.trash_page(trash.Rules()), charts=[])
+    bare = dataclasses.replace(pages.trash_page(trash.Rules(), "a4"), charts=[], card=None)
     return [light_page(large, "chances"), bare]
 
 
@@ -118,7 +118,7 @@ def test_every_rule_and_option_is_in_the_key():
             for boxes in ("ones,twos", "ones,threes"):
                 yield pages.yahtzee_page(yahtzee.Rules(boxes=boxes), paper)
             yield from (pages.golf_page(golf.Rules(players=n), paper) for n in (2, 3))
-        yield from (pages.trash_page(trash.Rules(cards=n)) for n in (8, 10))
+        yield from (pages.trash_page(trash.Rules(cards=n), "a4") for n in (8, 10))
 
     keys = sources_of(*orders())
     assert len({key["order"] for key in keys}) == len(keys)
@@ -134,7 +134,7 @@ def test_every_simulation_is_seeded():
     site = [
         pages.farkle_page(farkle.Rules(), "a4"),
         pages.yahtzee_page(yahtzee.Rules(), "a4"),
-        pages.trash_page(trash.Rules()),
+        pages.trash_page(trash.Rules(), "a4"),
         pages.golf_page(golf.Rules(), "a4"),
     ]
     for exhibit in (chart.exhibit for page in site for chart in page.charts):

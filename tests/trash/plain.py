@@ -6,43 +6,53 @@ from tests.plain_streams import draw, trial_stream
 WILDS = {"jacks": 11, "queens": 12, "kings": 13, "jokers": 14}
 
 
-def hand(deck, sizes, starter, takes, wilds=(), first_discard=False):
-    """The winner, and the turns taken."""
-    hidden = {p: [deck.draw() for _ in range(sizes[p])] for p in (starter, 1 - starter)}
-    shown = [[None] * size for size in sizes]
-    if first_discard:
-        deck.pile.append(deck.draw())
+def hand(rules, stream, sizes, starter, takes):
+    """Those who filled their layouts, the first first; the turns taken; and the decks used."""
+    wilds = [rank for name, rank in WILDS.items() if name in rules.wilds]
+    seats = [(starter + place) % len(sizes) for place in range(len(sizes))]
+    filled, turns, decks = [], 0, []
 
     def slot_for(card, layout):
         if card in wilds:
             return layout.index(None)
-        return card - 1 if card <= len(layout) and layout[card - 1] != card else None
+        if card > len(layout):
+            return None
+        lying = layout[card - 1]
+        return card - 1 if lying is None or (lying in wilds and rules.wilds_move) else None
 
-    player, turns = starter, 0
-    while True:
-        layout, turns = shown[player], turns + 1
-        if deck.pile and slot_for(deck.pile[-1], layout) is not None and takes[player]:
-            card = deck.pile.pop()
-        else:
-            card = deck.draw()
-        while (slot := slot_for(card, layout)) is not None:
-            card, layout[slot] = layout[slot] or hidden[player][slot], card
-            if all(layout):
-                return player, turns
-        deck.pile.append(card)
-        player = 1 - player
+    while not filled:
+        decks.append(deck := Deck(stream, rules.decks, jokers=2 * (14 in wilds)))
+        hidden = {player: [deck.draw() for _ in range(sizes[player])] for player in seats}
+        shown, player = [[None] * size for size in sizes], starter
+        if rules.first_discard:
+            deck.pile.append(deck.draw())
+        while not filled or (rules.last_turn and player != filled[0]):
+            layout, turns = shown[player], turns + 1
+            if deck.pile and slot_for(deck.pile[-1], layout) is not None and takes[player]:
+                card = deck.pile.pop()
+            else:
+                card = deck.draw()
+            while not all(layout) and (slot := slot_for(card, layout)) is not None:
+                card, layout[slot] = layout[slot] or hidden[player][slot], card
+            deck.pile.append(card)
+            filled += [player] * all(layout)
+            player = (player + 1) % len(sizes)
+            if filled or deck.stock:
+                continue
+            if all(slot_for(card, each) is None for card in deck.pile for each in shown):
+                stream = draw(stream, 2**64 - 1)
+                break
+    return filled, turns, decks
 
 
 def match(rules, takes, seed, game):
-    """Each hand's winner, turns and reshuffles."""
-    sizes, starter, hands = [rules.cards] * 2, game % 2, []
-    wilds = [rank for name, rank in WILDS.items() if name in rules.wilds]
+    """The winners; and for each hand, what `hand` gives."""
+    sizes, starter, hands = [rules.cards] * rules.players, game % rules.players, []
     while min(sizes) > rules.goal:
-        deck = Deck(draw(trial_stream(seed, game), len(hands)), jokers=2 * (14 in wilds))
-        winner, turns = hand(deck, sizes, starter, takes, wilds, rules.first_discard)
-        hands.append((winner, turns, deck.reshuffles))
-        sizes[winner] -= 1
-        starter = {"winner": winner, "loser": 1 - winner, "alternate": 1 - starter}[
+        hands.append(hand(rules, draw(trial_stream(seed, game), len(hands)), sizes, starter, takes))
+        filled = hands[-1][0]
+        sizes = [size - (player in filled) for player, size in enumerate(sizes)]
+        starter = {"winner": filled[0], "loser": filled[0] + 1, "alternate": starter + 1}[
             rules.next_starter
-        ]
-    return hands
+        ] % rules.players
+    return [player for player, size in enumerate(sizes) if size == rules.goal], hands

@@ -8,7 +8,8 @@ from pytest import approx
 
 from simfarkle import trash
 from simfarkle.core.policies.seats import Lineup
-from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, play_turn
+from simfarkle.trash.hand import deal_hand, new_hands, play_turn
+from tests.proofreading import proofread
 from tests.trash import plain
 
 EVERY_WILD = "jacks,queens,kings,jokers"
@@ -27,10 +28,25 @@ def house(seed):
     )
 
 
+def table(seed):
+    pick, rules = random.Random(seed).choice, house(seed)
+    players = 2 + seed % 5
+    decks = pick([2, 3, 1 if players * rules.cards <= 42 else 2])
+    keys = {"players": players, "decks": decks, "last_turn": pick([True, False])}
+    return trash.Rules._load_stored(rules, keys | {"wilds_move": pick([True, False])})
+
+
+TABLES = {f"table {seed}": table(seed) for seed in range(20, 38)}
+TABLES["crowded"] = trash.Rules(players=6, decks=1, cards=7, goal=5)
 HOUSES = {
     "classic": trash.Rules.load("classic"),
     **{f"seed {seed}": house(seed) for seed in range(10)},
     "standard": trash.Rules(),
+    "last turn": trash.Rules(last_turn=True),
+    "last turn, wild": trash.Rules(
+        last_turn=True, cards=4, goal=0, wilds="jacks", first_discard=True
+    ),
+    "two decks": trash.Rules(decks=2, last_turn=True, wilds="jokers", next_starter="loser"),
     "jacks": trash.Rules(wilds="jacks", next_starter="loser"),
     "to the end": trash.Rules(cards=4, goal=0, next_starter="alternate"),
     "small, jacks": trash.Rules(cards=3, goal=1, wilds="jacks"),
@@ -47,6 +63,58 @@ def test_reference_figures():
     assert wild.win == approx(0.5324230, abs=1e-7)
     assert wild.turns == approx(10.85524, abs=1e-5)
     assert trash.solve(cards="10,8").win == approx(0.5159, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("keys", "wins", "turns"),
+    [
+        ({"players": 3}, (0.3497, 0.3360, 0.3142), 28.37),
+        ({"players": 3, "decks": 1}, (0.3575, 0.3362, 0.3063), 22.64),
+        ({"wilds": "jacks", "wilds_move": False}, (0.5190, 0.4810), 14.11),
+    ],
+)
+def test_reference_figures_that_are_simulated(keys, wins, turns):
+    result = trash.solve(trash.Rules(**keys), seed=1)
+    assert (result.exact, "simulated" in repr(result)) == (False, True)
+    assert result.wins == approx(wins, abs=0.0016 + 2 * result.se)
+    assert result.turns == approx(turns, abs=0.03 + 2 * result.turns_se)
+
+
+def test_a_last_turn_is_exact():
+    result = trash.solve(trash.Rules(last_turn=True))
+    assert (result.exact, result.win) == (True, approx(0.5122720435))
+    assert (result.shared, result.turns) == (approx(0.2008, abs=0.0016), approx(19.0526324))
+
+
+def test_decks_follow_the_players_unless_they_are_set():
+    assert [trash.Rules(players=players).decks for players in range(2, 7)] == [1, 2, 2, 3, 3]
+    assert trash.tournament(["take"] * 5, games=5).rules.decks == 3
+    assert trash.tournament(["take"] * 5, trash.Rules(decks=2), games=5).rules.decks == 2
+
+
+def test_the_view_shows_every_other_layout():
+    views = []
+
+    class Watcher(trash.Policy):
+        def take(self, view):
+            views.append(view)
+            return True
+
+    trash.simulate(["take", Watcher(), "take"], cards="10,9,7", hands=3, seed=1)
+    for view in views:
+        assert (len(view.cards), view.opponent.tolist()) == (9, view.opponents[0, :7].tolist())
+        assert (view.opponents >= 0).sum(axis=1).tolist() == [7, 10]
+    assert views
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [trash.Rules(), TABLES["table 24"]])
+def test_every_word_of_the_card_is_printed_and_fits(rules):
+    printed = trash.card(rules)
+    assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 9
+    field = ["take", *["draw"] * (rules.players - 1)]
+    played = trash.tournament(field, rules, games=printed.games, seed=printed.seed)
+    assert printed.win_share == played.rows[0].win_share
 
 
 def test_one_slot_each_is_a_race_to_the_first_ace():
@@ -144,19 +212,24 @@ def test_a_policy_sees_jokers_only_where_the_deck_has_them(wilds, ranks):
 
 
 @pytest.mark.kernels
-@every_house
+@pytest.mark.parametrize("rules", (HOUSES | TABLES).values(), ids=HOUSES | TABLES)
 @pytest.mark.parametrize("field", [("take", "take"), ("take", "draw"), ("draw", "draw")])
 def test_kernels_play_as_the_plain_game_does(rules, field):
-    takes = [name == "take" for name in field]
-    matches = [plain.match(rules, takes, 5, game) for game in range(30)]
-    result = trash.tournament(field, rules, games=30, seed=5)
-    assert result.rows[1].win_share == approx(np.mean([hands[-1][0] for hands in matches]))
-    assert result.hands == approx(np.mean([len(hands) for hands in matches]))
+    field, games = (field * 3)[: rules.players], 60 // rules.players**2 + 2
+    takes, asked = [name == "take" for name in field], {"seed": 5, "shuffle": False}
+    matches = [plain.match(rules, takes, 5, game) for game in range(games)]
+    result = trash.tournament(field, rules, games=games, **asked)
+    shares = [(1 in winners) / len(winners) for winners, _ in matches]
+    assert result.rows[1].win_share == approx(np.mean(shares))
+    assert result.hands == approx(np.mean([len(hands) for _, hands in matches]))
     for game in (0, 1):
-        rows = trash.replay(field, rules, game=game + 1, seed=5).rows
-        assert list(Counter(row.hand for row in rows).values()) == [h[1] for h in matches[game]]
+        rows = trash.replay(field, rules, game=game + 1, **asked).rows
+        assert list(Counter(row.hand for row in rows).values()) == [h[1] for h in matches[game][1]]
+    decks = [decks for _, hands in matches for *_, decks in hands]
     if rules is HOUSES["standard"] and not any(takes):
-        assert any(reshuffles for hands in matches for *_, reshuffles in hands)
+        assert any(each[0].reshuffles for each in decks)
+    if rules is TABLES["crowded"]:
+        assert max(map(len, decks)) > 1
 
 
 @pytest.mark.kernels
@@ -172,10 +245,10 @@ def test_every_card_is_accounted_for_after_every_turn(wilds):
             if reshuffled and number >= 60:
                 break
             deal_hand(hand, np.uint64(1), number, number % 2)
-            while hand["winner"] == NOBODY:
+            while not hand["over"]:
                 play_turn(hand)
-                shown = table["shown"][:, 1:11]
-                unseen = [*deck["stock"][: deck["in_stock"]], *hand["hidden"][:, 1:11][shown == 0]]
+                shown = table["shown"][:2, 1:11]
+                unseen = [*deck["stock"][: deck["in_stock"]], *hand["hidden"][:2, 1:11][shown == 0]]
                 cards = [*unseen, *shown[shown > 0], *deck["pile"][: deck["in_pile"]]]
                 assert np.bincount(cards).tolist() == [0] + [4] * 13 + [2] * jokers
                 assert (np.bincount(unseen, minlength=15) == table["unseen"]).all()
@@ -190,6 +263,7 @@ def test_simulation_agrees_with_the_solver(rules):
         played = trash.simulate(None, rules, cards=cards, hands=200_000, seed=1)
         assert played.win == approx(exact.win, abs=4 * played.se)
         assert played.turns == approx(exact.turns, abs=4 * played.turns_se)
+        assert played.shared == approx(exact.shared, abs=4 * played.se)
     matches = trash.tournament(None, rules, games=100_000, seed=1)
     assert matches.seats[0] == approx(exact.match_win, abs=4 * matches.seats_se[0])
     assert matches.hands == approx(exact.hands, abs=0.02)

@@ -167,6 +167,11 @@ class Contest:
         self.seating = Seating(len(self.field), seats, shuffles(shuffle, seats, checkpoint))
         self.twins = [f"{identity(policy)} {settings(policy)}" for policy in self.field]
         """Policies with the same item play alike."""
+        self._start, self.asked = "", dict[str, Any]()
+
+    def start_from(self, words: str, options: Mapping[str, Any]) -> None:
+        """Where games start, if not at their beginning: for a title, and as a result's keys."""
+        self._start, self.asked = f"{words}, ", dict(options)
 
     @property
     def setting(self) -> str:
@@ -176,7 +181,8 @@ class Contest:
                 "" if self.seating.shuffle or self.seating.players == 2 else ", in the order given"
             )
             return f"at every table of {self.seating.players}{order}"
-        return "the seats drawn anew" if self.seating.shuffle else "the starter rotating"
+        seats = "the seats drawn anew" if self.seating.shuffle else "the starter rotating"
+        return self._start + seats
 
     def engine(self) -> Engine:
         return self.game.engine(self.rules, self.field, self.seating.players)
@@ -194,7 +200,7 @@ class Contest:
         if seating.tables > 1:
             asked["players"] = seating.players
         play = Games(engine or self.engine(), seating)
-        arguments = job_arguments("tournament", self.rules, self.field, **asked)
+        arguments = job_arguments("tournament", self.rules, self.field, **self.asked, **asked)
         trials = games + -games % seating.tables
         return Job(play, trials, "games", arguments, play.engine.least_chunk)
 
@@ -207,10 +213,9 @@ class Contest:
 def _seats(game: Game, policies: int, players: Count | None) -> int:
     seats = policies if players is None else parse_count(players, "players", 2, game.most_players)
     if not 2 <= seats <= game.most_players:
-        span = "2" if game.most_players == 2 else f"2 to {game.most_players}"
         more = ", or rank more with tournament --players N" if seats > 2 else ""
         raise SimfarkleError(
-            f"{game.rules.GAME.capitalize()} is for {span} players, not {seats}. "
+            f"{game.rules.GAME.capitalize()} is for 2 to {game.most_players} players, not {seats}. "
             f"Give one policy for each seat{more}."
         )
     if seats > policies:

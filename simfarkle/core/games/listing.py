@@ -119,6 +119,7 @@ class Listing:
         about = {
             "policies": names,
             "shuffle": contest.seating.shuffle,
+            **contest.asked,
             **(asked or {}),
             "seed": self._seed,
         }

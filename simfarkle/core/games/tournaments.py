@@ -73,6 +73,7 @@ def tournament_result(contest: Contest, run: Run) -> Result:
             "seats_se": [seat.se for seat in seats],
             "differences": shares.differences(names),
             "unfinished": unfinished,
+            **contest.asked,
             **figures.headline,
             **run.headline(),
         },
@@ -99,11 +100,13 @@ def _verdict(contest: Contest, shares: Shares, spec: str) -> tuple[str, str]:
         return verdict, verdict.partition(": ")[0]
     in_order = contest.seating.players > 2 and not contest.seating.shuffle
     claim = "wins most in this seating" if in_order else "is best"
+    if contest.asked:
+        claim = "wins most from here"
     unit = f"of {'its' if contest.seating.tables > 1 else 'the'} {contest.game.plural}"
     verdict = shares.verdict(contest.names, spec, unit, claim=claim)
     if not all(shares.is_clear(best, other) for other in others):
         return verdict, "The leaders are too close to call"
-    finding = f"{contest.names[best]} {claim if in_order else 'wins most'}"
+    finding = f"{contest.names[best]} {'wins most' if claim == 'is best' else claim}"
     return verdict, f"{finding}, with {shares.estimate(best).text(spec)}"
 
 

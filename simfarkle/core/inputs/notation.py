@@ -123,12 +123,16 @@ _RANKS |= {"joker": JOKER, "🃏": JOKER}
 _SUIT_SIGNS = dict(zip("shdc", "♠♥♦♣", strict=True))
 _TYPOGRAPHY = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0e\ufe0f")
 _GAP = re.compile(r"[\s,;/|]+|(?<=\S)-(?=\S)")
+_PYTHON_LIST = re.compile(r"\[.*]|\([^()]*,[^()]*\)", re.DOTALL)
+_BRACKETS = re.compile(r"\(([^()]*)\)")
 _CARD = re.compile(r"(joker|[*🃏?x])|(ace|ten|jack|queen|king|10|[2-9atjqk])([shdc]?)")
 
 
 class Card(NamedTuple):
     rank: int
     suit: str = ""
+    bracketed: bool = False
+    """As in `(7)`, which is face down but known."""
 
 
 def parse_cards(cards: object, what: str, count: int | None = None) -> list[Card]:
@@ -148,13 +152,16 @@ def _read(item: object, what: str) -> list[Card]:
             return [Card(int(item))]
     elif isinstance(item, str):
         text = item.strip().lower().translate(_TYPOGRAPHY)
-        if text[:1] + text[-1:] in ("[]", "()"):
+        if _PYTHON_LIST.fullmatch(text):
             text = re.sub("['\"]", "", text[1:-1])
-        words = _GAP.split(text)
-        wrong = [word for word in words if _CARD.sub("", word)]
+        stretches = [_GAP.split(stretch) for stretch in _BRACKETS.split(text)]
+        wrong = [word for words in stretches for word in words if _CARD.sub("", word)]
         if not wrong:
-            matches = [match for word in words for match in _CARD.findall(word)]
-            return [Card(_RANKS[rank or suitless], suit) for suitless, rank, suit in matches]
+            return [
+                Card(_RANKS[rank or suitless], suit, bracketed=number % 2 == 1)
+                for number, words in enumerate(stretches)
+                for suitless, rank, suit in _CARD.findall(" ".join(words))
+            ]
         item = wrong[0]
     raise SimfarkleError(
         f"{what}: cannot read {quoted(item)} as a card. Write A, 2 to 10 (or T), J, Q or K, "

@@ -4,7 +4,7 @@ import functools
 import inspect
 import numbers
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, ParamSpec, TypeVar
 
@@ -94,6 +94,26 @@ def parse_counts(value: object, what: str, low: int, high: int) -> tuple[int, ..
     if isinstance(value, str) and any(re.fullmatch(r"0[0-9]{2}", str(item)) for item in items[1:]):
         raise thousands_comma(what, value)
     return tuple(parse_count(item, what, low, high) for item in items)
+
+
+def is_table(value: object) -> bool:
+    """Whether it gives values by name, as `parse_table` reads them."""
+    return isinstance(value, Mapping) or (isinstance(value, str) and bool({":", "="} & set(value)))
+
+
+def parse_table(value: object, what: str, example: str) -> list[tuple[str, Any]]:
+    """Names with their values, from a mapping, or from text such as `K:0,2:2`."""
+    if isinstance(value, Mapping):
+        return [(as_text(name).strip(), each) for name, each in value.items()]
+    text = value.strip().removeprefix("{").removesuffix("}") if isinstance(value, str) else ""
+    if re.search(r"[0-9],[0-9]{3}\s*(,|$)", text):
+        raise thousands_comma(what, text)
+    pairs = [re.split("[:=]", item) for item in text.split(",")]
+    if any(len(pair) != 2 for pair in pairs):
+        raise SimfarkleError(
+            f"{what} takes names with their values, as in {example}; not {quoted(value)}."
+        )
+    return [(name.strip(" '\""), each.strip(" '\"")) for name, each in pairs]
 
 
 def thousands_comma(what: str, text: str) -> SimfarkleError:

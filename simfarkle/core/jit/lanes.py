@@ -1,4 +1,4 @@
-"""Several float64 values that kernels treat as one, so that each operation is a SIMD instruction.
+"""Several floats that kernels treat as one, so that each operation is a SIMD instruction.
 
 Loops this short defeat the compiler's own vectoriser, which spends longer checking for overlap
 than adding. LLVM lowers these vectors to whatever the processor has: AVX, SSE or NEON.
@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats
 
@@ -22,16 +23,17 @@ _intrinsic: Callable[[Operation], Operation] = intrinsic
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Lanes{width}")
+    def __init__(self, width: int, dtype: Any) -> None:
+        self.width, self.dtype = width, dtype
+        super().__init__(f"Lanes{width}_{dtype}")
 
 
-def _floats(width: int) -> Any:
-    return ir.VectorType(ir.DoubleType(), width)
+def _floats(kind: _Lanes) -> Any:
+    item = ir.FloatType() if kind.dtype == types.float32 else ir.DoubleType()
+    return ir.VectorType(item, kind.width)
 
 
-register_model(_Lanes)(lambda owner, kind: models.PrimitiveModel(owner, kind, _floats(kind.width)))
+register_model(_Lanes)(lambda owner, kind: models.PrimitiveModel(owner, kind, _floats(kind)))
 
 
 def aligned_rows(count: int, width: int) -> Floats:
@@ -41,18 +43,27 @@ def aligned_rows(count: int, width: int) -> Floats:
     return spare[start : start + count * width].reshape(count, width)
 
 
+def aligned_copy(records: NDArray[np.void]) -> NDArray[np.void]:
+    """One that starts on a cache line."""
+    space: NDArray[np.uint8] = aligned_rows(1, records.nbytes // 8 + 1)[0].view(np.uint8)
+    space = space[: records.nbytes]
+    space[:] = records.view(np.uint8)
+    return space.view(records.dtype)
+
+
 def _repeated(builder: Any, value: Any, width: int) -> Any:
     empty = ir.VectorType(value.type, width)(ir.Undefined)
     first = builder.insert_element(empty, value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), width)(None))
 
 
-def of_width(width: int) -> tuple[Operation, Operation, Operation]:
+def of_width(width: int, single: bool = False) -> tuple[Operation, Operation, Operation]:
     """`load(rows, row)`, `store(rows, row, lanes)` and `spread(number)`, for so many lanes.
 
-    `rows` is a C-ordered `[rows, width]` array of 8-byte items.
+    `rows` is a C-ordered `[rows, width]` array of 8-byte items; or with `single`, of float32.
     """
-    kind, vector = _Lanes(width), _floats(width)
+    kind = _Lanes(width, types.float32 if single else types.float64)
+    vector, align = _floats(kind), kind.dtype.bitwidth // 8
 
     def address(context: Any, builder: Any, array_type: Any, rows: Any, row: Any) -> Any:
         array = context.make_array(array_type)(context, builder, rows)
@@ -62,23 +73,32 @@ def of_width(width: int) -> tuple[Operation, Operation, Operation]:
 
     def load(typing: Any, rows: Any, row: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return builder.load(address(context, builder, rows, *values), align=8)
+            return builder.load(address(context, builder, rows, *values), align=align)
 
         return (kind(rows, types.intp), emit) if rows.layout == "C" else None
 
     def store(typing: Any, rows: Any, row: Any, lanes: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            builder.store(values[2], address(context, builder, rows, *values[:2]), align=8)
+            builder.store(values[2], address(context, builder, rows, *values[:2]), align=align)
             return context.get_dummy_value()
 
         return (types.none(rows, types.intp, kind), emit) if rows.layout == "C" else None
 
     def spread(typing: Any, number: Any) -> Any:
-        return kind(types.float64), lambda _, builder, __, values: _repeated(
-            builder, values[0], width
-        )
+        return kind(kind.dtype), lambda _, builder, __, values: _repeated(builder, values[0], width)
 
     return _intrinsic(load), _intrinsic(store), _intrinsic(spread)
+
+
+@_intrinsic
+def short_loops(typing: Any) -> Any:
+    """Turn the compiler's vectoriser off for this kernel, and for any that it is merged into."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.function.attributes.add("noimplicitfloat")
+        return context.get_dummy_value()
+
+    return types.none(), emit
 
 
 @_intrinsic
@@ -100,7 +120,7 @@ def add_scaled(typing: Any, total: Any, weight: Any, lanes: Any) -> Any:
         scaled = builder.fmul(weights, values[2], flags=["contract"])
         return builder.fadd(values[0], scaled, flags=["contract"])
 
-    return lanes(lanes, types.float64, lanes), emit
+    return lanes(lanes, lanes.dtype, lanes), emit
 
 
 @_intrinsic
@@ -118,12 +138,28 @@ def add_weighted(typing: Any, total: Any, weights: Any, row: Any, lanes: Any) ->
                 builder, builder.load(builder.gep(array.data, values[2:3])), lanes.width
             )
         else:
-            rows = builder.bitcast(array.data, _floats(lanes.width).as_pointer())
+            rows = builder.bitcast(array.data, _floats(lanes).as_pointer())
             weight = builder.load(builder.gep(rows, values[2:3]), align=8)
         scaled = builder.fmul(weight, values[3], flags=["contract"])
         return builder.fadd(values[0], scaled, flags=["contract"])
 
     return (lanes(lanes, weights, types.intp, lanes), emit) if weights.layout == "C" else None
+
+
+@_intrinsic
+def add_up(typing: Any, lanes: Any) -> Any:
+    """Their sum, half upon half, so that every processor rounds it alike."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (rest,), width = values, lanes.width
+        while width > 1:
+            width //= 2
+            places = ir.VectorType(ir.IntType(32), width)
+            halves = (places(list(range(first, first + width))) for first in (0, width))
+            rest = builder.fadd(*(builder.shuffle_vector(rest, rest, half) for half in halves))
+        return builder.extract_element(rest, ir.IntType(32)(0))
+
+    return (lanes.dtype(lanes), emit) if lanes.width.bit_count() == 1 else None
 
 
 @_intrinsic

@@ -191,7 +191,5 @@ def fill_seats(others: Sequence[P], players: Count | None, most: int) -> list[P]
             f"--against gives {len(others)}."
         )
     if seats > most:
-        raise SimfarkleError(
-            f"Give at most {most - 1} opponent{'s' * (most > 2)}, not {len(others)}."
-        )
+        raise SimfarkleError(f"Give at most {most - 1} opponents, not {len(others)}.")
     return [*others] * ((seats - 1) // len(others))

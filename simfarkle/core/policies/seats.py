@@ -22,6 +22,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.inputs.errors import SimfarkleError, summary
+from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.jit.answers import (
     NO_MIND,
     IllegalMove,
@@ -33,6 +34,7 @@ from simfarkle.core.jit.answers import (
     explained,
 )
 from simfarkle.core.jit.kernels import inline
+from simfarkle.core.jit.lanes import aligned_copy
 from simfarkle.core.policies.base import CardPolicy, policy_name, refuse_overrides
 from simfarkle.core.policies.determinism import (
     BadAnswerError,
@@ -47,13 +49,13 @@ from simfarkle.core.policies.determinism import (
 )
 from simfarkle.core.progress import notice
 
-MAX_SEATS, _MAX_QUESTIONS = 6, 5
+_MAX_QUESTIONS = 6
 
 SEATS = np.dtype(
     [
-        ("answer", np.intp, (MAX_SEATS, _MAX_QUESTIONS)),
-        ("mind", np.intp, MAX_SEATS),
-        ("policy", np.uint64, MAX_SEATS),  # its number in a tournament
+        ("answer", np.intp, (CARD_PLAYERS, _MAX_QUESTIONS)),
+        ("mind", np.intp, CARD_PLAYERS),
+        ("policy", np.uint64, CARD_PLAYERS),  # its number in a tournament
     ],
     align=True,
 )
@@ -269,7 +271,7 @@ class Lineup:
     @contextlib.contextmanager
     def seated(self, seats: Record) -> Iterator[None]:
         """Fill in a `SEATS` record, for use within the block."""
-        minds = [mind.copy() for mind in self.minds]
+        minds = [aligned_copy(mind) for mind in self.minds]
         with self.methods.addresses() as addresses:
             for seat, (policy, mind) in enumerate(zip(self.policies, minds, strict=True)):
                 seats["mind"][seat] = mind.ctypes.data

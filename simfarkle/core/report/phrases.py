@@ -12,6 +12,7 @@ from simfarkle.core.inputs.parsing import plain_name
 FINEST = 1e-7
 """Exact figures that are nearer than this are too close to call."""
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _BARE = re.compile(r"[A-Za-z0-9_+=:,./-]+")
 # What some shell acts on even between double quotes, and a quote that `--set` would strip.
 _ACTIVE = re.compile(r"""["$`\\!%“”„]|(?<==)'""")
@@ -21,6 +22,10 @@ _ESCAPES = re.compile(r"(\\u[0-9a-fA-F]{4})+")
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     words = list(words)
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def number_word(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

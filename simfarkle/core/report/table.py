@@ -161,7 +161,7 @@ def rules_label(rules: Rules) -> str:
 
 def as_typed(value: object) -> str:
     if isinstance(value, list):
-        return ",".join(map(str, value))
+        return ",".join(map(str, value)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -28,7 +28,11 @@ MOST_VALUES = 200
 PLAYERS, RULES = "players", "rules"
 
 
-def parse_values(values: object, allows: Callable[[int], bool] = lambda value: True) -> list[Any]:
+def _is_number(value: object) -> bool:
+    return isinstance(value, int)
+
+
+def parse_values(values: object, allows: Callable[[object], bool] = _is_number) -> list[Any]:
     """From a list, or from text such as "0,300,500" or "0:1000:250".
 
     "1,500" is refused if it could be one value, which is to say one that the key `allows`.
@@ -37,7 +41,8 @@ def parse_values(values: object, allows: Callable[[int], bool] = lambda value: T
         _refuse_thousands(values, allows)
     parsed: list[Any] = []
     for item in values.split(",") if isinstance(values, str) else _few(any_order(values)):
-        parsed += _parse_range(item) if isinstance(item, str) and ":" in item else [_plain(item)]
+        is_range = isinstance(item, str) and ":" in item and not allows(item)
+        parsed += _parse_range(str(item)) if is_range else [_plain(item)]
         if len(parsed) > MOST_VALUES:
             raise SimfarkleError(f"A sweep takes at most {MOST_VALUES} values. Use a larger step.")
     if not parsed or "" in parsed:
@@ -137,14 +142,12 @@ def variants_of(
         return [seated(each.to_dict()[key], each, players) for each in sets]
     if players is not None:
         raise SimfarkleError("The values give the number of players. Leave out --players.")
-    if game.most_players == 2:
-        raise SimfarkleError(f"{rules.GAME.capitalize()} is for 2 players only. Sweep another key.")
     counts = [parse_count(n, PLAYERS, 2, game.most_players) for n in parse_values(values)]
     named = hasattr(rules, PLAYERS)
     return [seated(n, rules.load(rules, players=n) if named else rules, n) for n in counts]
 
 
-def _is_allowed(rules: Rules, key: str, value: int) -> bool:
+def _is_allowed(rules: Rules, key: str, value: object) -> bool:
     try:
         rules.load(rules, **{key: value})
     except SimfarkleError:

@@ -4,7 +4,14 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from simfarkle.core.report.estimates import Z95, with_margin
-from simfarkle.core.report.phrases import chance_digits, enough_digits, lead, listed, too_close
+from simfarkle.core.report.phrases import (
+    chance_digits,
+    enough_digits,
+    lead,
+    listed,
+    number_word,
+    too_close,
+)
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.api.questions import long_run_of, notes_on_game, notes_on_need, standing_text
@@ -20,7 +27,6 @@ from simfarkle.farkle.wording import (
     face_names,
     faces_text,
     names_in_words,
-    number_word,
     points_caution,
 )
 

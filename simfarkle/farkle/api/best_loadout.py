@@ -7,7 +7,13 @@ from collections.abc import Iterable, Sequence
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, any_order, items_of
-from simfarkle.core.report.phrases import chance_digits, counted, enough_digits, too_close
+from simfarkle.core.report.phrases import (
+    chance_digits,
+    counted,
+    enough_digits,
+    number_word,
+    too_close,
+)
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import resolve_workers
@@ -22,7 +28,7 @@ from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.value.two.grid import keeps_weighed, make_grid
 from simfarkle.farkle.value.two.values import TwoPlayers
-from simfarkle.farkle.wording import far_from_the_end, number_word
+from simfarkle.farkle.wording import far_from_the_end
 
 MOST_KINDS = 200
 QUICK_KEEPS = 75 * 10**9

@@ -10,8 +10,8 @@ import numpy as np
 
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95
-from simfarkle.core.report.phrases import chance_digits
-from simfarkle.farkle.wording import dice_count, number_word, ranges_text, threshold_text
+from simfarkle.core.report.phrases import chance_digits, number_word
+from simfarkle.farkle.wording import dice_count, ranges_text, threshold_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

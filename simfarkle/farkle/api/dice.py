@@ -17,7 +17,7 @@ from simfarkle.core.inputs.notation import (
     roll_numbers,
 )
 from simfarkle.core.inputs.parsing import Count, parse_count
-from simfarkle.core.report.phrases import chance_digits, counted
+from simfarkle.core.report.phrases import chance_digits, counted, number_word
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.api import charts, weighted_charts
@@ -28,7 +28,7 @@ from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
-from simfarkle.farkle.wording import face_names, faces_text, number_word, tries_in_words
+from simfarkle.farkle.wording import face_names, faces_text, tries_in_words
 
 
 def score(dice: Dice, rules: RulesLike = None) -> Result:

@@ -9,7 +9,7 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
 from simfarkle.core.policies.base import GamePolicy, policy_name
-from simfarkle.core.report.phrases import chance_digits, listed
+from simfarkle.core.report.phrases import chance_digits, listed, number_word
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, rules_label
 from simfarkle.farkle.keys import has_streak_penalty
@@ -21,7 +21,7 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import farkle_cost, long_run
 from simfarkle.farkle.turn.reach import EndlessTurnError
 from simfarkle.farkle.value.value_function import ESTIMATE, Accuracy
-from simfarkle.farkle.wording import far_from_the_end, number_word
+from simfarkle.farkle.wording import far_from_the_end
 
 R = TypeVar("R", bound=Result)
 _rules_label = functools.lru_cache(maxsize=16)(rules_label)  # it reads the preset's file

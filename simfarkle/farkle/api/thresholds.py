@@ -9,6 +9,7 @@ import numpy as np
 from simfarkle.core.arrays import Bools
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, reads_switches
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.api import weighted_charts
@@ -36,7 +37,6 @@ from simfarkle.farkle.turn.points import BestPoints, solve_thresholds
 from simfarkle.farkle.wording import (
     bank_limits,
     dice_count,
-    number_word,
     points_caution,
     ranges_text,
     switches,

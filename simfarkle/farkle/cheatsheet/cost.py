@@ -8,7 +8,7 @@ import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report.estimates import Z95
-from simfarkle.core.report.phrases import enough_digits
+from simfarkle.core.report.phrases import enough_digits, number_word
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.policies.card import Card
@@ -23,7 +23,6 @@ from simfarkle.farkle.policies.tabulation import card_mean
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.value.two.values import solved_table
-from simfarkle.farkle.wording import number_word
 
 GAMES, _USUAL_ROUNDS = 200_000, 50
 

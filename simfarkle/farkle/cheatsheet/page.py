@@ -22,6 +22,7 @@ from simfarkle.core.printing.page import (
     Text,
 )
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.api.dice import odds
 from simfarkle.farkle.api.questions import with_loadouts
@@ -51,7 +52,6 @@ from simfarkle.farkle.scoring import Keep, full_rolls, keeps_of, wins_at_once
 from simfarkle.farkle.wording import (
     bank_limits,
     dice_count,
-    number_word,
     play_in_words,
     scoring_in_words,
     threshold_text,

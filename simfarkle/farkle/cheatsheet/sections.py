@@ -8,7 +8,7 @@ import numpy as np
 
 from simfarkle.core.printing.page import Block, Page, Section, Steps, Table, Text
 from simfarkle.core.printing.result import Content
-from simfarkle.core.report.phrases import enough_digits
+from simfarkle.core.report.phrases import enough_digits, number_word
 from simfarkle.core.report.table import Column, Row
 from simfarkle.farkle.api.dice import roll_odds
 from simfarkle.farkle.api.questions import hand_columns, hand_of, hand_rows
@@ -35,7 +35,7 @@ from simfarkle.farkle.policies.card_sheet import (
 from simfarkle.farkle.policies.tabulation import make_plan
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.wording import bank_limits, number_word, threshold_text
+from simfarkle.farkle.wording import bank_limits, threshold_text
 
 _LETTERS = "ABCDEFGH"
 _LEAST_HEIGHT = 18

@@ -16,9 +16,9 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
 from simfarkle.core.inputs.files import Columns, PathLike, read_csv
 from simfarkle.core.inputs.parsing import parse_switch, plain_name
+from simfarkle.core.report.phrases import number_word
 from simfarkle.farkle.keys import FACES
 from simfarkle.farkle.model.pools import FAIR_DIE, Die, die_of
-from simfarkle.farkle.wording import number_word
 
 BUILT_IN = ("kcd2", "kcd1")
 WEIGHTS = tuple(f"w{face}" for face in FACES)

@@ -11,6 +11,7 @@ from simfarkle.core.inputs.errors import SimfarkleError, as_text, quoted
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.notation import parse_dice
 from simfarkle.core.inputs.parsing import items_of, parse_count
+from simfarkle.core.report.phrases import number_word
 from simfarkle.farkle.keys import JOKER, Faces
 from simfarkle.farkle.model.catalogues import (
     PLAIN_DIE,
@@ -31,7 +32,6 @@ from simfarkle.farkle.model.pools import (
 )
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.scoring import Keep, KeepOfKinds, keeps_of
-from simfarkle.farkle.wording import number_word
 
 LoadoutsLike = str | Iterable[str]
 """One for everybody, or one for each seat."""

@@ -1,48 +1,39 @@
-"""Every move from a position, ranked by rollouts."""
+"""Every move from a position, ranked for the hole or for the match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from simfarkle.core.arrays import Record
-from simfarkle.core.inputs.errors import SimfarkleError
+from simfarkle.core.games.contests import WHOLE_WIN
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.core.inputs.notation import (
-    FACE_DOWN,
-    JOKER,
-    RANKS,
-    SUITS,
-    Cards,
-    check_copies,
-    parse_cards,
-)
+from simfarkle.core.inputs.notation import Cards
 from simfarkle.core.inputs.parsing import Count, items_of
 from simfarkle.core.policies.base import job_arguments
-from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.report.estimates import Z95, Paired, with_margin
-from simfarkle.core.report.results import Advice, best_first
+from simfarkle.core.report.phrases import FINEST, chance_digits, enough_digits
+from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run.jobs import Job, parse_trials
-from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.jobs import Job, check_run, parse_trials, resolve_seed
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.golf.api import charts
-from simfarkle.golf.engine import UNSCRIPTED, RolloutPlayer
-from simfarkle.golf.model.hole import Holes, new_holes
-from simfarkle.golf.model.scoring import SLOTS
-from simfarkle.golf.model.table import BY_RANK, FLIP_INSTEAD, NO_SLOT, NOBODY, PLACE, TAKE
-from simfarkle.golf.policies.built_in import Strong
-from simfarkle.golf.rules import (
-    OPENINGS,
-    Rules,
-    RulesLike,
-    card_name,
-    layout_text,
-    move_text,
-    seating,
-    stalled_notes,
+from simfarkle.golf.api.standings import Scores, as_asked, parse_standing, standing_text
+from simfarkle.golf.engine import Standing
+from simfarkle.golf.keys import slot_count
+from simfarkle.golf.model.position import Position, read_position
+from simfarkle.golf.ranking import (
+    FUTURES,
+    SAMPLE_HOLES,
+    RolloutPlayer,
+    Worth,
+    exact_worths,
+    is_exact,
+    order_of,
 )
+from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.wording import card_name, layout_text, move_text, stalled_notes
 
-Layouts = Sequence[Sequence[int]]
+_ROLLOUTS, _FEWEST_ROLLOUTS = 2_000, 200
 
 
 def advise(
@@ -52,7 +43,10 @@ def advise(
     opponents: Iterable[Cards] | str | None = (),
     discard: Cards | None = None,
     drawn: Cards | None = None,
-    rollouts: Count = 2_000,
+    knocked: Count | None = None,
+    scores: Scores | None = None,
+    hole: Count | None = None,
+    rollouts: Count | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -60,132 +54,157 @@ def advise(
 ) -> Advice:
     """Every legal move, best first, by your points in this hole less the others' mean.
 
-    `opponents` are their layouts, the next to move first. `discard` is as much of the pile as you
-    remember, top card first. With `drawn`, you have drawn that card and must now play it.
+    `opponents` are their layouts, the next to move first; `knocked` is the number of the one who
+    has. `discard` is as much of the pile as you remember, top card first. With `drawn`, you have
+    drawn that card and must now play it. With the `scores` before this `hole`, yours first, moves
+    are ranked by your chance of the match. A hole's last turn is exact, if few cards are unknown.
     """
     others = [] if opponents is None else items_of(opponents, "opponents")
-    rules = seating(rules, 1 + len(others), "each opponent's layout (--opponent)")
-    layouts, pile, held = _read_position(rules, [cards, *others], discard, drawn)
-    scripted = _moves(rules, layouts[0], held)
-    field, scripts = [Strong()] * rules.players, np.array([script for _, script in scripted])
-    job = Job(
-        RolloutPlayer(_position(rules, layouts, pile, held), Lineup(field, rules), scripts),
-        parse_trials(rollouts, "rollouts"),
-        "rollouts",
-        job_arguments("advise", rules, field, layouts=layouts, pile=pile, drawn=held),
-    )
+    rules = Rules.load(rules)._seating(1 + len(others), "each opponent's layout (--opponent)")
+    position = read_position(rules, [cards, *others], discard, drawn, knocked)
+    standing = parse_standing(rules, scores, hole)
+    trials = _usual_rollouts(position) if rollouts is None else parse_trials(rollouts, "rollouts")
+    check_run(seed, workers, checkpoint)
+    if is_exact(position, standing):
+        run = Run({"stalled": np.zeros(1, int)}, 0, resolve_seed(seed), 0.0)
+        return _advice(position, standing, exact_worths(position, standing), None, run)
+    job = _job(position, standing, trials)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
+    return _advice(position, standing, *_sampled(position, standing, run), run)
 
-    margins = Paired(run.trials, run.tally["sums"], run.tally["products"], 1 / len(others))
-    best, second, *_ = margins.ranking(lowest_wins=True)
-    moves, spec = [], margins.digits(".2f", lowest_wins=True)
-    for index, (move, _) in enumerate(scripted):
-        value = margins.estimate(index)
-        row = Row(move, value=value.mean, loss=0.0, se=value.se)
-        row |= {"low": value.mean - value.margin, "high": value.mean + value.margin}
-        points = int(run.tally["points"][index]) / run.trials
-        moves.append(Row(row, loss_se=margins.difference(index, best).se, points=points))
-    card = held or pile[0]
-    first, runner_up = (move_text(moves[index], card) for index in (best, second))
-    verdict = f"{first}."
-    if not margins.is_clear(best, second):
-        verdict = f"{first}, or {runner_up[0].lower()}{runner_up[1:]}: too close to call."
+
+def _usual_rollouts(position: Position) -> int:
+    """Fewer with more cards, whose holes last longer and have more moves, each harder to weigh."""
+    rules = position.rules
+    work = (slot_count(rules) / 6) ** 3
+    if slot_count(rules) > 6 and (rules.flip_as_turn or rules.flip_on_discard != "never"):
+        work *= 2
+    return min(max(int(round(_ROLLOUTS / work, -2)), _FEWEST_ROLLOUTS), _ROLLOUTS)
+
+
+def _job(position: Position, standing: Standing | None, trials: int) -> Job:
+    play, layouts = RolloutPlayer.at(position, standing), position.layouts
+    asked = as_asked(standing) | {"layouts": [each.ranks for each in layouts]}
+    asked |= {"pile": position.pile, "drawn": position.held}
+    if position.rules.knock:
+        asked |= {"slots": [each[1:] for each in layouts], "first_out": position.first_out}
+    arguments = job_arguments("advise", position.rules, play.lineup.policies, **asked)
+    return Job(play, trials, "rollouts", arguments)
+
+
+def _sampled(position: Position, standing: Standing | None, run: Run) -> tuple[list[Worth], Paired]:
+    tally, per_rival = run.tally, 1 / (position.rules.players - 1)
+    played = [position.moves().index(alike[0]) for alike in position.kinds_of_move]
+    unit = 1 / (FUTURES * WHOLE_WIN) if standing else per_rival
+    paired = Paired(run.trials, tally["sums"], tally["products"], unit).among(played)
+    margins = tally["margins" if standing else "sums"]
+    worths = [
+        Worth(
+            per_rival * (int(margins[move]) / run.trials),
+            int(tally["points"][move]) / run.trials,
+            paired.estimate(kind).mean,
+        )
+        for kind, move in enumerate(played)
+    ]
+    return worths, paired
+
+
+def _advice(
+    position: Position,
+    standing: Standing | None,
+    worths: Sequence[Worth],
+    paired: Paired | None,
+    run: Run,
+) -> Advice:
+    rules, card, own = position.rules, position.card, position.layouts[0]
+    order = sorted(range(len(worths)), key=lambda kind: order_of(worths[kind], standing))
+    values = [worth.win if standing else worth.margin for worth in worths]
+    rows = []
+    for kind in order:
+        moves, value = position.kinds_of_move[kind], values[kind]
+        error = paired.estimate(kind).se if paired else 0.0
+        row = Row(action=moves[0].action, slot=moves[0].slot, value=value)
+        row |= {"loss": abs(value - values[order[0]]), "se": error}
+        row |= {"low": value - Z95 * error, "high": value + Z95 * error}
+        row |= {"loss_se": paired.difference(kind, order[0]).se if paired else 0.0}
+        slots = [move.slot for move in moves if move.slot]
+        rows.append(Row(row, points=worths[kind].points, slots=slots))
+
+    spec = _digits(rows, paired, bool(standing))
+    clear = not rows[1:] or rows[1].loss >= FINEST
+    if paired and rows[1:]:
+        clear = paired.is_clear(order[0], order[1])
+    where = "drawn" if position.held else "on the pile"
+    how = f"over {run.trials:,} rollouts (seed {run.seed})" if paired else "exactly"
     stalled = int(run.tally["stalled"][0])
-    where = "drawn" if held else "on the pile"
-    moves = [moves[n] for n in best_first([-move["value"] for move in moves])]
     return Advice(
         rules=rules,
-        title=f"{layout_text(layouts[0])} with {card_name(card)} {where}, "
-        f"over {run.trials:,} rollouts (seed {run.seed})",
-        rows=[Row(move, loss=abs(move["value"] - moves[0]["value"])) for move in moves],
+        title=f"{layout_text(own.ranks, rules.columns, own.face_down)} with {card_name(card)} "
+        f"{where}{f', {standing_text(standing)}' if standing else ''}, {how}",
+        rows=rows,
         columns=[
             Column("action", "Move", lambda row: move_text(row, card)),
-            Column("value", format=lambda row: f"{row.value:+{spec}} ± {Z95 * row.se:{spec}}"),
+            Column("value", "Wins the match" if standing else "Value", _value_text(spec, standing)),
             Column("loss", format=with_margin("loss", "loss_se", spec)),
             Column("points", "Your score", ".2f"),
         ],
         headline={
-            "objective": "points",
+            "objective": "win" if standing else "points",
+            "exact": not paired,
             "rollouts": run.trials,
             "stalled": stalled,
+            **as_asked(standing),
             **run.headline(),
         },
-        notes=[
-            "Value: your score less the others' mean, all then playing as strong; lower is better.",
-            *stalled_notes(stalled, rules),
-        ],
-        verdict=verdict,
+        notes=[*_notes(position, standing, exact=not paired), *stalled_notes(stalled, rules)],
+        verdict=_verdict(rows, card, spec, bool(standing), clear, exact=not paired),
         chart=lambda result, ax: charts.draw_advice(result, ax, card, spec),
     )
 
 
-def _read_position(
-    rules: Rules, players: Sequence[Cards], discard: Cards | None, drawn: Cards | None
-) -> tuple[list[list[int]], list[int], int]:
-    """The layouts, the pile from the top down, and the drawn card or 0."""
-    names = ["Your layout", *(f"Opponent {number}" for number in range(1, len(players)))]
-    hands = [parse_cards(cards, name, SLOTS) for cards, name in zip(players, names, strict=True)]
-    pile = [] if discard is None else parse_cards(discard, "discard")
-    held = [] if drawn is None else parse_cards(drawn, "drawn", 1)
-    if not pile and not held:
-        raise SimfarkleError("Give the top discard (--discard), or the card you drew (--drawn).")
-    if any(card.rank == FACE_DOWN for card in pile + held):
-        raise SimfarkleError("Discards and a drawn card are face up. Leave out any you forget.")
-    check_copies(
-        [card for cards in (*hands, pile, held) for card in cards], rules.decks, rules.jokers
-    )
-    layouts = [[card.rank for card in hand] for hand in hands]
-    for name, layout in zip(names, layouts, strict=True):
-        if layout.count(FACE_DOWN) > SLOTS - rules.turn_up:
-            opening = f"{OPENINGS[rules.turn_up]} card{'s' * (rules.turn_up > 1)}"
-            raise SimfarkleError(
-                f"{name}: everyone turns {opening} up before play. Give the cards, or set turn_up."
-            )
-    if FACE_DOWN not in layouts[0]:
-        raise SimfarkleError("With six cards up you have no turn left. Write ? for face down.")
-    if not rules.final_turn and any(FACE_DOWN not in layout for layout in layouts):
-        raise SimfarkleError("An opponent has six cards up, so this hole is over: no final_turn.")
-    if SLOTS * len(layouts) + len(pile + held) > rules.decks * (SUITS * RANKS + rules.jokers):
-        raise SimfarkleError("These discards leave too few cards to lie face down. Check the pile.")
-    return layouts, [card.rank for card in pile], held[0].rank if held else 0
+def _digits(rows: Sequence[Row], paired: Paired | None, for_the_match: bool) -> str:
+    spec = chance_digits(".1%", rows[0].value) if for_the_match else ".2f"
+    if paired:
+        return paired.digits(spec, lowest_wins=not for_the_match)
+    return enough_digits(spec, [row.value for row in rows[:2]])
 
 
-def _position(rules: Rules, layouts: Layouts, pile: Sequence[int], held: int) -> Holes:
-    holes = new_holes(rules)
-    hole: Record = holes[0]
-    table, deck = hole["table"], hole["deck"]
-    for player, layout in enumerate(layouts):
-        hole["cards"][player, 1:] = table["shown"][player, 1:] = layout
-        table["face_down"][player] = layout.count(FACE_DOWN)
-    seen = np.bincount([*np.ravel(layouts), *pile, held], minlength=BY_RANK)
-    copies = np.where(np.arange(1, BY_RANK) == JOKER, rules.jokers, SUITS)
-    table["unseen"][1:] = copies * rules.decks - seen[1:]
-    unseen = np.repeat(np.arange(BY_RANK), table["unseen"])
-    deck["in_stock"], deck["stock"][: len(unseen)] = len(unseen), unseen
-    deck["in_pile"], deck["pile"][: len(pile)] = len(pile), pile[::-1]
-    # Anyone with six up who sits later got there on a last turn.
-    out = [player for player, layout in enumerate(layouts) if FACE_DOWN not in layout]
-    table["first_out"] = out[0] if out else NOBODY
-    first = FLIP_INSTEAD if rules.flip_as_turn else TAKE
-    table["question"], table["card"] = (PLACE, held) if held else (first, pile[0])
-    return holes
+def _value_text(spec: str, standing: Standing | None) -> Callable[[Row], str]:
+    def text(row: Row) -> str:
+        value = format(row.value, spec if standing else f"+{spec}")
+        return f"{value} ± {Z95 * row.se:{spec}}" if row.se else value
+
+    return text
 
 
-def _moves(rules: Rules, layout: Sequence[int], held: int) -> list[tuple[Row, tuple[int, ...]]]:
-    """Each move's first keys, and the answers that make it."""
-    slots = range(1, SLOTS + 1)
-    hidden = [slot for slot in slots if layout[slot - 1] == FACE_DOWN]
-    moves: list[tuple[Row, tuple[int, ...]]]
-    if not held:
-        no_flip = NO_SLOT if rules.flip_as_turn else UNSCRIPTED
-        moves = [(Row(action="draw", slot=None), (no_flip, 0, UNSCRIPTED))]
-        moves += [(Row(action="take", slot=slot), (no_flip, 1, slot)) for slot in slots]
-        flips = [(Row(action="flip", slot=slot), (slot, UNSCRIPTED, UNSCRIPTED)) for slot in hidden]
-        return moves + flips * rules.flip_as_turn
-    moves = [(Row(action="swap", slot=slot), (slot, UNSCRIPTED)) for slot in slots]
-    if rules.flip_on_discard != "must":
-        no_flip = UNSCRIPTED if rules.flip_on_discard == "never" else NO_SLOT
-        moves.append((Row(action="discard", slot=None), (NO_SLOT, no_flip)))
-    if rules.flip_on_discard != "never":
-        moves += [(Row(action="discard", slot=slot), (NO_SLOT, slot)) for slot in hidden]
-    return moves
+def _notes(position: Position, standing: Standing | None, exact: bool) -> list[str]:
+    then = "" if exact else ", all then playing as strong"
+    notes = [f"Value: your score less the others' mean{then}; lower is better."]
+    if standing:
+        notes = [f"A tie counts as a share of a win{then}."]
+        if standing.played + 1 < position.rules.holes:
+            notes.append(f"The later holes are drawn from {SAMPLE_HOLES:,} that strong has played.")
+    if any(layout.kept for layout in position.layouts):
+        notes.append("A card written (?) is dealt as the lower of two.")
+    return notes
+
+
+def _verdict(
+    rows: Sequence[Row], card: int, spec: str, for_the_match: bool, clear: bool, exact: bool
+) -> str:
+    def named(row: Row) -> str:
+        text = move_text(row, card)
+        return text[0].lower() + text[1:]
+
+    best, first = rows[0], move_text(rows[0], card)
+    if not clear:
+        tie = "they are equally good" if exact else "too close to call"
+        chance = f" You win the match {best.value:{spec}} of the time." if for_the_match else ""
+        return f"{first}, or {named(rows[1])}: {tie}.{chance}"
+    if not for_the_match or not rows[1:]:
+        return f"{first}."
+    verdict = f"{first}: you win the match {best.value:{spec}} of the time"
+    lowest = min(rows, key=lambda row: round(row.points, 9))
+    if lowest is best:
+        return f"{verdict}, against {rows[1].value:{spec}} if you {named(rows[1])}."
+    return f"{verdict}. You would score less if you {named(lowest)}, but win {lowest.value:{spec}}."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95
-from simfarkle.golf.rules import move_text
+from simfarkle.golf.wording import move_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +32,12 @@ def draw_advice(result: Result, ax: Axes, card: int, spec: str) -> None:
     names = [move_text(row, card) for row in result.rows]
     losses, margins = [row.loss for row in result.rows], [Z95 * row.loss_se for row in result.rows]
     charts.estimate_bars(ax, names, losses, margins, spec, lowest_wins=True)
-    ax.set_xlabel("Points lost against the best move, with paired 95% intervals")
+    lost = "Points lost"
+    if result.objective == "win":
+        lost = "Chance of the match lost"
+        ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    intervals = "" if result.exact else ", with paired 95% intervals"
+    ax.set_xlabel(f"{lost} against the best move{intervals}")
     charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
 
 

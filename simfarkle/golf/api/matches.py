@@ -1,7 +1,8 @@
 """Play between policies: holes compared, whole matches, sweeps, and one match turn by turn."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from simfarkle.core.arrays import Record
 from simfarkle.core.games.contests import Contest, Figures, Game, Games, games_of_each
 from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.tournaments import play_tournament
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike, guards_inputs
+from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.policies.seats import Lineup
-from simfarkle.core.report.estimates import Z95, Paired
+from simfarkle.core.report.estimates import Z95, Estimate, Paired
+from simfarkle.core.report.phrases import enough_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import (
@@ -31,34 +35,38 @@ from simfarkle.core.run.streams import trial_stream
 from simfarkle.core.studies.measures import Design, Pairing
 from simfarkle.core.studies.sweeping import Sweep
 from simfarkle.golf.api import charts
-from simfarkle.golf.engine import GolfEngine
-from simfarkle.golf.model.hole import (
-    deal_hole,
-    make_move,
-    new_holes,
-    next_answer,
-    penalty_of,
-    points_of,
-)
-from simfarkle.golf.model.table import FLIP_INSTEAD, NO_SLOT, OVER, PLACE, TAKE
+from simfarkle.golf.api.replays import scores_told, turns_told
+from simfarkle.golf.api.standings import Scores, as_asked, parse_standing, standing_text
+from simfarkle.golf.engine import GolfEngine, Standing, match_holes
+from simfarkle.golf.model.hole import add_to_totals, deal_hole
 from simfarkle.golf.policies.built_in import Policy
 from simfarkle.golf.policies.text import PoliciesLike, PolicyLike, many_policies, one_policy
-from simfarkle.golf.rules import (
-    MOST_PLAYERS,
-    Rules,
-    RulesLike,
-    card_name,
-    layout_text,
-    points_text,
-    seating,
-    stalled_notes,
-)
+from simfarkle.golf.rules import Rules, RulesLike
+from simfarkle.golf.wording import points_text, stalled_notes
 
 
-def _figures(rules: Rules, tally: Tally, games: int, seats: Seating) -> Figures:
-    points = Paired(games_of_each(tally), tally["sums"], tally["products"], 1 / rules.holes)
-    means = [points.estimate(policy) for policy in range(seats.policies)]
-    spec, stalled = points.digits(".2f", lowest_wins=True), int(tally["stalled"][0])
+def _points_a_hole(tally: Tally, holes: int) -> list[Estimate]:
+    """Of each policy, in matches of so many holes unless the tally counts them."""
+    games = games_of_each(tally)
+    if "holes" not in tally:
+        points = Paired(games, tally["sums"], tally["products"], 1 / holes)
+        return [points.estimate(policy) for policy in range(len(tally["sums"]))]
+    played, lengths, crossed, sums, squares = (
+        tally[name].astype(float)
+        for name in ("holes", "hole_squares", "by_holes", "sums", "products")
+    )
+    means = sums / np.maximum(played, 1)
+    spreads = np.maximum(squares.diagonal() - 2 * means * crossed + means**2 * lengths, 0)
+    errors = np.sqrt(spreads) / np.maximum(played, 1)
+    return [
+        Estimate(mean, 0.0, se) for mean, se in zip(means.tolist(), errors.tolist(), strict=True)
+    ]
+
+
+def _figures(rules: Rules, tally: Tally, games: int, seats: Seating, played: int = 0) -> Figures:
+    means, stalled = _points_a_hole(tally, rules.holes - played), int(tally["stalled"][0])
+    spec = enough_digits(".2f", [-each.mean for each in means])
+    spec = enough_digits(spec, (min(each.margin for each in means), 0))
     headline = {
         "stalled": stalled,
         "means": [each.mean for each in means],
@@ -74,13 +82,13 @@ GOLF = Game(
     rules=Rules,
     one_policy=one_policy,
     many_policies=many_policies,
-    most_players=MOST_PLAYERS,
+    most_players=CARD_PLAYERS,
     engine=GolfEngine,
     figures=_figures,
     noun="match",
     plural="matches",
     lowest_wins=True,
-    for_players=lambda rules, players: seating(rules, players, "that number"),
+    for_players=Rules._seating,
 )
 _DESIGN = Design(
     GOLF,
@@ -89,10 +97,26 @@ _DESIGN = Design(
         "decks": "of 52 cards",
         "holes": "in a match",
         "jokers": "in a deck",
+        "rows": "",
+        "columns": "",
         "turn_up": "cards",
         "max_turns": "in a hole",
     },
 )
+
+
+def _from_standing(contest: Contest, scores: Scores | None, hole: Count | None) -> Standing | None:
+    """Make the contest's matches start there, if these are given."""
+    if not (standing := parse_standing(contest.rules, scores, hole)):
+        return None
+    if contest.seating.tables > 1:
+        raise SimfarkleError("--scores is for matches at one table. Leave out --players.")
+    engine = functools.partial(GolfEngine, standing=standing)
+    figures = functools.partial(_figures, played=standing.played)
+    contest.game = replace(GOLF, engine=engine, figures=figures)
+    contest.twins = [f"{twin} {n}" for twin, n in zip(contest.twins, standing.totals, strict=True)]
+    contest.start_from(standing_text(standing), as_asked(standing))
+    return standing
 
 
 @keeps_to_workers
@@ -102,6 +126,8 @@ def tournament(
     *,
     games: Count = 3_000,
     players: Count | None = None,
+    scores: Scores | None = None,
+    hole: Count | None = None,
     shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
@@ -111,11 +137,13 @@ def tournament(
     """Each policy's share of the wins in whole matches.
 
     Three or more draw their seats anew for each match, unless `shuffle` is false. With fewer
-    `players` than policies, every table of so many plays equally often.
+    `players` than policies, every table of so many plays equally often. With `scores`, one for
+    each policy, every match starts with those totals, at this `hole`.
     """
     contest = Contest(
         GOLF, policies, rules, players=players, shuffle=shuffle, checkpoint=checkpoint
     )
+    _from_standing(contest, scores, hole)
     return play_tournament(contest, games, seed, workers, executor, checkpoint)
 
 
@@ -127,6 +155,8 @@ def games(
     *,
     games: Count = 3_000,
     output: PathLike | None = None,
+    scores: Scores | None = None,
+    hole: Count | None = None,
     shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
@@ -137,7 +167,9 @@ def games(
     `to_frame()` gives them all. With `output`, a .csv or .parquet file, they are streamed there.
     """
     listing = Listing(games, output, seed, workers, executor)
-    return listing.play(Contest(GOLF, policies, rules, shuffle=shuffle))
+    contest = Contest(GOLF, policies, rules, shuffle=shuffle)
+    _from_standing(contest, scores, hole)
+    return listing.play(contest)
 
 
 @keeps_to_workers
@@ -233,24 +265,32 @@ def replay(
     rules: RulesLike = None,
     *,
     game: Count = 1,
+    scores: Scores | None = None,
+    hole: Count | None = None,
     seed: Count | None = None,
     shuffle: bool | None = None,
 ) -> Result:
     """Match number `game`, from 1, of the tournament with this seed."""
     contest = Contest(GOLF, policies, rules, shuffle=shuffle)
+    standing = _from_standing(contest, scores, hole)
     game, seed = parse_trials(game, "game"), resolve_seed(seed)
     order, rules = contest.seats_in(seed, game - 1), contest.rules
     field = [contest.field[policy] for policy in order]
     names = [contest.names[policy] for policy in order]
     match = np.uint64(trial_stream(seed_key(seed), game - 1))
-    hole: Record = new_holes(rules)[0]
-    totals, rows, stalled = hole["table"]["totals"][: rules.players], [], 0
-    with Lineup(field, rules).seated(hole["seats"]):
-        for number in range(rules.holes):
-            deal_hole(hole, match, number, (game - 1 + number) % rules.players)
-            for player, move, cards in _told(hole):
+    played: Record = match_holes(rules, standing)[0]
+    totals, rows, stalled = played["table"]["totals"][: rules.players], [], 0
+    totals[:] = [standing.totals[policy] if standing else 0 for policy in order]
+    with Lineup(field, rules).seated(played["seats"]):
+        for count, number in enumerate(range(played["first_hole"], rules.holes)):
+            deal_hole(played, match, number, (game - 1 + count) % rules.players)
+            told = list(turns_told(played))
+            is_over = add_to_totals(played)
+            for player, move, cards in (*told, *scores_told(played)):
                 rows.append(Row(hole=number + 1, policy=names[player], layout=cards, text=move))
-            stalled += int(hole["stalled"])
+            stalled += int(played["stalled"])
+            if is_over:
+                break
     winners = [name for name, total in zip(names, totals, strict=True) if total == totals.min()]
     outcome = "wins" if len(winners) == 1 else "tie"
     return Result(
@@ -273,37 +313,3 @@ def replay(
         notes=stalled_notes(stalled, rules),
         verdict=f"{' and '.join(winners)} {outcome} with {points_text(int(totals.min()))}.",
     )
-
-
-def _told(hole: Record) -> Iterator[tuple[int, str, str]]:
-    """Play a dealt hole and add it to the totals, giving each turn's player, words and layout."""
-    table, words = hole["table"], []
-    while table["question"] != OVER:
-        player, turns, was_out = int(table["player"]), table["turns"], table["first_out"]
-        words.append(_make_move_in_words(hole))
-        if table["first_out"] != was_out:
-            words.append("goes out")
-        if table["player"] != player or table["turns"] != turns:
-            yield player, ", ".join(filter(None, words)), layout_text(table["shown"][player, 1:])
-            words = []
-    for player in range(table["players"]):
-        points = points_of(hole, player)
-        table["totals"][player] += points
-        penalty = penalty_of(hole, player)
-        scored = f"scores {points}" + f" with the penalty of {penalty}" * bool(penalty)
-        scored += f", for a total of {table['totals'][player]}"
-        yield player, scored, layout_text(hole["cards"][player, 1:])
-
-
-def _make_move_in_words(hole: Record) -> str:
-    table = hole["table"]
-    player, question, answer = int(table["player"]), table["question"], next_answer(hole)
-    make_move(hole, answer)
-    card = card_name(table["card"])
-    if question == TAKE:
-        return f"{'takes the' if answer else 'draws'} {card}"
-    if question == PLACE:
-        return "discards it" if answer == NO_SLOT else f"swaps it for the {card} in slot {answer}"
-    if answer == NO_SLOT:
-        return "" if question == FLIP_INSTEAD else "turns nothing up"
-    return f"turns up {card_name(table['shown'][player, answer])} in slot {answer}"

@@ -20,8 +20,8 @@ from simfarkle.golf.engine import margin_over_others
 from simfarkle.golf.model.scoring import mean_and_spread, rank_values
 from simfarkle.golf.policies.built_in import Policy, Strong
 from simfarkle.golf.policies.card import Card
-from simfarkle.golf.policies.card_fitting import card_numbers
-from simfarkle.golf.rules import Rules, RulesLike, card_name, stalled_notes
+from simfarkle.golf.policies.card_fitting import card_numbers, lead_name
+from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.studies import (
     BANDS_BEHIND,
     DISCARD,
@@ -31,6 +31,7 @@ from simfarkle.golf.studies import (
     ForkPlayer,
     LeadPlayer,
 )
+from simfarkle.golf.wording import card_name, stalled_notes
 
 _TOPICS = {"turn-up": OPENING, "discard": DISCARD, "going-out": GOING_OUT}
 _POLICIES = {"strong": Strong, "card": Card}
@@ -65,13 +66,10 @@ def study(
     how a hole goes on: "strong", or "card", which is far quicker and the default of `card-lead`.
     """
     question, rules = parse_choice(question, "question", list(_WORDS)), Rules.load(rules)
-    if question == "turn-up" and rules.turn_up < 2:
-        raise SimfarkleError(
-            f"With turn_up={rules.turn_up} there is no second card to choose, and all slots are "
-            "alike. Study discard, going-out or seats."
-        )
+    if question == "turn-up" and (reason := no_choice_of_opening(rules)):
+        raise SimfarkleError(f"{reason}. Study discard, going-out or seats.")
     policy, band = _parse_policy(policy, question), max(round(mean_and_spread(rules)[1] / 2), 1)
-    if rules.going_out_penalty:
+    if rules.going_out_penalty or rules.peek:
         band *= 2  # or the lead that makes going out pay could lie beyond the last band
     job = _job(question, rules, [_POLICIES[policy]()] * rules.players, deals, band)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
@@ -115,6 +113,17 @@ def study(
     )
 
 
+def no_choice_of_opening(rules: Rules) -> str:
+    """Why it makes no difference which cards are turned up, if it does not."""
+    if rules.turn_up < 2:
+        return f"With turn_up={rules.turn_up} there is no second card to choose"
+    if rules.turn_up_slots != "chosen":
+        return "Under this turn_up_slots, nobody chooses which cards to turn up"
+    if rules.cancel in ("anywhere", "none"):
+        return f"With cancel={rules.cancel} all slots are alike"
+    return ""
+
+
 def _parse_policy(policy: str | None, question: str) -> str:
     if policy is None:
         return "card" if question == "card-lead" else "strong"
@@ -139,7 +148,7 @@ def _job(question: str, rules: Rules, field: Sequence[Policy], deals: Count, ban
 
 def _leads(rules: Rules, band: int) -> list[int]:
     """The card's own, and some on each side of it."""
-    return [band * step - int(card_numbers(rules)[0]["behind"]) for step in _LEAD_STEPS]
+    return [band * step + card_numbers(rules)[lead_name(rules)] for step in _LEAD_STEPS]
 
 
 def _cases(question: str, rules: Rules, run: Run, band: int) -> Cases:

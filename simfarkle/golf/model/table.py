@@ -1,35 +1,31 @@
-"""The table: all that a player can see, and so all that a policy is ever given.
+"""The table as the player to move knows it, which is all that a policy is ever given.
 
-Slots run from 1 to 6, as on the rule sheet, and answer 0 stands for no slot.
-
-A policy whose move depends only on its own layout and the card can be listed as *choices*. It turns
-up the first card allowed, and none if it need not. A simulation reads such a list itself, since
-calling a policy would cost more than the move does.
+Slots count from 1, as on the rule sheet, and answer 0 stands for no slot. A layout is a row of
+ranks by slot, with `FACE_DOWN` for a card that this player does not know.
 """
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Ints, Record
+from simfarkle.core.arrays import Record
+from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.inputs.notation import FACE_DOWN, JOKER
 from simfarkle.core.jit.answers import to_fixed_tuple
+from simfarkle.core.jit.bits import lowest_bit, places_of
 from simfarkle.core.jit.kernels import inline, kernel
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS
+from simfarkle.core.jit.lanes import short_loops
+from simfarkle.golf.model.scoring import WIDE, cancelled, points_in
 from simfarkle.golf.model.view import View
-from simfarkle.golf.rules import MOST_PLAYERS
 
-TURN_UP, TAKE, PLACE, FLIP, FLIP_INSTEAD, OVER = range(6)
+TURN_UP, TAKE, PLACE, FLIP, FLIP_INSTEAD, KNOCK, OVER = range(7)
 """The questions, in the order of `Policy._QUESTIONS`."""
-NEVER, OPTIONAL, MUST = range(3)
+NEVER, OPTIONAL, MUST, MUST_BUT_LAST = range(4)
 NO_SLOT, NOBODY = 0, -1
-YES_OR_NO, ANY_SLOT = 0b11, 0b1111110
-
-BY_RANK, BY_SLOT = JOKER + 1, SLOTS + 1
-WIDE = 16
-"""A row by rank, padded for speed."""
+YES_OR_NO = 0b11
+BY_RANK = JOKER + 1
 
 Index = int | np.integer[Any]
 """Hot loops pass unsigned ones, which spare Numba's test for counting from the end."""
@@ -41,27 +37,39 @@ TABLE = np.dtype(
         ("decks", np.int64),
         ("jokers", np.int64),
         ("ranks", np.int64),
-        ("holes", np.int64),
+        ("slots", np.int64),
+        ("columns", np.int64),
+        ("every_slot", np.int64),
+        ("pairs_anywhere", np.int64),
         ("turn_up", np.int64),
+        ("peek", np.int64),
+        ("knock", np.int64),
         ("flip_as_turn", np.int64),
-        ("going_out_penalty", np.int64),
         ("flip_rule", np.int64),
+        ("replaces_up", np.int64),  # the slots in which a face-up card may be replaced
+        ("penalty", np.int64),
+        ("doubles", np.int64),
         ("final_turn", np.int64),
         ("max_turns", np.int64),
-        ("values", np.int64, BY_RANK),
-        ("column_points", np.int16, (BY_RANK, BY_RANK)),
-        # The match.
+        ("score_limit", np.int64),
+        ("values", np.int64, WIDE),
+        # The match. It has no `holes` where a hole is played for its own sake.
         ("match", np.uint64),
         ("matches", np.int64),
+        ("holes", np.int64),
         ("hole", np.int64),
-        ("starter", np.int64),
-        ("totals", np.int64, MOST_PLAYERS),
-        # The hole. The unseen are the stock and every face-down card.
-        ("shown", np.uint8, (MOST_PLAYERS, BY_SLOT)),
-        ("face_down", np.int64, MOST_PLAYERS),
+        ("totals", np.int64, CARD_PLAYERS),
+        # The hole. The unseen are the stock and every card that is not `shown`.
+        ("shown", np.uint8, (CARD_PLAYERS, WIDE)),
         ("unseen", np.int64, BY_RANK),
         ("turns", np.int64),
         ("first_out", np.int64),
+        # Each player's slots: those that lie face down; those whose card its owner has not seen;
+        # those that only the owner has; and of these last, the cards that were drawn and kept.
+        ("face_down", np.int64, CARD_PLAYERS),
+        ("blind", np.int64, CARD_PLAYERS),
+        ("private", np.int64, CARD_PLAYERS),
+        ("kept", np.int64, CARD_PLAYERS),
         # The question. Its card is the top discard, or the one in hand.
         ("player", np.int64),
         ("question", np.int64),
@@ -73,25 +81,6 @@ TABLE = np.dtype(
     align=True,
 )
 
-Choices = NDArray[np.void]
-Columns = tuple[Record, Record, Record]
-
-CHOICES = np.dtype([("moves", np.uint8, (COLUMNS, WIDE, WIDE, WIDE)), ("filled", np.int64)])
-"""The best move in each column, by its upper card, its lower one and the card offered.
-
-A move is its place in the order of preference and then its slot, so that the least is the best.
-"""
-
-_SLOT_BITS, _SLOT_MASK = 3, 0b111
-UNWANTED = 0xFF >> _SLOT_BITS
-_NO_MOVE = UNWANTED << _SLOT_BITS | NO_SLOT
-
-
-@inline
-def partner(slot: int) -> int:
-    """The other slot of the column."""
-    return slot + COLUMNS if slot <= COLUMNS else slot - COLUMNS
-
 
 @inline
 def next_player(table: Record, player: int) -> int:
@@ -99,77 +88,66 @@ def next_player(table: Record, player: int) -> int:
 
 
 @inline
-def face_down_slots(table: Record) -> int:
-    """A bit for each face-down slot of the player to move."""
+def holding(table: Record, layout: Record, rank: Index) -> int:
+    """The slots that hold this rank."""
+    return places_of(layout, np.uint8(rank)) & table.every_slot  # type: ignore[no-any-return]
+
+
+@inline
+def replaceable(table: Record, player: Index) -> int:
+    return table.face_down[player] | table.replaces_up  # type: ignore[no-any-return]
+
+
+@inline
+def known_points(table: Record, scoring: Record, layout: Record) -> int:
+    """The layout's score, with nothing for an unknown card."""
+    short_loops()
+    points = 0
+    for slot in range(1, table.slots + 1):
+        rank = layout[np.uint64(slot)]
+        alike = holding(table, layout, rank)
+        points += points_in(scoring, alike, rank) * (lowest_bit(alike) == slot)
+    return points
+
+
+@inline
+def cancelled_slots(table: Record, scoring: Record, layout: Record) -> int:
+    short_loops()
     slots = 0
-    for slot in range(1, BY_SLOT):
-        slots |= (table.shown[table.player, slot] == FACE_DOWN) << slot
-    return slots
+    for slot in range(1, table.slots + 1):
+        slots |= cancelled(scoring, holding(table, layout, layout[np.uint64(slot)]))
+    return slots & ~holding(table, layout, FACE_DOWN)
 
 
-@inline
-def first_legal(table: Record) -> int:
-    """The lowest answer allowed: no slot if that will do, or else the first."""
-    answer = 0
-    while not table.legal >> answer & 1:
-        answer += 1
-    return answer
+@functools.cache
+def viewer(slots: int) -> Callable[[Record], View]:
+    """The kernel that makes a `View`, whose tuples have a length of their own for each layout."""
 
+    def view_of(table: Record) -> View:
+        layouts = np.empty((table.players, slots), np.int64)
+        totals = np.empty(table.players, np.int64)
+        face_down = np.empty(slots, np.int64)
+        player = table.player
+        for place in range(table.players):
+            totals[place] = table.totals[player]
+            for slot in range(slots):
+                layouts[place, slot] = table.shown[player, slot + 1]
+            player = next_player(table, player)
+        for slot in range(slots):
+            face_down[slot] = table.face_down[player] >> slot + 1 & 1
+        return View(
+            table.card,
+            to_fixed_tuple(layouts[0], slots),
+            layouts[1:],
+            to_fixed_tuple(table.unseen, BY_RANK),
+            to_fixed_tuple(table.values, BY_RANK),
+            not table.legal >> NO_SLOT & 1,
+            table.first_out != NOBODY,
+            table.turns,
+            table.hole + 1,
+            totals,
+            to_fixed_tuple(face_down, slots),
+            table.columns,
+        )
 
-@kernel
-def view_of(table: Record) -> View:
-    opponents = np.empty((table.players - 1, SLOTS), np.int64)
-    totals = np.empty(table.players, np.int64)
-    player = table.player
-    totals[0] = table.totals[player]
-    for place in range(table.players - 1):
-        player = next_player(table, player)
-        totals[place + 1] = table.totals[player]
-        for slot in range(SLOTS):
-            opponents[place, slot] = table.shown[player, slot + 1]
-    own = table.shown[table.player]
-    return View(
-        table.card,
-        (own[1] + 0, own[2] + 0, own[3] + 0, own[4] + 0, own[5] + 0, own[6] + 0),
-        opponents,
-        to_fixed_tuple(table.unseen, BY_RANK),
-        to_fixed_tuple(table.values, BY_RANK),
-        not table.legal >> NO_SLOT & 1,
-        table.first_out != NOBODY,
-        table.turns,
-        table.hole + 1,
-        totals,
-    )
-
-
-def tabulate(order: Ints) -> Choices:
-    """From each swap's place in the order of preference, or `UNWANTED`, by the card lifted, the
-    other card of its column, and the card offered. Ties go to the lowest slot."""
-
-    def moves(slot: int) -> Ints:
-        return np.where(order == UNWANTED, _NO_MOVE, order << _SLOT_BITS | slot)
-
-    choices = np.ones(1, CHOICES)
-    for column in range(COLUMNS):
-        upper, lower = moves(1 + column), moves(1 + column + COLUMNS).swapaxes(0, 1)
-        choices["moves"][0, column, :BY_RANK, :BY_RANK, :BY_RANK] = np.minimum(upper, lower)
-    return choices
-
-
-def choices_of(minds: Sequence[NDArray[np.void]]) -> Choices:
-    """Those of a policy that is no table are not `filled`."""
-    return np.concatenate([m if m.dtype == CHOICES else np.zeros(1, CHOICES) for m in minds])
-
-
-@inline
-def by_card(choices: Record, own: Record) -> Columns:
-    """Each column's best move with this layout, by the card offered."""
-    moves = choices.moves
-    return moves[0, own[1], own[4]], moves[1, own[2], own[5]], moves[2, own[3], own[6]]
-
-
-@inline
-def best_slot(columns: Columns, card: int) -> int:
-    """Where the card goes, or no slot if it is not wanted."""
-    (left, middle, right), offered = columns, np.uint64(card)
-    return min(left[offered], middle[offered], right[offered]) & _SLOT_MASK  # type: ignore[no-any-return]
+    return kernel(view_of)

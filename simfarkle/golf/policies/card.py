@@ -14,7 +14,7 @@ class Card(Named, Policy):
     """Plays what the printed card says, under the rules in force."""
 
     name = "card"
-    _revision = 2
+    _revision = 3
 
     @staticmethod
     def _kernel() -> Any:
@@ -23,6 +23,6 @@ class Card(Named, Policy):
         return play_card
 
     def _mind(self, rules: Rules) -> NDArray[np.void]:
-        from simfarkle.golf.policies.card_fitting import card_numbers
+        from simfarkle.golf.policies.card_fitting import CardWith, card_numbers
 
-        return card_numbers(rules)
+        return CardWith(card_numbers(rules))._mind(rules)

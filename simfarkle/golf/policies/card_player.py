@@ -4,110 +4,101 @@ import numpy as np
 
 from simfarkle.core.arrays import Record
 from simfarkle.core.inputs.notation import FACE_DOWN
+from simfarkle.core.jit.bits import count_bits, lowest_bit
 from simfarkle.core.jit.kernels import inline, kernel
-from simfarkle.core.jit.parts import part
-from simfarkle.golf.model.scoring import COLUMNS, SLOTS
+from simfarkle.core.jit.lanes import short_loops
+from simfarkle.golf.keys import slot_count
+from simfarkle.golf.model.scoring import SCORING, cancelled, completing, joining, points_in
 from simfarkle.golf.model.table import (
-    ANY_SLOT,
-    BY_SLOT,
     FLIP,
     FLIP_INSTEAD,
+    KNOCK,
     MUST,
     NO_SLOT,
     NOBODY,
     TAKE,
     TURN_UP,
-    first_legal,
+    holding,
+    known_points,
     next_player,
-    partner,
+    replaceable,
 )
+from simfarkle.golf.rules import Rules
 
 BONUSES = ("pair_bonus", "column_bonus", "gift")
-NUMBERS = ("hidden", *BONUSES, "take", "keep", "behind", "last_hidden", "last_take")
+NUMBERS = ("hidden", *BONUSES, "take", "keep", "out_lead", "last_hidden", "last_take")
 HABITS = ("one_column", "flips")
-FLIP_NUMBERS = ("flip_down", "flip_lead")
-"""A turn is spent on a flip with at most so many cards face down, and at least such a lead."""
-CARD_MIND = np.dtype([(name, np.int64) for name in (*NUMBERS, *HABITS, *FLIP_NUMBERS)])
+INSTEAD = ("flip_down", "flip_lead", "knock_lead")
+"""A turn is spent on a flip with at most so many cards face down, and at least such a lead; or on a
+knock, with at least such a lead."""
+CARD_NUMBERS = (*NUMBERS, *HABITS, *INSTEAD)
+CARD_MIND = np.dtype(
+    [*((name, np.int64) for name in (*CARD_NUMBERS, "patience")), ("scoring", SCORING)], align=True
+)
+NO_KNOCK = 10**6
 _NO_SAVING = -(2**62)
 
 
-@part
-def patient_turns(going_out_penalty: int) -> int:
+def patient_turns(rules: Rules) -> int:
     """After so many turns the card goes out whatever the scores, so that holes end."""
-    return 30 if going_out_penalty else 12
+    return slot_count(rules) * (5 if rules.going_out_penalty else 2)
 
 
 @inline
-def _count(table: Record, one: int, other: int, hidden: int) -> int:
-    """A column's points, with each face-down card counted as `hidden`."""
-    down = (one == FACE_DOWN) + (other == FACE_DOWN)
-    return table.column_points[np.uint64(one), other] + down * hidden  # type: ignore[no-any-return]
+def _count(table: Record, mind: Record, player: int) -> int:
+    layout = table.shown[player]
+    unknown = count_bits(holding(table, layout, FACE_DOWN))
+    return known_points(table, mind.scoring, layout) + unknown * mind.last_hidden  # type: ignore[no-any-return]
 
 
-@kernel
-def _layout_count(table: Record, player: int, hidden: int) -> int:
-    cards, count = table.shown[player], 0
-    for slot in range(1, COLUMNS + 1):
-        count += _count(table, cards[slot], cards[partner(slot)], hidden)
-    return count
-
-
-@inline
-def _wanted_next(table: Record) -> int:
-    """A bit for each rank that the next player shows, unpaired."""
-    cards, ranks = table.shown[next_player(table, table.player)], 0
-    for slot in range(1, BY_SLOT):
-        ranks |= (cards[slot] != cards[partner(slot)]) << cards[slot]
-    return ranks & ~(1 << FACE_DOWN)
-
-
-@kernel
-def _lowest_rival(table: Record, hidden: int) -> int:
-    other = next_player(table, table.player)
-    lowest = _layout_count(table, other, hidden)
-    for _ in range(table.players - 2):
+@kernel(_nrt=False)
+def _lead(table: Record, mind: Record) -> int:
+    """By how much the player is below all the others, with each unknown card as `last_hidden`."""
+    other, lowest = table.player, -_NO_SAVING
+    for _ in range(table.players - 1):
         other = next_player(table, other)
-        lowest = min(lowest, _layout_count(table, other, hidden))
-    return lowest
+        lowest = min(lowest, _count(table, mind, other))
+    return lowest - _count(table, mind, table.player)
 
 
-@kernel
-def _may_go_out(table: Record, mind: Record, card: int, kept: int) -> bool:
-    """Whether the last face-down card, in a column with `kept`, may be swapped for `card`."""
-    hidden = mind.last_hidden
-    score = _layout_count(table, table.player, hidden) - _count(table, FACE_DOWN, kept, hidden)
-    score += _count(table, card, kept, hidden)
-    ahead = score <= _lowest_rival(table, hidden) + mind.behind
-    return bool(ahead or table.turns >= patient_turns(table.going_out_penalty) * table.players)
+@inline
+def _is_late(table: Record, mind: Record) -> bool:
+    return bool(table.turns >= mind.patience * table.players)
 
 
-@kernel
+@inline
+def _may_go_out(table: Record, mind: Record, saving: int) -> bool:
+    return bool(_lead(table, mind) + saving >= mind.out_lead or _is_late(table, mind))
+
+
+@kernel(_nrt=False)
 def best_saving(table: Record, mind: Record, card: int) -> tuple[int, int]:
     """What a card saves in its best slot, and that slot."""
-    own, last_turn = table.shown[table.player], table.first_out != NOBODY
+    short_loops()
+    scoring, own = mind.scoring, table.shown[table.player]
+    theirs, last_turn = table.shown[next_player(table, table.player)], table.first_out != NOBODY
     hidden = mind.last_hidden if last_turn else mind.hidden
-    wanted, one_down = _wanted_next(table), table.face_down[table.player] == 1
-    best, chosen = _NO_SAVING, NO_SLOT
-    for slot in range(1, BY_SLOT):
-        kept = own[partner(slot)]
-        saving = _count(table, own[slot], kept, hidden) - _count(table, card, kept, hidden)
+    alike, unknown = holding(table, own, card), holding(table, own, FACE_DOWN)
+    best, chosen, slots = _NO_SAVING, NO_SLOT, replaceable(table, table.player)
+    while slots:
+        slot = lowest_bit(slots)
+        here, old = 1 << slot, own[np.uint64(slot)]
+        slots ^= here
+        known, mates = old != FACE_DOWN, holding(table, own, old) ^ here
+        cost = points_in(scoring, alike | here, card) - points_in(scoring, alike & ~here, card)
+        saving = points_in(scoring, mates | here, old) - points_in(scoring, mates, old) - cost
+        saving += hidden * (not known)
         if not last_turn:
-            goes_out = one_down & (own[slot] == FACE_DOWN)
-            if goes_out and not _may_go_out(table, mind, card, kept):
+            goes_out = table.face_down[table.player] == here and not table.peek
+            if goes_out and not _may_go_out(table, mind, mind.last_hidden - cost):
                 continue
-            saving += mind.column_bonus * ((own[slot] == FACE_DOWN) & (kept == FACE_DOWN))
-            saving += mind.pair_bonus * ((card == kept) & (own[slot] != kept))
-            saving -= mind.gift * (wanted >> own[slot] & 1)
+            joins = joining(scoring, alike) >> slot & 1
+            parts = (joining(scoring, mates) & ~cancelled(scoring, mates | here)) >> slot & 1
+            saving += mind.pair_bonus * (joins - (parts & known & (old != card)))
+            saving += mind.column_bonus * (scoring.column[slot] & ~unknown == 0)
+            saving -= mind.gift * (known & (completing(scoring, holding(table, theirs, old)) != 0))
         best, chosen = max(best, saving), slot if saving > best else chosen
     return best, chosen
-
-
-@inline
-def _first_face_down(table: Record) -> int:
-    slot = 1
-    while table.shown[table.player, slot] != FACE_DOWN:
-        slot += 1
-    return slot
 
 
 @inline
@@ -119,33 +110,44 @@ def takes(table: Record, mind: Record, saving: int) -> bool:
 def keeps(table: Record, mind: Record, saving: int) -> bool:
     if table.first_out != NOBODY:
         return saving >= 1
-    discard_goes_out = table.flip_rule == MUST and table.face_down[table.player] == 1
-    if discard_goes_out and not _may_go_out(table, mind, FACE_DOWN, FACE_DOWN):
+    discard_goes_out = table.flip_rule == MUST and count_bits(table.face_down[table.player]) == 1
+    if discard_goes_out and not _may_go_out(table, mind, 0):
         return True
     return bool(saving >= mind.keep)
 
 
-@kernel
+@inline
+def knocks(table: Record, mind: Record) -> bool:
+    """Whether to, rather than draw."""
+    if not table.knock or table.first_out != NOBODY:
+        return False
+    return bool(_lead(table, mind) >= mind.knock_lead or (table.peek and _is_late(table, mind)))
+
+
+@inline
 def flip_for_draw(table: Record, mind: Record) -> int:
     """The slot to turn up rather than draw, if any."""
-    if table.first_out != NOBODY or table.face_down[table.player] > mind.flip_down:
+    face_down = table.face_down[table.player]
+    if table.first_out != NOBODY or count_bits(face_down) > mind.flip_down:
         return NO_SLOT
-    score = _layout_count(table, table.player, mind.last_hidden)
-    if _lowest_rival(table, mind.last_hidden) - score < mind.flip_lead:
-        return NO_SLOT
-    return _first_face_down(table)
+    return lowest_bit(face_down) if _lead(table, mind) >= mind.flip_lead else NO_SLOT
 
 
-@kernel
+@kernel(_nrt=False)
 def play_card(table: Record, mind: Record) -> int:
-    down = table.face_down[table.player]
+    face_down = table.face_down[table.player]
     if table.question == TURN_UP:
-        return partner(1) if mind.one_column and down < SLOTS else first_legal(table)
+        for column in range(1, table.columns + 1 if mind.one_column else 0):
+            if table.legal & mind.scoring.column[column]:
+                return lowest_bit(table.legal & mind.scoring.column[column])
+        return lowest_bit(table.legal)
     if table.question == FLIP:
-        return _first_face_down(table) if mind.flips and down > 1 else first_legal(table)
+        return lowest_bit(face_down if mind.flips and count_bits(face_down) > 1 else table.legal)
     saving, slot = best_saving(table, mind, table.card)
+    if table.question == KNOCK:
+        return int(not takes(table, mind, saving) and knocks(table, mind))
     if table.question == FLIP_INSTEAD:
         return NO_SLOT if takes(table, mind, saving) else flip_for_draw(table, mind)
     if table.question == TAKE:
         return int(takes(table, mind, saving))
-    return slot if table.legal == ANY_SLOT or keeps(table, mind, saving) else NO_SLOT
+    return slot if not table.legal >> NO_SLOT & 1 or keeps(table, mind, saving) else NO_SLOT

@@ -1,92 +1,80 @@
-"""The network of `strong`: one layer of rectified units, which values several endings at a time.
+"""The network of `strong`, which estimates the rest of a hole after a turn.
 
-The loops over units vectorise only if their bounds are fixed and their output is an argument.
+The shared inputs describe the rules, the match and the other players. Once a turn, they set each
+unit's bias and output weight. The own inputs describe one ending of the turn, and feed the units.
 """
-
-from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.jit.parts import part
-from simfarkle.golf.model.table import BY_RANK, Index
+from simfarkle.core.jit.kernels import inline, kernel
+from simfarkle.core.jit.lanes import add, add_scaled, add_up, larger, of_width, times
 
-MOST_DOWN = 4
-UNITS = 48
-MOST_ENDINGS = BY_RANK
+UNITS, CONTEXT = 64, 32
+MOST_BLIND = 4
 
-# The inputs. A name with a gap after it starts a run of them.
-OWN_DOWN, BLIND_COLUMNS, PAIRS, TOTAL, BEST_HOPE, WORST_CARD, GIFT, GIFT_TURNS = 0, *range(5, 12)
-HALF_SEEN, UNPAIRED = 12, 17
-COUNT, SCORE, HOPE, PAIR_CHANCE, LOW_CARD = range(5)
-OWN_INPUTS = 22
-NEXT, PREVIOUS, NEAREST_OUT = 22, 28, 34
-THEIR_SCORE, THEIR_HOPE = MOST_DOWN, MOST_DOWN + 1
-MEAN_SCORE, MEAN_HOPE, MEAN_DOWN, SHARE, MEAN_CARD, TWOS, FINAL_TURN = range(40, 47)
-MAY_FLIP, MUST_FLIP, CONSTANT = range(47, 50)
-# These are zero unless the rules have a shorter opening, a flip as a turn or a penalty.
-MORE_DOWN, RISK, RISK_NOW, FLIP_AS_TURN, PENALTY, THEIR_MORE_DOWN, INPUTS = range(50, 57)
+# The own inputs. A known card is cancelled, or one card from it (which would replace an unknown or
+# a known one), or farther. Each of those three kinds has a run of inputs.
+COUNT, VALUE, HOPE, PAIR_CHANCE, PAIR_HOPE, A_KIND = range(6)
+BY_UNKNOWN, BY_KNOWN, FARTHER = 0, A_KIND, 2 * A_KIND
+CANCELLED, SCORE, MARGIN, WORST, BEST_PAIR_HOPE, MORE_BLIND, OUT = range(15, 22)
+GIFT, GIFT_TURNS, LATER_GIFTS, OFFERED_PAIRS, RISK, RISK_NOW = range(22, 28)
+BEHIND, BEHIND_BLIND, BEHIND_WORST, BEHIND_OUT, OWN_BLIND = range(28, 33)
+OWN_INPUTS = OWN_BLIND + MOST_BLIND + 1
 
+# The shared inputs. Three rivals have a run each, which starts with their count of blind cards.
+THEIR_SCORE, THEIR_HOPE, THEIR_KEPT, THEIR_WEIGHT, THEIR_PACE, THEIR_EXIT, A_RIVAL = range(5, 12)
+NEXT, PREVIOUS, NEAREST_OUT = 0, A_RIVAL, 2 * A_RIVAL
+MEAN_SCORE, MEAN_HOPE, MEAN_BLIND, MEAN_KEPT, MEAN_CARD, LOW_CARDS, ROUNDS = range(33, 40)
+URGENCY, STANDING, RULES = range(40, 43)
+SHARED_INPUTS = RULES + 20
+
+WEIGHTS = {
+    "own_weights": (OWN_INPUTS, UNITS),
+    "bias_weights": (CONTEXT, UNITS),
+    "gate_weights": (CONTEXT, UNITS),
+    "context_weights": (SHARED_INPUTS, CONTEXT),
+}
 NETWORK = np.dtype(
     [
-        ("input_weights", np.float32, (INPUTS, UNITS)),
-        ("output_weights", np.float32, UNITS),
-        # Each input is shared by all endings or is each one's own, and is zero in the other place.
-        ("shared_inputs", np.float32, INPUTS),
-        ("own_inputs", np.float32, (MOST_ENDINGS, INPUTS)),
-        # These come last: an output that lay among a loop's inputs would pass for an overlap.
-        ("shared_units", np.float32, UNITS),
-        ("own_units", np.float32, (MOST_ENDINGS, UNITS)),
+        *((name, np.float32, shape) for name, shape in WEIGHTS.items()),
+        ("context", np.float32, (1, CONTEXT)),
+        ("biases", np.float32, (1, UNITS)),
+        ("gates", np.float32, (1, UNITS)),
+        ("own", np.float32, OWN_INPUTS),
+        ("shared", np.float32, SHARED_INPUTS),
     ],
     align=True,
 )
 
-_LANES = UNITS // 3
-_Three = tuple[float, float, float]
+_load, _store, _spread = of_width(UNITS, single=True)
+_load_context, _store_context, _spread_context = of_width(CONTEXT, single=True)
 
 
-@part
-def feed_shared(network: Record, units: Record) -> None:
-    for unit in range(UNITS):
-        signal = np.float32(0)
-        for index in range(OWN_INPUTS, INPUTS):
-            signal += network.shared_inputs[index] * network.input_weights[index, unit]
-        units[unit] = signal
+@kernel(_nrt=False)
+def feed_shared(network: Record) -> None:
+    context = nothing = _spread_context(0)
+    for index in range(SHARED_INPUTS):
+        weights = _load_context(network.context_weights, index)
+        context = add_scaled(context, network.shared[index], weights)
+    _store_context(network.context, 0, larger(context, nothing))
+    biases = gates = _spread(0)
+    for index in range(CONTEXT):
+        signal = network.context[0, index]
+        biases = add_scaled(biases, signal, _load(network.bias_weights, index))
+        gates = add_scaled(gates, signal, _load(network.gate_weights, index))
+    _store(network.biases, 0, biases)
+    _store(network.gates, 0, gates)
 
 
-@part
-def _fed(network: Record, lane: int, signals: _Three, index: Index, signal: Any) -> _Three:
-    """A lane's three units after one more input. Side by side, their sums overlap in time."""
-    weights = network.input_weights[index]
-    return (
-        signals[0] + signal * weights[lane],
-        signals[1] + signal * weights[lane + _LANES],
-        signals[2] + signal * weights[lane + 2 * _LANES],
-    )
-
-
-@part
-def feed_own(network: Record, inputs: Record, down: int, units: Record) -> None:
-    """Each unit's part in the output, for an ending with these inputs and face-down cards."""
-    shared, lit = network.shared_units, np.uint8(OWN_DOWN + min(down, MOST_DOWN))
-    for lane in range(_LANES):
-        signals = shared[lane], shared[lane + _LANES], shared[lane + 2 * _LANES]
-        signals = _fed(network, lane, signals, lit, np.float32(1))
-        # In runs short enough to be unrolled.
-        for index in range(BLIND_COLUMNS, HALF_SEEN):
-            signals = _fed(network, lane, signals, index, inputs[index])
-        for index in range(HALF_SEEN, OWN_INPUTS):
-            signals = _fed(network, lane, signals, index, inputs[index])
-        for index in range(MORE_DOWN, FLIP_AS_TURN):
-            signals = _fed(network, lane, signals, index, inputs[index])
-        for third in range(3):
-            unit = lane + third * _LANES
-            units[unit] = max(signals[third], np.float32(0)) * network.output_weights[unit]
-
-
-@part
-def output(units: Record) -> np.float32:
-    total = np.float32(0)
-    for unit in range(0, UNITS, 4):
-        total += (units[unit] + units[unit + 1]) + (units[unit + 2] + units[unit + 3])
-    return total
+@inline
+def feed_own(network: Record, blind: int) -> float:
+    """What the rest of the hole adds to the margin, in spreads."""
+    own, weights = network.own, network.own_weights
+    # Two sums side by side take no longer than one.
+    units, more = _load(network.biases, 0), _load(weights, OWN_BLIND + min(blind, MOST_BLIND))
+    for index in range(0, OWN_BLIND, 2):
+        units = add_scaled(units, own[index], _load(weights, index))
+        more = add_scaled(more, own[index + 1], _load(weights, index + 1))
+    units = larger(add(units, more), _spread(0))
+    return add_up(times(units, _load(network.gates, 0)))  # type: ignore[no-any-return]

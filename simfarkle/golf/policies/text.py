@@ -9,6 +9,7 @@ from simfarkle.golf.policies.card import Card
 PolicyLike = Policy | type[Policy] | str
 PoliciesLike = Iterable[PolicyLike] | PolicyLike
 
-_KINDS = {kind.name: Kind(kind) for kind in (Random, Expected, Strong, Card)}
-_CATALOGUE = Catalogue(Policy, {**_KINDS, "threshold": Kind(Threshold, "4")})
+_KINDS = {kind.name: Kind(kind) for kind in (Random, Expected, Card)}
+_KINDS |= {"strong": Kind(Strong, options=("by",)), "threshold": Kind(Threshold, "4")}
+_CATALOGUE = Catalogue(Policy, _KINDS)
 one_policy, many_policies = _CATALOGUE.one, _CATALOGUE.many

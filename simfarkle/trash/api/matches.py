@@ -1,27 +1,25 @@
-"""Play between policies: single hands, whole matches, sweeps, and one match turn by turn."""
+"""Play between policies: whole matches, sweeps, and one match turn by turn."""
 
-import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Record
-from simfarkle.core.games.contests import Contest, Figures, Game, Games, win_shares
+from simfarkle.core.games.contests import Contest, Figures, Game
 from simfarkle.core.games.listing import Listing
 from simfarkle.core.games.tournaments import play_tournament
 from simfarkle.core.inputs.files import PathLike, guards_inputs
+from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.inputs.notation import JOKER, NAMES, cards_text
-from simfarkle.core.inputs.parsing import Count
-from simfarkle.core.policies.base import job_arguments
+from simfarkle.core.inputs.parsing import Count, parse_count
+from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.policies.seats import Lineup
-from simfarkle.core.report.estimates import Z95, Estimate
+from simfarkle.core.report.phrases import counted, listed
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
-from simfarkle.core.run import runner
 from simfarkle.core.run.jobs import (
-    Job,
     Tally,
     keeps_to_workers,
     parse_trials,
@@ -32,11 +30,10 @@ from simfarkle.core.run.seating import Seating
 from simfarkle.core.run.streams import trial_stream
 from simfarkle.core.studies.measures import Design, Pairing
 from simfarkle.core.studies.sweeping import Sweep
-from simfarkle.trash.api import solution
 from simfarkle.trash.engine import TrashEngine
-from simfarkle.trash.hand import NOBODY, deal_hand, new_hands, next_starter, play_turn
+from simfarkle.trash.hand import deal_hand, end_hand, new_hands, next_starter, play_turn
 from simfarkle.trash.policies import PoliciesLike, PolicyLike, many_policies, one_policy
-from simfarkle.trash.rules import Rules, RulesLike, notes_on_sizes, parse_sizes
+from simfarkle.trash.rules import Rules, RulesLike
 
 _NAMES = (*NAMES[:JOKER], "joker")
 
@@ -50,16 +47,27 @@ TRASH = Game(
     rules=Rules,
     one_policy=one_policy,
     many_policies=many_policies,
-    most_players=2,
+    most_players=CARD_PLAYERS,
     engine=TrashEngine,
     figures=_figures,
-    usual_field=("take", "take"),
     noun="match",
     plural="matches",
     score_unit="slot",
     lowest_wins=True,
+    for_players=Rules._seating,
 )
-_DESIGN = Design(TRASH, Pairing("take", "draw", 100_000), units={"cards": "slots", "goal": "slots"})
+_DESIGN = Design(
+    TRASH,
+    Pairing("take", "draw", 100_000),
+    units={"decks": "of 52 cards", "cards": "slots", "goal": "slots"},
+)
+
+
+def contest_of(policies: PoliciesLike | None, rules: RulesLike, **seating: Any) -> Contest:
+    """With no policies, everybody plays `take`."""
+    rules, players = Rules.load(rules), seating.get("players")
+    seats = rules.players if players is None else parse_count(players, "players", 2, CARD_PLAYERS)
+    return Contest(TRASH, given_policies(policies) or ["take"] * seats, rules, **seating)
 
 
 @keeps_to_workers
@@ -69,6 +77,7 @@ def tournament(
     *,
     games: Count = 100_000,
     players: Count | None = None,
+    shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -76,9 +85,10 @@ def tournament(
 ) -> Result:
     """Each policy's share of the wins in whole matches, the first starter rotating.
 
-    With `players=2` and more policies, every pair plays equally often.
+    Three or more draw their seats anew for each match, unless `shuffle` is false. With fewer
+    `players` than policies, every table of so many plays equally often.
     """
-    contest = Contest(TRASH, policies, rules, players=players, checkpoint=checkpoint)
+    contest = contest_of(policies, rules, players=players, shuffle=shuffle, checkpoint=checkpoint)
     return play_tournament(contest, games, seed, workers, executor, checkpoint)
 
 
@@ -90,6 +100,7 @@ def games(
     *,
     games: Count = 100_000,
     output: PathLike | None = None,
+    shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -99,7 +110,8 @@ def games(
     `to_frame()` gives them all. With `output`, a .csv or .parquet file, they are streamed there.
     """
     listing = Listing(games, output, seed, workers, executor)
-    return listing.play(Contest(TRASH, policies, rules), notes=["A score is the slots left."])
+    contest = contest_of(policies, rules, shuffle=shuffle)
+    return listing.play(contest, notes=["A score is the slots left."])
 
 
 @keeps_to_workers
@@ -112,6 +124,7 @@ def sweep(
     against: PoliciesLike | None = None,
     players: Count | None = None,
     games: Count = 100_000,
+    shuffle: bool | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -124,62 +137,7 @@ def sweep(
     """
     rules = Rules.load(rules)
     swept = Sweep(_DESIGN, rules, parameter, values, policy, against, players, checkpoint)
-    return swept.played(games, None, seed, executor)
-
-
-def simulate(
-    policies: PoliciesLike | None = None,
-    rules: RulesLike = None,
-    *,
-    hands: Count = 1_000_000,
-    cards: Sequence[Count] | str | None = None,
-    seed: Count | None = None,
-    workers: Count | None = None,
-    executor: Any = None,
-    checkpoint: PathLike | None = None,
-) -> Result:
-    """Single hands, which the first policy starts. By default, both play `take`."""
-    contest = Contest(TRASH, policies, rules)
-    rules, field, names = contest.rules, contest.field, contest.names
-    sizes, trials = parse_sizes(cards, rules), parse_trials(hands, "hands")
-    arguments = job_arguments("simulate", rules, field, cards=list(sizes))
-    play = Games(TrashEngine(rules, field, 2, sizes), contest.seating)
-    job = Job(play, trials, "hands", arguments)
-    run = runner.simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
-    shares = win_shares(run.tally)
-    starter, other = shares.estimate(0), shares.estimate(1)
-    spec = shares.digits(".2%")
-    turns = Estimate.from_sums(run.trials, run.tally["turns"][0], run.tally["turn_squares"][0])
-    return Result(
-        rules=rules,
-        title=f"{run.trials:,} hands, which {names[0]} starts (seed {run.seed})",
-        rows=[
-            Row(policy=name, cards=size, win=share.mean, se=share.se)
-            for name, size, share in zip(names, sizes, (starter, other), strict=True)
-        ],
-        columns=[
-            Column("policy"),
-            Column("cards", "Slots"),
-            Column("win", "Wins", spec),
-            Column("se", "± (95%)", lambda row: f"{Z95 * row.se:{spec}}"),
-        ],
-        headline={
-            "objective": "win",
-            "hands": run.trials,
-            "win": starter.mean,
-            "se": starter.se,
-            "turns": turns.mean,
-            "turns_se": turns.se,
-            **run.headline(),
-        },
-        notes=[
-            f"A hand takes {turns.text('.2f')} turns, counting both players.",
-            *notes_on_sizes(rules, sizes),
-        ],
-        verdict=f"The starter wins {starter.mean:{spec}} ± {starter.margin:{spec}} of hands"
-        + ("." if shares.is_clear(0, 1) else ": too close to call."),
-        chart=functools.partial(solution.draw_hands, spec),
-    )
+    return swept.played(games, shuffle, seed, executor)
 
 
 def replay(
@@ -188,30 +146,35 @@ def replay(
     *,
     game: Count = 1,
     seed: Count | None = None,
+    shuffle: bool | None = None,
 ) -> Result:
     """Match number `game`, from 1, of the tournament with these policies and this seed."""
-    contest = Contest(TRASH, policies, rules)
-    rules, field, names = contest.rules, contest.field, contest.names
+    contest = contest_of(policies, rules, shuffle=shuffle)
     game, seed = parse_trials(game, "game"), resolve_seed(seed)
-    match, starter = np.uint64(trial_stream(seed_key(seed), game - 1)), (game - 1) % 2
+    order, rules = contest.seats_in(seed, game - 1), contest.rules
+    names = [contest.names[policy] for policy in order]
+    match, starter = np.uint64(trial_stream(seed_key(seed), game - 1)), (game - 1) % rules.players
     hand: Record = new_hands(rules)[0]
-    table, sizes, rows = hand["table"], hand["table"]["sizes"], []
+    table, sizes, rows = hand["table"], hand["table"]["sizes"][: rules.players], []
     sizes[:] = rules.cards
-    with Lineup(field, rules).seated(hand["seats"]):
+    with Lineup([contest.field[policy] for policy in order], rules).seated(hand["seats"]):
         for number in itertools.count():
             deal_hand(hand, match, number, starter)
-            while hand["winner"] == NOBODY:
+            while not hand["over"]:
                 player = int(table["player"])
                 first = rules.first_discard and not table["turns"]
                 pile = f"the pile starts with {_NAMES[table['card']]}; " if first else ""
                 play_turn(hand)
                 row = Row(hand=number + 1, turn=int(table["turns"]), policy=names[player])
                 layout = cards_text(table["shown"][player, 1 : sizes[player] + 1])
-                rows.append(Row(row, layout=layout, text=pile + _turn_in_words(hand)))
-            sizes[player] -= 1
-            if sizes[player] == rules.goal:
+                rows.append(Row(row, layout=layout, text=pile + _turn_in_words(hand, player)))
+            if reached := end_hand(hand, rules.goal):
                 break
-            starter = next_starter(hand, starter)
+            starter = next_starter(hand)
+    winners = [name for seat, name in enumerate(names) if reached >> seat & 1]
+    others = listed(str(size) for size in sizes if size > rules.goal)
+    verdict = f"{listed(winners)} {'share' if winners[1:] else 'wins'} the match in hand "
+    verdict += f"{number + 1}, reduced to {counted(rules.goal, 'slot')}"
     return Result(
         rules=rules,
         title=f"Match {game:,} of the tournament with seed {seed}",
@@ -224,20 +187,24 @@ def replay(
             "seed": seed,
             "game": game,
             "hands": number + 1,
-            "cards": sizes.tolist(),
-            "winners": [names[player]],
+            "cards": [int(sizes[order.index(policy)]) for policy in range(len(order))],
+            "winners": winners,
         },
-        verdict=f"{names[player]} wins the match in hand {number + 1}, "
-        f"reduced to {rules.goal} slots against {sizes[1 - player]}.",
+        verdict=f"{verdict} against {others}." if others else f"{verdict}.",
     )
 
 
-def _turn_in_words(hand: Record) -> str:
+def _turn_in_words(hand: Record, player: int) -> str:
+    if hand["dealt_again"]:
+        return "draws the last card; nobody can finish, so the hand is dealt again"
     chain, last = hand["chain"][: hand["placed"]].tolist(), _NAMES[hand["table"]["card"]]
     if not chain:
         return f"draws {last}, discards it"
     placed = ", ".join(_placing(*step) for step in chain)
-    ending = f"discards {last}" if hand["winner"] == NOBODY else "wins the hand"
+    ending = f"discards {last}"
+    if not hand["face_down"][player]:
+        filled = "wins the hand" if hand["table"]["winner"] == player else "fills up too"
+        ending = f"{filled}, and {ending}" if not hand["over"] else filled
     source = "takes the" if hand["took"] else "draws"
     return f"{source} {_NAMES[chain[0][0]]}; places {placed}; {ending}"
 

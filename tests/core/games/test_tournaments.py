@@ -231,7 +231,7 @@ def test_workers_bind_the_tables_that_a_policy_needs(monkeypatch):
         ("golf tournament" + " random" * 7, "--players N"),
         ("golf tournament" + " random" * 7 + " --players 3 --games 34", "--games 35"),
         ("golf tournament" + " random" * 4 + " --players 3 --set players=4", "for 4 players"),
-        ("trash tournament take take draw --players 3", "players must be"),
+        ("trash tournament" + " take" * 7 + " --players 7", "players must be"),
         ("farkle tournament random random random --players 3 --round-robin", "games for two"),
         ("farkle tournament random random random --players 2 --exact", "--round-robin"),
         ("farkle tournament random random random --players 2 --scores 0,0,0", "--players"),

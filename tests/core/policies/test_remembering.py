@@ -90,7 +90,9 @@ def test_each_deal_of_a_comparison_starts_afresh():
 
 def test_trash_is_played_as_the_plain_game_plays_it():
     policy, games = EveryThird(), 80
-    matches = [plain_trash.match(SMALL, [EveryThird(), EveryThird()], 2, n) for n in range(games)]
+    matches = [
+        plain_trash.match(SMALL, [EveryThird(), EveryThird()], 2, n)[1] for n in range(games)
+    ]
     played = trash.games([policy, policy], SMALL, games=games, seed=2, workers=2).to_frame()
     assert played["turns"].tolist() == [sum(hand[1] for hand in hands) for hands in matches]
     assert len(trash.replay([policy, policy], SMALL, game=9, seed=2).rows) == played["turns"][8]

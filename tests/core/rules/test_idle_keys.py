@@ -166,6 +166,7 @@ OTHER_VALUES = {
     "straights": ("runs", "fixed"),
     "upper_threshold": (1, 1000),
     "next_starter": ("loser", "alternate"),
+    "wilds_move": (False,),
 }
 
 

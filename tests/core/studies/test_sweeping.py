@@ -211,8 +211,8 @@ def test_games_to_show_at_the_edges():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("trash sweep players 2,3", "2 players only"),
-        ("trash sweep goal 5 --players 3", "players must be"),
+        ("trash sweep players 2,7", "from 2 to 6"),
+        ("trash sweep goal 5 --players 7", "players must be"),
         ("trash sweep cards 10,4", "must be below cards"),
         ("trash sweep rule standard", "Did you mean 'rules'"),
         ("yahtzee sweep players 2,9", "from 2 to 8"),

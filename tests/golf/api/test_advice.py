@@ -25,17 +25,108 @@ def test_a_pair_is_taken():
 def test_the_last_turn_has_the_exact_values():
     own, theirs, rules = [7, 13, 3, 7, 5, 0], [1, 1, 4, 11, 2, 4], golf.Rules(players=2)
     advice = golf.advise(own, opponents=[theirs], drawn=5, discard="Q", rollouts=4000, seed=1)
+    assert advice.exact
     unseen = list(range(1, 14)) * 4
     for card in [*own[:5], *theirs, 5, 12]:
         unseen.remove(card)
     for row in advice.rows:
         kept = [5 if slot == row.slot else card for slot, card in enumerate(own, 1)]
         scores = [golf.score([card or hidden for card in kept], rules).points for hidden in unseen]
-        assert row.points == approx(np.mean(scores), abs=4 * row.se + 1e-9)
+        assert row.points == approx(np.mean(scores), abs=1e-9)
         assert row.value == approx(row.points - golf.score(theirs).points)
     assert advice.best.slot == 2
-    # The same hidden card lies under every move, so moves that leave it differ by a constant.
-    assert {row.loss_se for row in advice.rows if row.slot in (None, 1, 4, 5)} == {0}
+
+
+def last_turn(own, theirs, pile, behind, rules=None, hole=9, **more):
+    asked = {"opponents": [theirs], "discard": pile, "scores": (behind, 0), "hole": hole}
+    return golf.advise(own, rules, **asked, **more)
+
+
+REFERENCES = [
+    (("9 A ? J 7 A", "Q A 9 Q K 5", "A", 5), {3: 1, 1: 0.8875, 5: 0.8875}),
+    (("Q 9 A 6 4 ?", "5 A 6 6 9 6", "3", 3), {None: 0.083013, 1: 0, 2: 0, 6: 0}),
+    (("7 K 3 7 ? 5", "A 4 6 J 4 3", "A", 0), {2: 0.225, None: 0.200321}),
+]
+
+
+@pytest.mark.parametrize(("position", "chances"), REFERENCES)
+def test_the_last_turn_of_a_match_has_the_reference_chances(position, chances):
+    advice = last_turn(*position)
+    values = {row.slot: row.value for row in advice.rows}
+    assert {slot: values[slot] for slot in chances} == approx(chances, abs=1e-6)
+    assert (advice.objective, advice.exact, advice.best.slot) == ("win", True, next(iter(chances)))
+
+
+def test_the_verdict_says_what_is_at_stake():
+    assert last_turn(*REFERENCES[0][0]).verdict == (
+        "Take the A into slot 3: you win the match 100.0% of the time. "
+        "You would score less if you take the A into slot 1, but win 88.8%."
+    )
+
+
+@pytest.mark.parametrize(("position", "chances"), REFERENCES)
+def test_rollouts_agree_with_the_exact_chances(position, chances):
+    """A limit that this hole passes makes it the last, but not in a way that is worked out."""
+    own, theirs, pile, behind = position
+    asked = {"opponents": [theirs], "discard": pile, "scores": (95 + behind, 95), "hole": 3}
+    advice = golf.advise(own, golf.Rules(score_limit=101), **asked, rollouts=3000, seed=1)
+    assert not advice.exact
+    for row in advice.rows:
+        if row.slot in chances:
+            assert row.value == approx(chances[row.slot], abs=3 * row.se + 0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("limit", [0, 50])
+def test_the_chance_with_holes_to_come_is_that_of_playing_them(limit):
+    rules = golf.Rules(players=2, score_limit=limit)
+    advice = last_turn("9 A 4 9 A ?", "Q A 9 Q 3 5", "4", 28, rules, hole=4, seed=1)
+    field = ["strong,by=hole"] * 2
+    played = golf.tournament(field, rules, scores=(28, 18), hole=5, games=3000, seed=1).rows[0]
+    assert advice.best.slot == 6
+    assert advice.best.value == approx(played.win_share, abs=3 * played.se)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "kinds"),
+    [
+        (None, "7 ? ? K ? ?", [[1], [2, 3, 5, 6], [4]]),
+        (None, "7 ? 9 ? 7 9", [[1, 5], [2, 4], [3, 6]]),
+        ("four-card", "? ? (5) (5)", [[1, 2], [3, 4]]),
+        ("nine-card", "7 7 7 ? ? ? ? ? ?", [[1, 2, 3], [4, 5, 6, 7, 8, 9]]),
+        (
+            golf.Rules.load("nine-card", cancel="lines"),
+            "7 5 ? 5 ? ? ? ? ?",
+            [[1], [2, 4], [3, 7], [5], [6, 8], [9]],
+        ),
+    ],
+)
+def test_slots_that_are_alike_are_one_move(rules, cards, kinds):
+    rival = ["A", "Q", "J", *"?" * (len(cards.split()) - 3)]
+    advice = golf.advise(cards, rules, opponents=[rival], discard="2", rollouts=5, seed=1)
+    assert sorted(row.slots for row in advice.rows if row.action == "take") == kinds
+
+
+def test_a_move_with_twins_is_not_too_close_to_call():
+    advice = golf.advise("7 ? ? 7 ? ?", opponents=OTHERS, discard="2", rollouts=300, seed=1)
+    assert advice.verdict == "Take the 2 into slot 2, 3, 5 or 6."
+
+
+def test_a_good_layout_knocks_and_a_poor_one_does_not():
+    asked = {"opponents": ["? ? ? ?"], "discard": "Q", "rollouts": 300, "seed": 1}
+    assert golf.advise("(K) (K) (4) (4)", "four-card", **asked).best.action == "knock"
+    assert golf.advise("? ? (9) (J)", "four-card", **asked).rows[-1].action in ("knock", "take")
+    after = golf.advise("(K) (A) (4) (5)", "four-card", knocked=1, **asked)
+    assert after.exact and "knock" not in {row.action for row in after.rows}
+
+
+def test_a_card_that_a_rival_drew_and_kept_is_dealt_low():
+    asked = {"discard": "Q", "knocked": 1, "rollouts": 2000, "seed": 1}
+    dealt, kept = (
+        golf.advise("(K) (K) (4) (4)", "four-card", opponents=[f"(7) (7) (A) {card}"], **asked)
+        for card in ("?", "(?)")
+    )
+    assert kept.best.value - dealt.best.value == approx(1.9, abs=0.4)
 
 
 @pytest.mark.parametrize(

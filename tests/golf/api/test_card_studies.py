@@ -12,7 +12,7 @@ RULES = golf.Rules(players=2)
 def test_the_cards_own_lead_saves_nothing_and_far_ones_lose():
     result = golf.study("card-lead", RULES, deals=20_000, seed=1)
     own = next(row for row in result.rows if "the card" in row.case)
-    lead = str(-int(card_numbers(RULES)[0]["behind"])).replace("-", "−")
+    lead = str(card_numbers(RULES)["out_lead"]).replace("-", "−")
     assert (own.case, own.saves, own.se) == (f"{lead} (the card)", 0, 0)
     assert result.verdict.startswith(f"Go out from a lead of {lead}, as the card says")
     assert result.rows[0].answer == result.rows[-1].answer == "worse"

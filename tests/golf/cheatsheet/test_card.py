@@ -2,7 +2,7 @@ import pytest
 
 from simfarkle import golf
 from simfarkle.golf.cheatsheet import card, card_sentences
-from tests.golf.house_rules import HOUSES
+from tests.golf.house_rules import FAMILIES, HOUSES
 from tests.proofreading import HOSTILE_NAMES, proofread
 
 ODD = {"values": range(-100, 100, 16), "flip_on_discard": "optional", "pair_of_twos": -200}
@@ -15,10 +15,12 @@ ODD = {"values": range(-100, 100, 16), "flip_on_discard": "optional", "pair_of_t
         {},
         {**ODD, "holes": 1, "players": 2, "name": HOSTILE_NAMES[1]},
         {**HOUSES["every further rule"].to_dict(), "flip_on_discard": "must", "holes": 1},
+        {"extends": "four-card", "holes": 1},
+        {**FAMILIES["lines and a knock"].to_dict(), "flip_on_discard": "must", "holes": 1},
     ],
 )
 def test_every_word_is_printed_and_fits(keys):
-    rules = golf.Rules.load(**keys)
+    rules = golf.Rules(**keys)
     printed = card(rules)
     assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 9
     advice = " ".join(row.advice for row in printed.rows)

@@ -8,11 +8,12 @@ from pytest import approx
 
 from simfarkle import golf
 from simfarkle.core.policies.seats import Lineup
-from simfarkle.golf.model.hole import deal_hole, make_move, new_holes, next_answer
+from simfarkle.golf.keys import slot_count
+from simfarkle.golf.model.hole import deal_hole, look_as, make_move, new_holes, next_answer
 from simfarkle.golf.model.table import OVER, PLACE
 from simfarkle.golf.policies.text import one_policy
 from tests.golf import plain
-from tests.golf.house_rules import HOUSES, random_rules
+from tests.golf.house_rules import FAMILIES, HOUSES, family_rules, random_rules
 
 pytestmark = pytest.mark.kernels
 every_house = pytest.mark.parametrize("rules", HOUSES.values(), ids=HOUSES)
@@ -103,6 +104,114 @@ def test_thresholds_play_as_the_plain_game_does_under_any_values(seed):
     )
 
 
+class Knocker(golf.Policy):
+    """Plays under any rules, and its moves hang on every card that it is shown."""
+
+    def knock(self, view):
+        return (view.turns + view.card) % 7 == 0
+
+    def flip_instead(self, view):
+        return view.face_down.index(1) + 1 if view.card == 9 else 0
+
+    def take(self, view):
+        return (view.unseen[view.card] + view.opponents.sum() + sum(view.cards)) % 3 == 0
+
+    def place(self, view):
+        return view.face_down.index(1) + 1 if view.forced or view.card % 2 else 0
+
+
+class PlainKnocker(plain.Threshold):
+    def knocks(self, hole, card):
+        return (hole.turns + card) % 7 == 0
+
+    def flips_instead(self, hole, card):
+        return card == 9
+
+    def take(self, hole, card):
+        known = [each or 0 for offset in range(hole.rules.players) for each in hole.seen(offset)]
+        return (hole.unseen()[card] + sum(known)) % 3 == 0
+
+    def place(self, hole, card, taken):
+        return hole.face_down()[0] if taken or card % 2 else None
+
+
+def plays_as_the_plain_game(rules, field, twins, seed, **start):
+    totals = start.get("scores", [0] * rules.players)
+    holes = list(plain.match(rules, twins, seed, 0, totals, start.get("hole", 1) - 1))
+    points = np.sum([scores for _, scores in holes], axis=0)
+    replay = golf.replay(field, rules, seed=seed, shuffle=False, **start)
+    assert replay.scores == (totals + points).tolist()
+    played = golf.tournament(field, rules, games=1, seed=seed, shuffle=False, **start)
+    assert played.means == approx(points / len(holes))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_family_rules_play_as_the_plain_game_does(seed):
+    rules = family_rules(seed)
+    field = ["threshold:4", Knocker(), "threshold:9"] * 2
+    twins = [plain.Threshold(4), PlainKnocker(0), plain.Threshold(9)] * 2
+    plays_as_the_plain_game(rules, field[: rules.players], twins[: rules.players], seed)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_expected_plays_as_the_plain_game_does_with_any_columns_of_two(seed):
+    rules = family_rules(seed, rows=2, cancel="columns", matched_columns=(), max_turns=30)
+    plays_as_the_plain_game(
+        rules, ["expected"] * rules.players, [plain.Expected()] * rules.players, seed
+    )
+
+
+@pytest.mark.parametrize("limit", [0, 45])
+def test_a_match_from_given_scores_plays_as_the_plain_game_does(limit):
+    field, rules = ["threshold:4", "threshold:2", "threshold:6"], golf.Rules(score_limit=limit)
+    twins = [plain.Threshold(limit) for limit in (4, 2, 6)]
+    plays_as_the_plain_game(rules, field, twins, 3, scores=[30, -2, 11], hole=6)
+
+
+def test_scores_stay_with_their_policies_when_seats_are_drawn():
+    start = {"scores": "0,500,500", "hole": 9, "games": 60, "seed": 1}
+    result = golf.tournament(["threshold:4"] * 3, **start)
+    assert [row.win_share for row in result.rows] == [1, 0, 0]
+    assert (result.scores, result.hole, max(result.means) < 12) == ([0, 500, 500], 9, True)
+    assert "wins most from here" in result.verdict
+    frame = golf.games(["threshold:4"] * 3, **start).to_frame()
+    assert frame.score_1.max() < 100 < frame.score_2.min()
+
+
+def test_points_a_hole_under_a_score_limit_have_a_true_error():
+    rules = golf.Rules(score_limit=30, holes=50)
+    runs = [golf.tournament(["threshold:4"] * 3, rules, games=300, seed=n) for n in range(40)]
+    means, errors = [run.means[0] for run in runs], [run.means_se[0] for run in runs]
+    assert np.mean(means) == approx(7.39, abs=0.1)
+    assert np.std(means) == approx(np.mean(errors), rel=0.3)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_layouts_score_as_the_text_says(seed):
+    rules, random = (
+        family_rules(seed, decks=8, jokers=2, pair_of_jokers=-7),
+        np.random.default_rng(seed),
+    )
+    for _ in range(12):
+        cards = random.choice([2, 7, 14][: random.integers(1, 4)], slot_count(rules)).tolist()
+        assert golf.score(cards, rules).points == plain.score(rules, cards)
+
+
+@pytest.mark.parametrize(
+    ("preset", "keys", "cards", "points"),
+    [
+        ("four-card", {}, "8 3 5 8", 8),
+        ("four-card", {}, "8 8 8 3", 11),
+        ("eight-card", {}, "7 7 4 K 7 7 5 K", -1),
+        ("eight-card", {}, "joker 3 3 3 joker 3 3 3", -25),
+        ("nine-card", {}, "7 7 7 K 2 7 4 9 A", 44),
+        ("nine-card", {"cancel": "lines"}, "7 7 7 K 2 7 4 9 A", 23),
+    ],
+)
+def test_reference_scores(preset, keys, cards, points):
+    assert golf.score(cards, golf.Rules.load(preset, **keys)).points == points
+
+
 def test_a_replay_tells_of_flips_and_penalties():
     rules = golf.Rules(turn_up=0, flip_as_turn=True, going_out_penalty=7)
     texts = [
@@ -121,12 +230,12 @@ def test_reshuffles_play_as_the_plain_game_does():
     assert result.scores == np.sum([scores for _, scores in holes], axis=0).tolist()
 
 
-@every_house
+@pytest.mark.parametrize("rules", (HOUSES | FAMILIES).values(), ids=HOUSES | FAMILIES)
 def test_every_card_is_accounted_for_after_every_move(rules):
-    reshuffled = False
+    reshuffled, layouts = False, np.s_[: rules.players, 1 : 1 + slot_count(rules)]
     for hole in positions(rules, ["random", "threshold:0", "strong"], 8):
-        table, deck, cards = hole["table"], hole["deck"], hole["cards"][: rules.players, 1:]
-        shown, stock = table["shown"][: rules.players, 1:], deck["stock"][: deck["in_stock"]]
+        table, deck, cards = hole["table"], hole["deck"], hole["cards"][layouts]
+        shown, stock = table["shown"][layouts], deck["stock"][: deck["in_stock"]]
         held = [table["card"]] * int(table["question"] == PLACE)
         everything = Counter(
             map(int, [*cards.flat, *stock, *deck["pile"][: deck["in_pile"]], *held])
@@ -134,29 +243,52 @@ def test_every_card_is_accounted_for_after_every_move(rules):
         assert everything == Counter(([*range(1, 14)] * 4 + [14] * rules.jokers) * rules.decks)
         assert (np.bincount([*stock, *cards[shown == 0]], minlength=15) == table["unseen"]).all()
         assert (shown[shown > 0] == cards[shown > 0]).all()
-        assert ((shown == 0).sum(axis=1) == table["face_down"][: rules.players]).all()
         reshuffled |= deck["dealt"] > 52 * rules.decks
     assert reshuffled or rules.players < 6
 
 
+def disguised(hole, rules, random):
+    """The same hole, but for a shuffle of all the cards that the player to move has not seen."""
+    twin, mover = new_holes(rules), hole["table"]["player"]
+    twin[0] = hole
+    table, deck, cards = twin[0]["table"], twin[0]["deck"], twin[0]["cards"]
+    # From who saw what, and not from what the table shows.
+    hidden = [
+        (player, slot)
+        for player in range(rules.players)
+        for slot in range(1, 1 + slot_count(rules))
+        if (table["blind"][player] | table["private"][player] * (player != mover)) >> slot & 1
+    ]
+    stock = deck["stock"][: deck["in_stock"]]
+    mixed = random.permutation([*stock, *(cards[place] for place in hidden)])
+    stock[:] = mixed[: len(stock)]
+    for place, card in zip(hidden, mixed[len(stock) :], strict=True):
+        cards[place] = card
+    deck["stream"] = deck["bits"] = random.integers(2**60)
+    return twin[0]
+
+
 @pytest.mark.parametrize("policy", ["random", "threshold:4", "expected", "strong", "card"])
 @pytest.mark.parametrize(
-    "house", ["two, optional flip", pytest.param("every further rule", marks=pytest.mark.slow)]
+    "house",
+    [
+        "two, optional flip",
+        "four-card",
+        pytest.param("a peek with flips", marks=pytest.mark.slow),
+        pytest.param("every further rule", marks=pytest.mark.slow),
+    ],
 )
 def test_reshuffling_the_hidden_cards_never_changes_a_move(policy, house):
-    rules, random = HOUSES[house], np.random.default_rng(1)
-    twin, asked = new_holes(rules), 0
-    for hole in positions(rules, [policy], 10):
+    rules, random, asked = (HOUSES | FAMILIES)[house], np.random.default_rng(1), 0
+    for hole in positions(rules, [policy], 25):
         if hole["table"]["question"] == OVER:
             continue
-        twin[0] = hole
-        deck, cards = twin[0]["deck"], twin[0]["cards"][: rules.players, 1:]
-        stock = deck["stock"][: deck["in_stock"]]
-        hidden = hole["table"]["shown"][: rules.players, 1:] == 0
-        mixed = random.permutation([*stock, *cards[hidden]])
-        stock[:], cards[hidden] = mixed[: len(stock)], mixed[len(stock) :]
-        deck["stream"] = deck["bits"] = asked
-        assert next_answer(twin[0]) == next_answer(hole)
+        twin, mover = disguised(hole, rules, random), hole["table"]["player"]
+        for player in (*range(rules.players), mover):  # so that the table is made anew
+            look_as(twin, player)
+        assert (twin["table"]["shown"][:, 1:] == hole["table"]["shown"][:, 1:]).all()
+        assert (twin["table"]["unseen"] == hole["table"]["unseen"]).all()
+        assert next_answer(twin) == next_answer(hole)
         asked += 1
     assert asked > 100
 
@@ -174,9 +306,12 @@ def test_workers_do_not_change_the_result():
     assert (one.rows, one.means) == (three.rows, three.means)
 
 
-def test_random_scores_six_unseen_cards():
-    for row in golf.compare(["random"] * 3, deals=100_000, seed=1).rows:
-        assert row.mean == approx(30.8416, abs=4 * row.se)
+@pytest.mark.parametrize(
+    ("preset", "mean"), [("standard", 30.8416), ("four-card", 19.2195), ("nine-card", 51.7155)]
+)
+def test_random_scores_a_layout_as_it_was_dealt(preset, mean):
+    for row in golf.compare(["random"] * 3, preset, deals=100_000, seed=1).rows:
+        assert row.mean == approx(mean, abs=4 * row.se)
 
 
 @pytest.mark.slow

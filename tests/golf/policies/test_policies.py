@@ -14,7 +14,7 @@ from simfarkle.golf.api.matches import holes_job
 from simfarkle.golf.cheatsheet import card_sentences, measure_cost
 from tests.golf import plain
 from tests.golf.heedless import HeedlessCard, HeedlessStrong
-from tests.golf.house_rules import HOUSES
+from tests.golf.house_rules import FAMILIES, HOUSES
 from tests.golf.hurried import Hurried
 
 
@@ -210,9 +210,10 @@ def test_strong_beats_two_expected():
     "rules",
     [
         *HOUSES.values(),
+        *FAMILIES.values(),
         golf.Rules(values=[10 * n for n in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 0, -3)]),
     ],
-    ids=[*HOUSES, "values never tuned on"],
+    ids=[*HOUSES, *FAMILIES, "values never tuned on"],
 )
 def test_strong_and_the_card_beat_expected_under_house_rules(rules):
     for policy, games in (("strong", 300), ("card", 5000)):
@@ -261,7 +262,7 @@ def test_heeding_a_rule_beats_ignoring_it(policy, heedless, keys, games):
 def test_tuning_learns():
     from scripts import tune_golf
 
-    field = [tune_golf.Learner(tune_golf.tune(rounds=6, seed=1)), "expected", "expected"]
+    field = [tune_golf.Learner(tune_golf.tune(rounds=8, seed=1)), "expected", "expected"]
     for rules in (None, golf.Rules(going_out_penalty=10)):
         assert golf.tournament(field, rules, games=300, seed=1).rows[0].win_share > 0.6
 
@@ -270,54 +271,67 @@ class Reader:
     """Plays from the printed sentences alone."""
 
     def __init__(self, rules):
-        self.text = " ".join(map(" ".join, card_sentences(rules).values()))
-        self.opening = (0, 3) if "both cards of the first column" in self.text else (0, 1)
+        self.rules, self.text = rules, " ".join(map(" ".join, card_sentences(rules).values()))
+        slots = re.findall("[0-9]+", self.text.partition("(")[0])
+        self.opening = [int(slot) - 1 for slot in slots]
 
     def number(self, phrase):
         found = re.search(phrase.replace("N", "(−?[0-9]+)"), self.text)
         return int(found[1].replace("−", "-")) if found else 0
 
     def flips(self, hole):
-        return "unless it is your only one" in self.text and hole.seen().count(None) > 1
+        return "unless it is your only one" in self.text and len(hole.face_down()) > 1
 
-    @staticmethod
-    def count(hole, cards, hidden):
-        return sum(
-            hole.column(*pair) if all(pair) else sum(hole.value(c) if c else hidden for c in pair)
-            for pair in zip(cards[:3], cards[3:], strict=True)
-        )
+    def count(self, cards, hidden):
+        return plain.score(self.rules, cards) + hidden * cards.count(None)
 
-    def stands(self, hole, cards, verb, hidden):
+    def stands(self, hole, cards, verb):
+        hidden = self.number("count every [-a-z]+ card as N")
         slack = self.number(f"{verb} at most N point") - self.number(f"{verb} at least N point")
-        others = range(1, hole.rules.players)
-        lowest = min(self.count(hole, hole.seen(other), hidden) for other in others)
-        return self.count(hole, cards, hidden) <= lowest + slack
+        lowest = min(self.count(hole.seen(other), hidden) for other in range(1, self.rules.players))
+        return self.count(cards, hidden) <= lowest + slack
 
-    def may_go_out(self, hole, cards):
-        late = hole.turns // hole.rules.players >= self.number("had N turns")
-        return late or self.stands(hole, cards, "be", self.number("their face-down cards as N"))
+    def is_late(self, hole):
+        return hole.turns // self.rules.players >= self.number("had N turns")
+
+    def knocks(self, hole, card):
+        late = self.is_late(hole) and "turns, knock" in self.text
+        ahead = "knock when" in self.text and self.stands(hole, hole.seen(), "lies")
+        return (late or ahead) and not self.take(hole, card)
 
     def flips_instead(self, hole, card):
-        if "Instead of drawing" not in self.text or hole.out is not None or self.take(hole, card):
+        if "drawing, turn up" not in self.text or hole.out is not None or self.take(hole, card):
             return False
-        most = 1 if "turn up your last" in self.text else self.number("have N or fewer") or 6
-        seen, hidden = hole.seen(), self.number("every face-down card as N")
-        return seen.count(None) <= most and self.stands(hole, seen, "is", hidden)
+        most = 1 if "drawing, turn up your last" in self.text else self.number("have N or fewer")
+        return len(hole.face_down()) <= (most or 12) and self.stands(hole, hole.seen(), "is")
+
+    def joins(self, cards, slot, card):
+        if "its own rank" not in self.text:
+            return plain.completes(self.rules, cards, slot, card)
+        lines = [line for line in plain.lines_of(self.rules) if slot in line]
+        return any(cards[other] == card for line in lines for other in line if other != slot)
+
+    def bonus(self, hole, slot, card):
+        seen, theirs, old = hole.seen(), hole.seen(1), hole.seen()[slot]
+        bonus = self.number("N if it [mj]") * (card != old and self.joins(seen, slot, card))
+        if card != old and slot in plain.counting(self.rules, seen) and self.joins(seen, slot, old):
+            bonus -= self.number("N if it breaks")
+        if not any(seen[slot % self.rules.columns :: self.rules.columns]):
+            bonus += self.number("N if the whole column")
+        if old and any(plain.completes(self.rules, theirs, each, old) for each in hole.slots):
+            bonus -= self.number("N if it throws")
+        return bonus
 
     def savings(self, hole, card):
-        seen, theirs, last, savings = hole.seen(), hole.seen(1), hole.out is not None, {}
-        hidden = self.number(f"Count {'a' if last else 'each'} face-down card as N")
-        wanted = {c for slot, c in enumerate(theirs) if c and c != theirs[plain.across(slot)]}
-        for slot, old in enumerate(seen):
-            after, kept = [*seen[:slot], card, *seen[slot + 1 :]], seen[plain.across(slot)]
-            saving = self.count(hole, seen, hidden) - self.count(hole, after, hidden)
-            if not last:
-                saving += self.number("N if it makes a pair") * (card == kept != old)
-                saving += self.number("N if the whole column") * (not old and not kept)
-                saving -= self.number("Take off N") * (old in wanted)
-            if last or not all(after) or self.may_go_out(hole, after):
-                savings[slot] = saving
-        return savings
+        seen, last, savings = hole.seen(), hole.out is not None, {}
+        hidden = self.number(f"card as N{', and add' if last else '. In any'}")
+        for slot in hole.replaceable():
+            after = plain.put(seen, slot, card)
+            saving = self.count(seen, hidden) - self.count(after, hidden)
+            goes_out = "Use the slot" in self.text and hole.face_down() == [slot]
+            if last or not goes_out or self.is_late(hole) or self.stands(hole, after, "be"):
+                savings[slot] = saving + (0 if last else self.bonus(hole, slot, card))
+        return savings or {None: -1000}
 
     def take(self, hole, card):
         phrase = "saves N or more. Otherwise" if hole.out is None else "saves N or more; otherwise"
@@ -327,20 +341,19 @@ class Reader:
         savings = self.savings(hole, card)
         slot = max(savings, key=savings.get)
         enough = self.number("play the card if it saves N") if hole.out is None else 1
-        seen = hole.seen()
-        if "play whatever you draw" in self.text and hole.out is None and seen.count(None) == 1:
-            taken |= not self.may_go_out(hole, seen)
+        if "whatever you draw" in self.text and hole.out is None and len(hole.face_down()) == 1:
+            taken |= not (self.is_late(hole) or self.stands(hole, hole.seen(), "stands"))
         return slot if taken or savings[slot] >= enough else None
 
 
 @pytest.mark.kernels
 @pytest.mark.parametrize(
     "name",
-    ["standard", "two, optional flip"]
-    + [pytest.param(name, marks=pytest.mark.slow) for name in list(HOUSES)[2:]],
+    ["standard", "two, optional flip", "four-card"]
+    + [pytest.param(name, marks=pytest.mark.slow) for name in [*HOUSES][2:] + [*FAMILIES][1:]],
 )
 def test_card_plays_exactly_what_its_page_says(name):
-    rules = HOUSES[name]
+    rules = (HOUSES | FAMILIES)[name]
     readers = [Reader(rules)] * rules.players
     for game in range(5):
         totals = np.sum([scores for _, scores in plain.match(rules, readers, 9, game)], axis=0)

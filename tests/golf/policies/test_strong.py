@@ -1,56 +1,132 @@
-"""The short cuts of `strong`, against the long way round."""
+"""The short cuts of `strong`, against the long way round; and its play for the match."""
+
+import itertools
 
 import numpy as np
 import pytest
 from pytest import approx
 
+from scripts import tune_golf
 from simfarkle import golf
+from simfarkle.core.jit.lanes import aligned_copy
 from simfarkle.core.policies.seats import Lineup
-from simfarkle.core.run.jobs import seed_key
+from simfarkle.golf.engine import Standing, match_holes
 from simfarkle.golf.model.hole import new_holes, next_answer
-from simfarkle.golf.model.table import BY_RANK, BY_SLOT, TABLE, TAKE
-from simfarkle.golf.policies import card_fitting, network
-from tests.golf.house_rules import HOUSES
+from simfarkle.golf.model.position import read_position
+from simfarkle.golf.model.table import FLIP_INSTEAD, KNOCK, TAKE
+from simfarkle.golf.policies import network
+from simfarkle.golf.policies.card_fitting import watched_turns
+from simfarkle.golf.policies.strong import tuned_weights
+from simfarkle.golf.policies.survey import survey
+from simfarkle.golf.policies.value import value_of
+from tests.golf import plain
+from tests.golf.house_rules import FAMILIES, HOUSES
 
 pytestmark = pytest.mark.kernels
-every_house = pytest.mark.parametrize("rules", HOUSES.values(), ids=HOUSES)
+every_house = pytest.mark.parametrize("rules", (HOUSES | FAMILIES).values(), ids=HOUSES | FAMILIES)
 
 
-def weighed_in_full(lineup, holes, turns):
-    """The starts of some turns, the value of every move at each, and the mind after the last."""
-    tables, moves = np.zeros(turns, TABLE), np.zeros((turns, BY_RANK, BY_SLOT))
-    minds = lineup.minds[0].copy()
-    card_fitting._watch(holes, minds, seed_key(1), tables, moves, np.zeros(2, np.int64))
-    return tables, moves, minds[0]
+def slots_in(bits):
+    return [slot for slot in range(13) if bits >> slot & 1]
 
 
 @every_house
 def test_strong_answers_as_if_it_had_weighed_every_move(rules):
-    lineup, holes = Lineup([golf.Strong()] * rules.players, rules), new_holes(rules)
-    answers = set()
-    with lineup.seated(holes[0]["seats"]):
-        for table, moves in zip(*weighed_in_full(lineup, holes, 300)[:2], strict=True):
-            taking = moves[table["card"], 1:].min()
-            drawing = np.average(moves.min(axis=1), weights=table["unseen"])
-            holes["table"] = table
-            answer = next_answer(holes[0])
-            if table["question"] == TAKE:
-                values = {0: drawing, 1: taking}
-            else:
-                hidden = np.flatnonzero(table["shown"][table["player"], 1:] == 0) + 1
-                values = {0: min(drawing, taking)} | {slot: moves[0, slot] for slot in hidden}
-            assert values[answer] == approx(min(values.values()), abs=1e-4)
+    hole, answers = new_holes(rules)[0], set()
+    with Lineup([golf.Strong()] * rules.players, rules).seated(hole["seats"]):
+        for table, moves in zip(*watched_turns(rules, 300)[:2], strict=True):
+            down = table["face_down"][table["player"]]
+            swaps = slots_in(down | table["replaces_up"])
+            taking = moves[table["card"], swaps].min()
+            drawing = np.average(moves[:, [0, *swaps]].min(axis=1), weights=table["unseen"])
+            flips = {slot: moves[0, slot] for slot in slots_in(down) if rules.flip_as_turn}
+            values = {
+                TAKE: {0: drawing, 1: taking},
+                FLIP_INSTEAD: {0: min(drawing, taking), **flips},
+                KNOCK: {0: min(drawing, taking, *flips.values()), 1: moves[0, 0]},
+            }[table["question"]]
+            hole["table"] = table
+            answer = next_answer(hole)
+            assert values[answer] == approx(min(values.values()), abs=1e-6)
             answers.add(answer > 0)
     assert answers == {False, True}
 
 
 @every_house
 def test_the_network_is_its_matrix_product(rules):
-    lineup, holes = Lineup([golf.Strong()] * rules.players, rules), new_holes(rules)
-    with lineup.seated(holes[0]["seats"]):
-        mind = weighed_in_full(lineup, holes, 1)[2]
-    net, flips = mind["network"], slice(13)
-    assert mind["estimated"][flips].all()
-    inputs = net["shared_inputs"] + net["own_inputs"][flips]
-    wanted = np.maximum(inputs @ net["input_weights"], 0) @ net["output_weights"]
-    assert list(map(network.output, net["own_units"][flips])) == approx(wanted, abs=1e-4)
+    table = watched_turns(rules, 1)[0][0]
+    mind = aligned_copy(golf.Strong()._mind(rules))[0]
+    survey(table, mind)
+    value = value_of(table, mind, (1, 5), table["every_slot"], 7)
+    own, shared = mind["network"]["own"].copy(), mind["network"]["shared"]
+    unknown = np.count_nonzero(mind["layout"][2 : 1 + table["slots"]] == 0)
+    own[network.OWN_BLIND + min(unknown, network.MOST_BLIND)] = 1
+    (rest,) = tune_golf.forward(tuned_weights(), own[None], shared[None])[0]
+    assert value == approx(mind["certain"] + mind["spread"] * rest, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards"),
+    [
+        (golf.Rules(players=2, pair_of_twos=-4), "2 ? 9 ? ? 9"),
+        (golf.Rules.load("eight-card", players=2), "7 7 3 ? 7 4 5 8"),
+        (golf.Rules.load("four-card", players=2), "(8) ? (3) (5)"),
+        (golf.Rules.load("nine-card", players=2, cancel="lines"), "7 2 7 K 2 7 4 9 ?"),
+    ],
+)
+def test_expected_scores_are_the_mean_over_the_unknown_cards(rules, cards):
+    rival = ["A", "Q", "J", *"?" * (rules.rows * rules.columns - 3)]
+    position, hole = read_position(rules, [cards, rival], "6", None, None), new_holes(rules)[0]
+    position.set_up(hole)
+    mind = aligned_copy(golf.Strong()._mind(rules))[0]
+    survey(hole["table"], mind)
+
+    def mean(layout, unseen):
+        if 0 not in layout:
+            return plain.score(rules, layout)
+        return np.average(
+            [
+                mean(plain.put(layout, layout.index(0), rank), plain.put(unseen, rank, copies - 1))
+                for rank, copies in enumerate(unseen)
+                if copies
+            ],
+            weights=[copies for copies in unseen if copies],
+        )
+
+    layout, unseen, prices = position.layouts[0].ranks, position.unseen(), mind["prices"]
+    assert prices["score"] == approx(mean(layout, unseen))
+    for slot, card in itertools.product(range(len(layout)), (2, 9, 13)):
+        worth = prices["worth"][slot + 1]
+        after = prices["score"] + worth[card] - worth[layout[slot]]
+        assert after == approx(mean(plain.put(layout, slot, card), unseen))
+
+
+@pytest.mark.parametrize(("policy", "slots"), [("match", {3}), ("hole", {1, 5})])
+def test_strong_takes_a_certain_win_over_a_lower_mean(policy, slots):
+    rules = golf.Rules(players=2)
+    hole = match_holes(rules, Standing(8, (5, 0)))[0]
+    hole["table"]["totals"][0] = 5
+    read_position(rules, ["9 A ? J 7 A", "Q A 9 Q K 5"], None, "A", None).set_up(hole)
+    with Lineup([golf.Strong(by=policy)] * 2, rules).seated(hole["seats"]):
+        assert next_answer(hole) in slots
+
+
+@pytest.mark.slow
+def test_playing_for_the_match_wins_more_of_a_last_hole():
+    field = ["strong", "strong,by=hole", "strong,by=hole"]
+    start = {"scores": (4, 0, 12), "hole": 9, "games": 12_000, "seed": 1}
+    match, by_hole = (golf.tournament([each, *field[1:]], **start).rows[0] for each in field[:2])
+    assert match.win_share > by_hole.win_share + match.se
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["four-card", "eight-card", "nine-card"])
+def test_strong_wins_most_matches_under_each_preset(preset):
+    row = golf.tournament(["strong", "expected", "expected"], preset, games=200, seed=12).rows[0]
+    assert row.win_share - 2 * row.se > 0.55
+
+
+def test_strong_does_not_hurry_beside_weak_players():
+    rules = golf.Rules.load("classic", flip_on_discard="must")
+    result = golf.tournament(["strong,by=hole", *["random"] * 3], rules, games=200, seed=1)
+    assert result.means[0] + 2 * result.means_se[0] < 6.45
