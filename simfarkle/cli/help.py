@@ -166,7 +166,7 @@ _FARKLE = Game(
             "Give everybody's chance of winning, and when to bank for your own.",
             options={
                 "scores": Option("ME,THEM...", "Banked scores in turn order."),
-                "players": _TABLE,
+                "players": Option("N", "Players at the table, 1 to 8. [default: 2]"),
             },
         ),
         "tournament": _with(
@@ -191,7 +191,7 @@ _FARKLE = Game(
             _sweep("to-win", "bank:300,press=never; for X, max-points"),
             parameter=Argument(
                 "KEY|POLICY",
-                "A rule key, players, rules, or a policy with X for the value: bank:X.",
+                "A rule key, extra.AABB, players, rules, or a policy with X for the value: bank:X.",
             ),
             games=Option("N", "For each figure. [default: 100k; 10k if to-win is estimated]"),
         ),
@@ -211,7 +211,8 @@ _FARKLE = Game(
         "qualified": Option("", "A keep of this turn has reached the opening."),
         "farkles": Option("ME[,THEM...]", "Farkles in a row so far."),
         "scores": Option("A,B...", "Start from these scores, with the first policy to move."),
-        "seat": Option("N", "Under equal_turns, where you sit; 1 started the game. [default: 1]"),
+        "seat": Option("N", "Under equal_turns or rounds, where you sit; 1 started. [default: 1]"),
+        "round": Option("N", "Under rounds, the one being played, from 1."),
         "method": Option("auto|exact|estimate", "auto is exact where that is quick or cached."),
         "rollouts": Option("N", "Simulate so many games after each move. [with --against: 100k]"),
         "loadout": Option(
@@ -238,13 +239,13 @@ _FARKLE = Game(
 
 _YAHTZEE_POLICIES = "optimal, to-win, card, card:short, greedy, target:N, random or FILE.py:Name."
 _YAHTZEE = Game(
-    "Yahtzee, Yatzy and Yacht.",
+    "Yahtzee, Yatzy, Yacht, Generala and Maxi Yatzy.",
     {
         "rules": _RULES,
         "score": Verb("Give what a roll scores in each box.", chart=False),
         "solve": Verb("Give the results of best play, or the chances against rivals."),
         "advise": Verb("Rank every keep and box."),
-        "openings": Verb("Give the best first move of a game, for all 252 rolls.", chart=False),
+        "openings": Verb("Give the best first move of a game, for every roll.", chart=False),
         "odds": Verb(
             "Give the chance of each box within a turn, from some dice or from scratch.",
             options={"rolls_left": Option("N", "Rerolls after DICE; by default, all.")},
@@ -256,10 +257,13 @@ _YAHTZEE = Game(
         "replay": _REPLAY,
         "review": _with(_REVIEW, by=Option("points|wins", "What to judge by. [default: points]")),
         "card": _CARD,
-        "sweep": _sweep("optimal", "greedy"),
+        "sweep": _with(
+            _sweep("optimal", "greedy"),
+            parameter=Argument("KEY", "A rule key, own_boxes.NAME.points, players, or rules."),
+        ),
     },
     {
-        "dice": Argument("DICE", "Five dice, such as 22333 or 2 2 3 3 3.", repeats=spaced),
+        "dice": Argument("DICE", "All the dice, such as 22333 or 2 2 3 3 3.", repeats=spaced),
         "policy": Argument("POLICY", "optimal, card, card:short, greedy, random or FILE.py:Name."),
         "policies": Argument("POLICY", _YAHTZEE_POLICIES, repeats=list),
         "rolls_left": Option("N", "Rerolls that you still have."),

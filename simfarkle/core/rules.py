@@ -21,12 +21,13 @@ from simfarkle.core.inputs.parsing import (
     parse_switch,
     plain_name,
 )
+from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.results import Result
-from simfarkle.core.report.table import Column
+from simfarkle.core.report.table import Column, as_toml, holds_tables, toml_key
 
 Layer = tuple[Path, dict[str, Any]]
 
-_SETTING = re.compile(r"\s*([A-Za-z][\w -]*?)\s*=\s*(.*)")
+_SETTING = re.compile(r"\s*([A-Za-z][\w .-]*?)\s*=\s*(.*)")
 _QUOTED_EXTENDS = re.compile(r"""^[ \t]*["']?extends["']?\s*=\s*["“„].*?["”“]""", re.I | re.M)
 _MEANT_ESCAPE = re.compile(r"\\(\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 _STRING_OR_COMMENT = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""
@@ -34,14 +35,13 @@ _PLUS = re.compile(rf"{_STRING_OR_COMMENT}|(?<=[=\[,\s])(\+[0-9][\w.+]*)")
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "\u00a0": " "})
 
 
-def read_layers(
-    source: PathLike, presets: Mapping[str, Path], keys: Sequence[str]
-) -> tuple[str, list[Layer]]:
+def read_layers(source: PathLike, kind: "type[GameRules]") -> tuple[str, list[Layer]]:
     """The preset that `source` rests on, and each file's settings, from the base upwards.
 
     The first preset is the game's default.
     """
     layers: list[Layer] = []
+    presets = kind._preset_files()
     path = _locate(source, Path(), presets)
     while True:
         if any(os.path.realpath(path) == os.path.realpath(seen) for seen, _ in layers):
@@ -51,7 +51,7 @@ def read_layers(
             raise SimfarkleError(f"{source} extends more than {limits.EXTENDS_DEPTH} files deep.")
         # Presets are known to be UTF-8, which spares quick commands the decoder's import.
         text = path.read_text("utf-8") if path in presets.values() else read_text(path, "rule file")
-        settings = _read_settings(path, text, keys)
+        settings = _read_settings(path, text, kind)
         layers.append((path, settings))
         parent = settings.pop("extends", None)
         if parent is None:
@@ -75,7 +75,7 @@ def _locate(source: PathLike, folder: Path, presets: Mapping[str, Path]) -> Path
     raise unknown("preset or rule file", os.fspath(source), presets)
 
 
-def _read_settings(path: Path, text: str, keys: Sequence[str]) -> dict[str, Any]:
+def _read_settings(path: Path, text: str, kind: "type[GameRules]") -> dict[str, Any]:
     if not text.strip():
         raise SimfarkleError(f"The rule file {path} is empty. Write each rule as key = value.")
     try:
@@ -87,7 +87,7 @@ def _read_settings(path: Path, text: str, keys: Sequence[str]) -> dict[str, Any]
             f"{path} is not valid TOML. {error}{shown}. Write each rule once, as key = value."
         ) from None
     try:
-        return canonical_keys(document, keys)
+        return canonical_keys(document, kind)
     except SimfarkleError as error:
         raise SimfarkleError(f"{path}: {error}") from None
 
@@ -131,17 +131,34 @@ def _as_toml(line: str) -> str:
     return line
 
 
-def canonical_keys(settings: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
-    """The settings under their keys' own spellings."""
+def canonical_keys(settings: Mapping[str, Any], kind: "type[GameRules]") -> dict[str, Any]:
+    """The settings under their keys' own spellings. `extra.AABB` is an entry in a key's table."""
     result: dict[str, Any] = {}
+    dotted: dict[str, dict[str, Any]] = {}
     for typed, value in settings.items():
-        if isinstance(value, dict) and plain_name(typed) not in map(plain_name, keys):
-            raise SimfarkleError(f"Rule keys are flat. Remove the heading [{typed}].")
-        key = parse_choice(typed, "rule key", keys)
-        if key in result:
+        name, dot, entry = as_text(typed).partition(".")
+        if isinstance(value, dict) and plain_name(name) not in map(plain_name, kind.model_fields):
+            tables = f" Only {listed(kind._TABLES)} may have one." if kind._TABLES else ""
+            raise SimfarkleError(f"Rule keys are flat. Remove the heading [{typed}].{tables}")
+        key = parse_key(name, kind)
+        if dot and key not in kind._TABLES:
+            raise SimfarkleError(f"{key} takes one value, so it has no {quoted(entry)}.")
+        if key in result and not (dot and key in dotted):
             raise SimfarkleError(f"The rule key {key!r} is given twice. Remove one.")
-        result[key] = value
+        if dot:
+            dotted.setdefault(key, {})[entry] = value
+        result[key] = dotted.get(key, value)
     return result
+
+
+def parse_key(typed: object, kind: "type[GameRules]", others: Sequence[str] = ()) -> str:
+    """One of the rules' keys, or of the `others`."""
+    keys = [*dict.fromkeys([*kind.model_fields, *others])]
+    key = plain_name(typed).replace("-", "_")
+    for names, reason in kind._NOT_KEYS.items():
+        if key in names.split() and key not in keys:
+            raise SimfarkleError(f"{kind.GAME.capitalize()} has no rule key {key!r}: {reason}.")
+    return parse_choice(typed, "rule key", keys)
 
 
 def read_with(parse: Callable[[object, str], object]) -> BeforeValidator:
@@ -176,6 +193,10 @@ class GameRules(BaseModel):
     """For rule files, by the key with which each group of keys starts."""
     _SIGNED: ClassVar[tuple[str, ...]] = ()
     """The keys on which a plus sign can only mean a positive number."""
+    _TABLES: ClassVar[tuple[str, ...]] = ()
+    """The keys whose values have names, and which a layer may change one by one."""
+    _NOT_KEYS: ClassVar[dict[str, str]] = {}
+    """Keys that people try, with spaces between, and what to tell them."""
 
     name: str
     extends: str = Field(exclude=True, repr=False)
@@ -184,13 +205,13 @@ class GameRules(BaseModel):
     """The keys that were typed with a plus sign, which they drop."""
 
     def __init__(self, /, **keys: Any) -> None:
-        keys = canonical_keys(keys, list(type(self).model_fields))
+        keys = canonical_keys(keys, type(self))
         self._fill(**keys)
         self._refuse_faults(keys, self.extends)
 
     def _fill(self, /, **keys: Any) -> None:
         preset = parse_choice(keys.pop("extends", self.PRESETS[0]), "preset", self.PRESETS)
-        _, layers = read_layers(preset, self._preset_files(), list(type(self).model_fields))
+        _, layers = read_layers(preset, type(self))
         identity = {"name": _parse_name(keys.pop("name", preset)), "extends": preset}
         try:
             super().__init__(**self._stacked(*(each for _, each in layers), keys, identity))
@@ -210,13 +231,23 @@ class GameRules(BaseModel):
         keys: dict[str, Any] = {}
         for layer in layers:
             for key, value in layer.items():
-                keys[key] = cls._laid_over(key, keys[key], value) if key in keys else value
+                merges = key in keys and key in cls._TABLES
+                keys[key] = cls._laid_over(keys[key], value) if merges else value
         return keys
 
     @classmethod
-    def _laid_over(cls, key: str, below: Any, value: Any) -> Any:
-        """A value replaces the one below it, unless the key lets it name just what changes."""
-        return value
+    def _laid_over(cls, below: Any, table: Any) -> Any:
+        """A table that names just what changes, with the rest from the one below it."""
+        raise NotImplementedError
+
+    def _entry(self, name: str) -> tuple[str, Any]:
+        """For a sweep of one entry in a table: its own spelling, and its value."""
+        raise NotImplementedError
+
+    def _changes(self) -> dict[str, Any]:
+        """The least settings that make these rules of their preset, the name aside."""
+        preset = _preset(type(self), self.extends).to_dict() | {"name": self.name}
+        return {key: value for key, value in self.to_dict().items() if value != preset[key]}
 
     @classmethod
     def load(cls, source: "Self | PathLike | None" = None, /, **overrides: Any) -> Self:
@@ -224,7 +255,7 @@ class GameRules(BaseModel):
 
         A key that would have no effect is refused.
         """
-        overrides = canonical_keys(overrides, list(cls.model_fields))
+        overrides = canonical_keys(overrides, cls)
         if source is None and cls._is_whole(overrides):
             return cls(**overrides)
         rules = cls._load_stored(source, overrides)
@@ -234,8 +265,8 @@ class GameRules(BaseModel):
     @classmethod
     def _load_stored(cls, source: "Self | PathLike | None", keys: Mapping[str, Any]) -> Self:
         """`load`, for keys from a stored file such as a record, which must always open."""
-        fields, rules = list(cls.model_fields), cls.__new__(cls)
-        overrides = canonical_keys(keys, fields)
+        rules = cls.__new__(cls)
+        overrides = canonical_keys(keys, cls)
         if "extends" in overrides:
             raise SimfarkleError("extends belongs in a rule file. Name those rules directly.")
         if isinstance(source, cls):
@@ -251,7 +282,7 @@ class GameRules(BaseModel):
             raise SimfarkleError(
                 f"rules must be a preset, a file or {cls.GAME}.Rules, not {quoted(source)}."
             )
-        preset, layers = read_layers(source, cls._preset_files(), fields)
+        preset, layers = read_layers(source, cls)
         path, top = layers[-1]
         identity = {"name": top.get("name", path.stem), "extends": preset}
         try:
@@ -311,7 +342,7 @@ class GameRules(BaseModel):
     # `copy.replace` calls the first.
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        changes = canonical_keys(update or {}, list(type(self).model_fields))
+        changes = canonical_keys(update or {}, type(self))
         if changes.get("extends") == self.extends:
             del changes["extends"]
         return self.load(super().model_copy(deep=deep), **changes)
@@ -339,15 +370,21 @@ class GameRules(BaseModel):
         return self.model_dump(mode="json")
 
     def to_toml(self) -> str:
-        """A rule file to edit, which loads as these rules."""
+        """A rule file to edit, which loads as these rules. An empty table is left to add."""
         values = self.to_dict()
-        lines = [f"name = {_toml(values.pop('name'))}", f"extends = {_toml(self.extends)}"]
+        lines = [f"name = {as_toml(values.pop('name'))}", f"extends = {as_toml(self.extends)}"]
         values.pop("extends", None)
         for key, value in values.items():
             meaning = type(self).model_fields[key].description
             if key in self._HEADINGS:
                 lines += ["", "", f"## {self._HEADINGS[key]}"]
-            lines += ["", f"# {meaning}", f"{key} = {_toml(value)}"]
+            lines += ["", f"# {meaning}"]
+            if not holds_tables(value):
+                lines += [f"{key} = {as_toml(value)}"] if value != {} else []
+                continue
+            for name, table in value.items():
+                lines += ["", f"[{key}.{toml_key(name)}]"]
+                lines += [f"{field} = {as_toml(each)}" for field, each in table.items()]
         return "\n".join(lines) + "\n"
 
     def describe(self) -> Result:
@@ -411,8 +448,3 @@ def _parse_name(value: object) -> str:
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise SimfarkleError(f"name must be text of 1 to {limits.NAME_LENGTH} characters.")
     return name.encode(errors="replace").decode()
-
-
-def _toml(value: object) -> str:
-    # JSON's strings, numbers, booleans and arrays are TOML's too, but for a bare DEL.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -4,11 +4,19 @@ import operator
 import re
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
-from simfarkle.core.inputs.parsing import parse_count, parse_counts, plain_name, split_list
+from simfarkle.core.inputs.parsing import (
+    parse_count,
+    parse_counts,
+    parse_switch,
+    parse_table,
+    plain_name,
+    split_list,
+)
+from simfarkle.core.inputs.patterns import parse_patterns
 from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
 
 Faces = tuple[int, ...]
@@ -16,8 +24,21 @@ FACES = (1, 2, 3, 4, 5, 6)
 JOKER = 7
 """The face that a joker die has for its 1."""
 FEWEST_DICE, MOST_DICE = 3, 8
-MAX_STREAK = 20
+MAX_STREAK, MOST_ROUNDS = 20, 50
 SETS = {3: "three_of_a_kind", 4: "four_of_a_kind", 5: "five_of_a_kind", 6: "six_of_a_kind"}
+PATTERNS = {
+    "one": "1",
+    "five": "5",
+    **{key: "A" * count for count, key in SETS.items()},
+    "straight": "123456",
+    "low_straight": "12345",
+    "high_straight": "23456",
+    "three_pairs": "AABBCC",
+    "four_and_pair": "AAAABB",
+    "two_triplets": "AAABBB",
+    "full_house": "AAABB",
+}
+"""The combinations that have keys of their own."""
 
 
 def _by_face(value: object, key: str) -> int | tuple[int, ...]:
@@ -60,6 +81,28 @@ def _faces(value: object, key: str) -> Faces:
     return tuple(sorted({*parse_counts(value, f"{key} (a list of faces)", 1, 6)}))
 
 
+def extra_points(value: object, key: str = "extra") -> dict[str, int]:
+    """By pattern."""
+    entries = parse_table(value, key, "AABB:250,1234:300")
+    patterns = parse_patterns((typed for typed, _ in entries), key)
+    return {
+        pattern: parse_count(points, f"{key}: {pattern}", 0, limits.POINTS)
+        for pattern, (_, points) in zip(patterns, entries, strict=True)
+    }
+
+
+def _extra(value: object, key: str) -> tuple[tuple[str, int], ...]:
+    return tuple(sorted((pattern, n) for pattern, n in extra_points(value, key).items() if n))
+
+
+def _as_table(extra: tuple[tuple[str, int], ...]) -> dict[str, int]:
+    return dict(extra)
+
+
+def _who_presses(value: object, key: str) -> bool | str:
+    return "own" if plain_name(value) == "own" else parse_switch(value, f'{key} (unless "own")')
+
+
 Points = Annotated[int, whole(0, limits.POINTS)]
 Switch = Annotated[bool, SWITCH]
 LargeSet = Annotated[int | tuple[int, ...] | str, read_with(_large_set)]
@@ -96,6 +139,9 @@ class Keys(GameRules):
     full_house: Annotated[int | str, read_with(_points_or_plus)] = Field(
         0, description='Three of one face and two of another: points, or the triple plus ("+250")'
     )
+    extra: Annotated[tuple[tuple[str, int], ...], read_with(_extra), PlainSerializer(_as_table)] = (
+        Field((), description="Further combinations, as in extra = {AABB = 250, 1234 = 300}")
+    )
     nothing: Points = Field(0, description="A full throw with no score counts this, as hot dice")
     combinations: Annotated[Literal["any-roll", "full-throw"], one_of("any-roll", "full-throw")] = (
         Field("any-roll", description='They count in "any-roll", or in a "full-throw" of all dice')
@@ -123,12 +169,18 @@ class Keys(GameRules):
     hot_dice_from: Points = Field(0, description="Below this turn total, hot dice end the turn")
     press: Switch = Field(True, description="The next player may roll on from a bank's spare dice")
     press_hot_dice: Switch = Field(False, description="A bank on hot dice may be pressed")
-    press_unopened: Switch = Field(False, description="Anyone may press, opened or not")
+    press_unopened: Annotated[bool | Literal["own"], read_with(_who_presses)] = Field(
+        False, description='Anyone may press, opened or not; or "own": anyone who has opened'
+    )
     target: Annotated[int, whole(1, limits.TARGET)] = Field(10000, description="The winning score")
     exact_target: Switch = Field(False, description="No keep may take a player past the target")
     final_round: Switch = Field(True, description="Reaching the target gives the rest a last turn")
     equal_turns: Switch = Field(
         False, description="The final round only completes the round that is under way"
+    )
+    rounds: Annotated[int, whole(0, MOST_ROUNDS)] = Field(
+        0,
+        description="Everybody has this many turns, and there is no target; 0 = play to the target",
     )
     instant_win: Annotated[Faces, read_with(_faces)] = Field(
         (), description="Faces that win at once when all the dice show one of them"
@@ -155,6 +207,11 @@ def points_by_face(rules: Keys, value: int | tuple[int, ...] | str) -> tuple[int
         combine = operator.add if value.startswith("+") else operator.mul
         return tuple(combine(triple, int(value[1:])) for triple in set_points(rules, 3))
     return (value,) * 6 if isinstance(value, int) else value
+
+
+def has_seats(rules: Keys) -> bool:
+    """Whether it matters where in the round a player sits."""
+    return bool(rules.equal_turns or rules.rounds)
 
 
 def has_streak_penalty(rules: Keys) -> bool:

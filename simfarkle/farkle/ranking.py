@@ -13,6 +13,7 @@ from simfarkle.farkle.model.loadouts import first_pool, pools_of
 from simfarkle.farkle.model.position import Move, Position, banks_enough, legal_moves
 from simfarkle.farkle.model.state import state_of
 from simfarkle.farkle.turn.points import solve_needing
+from simfarkle.farkle.value.alone import Alone
 from simfarkle.farkle.value.methods import AUTO, value_function_at
 from simfarkle.farkle.value.value_function import Accuracy
 
@@ -26,7 +27,10 @@ ROLLOUTS = 100_000
 class Ranking(NamedTuple):
     moves: list[Move]
     values: list[float]
-    """Expected points; or, where the position has a standing, chances of winning."""
+    """Expected points; or, where the position has a standing, chances of winning.
+
+    Alone, they are the turns to play, or under `rounds` the points to come.
+    """
     farkle: float = 0.0
     """What a farkle is worth, where the values are solved."""
     accuracy: Accuracy = Accuracy()
@@ -40,7 +44,7 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
     rules, total, standing = position.rules, position.total, position.standing
     moves, accuracy = legal_moves(position), Accuracy()
     if moves and moves[0].action == WIN:
-        return Ranking(moves, [1.0])
+        return Ranking(moves, [1.0])  # alone, the one turn that it takes
     if standing is None:
         opened, pool = position.stage == OPENED, first_pool(position.loadouts)
         points = solve_needing(rules, opened, position.farkle_cost, total, pool, position.cap)
@@ -53,6 +57,10 @@ def rank(position: Position, method: str = AUTO, workers: Count | None = None) -
         if position.roll is None:  # a tie goes to the fresh start, as with `max-wins`
             moves, turns = moves[::-1], [chances.turn(state), turn]
         values = [turn.edge(*move[1:]) for turn, move in zip(turns, moves, strict=True)]
+        if isinstance(chances, Alone):
+            order = best_first(values)
+            figures = [chances.figure(values[n], state) for n in order]
+            return Ranking([moves[n] for n in order], figures, chances.figure(farkle, state))
         values = [min(max(value, 0.0), 1.0) for value in values]
     # A roll that cannot farkle may tie with a bank that wins.
     order = sorted(best_first(values), key=lambda n: not banks_enough(position, moves[n]))

@@ -17,6 +17,7 @@ from simfarkle.farkle.model.state import (
     house_of,
     is_opened,
     new_states,
+    open_to_press,
     pass_the_dice,
     room_at,
     why_not_banked,
@@ -54,7 +55,7 @@ class CheckedTurn(NamedTuple):
 class Referee:
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules, self.graph, self.house = rules, turn_graph(rules), house_of(rules, players)
-        self.states = [new_states(players, 1)]
+        self.states = [new_states(self.house, 1)]
         """Before each turn, and after the last."""
         self.turns: list[CheckedTurn] = []
         self.shares: list[float] = []
@@ -128,8 +129,9 @@ class Referee:
             return "add the dice that the last bank left to its line, as in 'bank 450 leaving 2'"
         if self.graph.phases["offer"][last.phase] == NO_OFFER:
             return "the last bank left no dice"
-        if not self.house.press_unopened and not is_opened(self.states[-1].scores).all():
-            return "nobody may until every player has a score"
+        if not open_to_press(self.house, self._score, is_opened(self.states[-1].scores).all()):
+            who = "they have" if self.house.press_own else "every player has"
+            return f"nobody may until {who} a score"
         return f"that total would take you to the exact target of {self.rules.target:,}, or past it"
 
     def _counted_throws(self, written: WrittenTurn) -> Iterator[Throw]:
@@ -216,7 +218,7 @@ class Referee:
 
     def _why_barred(self, keep: Keep, phase: int) -> str:
         if self.graph.phases["twin"][phase] >= self.graph.dice:
-            return "a bank must follow a keep with a single 1 or 5"
+            return "a bank must follow a keep with a single die that scores"
         if not keep.dice_left and self.rules.hot_dice == "forced":
             return "hot dice must be rolled"
         return f"a first bank needs one keep of {self.rules.opening:,}"

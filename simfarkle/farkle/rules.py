@@ -1,15 +1,25 @@
 """Farkle's rules as users hold them: the keys, with presets, words, and the checks across keys."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
-from simfarkle.farkle.keys import FACES, SETS, Keys, has_streak_penalty, set_points
+from simfarkle.core.inputs.patterns import check_lengths, parse_pattern
+from simfarkle.farkle.keys import (
+    FACES,
+    PATTERNS,
+    SETS,
+    Keys,
+    extra_points,
+    has_streak_penalty,
+    set_points,
+)
 from simfarkle.farkle.scoring import (
     Keep,
     combinations,
@@ -23,17 +33,15 @@ from simfarkle.farkle.scoring import (
 from simfarkle.farkle.wording import rules_in_words
 
 MOST_STEPS_BETWEEN_BANKS = 100
-_DICE_NEEDED = {
-    4: ("four_of_a_kind",),
-    5: ("five_of_a_kind", "low_straight", "high_straight", "full_house"),
-    6: ("six_of_a_kind", "straight", "three_pairs", "four_and_pair", "two_triplets"),
-}
 
 
 def unmet_needs(rules: Keys) -> Iterator[tuple[str, str]]:
-    for dice, keys in _DICE_NEEDED.items():
-        if rules.dice < dice:
-            yield from ((key, f"{dice} dice or more") for key in keys)
+    for key, pattern in PATTERNS.items():
+        if rules.dice < len(pattern):
+            yield key, f"{len(pattern)} dice or more"
+    if rules.rounds:
+        for key in ("target", "final_round", "equal_turns"):
+            yield key, "a game that is played to a target (rounds=0)"
     yield from _needs_of_scoring(rules)
     if not rules.opening:
         yield "opening_counts", "an opening"
@@ -93,6 +101,14 @@ def senseless_values(rules: Keys) -> Iterator[tuple[str, str]]:
 
 
 def check_together(rules: Keys) -> None:
+    check_lengths(dict(rules.extra), rules.dice, "extra")
+    if rules.rounds and rules.exact_target:
+        raise SimfarkleError("With rounds there is no target. Set exact_target=false, or rounds=0.")
+    if rules.extra and rules.hot_dice != "off" and _never_farkles(rules):
+        raise SimfarkleError(
+            "extra lets a player reach hot dice from every roll, so a turn need never end. "
+            "Leave some roll with no score, or set hot_dice=off."
+        )
     if not (scoring := combinations(rules)):
         few = f" with {rules.dice} dice" * (rules.dice < 6)
         raise SimfarkleError(f"No dice score under these rules{few}. Give some combination points.")
@@ -116,6 +132,18 @@ def check_together(rules: Keys) -> None:
     # Rule files with none of these keys have always loaded, and so must go on loading.
     elif rules.dice != 6 or rules.bank_step or rules.bank_needs_single or _singles_alone(rules):
         _check_first_bank(rules)
+
+
+def _never_farkles(rules: Keys) -> bool:
+    """Whether a turn can be brought to hot dice with no chance of a farkle."""
+
+    @functools.cache
+    def is_safe(dice: int) -> bool:
+        rolls = itertools.combinations_with_replacement(FACES, dice)
+        keeps = (keeps_of(rules, roll) for roll in rolls)
+        return not dice or all(any(is_safe(keep.dice_left) for keep in each) for each in keeps)
+
+    return is_safe(rules.dice)
 
 
 def _singles_alone(rules: Keys) -> bool:
@@ -191,6 +219,24 @@ class Rules(Keys):
         "busche-neller",
         "greed",
     )
+    _TABLES: ClassVar[tuple[str, ...]] = ("extra",)
+    _NOT_KEYS: ClassVar[dict[str, str]] = {
+        "turns max_turns": "for a fixed number of turns each, set rounds",
+        "sides faces": "dice with other than six sides are not modelled",
+        "two_pairs": "write it as a pattern, extra=AABB:250",
+        "own_boxes": "add a combination under extra",
+        "players": "give --players, or a policy for each seat",
+    }
+
+    @classmethod
+    def _laid_over(cls, below: Any, table: Any) -> Any:
+        """A table of none takes away all the patterns below, and 0 points just one."""
+        changes = extra_points(table)
+        return extra_points(below) | changes if changes else {}
+
+    def _entry(self, name: str) -> tuple[str, Any]:
+        pattern = parse_pattern(name, "extra")
+        return pattern, dict(self.extra).get(pattern, 0)
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:

@@ -5,7 +5,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simfarkle.farkle.keys import FACES, JOKER, Faces, Keys, points_by_face, set_points
+from simfarkle.core.inputs.patterns import showing
+from simfarkle.farkle.keys import FACES, JOKER, PATTERNS, Faces, Keys, points_by_face
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,27 +34,19 @@ def hand_left(keep: Keep) -> int:
 
 
 def singles(rules: Keys) -> dict[Faces, int]:
-    return {dice: points for dice, points in (((1,), rules.one), ((5,), rules.five)) if points}
+    return {dice: points for dice, points in combinations(rules).items() if len(dice) == 1}
 
 
+@functools.lru_cache(maxsize=64)
 def combinations(rules: Keys) -> dict[Faces, int]:
     """Everything that scores and that the game has dice enough for, with its points."""
-    found = {FACES: rules.straight, FACES[:5]: rules.low_straight, FACES[1:]: rules.high_straight}
-    for count in range(3, 7):
-        for face, points in zip(FACES, set_points(rules, count), strict=True):
-            found[(face,) * count] = points
-    shapes = {
-        (2, 2, 2): rules.three_pairs,
-        (4, 2): rules.four_and_pair,
-        (3, 3): rules.two_triplets,
-        (3, 2): rules.full_house,
-    }
-    for counts, value in shapes.items():
+    built_in = ((pattern, getattr(rules, key)) for key, pattern in PATTERNS.items())
+    found: dict[Faces, int] = {}
+    for pattern, value in (*built_in, *rules.extra):
         by_face = points_by_face(rules, value)
-        for faces in itertools.permutations(FACES, len(counts)):
-            dice = [face for face, count in zip(faces, counts, strict=True) for _ in range(count)]
-            found[tuple(sorted(dice))] = by_face[faces[0] - 1]
-    return singles(rules) | {dice: n for dice, n in found.items() if n and len(dice) <= rules.dice}
+        for dice, face in showing(pattern).items() if len(pattern) <= rules.dice else ():
+            found[dice] = max(found.get(dice, 0), by_face[face - 1])
+    return {dice: points for dice, points in found.items() if points}
 
 
 def splits(rules: Keys, rolled: int, jokers: bool = False) -> dict[Faces, int]:

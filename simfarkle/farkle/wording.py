@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Ints
-from simfarkle.core.report.phrases import number_word
+from simfarkle.core.report.phrases import capital, counted, listed, number_word, pattern_in_words
 from simfarkle.farkle.keys import JOKER, Keys, has_streak_penalty, set_points
+from simfarkle.farkle.scoring import singles
 
 _SETS = {3: "Three of a kind", 4: "Four of a kind", 5: "Five of a kind", 6: "Six of a kind"}
 _HOT_DICE = {
@@ -15,8 +16,11 @@ _HOT_DICE = {
     "forced": "With all {0} kept, you must roll all {0} again",
     "off": "With all {0} kept, the turn ends, and is banked if it may be",
 }
-
-
+_PRESSES: dict[object, str] = {
+    False: "Once all have opened",
+    True: "Opened or not",
+    "own": "Once you have opened",
+}
 _KEEP_RULES = {
     "most": "Keep the dice that score most.",
     "simple": (
@@ -111,7 +115,7 @@ def rules_in_words(rules: Keys) -> dict[str, str]:
 
 
 def scoring_in_words(rules: Keys) -> dict[str, str]:
-    singles = {"A single 1": rules.one, "A single 5": rules.five}
+    ones = {"A single 1": rules.one, "A single 5": rules.five}
     others: dict[str, int | str] = {
         "Straight, 1-6": rules.straight * (rules.dice >= 6),
         "Low straight, 1-5": rules.low_straight * (rules.dice >= 5),
@@ -122,7 +126,7 @@ def scoring_in_words(rules: Keys) -> dict[str, str]:
         "Full house": rules.full_house if rules.dice >= 5 else 0,
         f"{number_word(rules.dice).capitalize()} dice with no score": rules.nothing,
     }
-    words = {name: f"{points:,}" for name, points in singles.items() if points}
+    words = {name: f"{points:,}" for name, points in ones.items() if points}
     for count, name in list(_SETS.items())[: rules.dice - 2]:
         by_face = set_points(rules, count)
         if len(set(by_face)) > 1:
@@ -134,6 +138,9 @@ def scoring_in_words(rules: Keys) -> dict[str, str]:
             words[name] = f"Its three of a kind, plus {int(points):,}"
         elif points:
             words[name] = f"{points:,}"
+    for pattern, points in rules.extra:
+        name = capital(pattern_in_words(pattern))
+        words[f"{name} ({pattern})" if name in words else name] = f"{points:,}"
     return words
 
 
@@ -165,7 +172,7 @@ def _turn_in_words(rules: Keys) -> dict[str, str]:
 
 def bank_limits(rules: Keys) -> str:
     """What "only" goes before; empty where any total may be banked after any keep."""
-    faces = " or ".join(face for face, points in (("1", rules.one), ("5", rules.five)) if points)
+    faces = listed((str(face) for (face,) in sorted(singles(rules))), "or")
     limits = [f"a multiple of {rules.bank_step:,}"] * bool(rules.bank_step)
     limits += [f"after a keep with a single {faces}"] * rules.bank_needs_single
     return ", and only ".join(limits)
@@ -174,10 +181,10 @@ def bank_limits(rules: Keys) -> str:
 def _press_in_words(rules: Keys) -> dict[str, str]:
     if not rules.press:
         return {"Press": "None"}
-    when = "Opened or not" if rules.press_unopened else "Once all have opened"
+    when = _PRESSES[rules.press_unopened]
     text = f"{when}, you may roll on from the last bank's dice and total"
     text += " (hot dice too)" * rules.press_hot_dice
-    if rules.press_unopened and rules.opening:
+    if rules.press_unopened is True and rules.opening:
         by_roll = rules.opening_counts == "roll"
         text += "; opening still takes one keep" if by_roll else "; it counts towards opening"
     return {"Press": text + "; not a total that reaches the target" * rules.exact_target}
@@ -195,6 +202,8 @@ def _end_in_words(rules: Keys) -> dict[str, str]:
     words["Winning"] = f"The first to bank {target} wins"
     if rules.final_round:
         words["Winning"] = f"At {target}, {last}; the highest score wins"
+    if rules.rounds:
+        words["Winning"] = f"Everybody has {counted(rules.rounds, 'turn')}; the highest score wins"
     if rules.exact_target:
         words["Exact target"] = (
             "No keep may take you past it, and a roll with no other is a farkle; "

@@ -39,6 +39,12 @@ class Rules(Keys):
         "values": "Scoring",
         "holes": "The match",
     }
+    _TABLES: ClassVar[tuple[str, ...]] = ("values",)
+    _NOT_KEYS: ClassVar[dict[str, str]] = {
+        "rounds hands": "set holes for the length of a match",
+        "cards": "set rows and columns for the size of a layout",
+        "wilds wild_jokers": "wild cards are not modelled",
+    }
     _SIGNED: ClassVar[tuple[str, ...]] = (
         "values",
         "pair_of_twos",
@@ -49,11 +55,13 @@ class Rules(Keys):
     )
 
     @classmethod
-    def _laid_over(cls, key: str, below: Any, value: Any) -> Any:
-        if key != "values":
-            return value
-        values = values_by_rank(below) | values_by_rank(value)
+    def _laid_over(cls, below: Any, table: Any) -> Any:
+        values = values_by_rank(below) | values_by_rank(table)
         return {NAMES[rank]: points for rank, points in values.items()}
+
+    def _entry(self, name: str) -> tuple[str, Any]:
+        (rank,) = values_by_rank({name: 0})
+        return NAMES[rank], self.values[rank - 1]
 
     @model_validator(mode="after")
     def _check_the_deal(self) -> Self:

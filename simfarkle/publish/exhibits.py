@@ -10,13 +10,12 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.rules import GameRules
 from simfarkle.farkle.policies.base import thresholds_text
 from simfarkle.farkle.turn.points import solve_turn
-from simfarkle.farkle.value.two.grid import is_solvable
+from simfarkle.farkle.value.methods import is_solvable
 from simfarkle.farkle.value.two.values import fresh_chances
 from simfarkle.farkle.wording import dice_count
 from simfarkle.golf.api.studies import no_choice_of_opening
 from simfarkle.golf.policies.card_fitting import card_numbers
 from simfarkle.trash import solver as trash_solver
-from simfarkle.yahtzee.rules import NUMBERS
 
 SEED = 1
 # Longer games are played fewer times, so that a high target or many holes cost no more.
@@ -158,6 +157,11 @@ def _habit(policy: str, rules: farkle.Rules) -> str:
 
 
 def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
+    reading = (
+        "Find your score along the bottom and your opponent's up the side, just before your turn."
+        + " This is for the player who started." * rules.equal_turns
+    )
+    halfway = {"round": rules.rounds // 2 + 1} if rules.rounds else {}
     return [
         _farkle_wins(rules, players),
         Exhibit(
@@ -171,10 +175,9 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "chances",
             "Who is winning",
             "Who is winning a game for two?",
-            "Find your score along the bottom and your opponent's up the side, just before your "
-            "turn." + " This is for the player who started." * rules.equal_turns,
+            "Whoever plays last knows what they need." if rules.rounds else reading,
             farkle.solve,
-            numbers=_farkle_chances,
+            numbers=_farkle_seats if rules.rounds else _farkle_chances,
             background=two_player_chances if players > 2 else None,
         ),
         Exhibit(
@@ -184,7 +187,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "In a game for two, a perfect player banks where the turn total is shaded. Banking "
             "need not stay best as the total grows.",
             farkle.solve,
-            options={"by_lead": True},
+            options={"by_lead": True, **halfway},
             background=perfect_play,
         ),
         Exhibit(
@@ -213,6 +216,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
 
 def _farkle_wins(rules: farkle.Rules, players: int) -> Exhibit:
     games = max(_FARKLE_GAMES * _FARKLE_TARGET // max(rules.target, _FARKLE_TARGET), 100)
+    games //= 10 if rules.rounds else 1  # perfect play then solves each turn as it comes
     habits = [_habit(policy, rules) for policy in _RULES_OF_THUMB]
     field = [*_named("card", "max-points"), *habits][:players]
     seating = f"All {number_word(players)} sit at one table, in a new order for each game."
@@ -240,6 +244,10 @@ def _farkle_point_scorers(rules: farkle.Rules) -> list[str]:
     return [*_named("max-points"), table, *_named(*_RULES_OF_THUMB[:4])]
 
 
+def _farkle_seats(result: Result) -> Numbers:
+    return [{"seat": seat, "win": win} for seat, win in enumerate(result.wins, 1)]
+
+
 def _farkle_chances(result: Result) -> Numbers:
     scores, chances = (array.tolist() for array in fresh_chances(result.rules))
     return [
@@ -250,13 +258,15 @@ def _farkle_chances(result: Result) -> Numbers:
 
 
 def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
-    rolls = f"{NUMBERS[rules.rolls].capitalize()} rolls, with every keep chosen for that one box."
+    rolls = (
+        f"{number_word(rules.rolls).capitalize()} rolls, with every keep chosen for that one box."
+    )
     return [
         Exhibit(
             "scores",
             "Good scores",
             "What is a good score?",
-            "The exact chance of every final score, for a player who never makes a mistake.",
+            "The chance of every final score, for a player who never makes a mistake.",
             yahtzee.solve,
             numbers=_yahtzee_scores,
         ),

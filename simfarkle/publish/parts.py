@@ -17,7 +17,7 @@ from simfarkle.core.report.table import Column, Row, as_csv, context_line, csv_t
 from simfarkle.core.rules import GameRules
 from simfarkle.publish.exhibits import Exhibit, as_flags
 from simfarkle.yahtzee.api.rolls import opening_in_words
-from simfarkle.yahtzee.keys import box_label
+from simfarkle.yahtzee.wording import box_heading
 
 if TYPE_CHECKING:
     from simfarkle.core.printing.result import PrintedCard
@@ -53,7 +53,7 @@ def table_of(result: Result) -> Table:
 
 def _in_plain_words(column: Column) -> Column:
     if column.key == "box":
-        return replace(column, format=lambda row: box_label(row.box).capitalize())
+        return replace(column, format=lambda row: box_heading(row.box))
     return Column("policy", "Strategy") if column.key == "policy" else column
 
 

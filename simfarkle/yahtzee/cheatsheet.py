@@ -9,13 +9,15 @@ from simfarkle.core.inputs.files import PathLike, guards_inputs
 from simfarkle.core.inputs.parsing import reads_switches
 from simfarkle.core.printing.page import Dice, Page, Section, Steps, Table, Text
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
-from simfarkle.core.report.phrases import counted, enough_digits
+from simfarkle.core.report.estimates import Z95
+from simfarkle.core.report.phrases import counted, enough_digits, number_word
+from simfarkle.yahtzee.boxes import UPPER, box_label, face_of
 from simfarkle.yahtzee.engine.exact import outcome_of
-from simfarkle.yahtzee.keys import UPPER, box_label, face_of, upper_faces
-from simfarkle.yahtzee.model.dice import COUNTS, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
+from simfarkle.yahtzee.keys import upper_faces
+from simfarkle.yahtzee.model.dice import dice_sets, serves
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer, card_plan, opening_losses
-from simfarkle.yahtzee.policies.card_lines import HELD, NO_FIT, TIE_RULE, KeepLine, first_that_fits
+from simfarkle.yahtzee.policies.card_lines import NO_FIT, TIE_RULE, KeepLine, first_that_fits
 from simfarkle.yahtzee.policies.card_plan import Prices, first_zeros
 from simfarkle.yahtzee.policies.short_card import (
     Pars,
@@ -24,28 +26,31 @@ from simfarkle.yahtzee.policies.short_card import (
     pace_dice,
     short_plan,
 )
-from simfarkle.yahtzee.rules import NUMBERS, TIMES, Rules, RulesLike, rules_in_words
+from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.points import Outcome, optimum
+from simfarkle.yahtzee.wording import TIMES, box_heading, rules_in_words
 
-_OTHERWISE = "If no line fits, roll all five again."
-_TITLES = {"yatzy": "Yatzy", "yacht": "Yacht"}
+_OTHERWISE = "If no line fits, roll all {} again."
+_SERVED = " Keeping all the dice of a first roll ends the turn."
+_TITLES = {"yatzy": "Yatzy", "yacht": "Yacht", "generala": "Generala", "maxi-yatzy": "Maxi Yatzy"}
 
 
 def with_examples(rules: Rules, lines: Sequence[KeepLine]) -> Steps:
     """Each line with a likely roll that few earlier lines take, and no straight that it spoils.
     Where a line must choose between two faces, the roll shows that choice."""
-    card, rolls = empty_card(game_tables(rules)), np.arange(ROLL_COUNT)
-    has_run = [any(set(range(low, low + 4)) <= set(dice) for low in (1, 2, 3)) for dice in ROLLS]
-    earlier, shown = np.zeros(ROLL_COUNT, int), []
+    sets, card = dice_sets(rules.dice), empty_card(game_tables(rules))
+    runs = [set(range(low, low + 4)) for low in (1, 2, 3)]
+    has_run = [any(run <= set(dice) for run in runs) for dice in sets.rolls]
+    rolls, earlier, shown = np.arange(len(has_run)), np.zeros(len(has_run), int), []
     for line in lines:
         keeps = line.keeps(rules, card, line.rolls_left or 2, rolls)
         fitting = keeps != NO_FIT
-        kept = np.where(keeps[:, None] == STAND, HELD, COUNTS[keeps * fitting])
+        kept = np.where(keeps[:, None] == sets.stand, sets.held, sets.counts[keeps * fitting])
         sizes = kept.sum(axis=1)
-        spoils, chooses = has_run & (sizes < 4), (HELD - kept).max(axis=1) > 1
-        order = ROLL_CHANCE, chooses, -np.maximum(sizes, 2), ~spoils, earlier == 0, fitting
+        spoils, chooses = has_run & (sizes < 4), (sets.held - kept).max(axis=1) > 1
+        order = sets.chance, chooses, -np.maximum(sizes, 2), ~spoils, earlier == 0, fitting
         roll = np.lexsort(order)[-1]
-        dice = ROLLS[roll]
+        dice = sets.rolls[roll]
         dark = [
             dice[: place + 1].count(die) <= kept[roll, die - 1] for place, die in enumerate(dice)
         ]
@@ -62,7 +67,9 @@ def short_sections(rules: Rules, plan: ShortPlan) -> list[Section]:
 def _keeps(rules: Rules, plan: ShortPlan) -> Section:
     how = Text(
         "Before every reroll, follow the first rule that fits. If it fits in two ways, keep more "
-        "dice, or else higher ones. If none fits, roll all five."
+        f"dice, or else higher ones. If none fits, roll all {number_word(rules.dice)}."
+        + _SERVED
+        * serves(rules)
     )
     return Section("Which dice to keep", (how, with_examples(rules, plan.lines)))
 
@@ -86,7 +93,7 @@ def _bonus_words(rules: Rules, pars: Pars) -> str:
         words += f", less {pars.penalty}" if pars.weight > 1 else f" {pars.penalty} less"
         words += (
             " if filling it loses you the pace. You have the pace while your upper total, plus "
-            f"{NUMBERS[pace_dice(rules)]} of each open face, reaches {rules.upper_threshold}"
+            f"{number_word(pace_dice(rules))} of each open face, reaches {rules.upper_threshold}"
         )
     return words
 
@@ -96,7 +103,7 @@ def _par_table(rules: Rules, pars: Pars) -> Table:
     sections: dict[str, list[tuple[str, str]]] = {}
     for box, par in zip(rules.boxes, pars.by_box, strict=True):
         heading = "Upper box" if box in UPPER else "Lower box"
-        sections.setdefault(heading, []).append((box_label(box).capitalize(), str(par)))
+        sections.setdefault(heading, []).append((box_heading(box), str(par)))
     rows = itertools.zip_longest(*sections.values(), fillvalue=("", ""))
     header = tuple(head for heading in sections for head in (heading, "Par"))
     return Table(header, tuple(tuple(itertools.chain(*row)) for row in rows))
@@ -126,17 +133,21 @@ def _content(rules: Rules, short: bool) -> Content:
     spec = enough_digits(",.1f", (outcome.mean, best))
     count = sum(len(b.steps) for part in sections for b in part.blocks if isinstance(b, Steps))
     share = f" ({outcome.mean / best:.1%} of the best)" if short and best else ""
+    mean, exact = f"{outcome.mean:{spec}}", "Both are exact."
+    if outcome.se:
+        mean += f" ± {Z95 * outcome.se:{spec}}"
+        exact = f"The first is from {outcome.games[0]:,} simulated games, and the second exact."
     page = Page(
         title=f"{game} in {counted(count, 'rule')}" if short else f"How to play {game} well",
         aim="This advice aims for the most points."
         + " In each example, the dark dice are kept." * (rules.rolls > 1),
         rules=tuple(rules_in_words(rules).items()),
         sections=tuple(sections),
-        cost=f"This card averages {outcome.mean:{spec}} points a game{share}, where perfect play "
-        f"averages {best:{spec}}. Both are exact.",
+        cost=f"This card averages {mean} points a game{share}, where perfect play "
+        f"averages {best:{spec}}. {exact}",
         large_print=short,
     )
-    headline = {"objective": "points", "mean": outcome.mean, "best_mean": best}
+    headline = {"objective": "points", "mean": outcome.mean, "se": outcome.se, "best_mean": best}
     return Content(page, headline, options=["--short"] * short)
 
 
@@ -151,18 +162,23 @@ def _sections(rules: Rules, outcome: Outcome) -> list[Section]:
     return sections
 
 
+def _notes(rules: Rules) -> str:
+    return f"{_OTHERWISE.format(number_word(rules.dice))} {TIE_RULE}"
+
+
 def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
-    rolls = np.arange(ROLL_COUNT)
+    chances = dice_sets(rules.dice).chance
+    rolls = np.arange(len(chances))
     keeps = first_that_fits(lines, rules, empty_card(game_tables(rules)), rules.rolls - 1, rolls)
     losses = opening_losses(rules)[rolls, keeps]
     best = int((losses < 1e-9).sum())
-    record = f"This is the best keep for all {ROLL_COUNT} rolls."
-    if best < ROLL_COUNT:
+    record = f"This is the best keep for all {len(rolls)} rolls."
+    if best < len(rolls):
         record = (
-            f"This is the best keep for {best} of the {ROLL_COUNT} rolls; "
-            f"the rest cost {losses @ ROLL_CHANCE:.1g} points a game."
+            f"This is the best keep for {best} of the {len(rolls)} rolls; "
+            f"the rest cost {losses @ chances:.1g} points a game."
         )
-    steps, notes = with_examples(rules, lines), Text(f"{_OTHERWISE} {TIE_RULE} {record}")
+    steps, notes = with_examples(rules, lines), Text(f"{_notes(rules)} {record}")
     return Section(
         "The first roll of the game",
         (Text("Follow the first line that fits."), steps, notes),
@@ -171,8 +187,11 @@ def _opening(rules: Rules, lines: Sequence[KeepLine]) -> Section:
 
 
 def _later(rules: Rules, lines: Sequence[KeepLine]) -> Section:
-    again = f" Look {TIMES[rules.rolls - 1]} a turn, even if you kept all five." * (rules.rolls > 2)
-    how, notes = Text(f"Follow the first line that fits.{again}"), Text(f"{_OTHERWISE} {TIE_RULE}")
+    again = (
+        f" Look {TIMES[rules.rolls - 1]} a turn, even if you kept all {number_word(rules.dice)}."
+    )
+    again = _SERVED if serves(rules) else again * (rules.rolls > 2)
+    how, notes = Text(f"Follow the first line that fits.{again}"), Text(_notes(rules))
     heading = "Every later roll" if rules.rolls > 2 else "The first roll of every later turn"
     return Section(heading, (how, with_examples(rules, lines), notes), "right")
 
@@ -184,7 +203,7 @@ def _boxes(rules: Rules, prices: Prices) -> Section:
         exception = f"{early}: price {special}" if special != usual else "–"
         if face_of(box) and game_tables(rules).threshold:
             exception = f"chasing the bonus: {times}price {special}"
-        table.append((box_label(box).capitalize(), str(usual), exception))
+        table.append((box_heading(box), str(usual), exception))
     excepts = any(row[2] != "–" for row in table[1:])
     order = [box_label(box) for box in first_zeros(rules, prices)]
     notes = ["In a tie, take the box nearer the top. Count a joker at what it pays."]
@@ -219,8 +238,8 @@ def _bonus(rules: Rules, outcome: Outcome) -> Section:
         ),
         Table(("Box", *(f"{face}s" for face in faces)), (("Pace", *map(str, pace)),)),
         Text(
-            "You are chasing the bonus until you have it, or until five of each open face would "
-            f"not be enough. This card earns it in {share} of games."
+            f"You are chasing the bonus until you have it, or until {number_word(rules.dice)} of "
+            f"each open face would not be enough. This card earns it in {share} of games."
         ),
     )
     return Section("The pace for the bonus", blocks, "right")

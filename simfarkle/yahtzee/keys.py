@@ -1,116 +1,60 @@
-"""The keys of Yahtzee, Yatzy and Yacht, and the boxes with the names that people give them."""
+"""The keys of Yahtzee and its relatives, and the boxes that they describe."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Literal
+import functools
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+)
 
-from simfarkle.core.inputs.errors import SimfarkleError, as_text, unknown
-from simfarkle.core.inputs.parsing import any_order, parse_count, plain_name, split_list
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.rules import SWITCH, GameRules, one_of, read_with, whole
+from simfarkle.yahtzee.boxes import (
+    BUILT_IN,
+    MOST_BOXES,
+    MOST_POINTS,
+    PAIRS,
+    Box,
+    face_of,
+    in_card_order,
+    own_fields,
+    parse_boxes,
+    points_or,
+)
 
-UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
-PAIRS = ("one-pair", "two-pairs")
-SETS = ("three-of-a-kind", "four-of-a-kind")
-STRAIGHTS = ("small-straight", "large-straight")
-EVERY_BOX = (*UPPER, *PAIRS, *SETS, "full-house", *STRAIGHTS, "yahtzee", "chance")
+FEWEST_DICE, MOST_DICE, MOST_ROLLS = 5, 6, 5
 
-Boxes = str | Iterable[str]
-"""Names in any usual spelling: `"aces, 3 of a kind"` or `["ones", "three-of-a-kind"]`."""
-
-_OTHER_NAMES = {
-    "ones": "1 1s one ace aces",
-    "twos": "2 2s two deuces",
-    "threes": "3 3s three treys",
-    "fours": "4 4s four",
-    "fives": "5 5s five",
-    "sixes": "6 6s six",
-    "one-pair": "pair 1pair",
-    "two-pairs": "twopair 2pair 2pairs",
-    "three-of-a-kind": "3ofakind 3ofkind 3ofk 3oak 3kind 3k 3x threekind threeofkind trips",
-    "four-of-a-kind": "4ofakind 4ofkind 4ofk 4oak 4kind 4k 4x fourkind fourofkind quads",
-    "full-house": "fh house full",
-    "small-straight": "smstraight smstr smallstr sstraight ss small shortstraight lowstraight "
-    "littlestraight",
-    "large-straight": "lgstraight lgstr largestr lstraight ls large lrgstraight longstraight "
-    "bigstraight highstraight",
-    "yahtzee": "yatzy yacht yahtzees yatzee yz fiveofakind 5ofakind 5ofk 5oak 5kind 5k",
-    "chance": "ch choice",
-}
-BY_NAME = {
-    name: box
-    for box, names in _OTHER_NAMES.items()
-    for name in [box.replace("-", ""), *names.split()]
-}
-
-MOST_POINTS, MOST_ROLLS = 1000, 5
-
-_THIRTEEN = tuple(box for box in EVERY_BOX if box not in PAIRS)
-
-
-def _squeezed(name: object) -> str:
-    return re.sub(r"[\s_.'’-]+", "", as_text(name).lower())
-
-
-def named_box(name: object) -> str | None:
-    return BY_NAME.get(_squeezed(name))
-
-
-def parse_box(name: object, card: Sequence[str]) -> str:
-    """The box that `name` means, which must be among those of the `card`."""
-    box = named_box(name)
-    if box is None:
-        raise unknown("box", name, card)
-    if box not in card:
-        raise SimfarkleError(f"These rules have no {box} box. They have: {', '.join(card)}.")
-    return box
-
-
-def parse_boxes(
-    names: object, what: str, card: Sequence[str], usual: Callable[[], Sequence[str]] | None = None
-) -> tuple[str, ...]:
-    """Boxes in the card's order. `upper` and `lower` are whole sections of it, or of `usual()`."""
-    boxes: list[str] = []
-    for name in split_list(any_order(names), what):
-        if _squeezed(name) in ("upper", "lower"):
-            whole = usual() if usual else card
-            boxes += [box for box in whole if (box in UPPER) == (_squeezed(name) == "upper")]
-        elif as_text(name).strip():
-            boxes.append(parse_box(name, card))
-    for box in boxes:
-        if boxes.count(box) > 1:
-            raise SimfarkleError(f"{what} names {box} twice. Remove one.")
-    return tuple(box for box in card if box in boxes)
-
-
-def face_of(box: str) -> int:
-    """The face that an upper box counts; 0 for a lower box."""
-    return UPPER.index(box) + 1 if box in UPPER else 0
-
-
-def box_label(box: str) -> str:
-    """A box as a sentence names it."""
-    return "Yahtzee" if box == "yahtzee" else box.replace("-", " ")
-
-
-def _points_or(*words: str) -> BeforeValidator:
-    def parse(value: object, key: str) -> int | str:
-        if plain_name(value) in words:
-            return plain_name(value)
-        choices = " or ".join(f'"{word}"' for word in words)
-        return parse_count(value, f"{key} (points, or {choices})", 0, MOST_POINTS)
-
-    return read_with(parse)
-
+_THIRTEEN = tuple(box for box in BUILT_IN if box not in PAIRS)
 
 Points = Annotated[int, whole(0, MOST_POINTS)]
-SetPoints = Annotated[int | Literal["sum", "matching"], _points_or("sum", "matching")]
+SetPoints = Annotated[int | Literal["sum", "matching"], read_with(points_or("sum", "matching"))]
+OwnBoxes = tuple[tuple[str, Box], ...]
+
+
+class _Added(NamedTuple):
+    """A value of `boxes`, with the own boxes of a later layer."""
+
+    boxes: object
+    own: tuple[str, ...]
+
+
+def _parse_own_boxes(value: object) -> OwnBoxes:
+    return tuple((name, Box(**fields)) for name, fields in own_fields(value).items())
+
+
+def _as_tables(boxes: OwnBoxes) -> dict[str, dict[str, Any]]:
+    return {name: box._asdict() | {"dice": list(box.dice)} for name, box in boxes}
 
 
 class Keys(GameRules):
     name: str = "basic"
     extends: str = Field("basic", repr=False, description="The preset underneath")
+    dice: Annotated[int, whole(FEWEST_DICE, MOST_DICE)] = Field(5, description="5 or 6")
     rolls: Annotated[int, whole(1, MOST_ROLLS)] = Field(
         3, description="Rolls in a turn, the first included"
     )
@@ -125,13 +69,13 @@ class Keys(GameRules):
         "none", description='A Yahtzee once its box is filled: "none", "free" or "forced" joker'
     )
     three_of_a_kind: SetPoints = Field(
-        "sum", description='Points, the "sum" of all five dice, or that of the three "matching"'
+        "sum", description='Points, the "sum" of all the dice, or that of the three "matching"'
     )
     four_of_a_kind: SetPoints = Field(
-        "sum", description='Points, the "sum" of all five dice, or that of the four "matching"'
+        "sum", description='Points, the "sum" of all the dice, or that of the four "matching"'
     )
-    full_house: Annotated[int | Literal["sum"], _points_or("sum")] = Field(
-        25, description='Three of one face and two of another: points, or the "sum" of the dice'
+    full_house: SetPoints = Field(
+        25, description='Three of one face and two of another: points, "sum" or "matching"'
     )
     five_alike_full_house: Annotated[bool, SWITCH] = Field(
         False, description="Five of a kind is a full house too"
@@ -142,23 +86,83 @@ class Keys(GameRules):
     small_straight: Points = Field(30, description="Four faces in a row; if fixed, 1-5")
     large_straight: Points = Field(40, description="Five faces in a row; if fixed, 2-6")
     yahtzee: Points = Field(50, description="Five of a kind")
+    own_boxes: Annotated[
+        OwnBoxes, PlainValidator(_parse_own_boxes), PlainSerializer(_as_tables)
+    ] = Field(
+        (),
+        description="Boxes of your own. End the file with, say, [own_boxes.all-even] above only = "
+        '"246"; a box may also have dice, points, plus and first_roll.',
+    )
     boxes: tuple[str, ...] = Field(_THIRTEEN, description="The boxes of the card, one a round")
+
+    @classmethod
+    def _stacked(cls, *layers: Mapping[str, Any]) -> dict[str, Any]:
+        """A new own box joins the card, unless its layer says which boxes there are."""
+        keys: dict[str, Any] = {}
+        for layer in layers:
+            known = own_fields(keys.get("own_boxes", ()))
+            keys = super()._stacked(keys, layer)
+            new = tuple(box for box in own_fields(keys.get("own_boxes", ())) if box not in known)
+            if new and "boxes" not in layer:
+                keys["boxes"] = _Added(keys.get("boxes", "upper,lower"), new)
+        return keys
+
+    @classmethod
+    def _laid_over(cls, below: Any, table: Any) -> Any:
+        boxes = own_fields(below)
+        changes = own_fields(table, boxes)
+        if boxes and not changes:
+            raise SimfarkleError("own_boxes cannot be taken away. Leave them out of boxes instead.")
+        return boxes | {name: boxes.get(name, {}) | each for name, each in changes.items()}
 
     @field_validator("boxes", mode="before")
     @classmethod
     def _read_boxes(cls, value: object, info: ValidationInfo) -> tuple[str, ...]:
-        boxes = parse_boxes(value, "boxes", EVERY_BOX, lambda: cls.load(info.data["extends"]).boxes)
+        own = [name for name, _ in info.data.get("own_boxes", ())]
+
+        def usual() -> list[str]:
+            preset = cls.load(info.data["extends"])
+            return [*preset.boxes, *(box for box in own if box not in dict(preset.own_boxes))]
+
+        def read(value: object) -> tuple[str, ...]:
+            if isinstance(value, _Added):
+                return (*in_card_order(read(value.boxes)), *value.own)
+            return parse_boxes(value, "boxes", [*dict.fromkeys([*BUILT_IN, *own])], usual)
+
+        boxes = in_card_order(read(value))
         if not boxes:
             raise SimfarkleError("boxes must name at least one box, as in boxes=ones,twos.")
+        if len(boxes) > MOST_BOXES:
+            raise SimfarkleError(
+                f"A card has at most {MOST_BOXES} boxes, not {len(boxes)}. List fewer as boxes."
+            )
         return boxes
 
 
-def box_pays(rules: Keys, box: str) -> int | str:
-    """For dice that fit a lower box: points, the "sum" of all five, or that of those "matching"."""
-    if box in (*PAIRS, "chance"):
-        return "matching" if box in PAIRS else "sum"
-    pays: int | str = getattr(rules, box.replace("-", "_"))
-    return pays
+@functools.lru_cache(maxsize=64)
+def boxes_of(rules: Keys) -> dict[str, Box]:
+    """Those on the card, built in or not."""
+    small: tuple[str, ...] = ("1234", "2345", "3456")
+    large: tuple[str, ...] = ("12345", "23456")
+    if rules.straights == "fixed":
+        small, large = large[:1], large[1:]
+    houses = ("AAABB", "AAAAA") if rules.five_alike_full_house else ("AAABB",)
+    boxes = {
+        "one-pair": Box(("AA",), points="matching"),
+        "two-pairs": Box(("AABB",), points="matching"),
+        "three-of-a-kind": Box(("AAA",), points=rules.three_of_a_kind),
+        "four-of-a-kind": Box(("AAAA",), points=rules.four_of_a_kind),
+        "full-house": Box(houses, points=rules.full_house),
+        "small-straight": Box(small, points=rules.small_straight),
+        "large-straight": Box(large, points=rules.large_straight),
+        "yahtzee": Box(("AAAAA",), points=rules.yahtzee),
+        "chance": Box(),
+    }
+    for box in filter(face_of, BUILT_IN):
+        alike = tuple(str(face_of(box)) * count for count in range(1, rules.dice + 1))
+        boxes[box] = Box(alike, points="matching")
+    boxes.update(rules.own_boxes)
+    return {box: boxes[box] for box in rules.boxes}
 
 
 def upper_faces(rules: Keys) -> list[int]:
@@ -167,4 +171,4 @@ def upper_faces(rules: Keys) -> list[int]:
 
 def most_upper(rules: Keys) -> int:
     """The highest upper subtotal."""
-    return 5 * sum(upper_faces(rules))
+    return rules.dice * sum(upper_faces(rules))

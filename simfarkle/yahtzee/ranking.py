@@ -1,17 +1,21 @@
 """Every legal move of many positions at once, best first, with what it is worth. No words.
 
-A position's *moves* are its rules' boxes, then the 210 keeps of up to four dice, largest first.
-That is also the order of preference among equal values.
+A position's *moves* are its rules' boxes, then the partial keeps, largest first. That is also the
+order of preference among equal values.
 """
 
+import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.inputs.patterns import Faces
 from simfarkle.core.progress import progress
-from simfarkle.yahtzee.model.dice import KEEPS, PARTIAL, WITHIN, Faces, turn_values
-from simfarkle.yahtzee.model.tables import Game, NeedTable, game_tables, legal_fills, row_of
+from simfarkle.yahtzee.model.dice import dice_sets
+from simfarkle.yahtzee.model.endgames import Endgame
+from simfarkle.yahtzee.model.tables import Game, game_tables, hand_of, legal_fills, row_of, sets_of
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.needs import most_to_come, need_table
 from simfarkle.yahtzee.value.points import best_fills, fill_outcomes, fill_worths
@@ -39,23 +43,21 @@ class Ranking(NamedTuple):
 
 def move_names(rules: Rules) -> list[tuple[str, Faces | None, str | None]]:
     """Each move's action, keep and box."""
-    keeps = [("keep", keep, None) for keep in reversed(KEEPS[:PARTIAL])]
+    sets = dice_sets(rules.dice)
+    keeps = [("keep", keep, None) for keep in reversed(sets.keeps[: sets.partial])]
     return [*(("score", None, box) for box in rules.boxes), *keeps]
 
 
 def rank(rules: Rules, positions: Positions, best_only: bool = False) -> Ranking:
     """Points decide between equal chances."""
     game, count, found = game_tables(rules), len(positions.cards), []
-    table, possible = _need_table(rules, positions)
+    chances_of = _need_chances(rules, positions)
     with progress("Advising", count) as advance:
         for piece in np.array_split(np.arange(count), count // _PIECE + 1):
             some = Positions(*(column[piece] for column in positions))
+            chances = move_values(game, some, chances_of(some)) if some.needs.any() else None
             values = points = move_values(game, some, fill_worths(rules, some.cards, some.uppers))
-            if table:
-                scored, rows = fill_outcomes(game, some.cards, some.uppers)
-                chances = move_values(
-                    game, some, table.chance(rows, some.needs - scored) * possible[piece]
-                )
+            if chances is not None:
                 values = np.where(some.needs[:, None] > 0, np.minimum(chances, 1.0), points)
             scale = np.maximum(np.nanmax(values, axis=1, keepdims=True), 1e-300)
             found.append(_in_order(piece, values, scale, points, best_only))
@@ -91,26 +93,48 @@ def _in_order(
     return Ranking(positions[np.nonzero(legal)[0]], order[legal], ordered[legal], losses[legal])
 
 
-def _need_table(rules: Rules, positions: Positions) -> tuple[NeedTable | None, Bools]:
-    """One table for all the positions, and whose needs can be met. The others add nothing to it."""
-    game, needs = game_tables(rules), positions.needs
-    if not needs.any():
-        return None, needs > 0
-    rows = row_of(game, positions.cards, positions.uppers)
-    possible = (needs > 0) & (needs <= most_to_come(rules)[rows])
-    if not possible.any():
-        return need_table(rules, np.array([0]), np.array([1])), possible
-    return need_table(rules, rows[possible], needs[possible]), possible
+def _need_chances(rules: Rules, positions: Positions) -> Callable[[Positions], Floats]:
+    """For any of these positions, it gives `[fill, position]`: the chance of the points needed."""
+    game = game_tables(rules)
+    if game.is_large or not positions.needs.any():
+        return functools.partial(_chances_by_endgames, rules)
+
+    def can_be_met(some: Positions) -> Bools:
+        most = most_to_come(rules)[row_of(game, some.cards, some.uppers)]
+        return np.asarray((some.needs > 0) & (some.needs <= most))
+
+    # One table serves them all, and a need that cannot be met adds nothing to it.
+    rows, needs = np.array([0]), np.array([1])
+    if (possible := can_be_met(positions)).any():
+        rows = row_of(game, positions.cards, positions.uppers)[possible]
+        needs = positions.needs[possible]
+    table = need_table(rules, rows, needs)
+
+    def chances(some: Positions) -> Floats:
+        scored, after = fill_outcomes(game, some.cards, some.uppers)
+        return table.chance(after, some.needs - scored) * can_be_met(some)
+
+    return chances
+
+
+def _chances_by_endgames(rules: Rules, positions: Positions) -> Floats:
+    chances = np.zeros((len(game_tables(rules).fill_box), len(positions.cards)))
+    for card in np.unique(positions.cards[positions.needs > 0]).tolist():
+        end, which = Endgame(rules, [card], "--need"), positions.cards == card
+        some = Positions(*(column[which] for column in positions))
+        some = some._replace(cards=end.cards(some.cards))
+        chances[:, which] = end.widened(_need_chances(end.rules, some)(some))
+    return chances
 
 
 def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
     """`[position, move]`; NaN for an illegal move."""
-    cards, _, rolls, rolls_left, _ = positions
-    fills, legal = legal_fills(game, cards, rolls)
+    (cards, _, rolls, rolls_left, _), sets = positions, sets_of(game)
+    fills, legal = legal_fills(game, cards, hand_of(game, rolls, rolls_left))
     boxes = np.where(legal, worths[fills, np.arange(len(cards))[:, None]], np.nan)
-    keeps = np.full((len(cards), PARTIAL), np.nan)
+    keeps = np.full((len(cards), sets.partial), np.nan)
     rolling = np.flatnonzero(rolls_left)
-    by_stage = turn_values(best_fills(game, cards[rolling], worths[:, rolling]), game.rolls - 1)
-    values = by_stage[rolls_left[rolling] - 1, :PARTIAL, np.arange(len(rolling))]
-    keeps[rolling] = np.where(WITHIN[rolls[rolling]], values, np.nan)
+    by_stage = sets.turn_values(best_fills(game, cards[rolling], worths[:, rolling]), game.rolls)
+    values = by_stage[rolls_left[rolling] - 1, : sets.partial, np.arange(len(rolling))]
+    keeps[rolling] = np.where(sets.within[rolls[rolling]], values, np.nan)
     return np.hstack([boxes, keeps[:, ::-1]])

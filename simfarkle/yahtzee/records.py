@@ -10,17 +10,19 @@ import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.notation import DICE_IN_A_LINE, dice_text, parse_dice
-from simfarkle.core.report.phrases import counted, listed
-from simfarkle.yahtzee.keys import box_label, named_box, parse_box
-from simfarkle.yahtzee.model.dice import ROLL_COUNT, ROLL_NUMBER, Faces
+from simfarkle.core.inputs.patterns import Faces
+from simfarkle.core.report.phrases import counted, listed, number_word
+from simfarkle.yahtzee.boxes import box_label, named_box, parse_box
 from simfarkle.yahtzee.model.state import Standing, nearest, open_boxes
 from simfarkle.yahtzee.model.tables import (
     bonus_for,
     card_after,
     empty_card,
     game_tables,
+    hand_of,
     legal_fills,
     points_for,
+    sets_of,
 )
 from simfarkle.yahtzee.rules import Rules
 
@@ -63,7 +65,7 @@ class WrittenTurn(NamedTuple):
     """True where a keep is noted, and False after `...`; None where the line does not say."""
 
 
-def parse_turn(text: str, boxes: Sequence[str]) -> WrittenTurn:
+def parse_turn(text: str, rules: Rules) -> WrittenTurn:
     """From text in lower case."""
     if len(text) > _LONGEST:
         raise SimfarkleError(f"the line is too long for one turn. Write one a line, {_EXAMPLE}.")
@@ -74,29 +76,35 @@ def parse_turn(text: str, boxes: Sequence[str]) -> WrittenTurn:
     rolls, keeps, place = list[Faces](), list[Faces](), 0
     while found := _ROLL.match(text, place):
         if not any(found.groups()[1:]):
+            if _ends_in_a_box(text[found.start(1) :], rules):  # such as one called "hold em"
+                break
             raise SimfarkleError("keep must be followed by the dice kept, or by none.")
-        rolls.append(_five(found[1], keeps))
+        rolls.append(_whole_roll(found[1], keeps, rules.dice))
         keeps.append(
             parse_dice(found[2], 1, len(found[2])) if found[2] else rolls[-1] * bool(found[4])
         )
         place = found.end()
     rest = _START.sub("", text[place:].rstrip(".!"), count=1)
-    if bonus := _BONUS.search(rest):
+    if bonus := None if _ends_in_a_box(rest, rules) else _BONUS.search(rest):
         rest = rest[: bonus.start()]
     claimed = int(bonus[1]) if bonus and bonus[1] else bool(bonus)
-    before, box, points = _split_ending(rest, boxes, keeps)
+    before, box, points = _split_ending(rest, rules, keeps)
     if before.isdecimal() and len(before) < 5 and not rolls and points is None:
         return WrittenTurn([], [], box, int(before), claimed, None)
     stood = bool(keeps) and keeps[-1] == rolls[-1]
     if before or (rolls and not stood) or not (rolls or points is not None):
-        rolls.append(_five(before, keeps))
+        rolls.append(_whole_roll(before, keeps, rules.dice))
     while len(rolls) > 1 and rolls[-1] == rolls[-2] == keeps[len(rolls) - 2]:
         rolls.pop()
     from_the_start = bool(keeps) if keeps or skipped else None
     return WrittenTurn(rolls, keeps[: max(len(rolls) - 1, 0)], box, points, claimed, from_the_start)
 
 
-def _five(text: str, keeps: Sequence[Faces]) -> Faces:
+def _ends_in_a_box(text: str, rules: Rules) -> bool:
+    return bool(rules.own_boxes) and any(_readings(text, rules, None))
+
+
+def _whole_roll(text: str, keeps: Sequence[Faces], dice: int) -> Faces:
     if not text:
         what = "the roll after the last keep" if keeps else "its dice, or its points"
         raise SimfarkleError(f"give {what} before the box, {_EXAMPLE} or '12 threes'.")
@@ -107,50 +115,49 @@ def _five(text: str, keeps: Sequence[Faces]) -> Faces:
             f"say what you kept of {quoted(parts[0])}, {_EXAMPLE}, or 'keep none'."
         )
     faces = parse_dice(text, 1, len(text))
-    if len(faces) != 5:
+    if len(faces) != dice:
         kept = f", with the {dice_text(keeps[-1])} that you kept" if keeps and keeps[-1] else ""
-        raise SimfarkleError(f"{dice_text(faces)} is not five dice. Write all five{kept}.")
+        count = number_word(dice)
+        raise SimfarkleError(f"{dice_text(faces)} is not {count} dice. Write all {count}{kept}.")
     return faces
 
 
-def _split_ending(
-    text: str, boxes: Sequence[str], keeps: Sequence[Faces]
-) -> tuple[str, str, int | None]:
+def _split_ending(text: str, rules: Rules, keeps: Sequence[Faces]) -> tuple[str, str, int | None]:
     """What comes before the box, the box, and any points after it."""
-    readings = list(_readings(text, None))
+    readings = list(_readings(text, rules, None))
     if not readings and (points := _POINTS.search(text)):
-        readings = list(_readings(text[: points.start()], int(points[1])))
+        readings = list(_readings(text[: points.start()], rules, int(points[1])))
     if readings:
         # Some names start with a digit, which may as well be the last of the dice.
-        before, box, total = max(readings, key=lambda each: _fits(each[0], keeps))
-        return before, parse_box(box, boxes), total
+        before, box, total = max(readings, key=lambda each: _fits(each[0], keeps, rules.dice))
+        return before, parse_box(box, rules.boxes), total
     name = re.search(r"[^\W\d].*", text)
     if name is None:
         raise SimfarkleError(f"the turn must end in the box that it filled, {_EXAMPLE}.")
     if re.match(r"keep|kept", name[0]):
-        raise SimfarkleError(f"a keep must follow a roll's five dice, {_EXAMPLE}.")
-    parse_box(name[0], boxes)
+        raise SimfarkleError(f"a keep must follow a roll's dice, {_EXAMPLE}.")
+    parse_box(name[0], rules.boxes)
     raise SimfarkleError(f"cannot read {quoted(text)}. Write a turn {_EXAMPLE}.")
 
 
-def _readings(text: str, points: int | None) -> Iterator[tuple[str, str, int | None]]:
+def _readings(text: str, rules: Rules, points: int | None) -> Iterator[tuple[str, str, int | None]]:
     for place, letter in enumerate(text):
         name, before = text[place:], text[:place]
-        if letter.isspace() or not named_box(name):
+        if letter.isspace() or not named_box(name, rules.boxes):
             continue
         joined = letter.isdigit() and before[-1:].isdigit()
         # A bare digit names a box only where it cannot be a die, or part of the points.
         if name.isdigit() and (joined or len(before.split()) != 1 or len(before.strip()) == 4):
             continue
         before = _JOINER.sub("", before, count=1)
-        if not re.search(r"[^\W\d]", before) and (not joined or _fits(before, [()])):
+        if not re.search(r"[^\W\d]", before) and (not joined or _fits(before, [()], rules.dice)):
             yield before, name, points
 
 
-def _fits(before: str, keeps: Sequence[Faces]) -> bool:
+def _fits(before: str, keeps: Sequence[Faces], dice: int) -> bool:
     with contextlib.suppress(SimfarkleError):
         return (not keeps and before.isdecimal() and len(before) < 4) or bool(
-            parse_dice(before, 5, 5)
+            parse_dice(before, dice, dice)
         )
     return False
 
@@ -177,6 +184,7 @@ class Referee:
         self.tables = [[Standing(empty_card(self.game), 0, 0)] * players]
         """By seat: before each turn, and after the last."""
         self.turns: list[CheckedTurn] = []
+        self._written: list[WrittenTurn] = []
 
     @property
     def over(self) -> bool:
@@ -184,10 +192,16 @@ class Referee:
 
     def play(self, text: str) -> bool:
         """One more turn. Returns whether the game is over."""
-        game, table, written = self.game, [*self.tables[-1]], parse_turn(text, self.rules.boxes)
+        self._written.append(parse_turn(text, self.rules))
+        self._follow(self._written[-1])
+        return self.over
+
+    def _follow(self, written: WrittenTurn) -> None:
+        game, table = self.game, [*self.tables[-1]]
         seat = len(self.turns) % len(table)
         card, upper, score = table[seat]
         self._check_rolls(written)
+        written = self._with_start_told(card, written)
         fill = self._fill(card, written)
         gain = int(game.fill_upper[fill])
         score += int(points_for(game, card, fill) + bonus_for(game, upper, gain))
@@ -195,7 +209,6 @@ class Referee:
         self.tables.append(table)
         from_the_start = self.rules.rolls == 1 or written.from_the_start
         self.turns.append(CheckedTurn(written.rolls, written.keeps, written.box, from_the_start))
-        return self.over
 
     def find_sheets(self) -> list[int]:
         """Whoever types several lone rolls and never a keep has noted each box's final dice.
@@ -207,9 +220,29 @@ class Referee:
             own = self.turns[seat::players]
             starts = [turn.from_the_start for turn in own if turn.rolls]
             if starts.count(None) >= _FEWEST_ON_A_SHEET and not any(starts):
-                self.turns[seat::players] = [turn._replace(from_the_start=False) for turn in own]
                 seats.append(seat)
+        if seats:  # those dice then earn nothing for a first roll
+            del self.tables[1:], self.turns[:]
+            for number, written in enumerate(self._written):
+                is_final = number % players in seats
+                self._follow(written._replace(from_the_start=False) if is_final else written)
         return seats
+
+    def _hand(self, written: WrittenTurn) -> int:
+        is_first = len(written.rolls) == 1 and written.from_the_start is not False
+        roll = sets_of(self.game).roll_number[written.rolls[-1]]
+        return int(hand_of(self.game, roll, (self.rules.rolls - 1) * is_first))
+
+    def _with_start_told(self, card: int, written: WrittenTurn) -> WrittenTurn:
+        """Where a box pays more on the first roll, a lone roll's points say whether it was that."""
+        if len(written.rolls) != 1 or written.points is None or written.from_the_start:
+            return written
+        box, ways = self.rules.boxes.index(written.box), {}
+        for is_first in (False, True):
+            way = written._replace(from_the_start=is_first)
+            fills, _ = legal_fills(self.game, card, self._hand(way))
+            ways[int(self.game.fill_points[fills[box]])] = way
+        return ways.get(written.points, written) if len(ways) > 1 else written
 
     def _check_rolls(self, written: WrittenTurn) -> None:
         if len(written.rolls) > self.rules.rolls:
@@ -223,7 +256,7 @@ class Referee:
             if not _holds(roll, keep):
                 raise SimfarkleError(f"{kept} is not among {dice_text(roll)}. Keep some of those.")
             if keep == roll:
-                raise SimfarkleError("keeping all five dice ends the turn, so name the box next.")
+                raise SimfarkleError("keeping all the dice ends the turn, so name the box next.")
             if not _holds(following, keep):
                 raise SimfarkleError(
                     f"the next roll must have the {kept} that you kept, "
@@ -237,8 +270,8 @@ class Referee:
             raise SimfarkleError(
                 f"{label} is already filled. Open: {listed(map(box_label, still_open))}."
             )
-        rolls = [ROLL_NUMBER[written.rolls[-1]]] if written.rolls else np.arange(ROLL_COUNT)
-        fills, legal = legal_fills(game, card, rolls)
+        hands = np.array([self._hand(written)]) if written.rolls else np.arange(game.hands)
+        fills, legal = legal_fills(game, card, hands)
         if not legal[:, box].any():
             allowed = listed(map(box_label, itertools.compress(rules.boxes, legal[0])), "or")
             raise SimfarkleError(
@@ -253,7 +286,7 @@ class Referee:
                 raise SimfarkleError(f"{dice} scores {points[0]} in {label}, not {written.points}.")
             raise SimfarkleError(
                 f"{label} cannot score {written.points:,}; the nearest is "
-                f"{nearest(np.unique(points), written.points)}. For dice, write all five."
+                f"{nearest(np.unique(points), written.points)}. For dice, write them all."
             )
         possible = [fill for fill in possible if written.points in (None, game.fill_points[fill])]
         if not written.bonus:

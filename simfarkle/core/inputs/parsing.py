@@ -102,9 +102,13 @@ def is_table(value: object) -> bool:
 
 
 def parse_table(value: object, what: str, example: str) -> list[tuple[str, Any]]:
-    """Names with their values, from a mapping, or from text such as `K:0,2:2`."""
+    """Names with their values, from a mapping, pairs, or text such as `K:0,2:2`."""
     if isinstance(value, Mapping):
         return [(as_text(name).strip(), each) for name, each in value.items()]
+    if isinstance(value, tuple | list) and all(_is_pair(item) for item in value):
+        return [(as_text(name).strip(), each) for name, each in value]
+    if plain_name(value) in ("none", "{}"):
+        return []
     text = value.strip().removeprefix("{").removesuffix("}") if isinstance(value, str) else ""
     if re.search(r"[0-9],[0-9]{3}\s*(,|$)", text):
         raise thousands_comma(what, text)
@@ -114,6 +118,10 @@ def parse_table(value: object, what: str, example: str) -> list[tuple[str, Any]]
             f"{what} takes names with their values, as in {example}; not {quoted(value)}."
         )
     return [(name.strip(" '\""), each.strip(" '\"")) for name, each in pairs]
+
+
+def _is_pair(item: object) -> bool:
+    return isinstance(item, tuple | list) and len(item) == 2
 
 
 def thousands_comma(what: str, text: str) -> SimfarkleError:

@@ -4,6 +4,7 @@ import heapq
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from simfarkle.core.inputs.errors import SimfarkleError, quoted
@@ -17,11 +18,22 @@ _BARE = re.compile(r"[A-Za-z0-9_+=:,./-]+")
 # What some shell acts on even between double quotes, and a quote that `--set` would strip.
 _ACTIVE = re.compile(r"""["$`\\!%“”„]|(?<==)'""")
 _ESCAPES = re.compile(r"(\\u[0-9a-fA-F]{4})+")
+_PATTERNS = {
+    "AA": "a pair",
+    "AABB": "two different pairs",
+    "AABBCC": "three different pairs",
+    "AAABBB": "three each of two faces",
+}
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     words = list(words)
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capital(phrase: str) -> str:
+    """The rest keeps its case, since it may be a user's text."""
+    return phrase[:1].upper() + phrase[1:]
 
 
 def number_word(count: int) -> str:
@@ -32,6 +44,25 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if abs(count) == 1 else plural or noun + 's'}".replace(
         "-", "−", count < 0
     )
+
+
+def pattern_in_words(pattern: str) -> str:
+    """A combination of dice, as `parse_pattern` spells it."""
+    digits = "".join(filter(str.isdigit, pattern))
+    counts = list(Counter(filter(str.isalpha, pattern)).values())
+    if pattern in _PATTERNS:
+        return _PATTERNS[pattern]
+    if len(pattern) == 1:
+        return f"a single {digits or 'die'}"
+    if not counts:
+        is_run = len(digits) > 2 and digits in "123456"
+        return f"{digits[0]}-{digits[-1]}" if is_run else " ".join(digits)
+    if not digits and len(counts) == 1:
+        return f"{number_word(counts[0])} alike"
+    if not digits and max(counts) == 1:
+        return f"{number_word(len(counts))} different faces"
+    parts = [" ".join(digits) or f"{number_word(counts.pop(0))} of one face"]
+    return listed([*parts, *(f"{number_word(count)} of another" for count in counts)])
 
 
 def lead(figures: Iterable[float]) -> float:
@@ -86,4 +117,5 @@ def parse_setting(setting: str, what: str) -> tuple[str, str]:
     value = value.strip()
     if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
         value = value[1:-1]
-    return plain_name(key).replace("-", "_"), unescaped(value)
+    key, dot, entry = key.partition(".")
+    return plain_name(key).replace("-", "_") + dot + entry.strip(), unescaped(value)

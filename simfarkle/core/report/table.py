@@ -28,6 +28,7 @@ _OBJECTIVES = {
     "points": "points",
     "turn": "points in this turn alone",
     "win": "wins",
+    "turns": "the fewest turns",
     "need": "the chance of the points needed",
 }
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -144,13 +145,10 @@ class Report:
 
 def changed_keys(rules: Rules) -> list[str]:
     """How the rules differ from their preset, as the `key=value` texts that `--set` takes."""
-    preset, faults = type(rules).load(rules.extends).to_dict(), rules._faults()
+    faults = rules._faults()
     idle = faults.keys() & rules._idle_keys() if faults else ()
-    return [
-        f"{key}={as_typed(value)}"
-        for key, value in rules.to_dict().items()
-        if key != "name" and value != preset[key] and key not in idle
-    ]
+    changes = rules._changes().items()
+    return [f"{key}={as_typed(value)}" for key, value in changes if key not in idle]
 
 
 def rules_label(rules: Rules) -> str:
@@ -160,9 +158,29 @@ def rules_label(rules: Rules) -> str:
 
 
 def as_typed(value: object) -> str:
+    if isinstance(value, dict):
+        if holds_tables(value):
+            return as_toml(value)
+        value = [f"{name}:{each}" for name, each in value.items()]
     if isinstance(value, list):
         return ",".join(map(str, value)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def holds_tables(value: object) -> bool:
+    return isinstance(value, dict) and any(isinstance(each, dict) for each in value.values())
+
+
+def as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{toml_key(name)} = {as_toml(each)}" for name, each in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    # JSON's strings, numbers, booleans and arrays are TOML's too, but for a bare DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def toml_key(name: str) -> str:
+    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else as_toml(name)
 
 
 def printable(text: str) -> str:

@@ -137,6 +137,8 @@ class Design:
     solve: Callable[[Sequence[Rules]], Solved] = lambda sets: Solved([Row() for _ in sets])
     fixed_turns: Callable[[Rules, Any], int | None] = lambda rules, policy: None
     """Each player's turns, if these are fixed and no seat has an edge among such policies."""
+    asked: Mapping[str, Any] = field(default_factory=dict)
+    """A game's own options, for a checkpoint."""
 
 
 @dataclass(frozen=True)
@@ -174,7 +176,7 @@ class Tables:
         engine = contest.engine()
         # Checkpoints know these jobs by their arguments, which in Farkle are the tournament's.
         asked = {} if game.rules.GAME == "farkle" else {"tally": "lengths"}
-        job = contest.job(self._games, engine, **asked)
+        job = contest.job(self._games, engine, **asked, **self._design.asked)
         job = replace(job, play=_WithLengths(Games(engine, contest.seating)))
         self.runs.append(simulate(job, workers=None, **vars(self._shared)))
         return self.runs[-1]

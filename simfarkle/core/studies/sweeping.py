@@ -20,7 +20,7 @@ from simfarkle.core.run.runner import one_command
 from simfarkle.core.studies import report
 from simfarkle.core.studies.measures import Design, Measure, Tables
 from simfarkle.core.studies.report import draw_sweep
-from simfarkle.core.studies.variants import PLAYERS, RULES, parse_key, rules_named, variants_of
+from simfarkle.core.studies.variants import PLAYERS, RULES, parse_swept, rules_named, variants_of
 
 _TITLES = {RULES: "Rules side by side", PLAYERS: "What the number of players changes"}
 _SKILL = Measure("skill", "Skill", "Strong player's wins (%)", ".1%", "the strong player's share")
@@ -49,7 +49,11 @@ class Sweep:
         checkpoint: PathLike | None = None,
     ) -> None:
         game = design.game
-        self._design, self._key, self._checkpoint = design, parse_key(rules, parameter), checkpoint
+        self._design, self._key, self._checkpoint = (
+            design,
+            parse_swept(rules, parameter),
+            checkpoint,
+        )
         stored = stored_arguments(checkpoint)
         self._names_habits = not stored or "habits" in stored
         self._against = [game.one_policy(each) for each in given_policies(against)]
@@ -65,6 +69,10 @@ class Sweep:
             rules = game.for_players(rules, first.players)
         self._rules = first.rules if self._key == RULES else rules
         self._named = rules_named(rules, self._key, self._variants)
+
+    @property
+    def rule_sets(self) -> list[Rules]:
+        return [each.rules for each in self._variants]
 
     def solved(self) -> Result:
         """With the game's exact figures alone."""
@@ -116,7 +124,7 @@ class Sweep:
             job_arguments("sweep", each.rules, [])["rules"] if self._key == RULES else each.value
             for each in self._variants
         ]
-        asked = {"key": self._key, "values": values, "games": games}
+        asked = {"key": self._key, "values": values, "games": games, **self._design.asked}
         if self._names_habits:
             asked["habits"] = [identity(each) for each in first.habits]
         if shuffle:
@@ -132,7 +140,7 @@ class Sweep:
         detail: str,
     ) -> Result:
         key, design = self._key, self._design
-        solved = design.solve([each.rules for each in self._variants])
+        solved = design.solve(self.rule_sets)
         rows = [
             Row(value=variant.value, **exact, **figures)
             for variant, exact, figures in zip(self._variants, solved.rows, played, strict=True)
@@ -161,11 +169,11 @@ class Sweep:
         unit = design.units.get(key, "points" * (key != PLAYERS))
         swept = f"{key} ({unit})" if unit and report.all_numbers(rows) else key
         if key == RULES:
-            headline["rule_sets"] = [each.rules.to_dict() for each in self._variants]
+            headline["rule_sets"] = [each.to_dict() for each in self.rule_sets]
         return Result(
             rules=self._rules,
             rules_named=self._named,
-            variants=[each.rules for each in self._variants],
+            variants=self.rule_sets,
             title=_TITLES.get(key, f"The {design.game.noun} as {key} changes"),
             rows=rows,
             columns=[

@@ -10,18 +10,18 @@ from pydantic import BaseModel
 
 from simfarkle.core.games.contests import Game
 from simfarkle.core.inputs import limits
-from simfarkle.core.inputs.errors import SimfarkleError, quoted, unknown
+from simfarkle.core.inputs.errors import SimfarkleError, as_text, quoted
 from simfarkle.core.inputs.parsing import (
     Count,
     any_order,
     parse_count,
-    plain_name,
     split_list,
     thousands_comma,
 )
 from simfarkle.core.policies.base import fill_seats
 from simfarkle.core.report.phrases import listed
 from simfarkle.core.report.table import Rules, as_typed, changed_keys, rules_label
+from simfarkle.core.rules import parse_key
 
 MOST_VALUES = 200
 
@@ -110,12 +110,20 @@ class Variant(NamedTuple):
         return len(self.habits) + 1
 
 
-def parse_key(rules: Rules, text: object) -> str:
-    keys = [*dict.fromkeys([*rules.to_dict(), PLAYERS, RULES])]
-    keys.remove("name")
-    if (key := plain_name(text).replace("-", "_")) not in keys:
-        raise unknown("rule key", text, keys)
-    return key
+def parse_swept(rules: Rules, text: object) -> str:
+    """A key; or an entry in its table, as in `extra.AABB`."""
+    name, dot, entry = as_text(text).partition(".")
+    key = parse_key(name, type(rules), (PLAYERS, RULES))
+    if key not in (*rules.to_dict(), PLAYERS, RULES) or key == "name":
+        raise SimfarkleError(f"{key} is no rule of play. To compare presets, sweep rules.")
+    if dot and key not in rules._TABLES:
+        raise SimfarkleError(f"{key} takes one value, so it has no {quoted(entry)}.")
+    return f"{key}.{rules._entry(entry)[0]}" if dot else key
+
+
+def _value_of(rules: Rules, swept: str) -> Any:
+    key, dot, entry = swept.partition(".")
+    return rules._entry(entry)[1] if dot else rules.to_dict()[key]
 
 
 def variants_of(
@@ -139,7 +147,7 @@ def variants_of(
             raise SimfarkleError(f"{key} has no effect under these rules: it needs {need}.")
         tried = parse_values(values, functools.partial(_is_allowed, rules, key))
         sets = [rules.load(rules, **{key: value}) for value in tried]
-        return [seated(each.to_dict()[key], each, players) for each in sets]
+        return [seated(_value_of(each, key), each, players) for each in sets]
     if players is not None:
         raise SimfarkleError("The values give the number of players. Leave out --players.")
     counts = [parse_count(n, PLAYERS, 2, game.most_players) for n in parse_values(values)]
@@ -188,6 +196,8 @@ def rules_named(rules: Rules, key: str, variants: Sequence[Variant]) -> str:
     """What the variants have in common, which is never the swept key."""
     if key != RULES:
         changes = [each for each in changed_keys(rules) if not each.startswith(f"{key}=")]
+        if "." in key and any(each.startswith(key.partition(".")[0]) for each in changes):
+            changes.append(f"but for {key}")
         said = changes and rules.name == rules.extends
         return f"{rules.name} with {', '.join(changes)}" if said else str(rules.name)
     names = listed(each.value for each in variants) if len(variants) < 5 else "as listed"

@@ -11,7 +11,12 @@ from simfarkle.core.policies.base import policy_name
 from simfarkle.core.policies.loading import given_policies
 from simfarkle.core.report.results import Advice
 from simfarkle.core.run.jobs import check_run, parse_trials
-from simfarkle.farkle.api.advice_words import chances_in_words, points_in_words, rollouts_in_words
+from simfarkle.farkle.api.advice_words import (
+    alone_in_words,
+    chances_in_words,
+    points_in_words,
+    rollouts_in_words,
+)
 from simfarkle.farkle.api.questions import (
     farkle_cost_and_note,
     parse_need,
@@ -76,6 +81,7 @@ def advise(
     players: Count | None = None,
     farkles: Counts | None = None,
     seat: Count | None = None,
+    round: Count | None = None,
     method: str = "auto",
     rollouts: Count | None = None,
     against: "PoliciesLike | None" = None,
@@ -92,7 +98,8 @@ def advise(
     With `scores` (yours first, in turn order) moves are ranked by the chance of winning: exactly
     where that is quick, and otherwise by estimate, unless `method` says which. `rollouts` or
     `against` simulates games against those rivals instead.
-    Under `equal_turns`, `seat` says where you sit; 1 started the game.
+    Under `equal_turns` or `rounds`, `seat` says where you sit, and 1 started the game; `round`
+    counts from 1 too. With one score, you play alone: for the fewest turns, or the most points.
 
     With a `loadout`, or one for each score, give the faces in its order, as in "15x3J4": x is a
     die set aside, and J a joker. By points, `cap` is how many you still need.
@@ -104,7 +111,7 @@ def advise(
             f"After a keep of {rules.opening:,}, the turn total cannot be {total:,}. "
             "Give --turn-total, or leave out --qualified."
         )
-    standing, stage = _parse_game(rules, scores, farkles, seat, unopened, qualified)
+    standing, stage = _parse_game(rules, scores, farkles, seat, round, unopened, qualified)
     if standing and need:
         raise SimfarkleError("The scores say how many points you need, so leave out --cap.")
     loadouts = parse_loadouts(rules, loadout, catalogue, len(standing.scores) if standing else 1)
@@ -153,6 +160,7 @@ def press(
     players: Count | None = None,
     farkles: Counts | None = None,
     seat: Count | None = None,
+    round: Count | None = None,
     method: str = "auto",
     rollouts: Count | None = None,
     against: "PoliciesLike | None" = None,
@@ -169,13 +177,13 @@ def press(
     count, total = parse_count(dice, "dice", 1, rules.dice), parse_total(rules, turn_total)
     if not rules.press:
         raise SimfarkleError(f"The rules {rules.name!r} have no press. Add it: --set press=true.")
-    if unopened and not rules.press_unopened:
-        raise SimfarkleError("Nobody presses before opening, unless you set press_unopened.")
+    if unopened and rules.press_unopened is not True:
+        raise SimfarkleError("Nobody presses before opening, unless press_unopened is true.")
     if count == rules.dice and not rules.press_hot_dice:
         raise SimfarkleError(
             f"Hot dice cannot be pressed. Give 1 to {count - 1} dice, or set press_hot_dice."
         )
-    standing, stage = _parse_game(rules, scores, farkles, seat, unopened, False)
+    standing, stage = _parse_game(rules, scores, farkles, seat, round, unopened, False)
     landed = standing and rules.exact_target and standing.scores[-1] == rules.target
     if not (total and landed) and (
         total < max(rules.min_bank, 1) or total % (rules.bank_step or 1)
@@ -197,17 +205,18 @@ def _parse_game(
     scores: Counts | None,
     farkles: Counts | None,
     seat: Count | None,
+    round: Count | None,
     unopened: bool,
     qualified: bool,
 ) -> tuple[Standing | None, int]:
     """The standing, if the aim is to win, and the mover's stage."""
     if scores is None:
-        if seat is not None:
-            raise SimfarkleError("Where you sit matters only for the win. Give --scores too.")
+        if option := _given(seat=seat, round=round):
+            raise SimfarkleError(f"{option} matters only for the win. Give --scores too.")
         return None, parse_stage(rules, unopened, qualified)
     if unopened:
         raise SimfarkleError("The scores say who has opened, so leave out --unopened.")
-    standing = parse_standing(rules, scores, farkles, seat)
+    standing = parse_standing(rules, scores, farkles, seat, round=round, fewest=1)
     return standing, parse_stage(rules, not is_opened(standing.scores[0]), qualified)
 
 
@@ -236,9 +245,12 @@ def _advice(position: Position, asked: _Asked, notes: list[str]) -> Advice:
                 f"{of_a_simulation} is for a simulation, and this advice needs none. "
                 "Leave it out, or ask for one with --rollouts 100k."
             )
-        return chances_in_words(position, rank(position, method, run["workers"]), notes)
+        in_words = chances_in_words if len(position.standing.scores) > 1 else alone_in_words
+        return in_words(position, rank(position, method, run["workers"]), notes)
     from simfarkle.farkle.engine.rollouts import seat_opponents
 
+    if len(position.standing.scores) == 1:
+        raise SimfarkleError(f"{simulating} is for a game with rivals. Give their scores too.")
     if method != AUTO:
         raise SimfarkleError(f"Rollouts are a method of their own. Leave out --method {method}.")
     others = seat_opponents(rivals, len(position.standing.scores))
@@ -254,7 +266,8 @@ def _given(**options: object) -> str:
 def _parse_players(position: Position, players: Count | None) -> int:
     if players is None:
         return 2
-    count, standing = parse_count(players, "players", 2, limits.DICE_PLAYERS), position.standing
+    standing = position.standing
+    count = parse_count(players, "players", 1 if standing else 2, limits.DICE_PLAYERS)
     if standing and len(standing.scores) != count:
         raise SimfarkleError(f"{count} players need {count} scores, not {len(standing.scores)}.")
     if not standing and first_pool(position.loadouts):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.phrases import (
+    capital,
     chance_digits,
     enough_digits,
     lead,
@@ -14,7 +15,13 @@ from simfarkle.core.report.phrases import (
 )
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
-from simfarkle.farkle.api.questions import long_run_of, notes_on_game, notes_on_need, standing_text
+from simfarkle.farkle.api.questions import (
+    alone_objective,
+    long_run_of,
+    notes_on_game,
+    notes_on_need,
+    standing_text,
+)
 from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.loadouts import first_pool
 from simfarkle.farkle.model.position import Move, Position, banks_enough, last_total, move_in_words
@@ -66,6 +73,34 @@ def chances_in_words(position: Position, ranking: Ranking, notes: Sequence[str])
     headline = {"objective": "win", "method": accuracy.method}
     notes = [*notes_on_game(rules, standing, accuracy), *notes]
     return _solved(position, title, rows, spec, headline, notes, verdict)
+
+
+def alone_in_words(position: Position, ranking: Ranking, notes: Sequence[str]) -> Advice:
+    rules, standing, values = position.rules, position.standing, ranking.values
+    assert standing is not None
+    spec, (objective, heading) = enough_digits(",.2f", values), alone_objective(rules)
+
+    def outlook(value: float) -> str:
+        if rules.rounds:
+            return f"{value:{spec}} points to come on average, this turn's included"
+        return f"{value:{spec}} turns to play on average, this one included"
+
+    verdict = _no_keep(position, f"there are {outlook(ranking.farkle)}")
+    if values:
+        verdict = f"{capital(_phrase(position, ranking.moves[0], _STOPPED))}: {outlook(values[0])}."
+    return Advice(
+        rules=rules,
+        title=f"{_question(position)}, alone at {standing_text(rules, standing)}",
+        rows=_rows(position, ranking),
+        columns=[
+            *_move_columns(position),
+            Column("value", heading, spec),
+            Column("loss", format=spec),
+        ],
+        headline={"objective": objective, "method": ranking.accuracy.method},
+        notes=["The figures are exact, for best play from here on.", *notes],
+        verdict=_WINS if values and ranking.moves[0].action == WIN else verdict,
+    )
 
 
 def _solved(
@@ -149,11 +184,6 @@ def _phrase(position: Position, move: Move, why_it_stops: str = "") -> str:
     return move_in_words(turn_graph(position.rules, pool=pool), move, why_it_stops, which)
 
 
-def _capital(phrase: str) -> str:
-    """The rest may hold a die's name."""
-    return phrase[:1].upper() + phrase[1:]
-
-
 def _question(position: Position) -> str:
     if position.roll is None:
         return f"{position.total:,} with {dice_count(position.dice)}"
@@ -173,7 +203,7 @@ def _points_verdict(
     rules, moves, values = position.rules, ranking.moves, ranking.values
     if not moves:
         return _no_keep(position)
-    best = _capital(_phrase(position, moves[0], _STOPPED))
+    best = capital(_phrase(position, moves[0], _STOPPED))
     if banks_enough(position, moves[0]):
         wins = position.cap == last_total(rules, unopened) and not rules.exact_target
         return f"{best}: {'that wins the game' if wins else 'that is all you need'}."
@@ -214,7 +244,7 @@ def _by_chances(position: Position, ranking: Ranking, game: str) -> tuple[str, s
     if not values:
         now = f"your chance of winning is now {about}{ranking.farkle:{spec}}"
         return title, _no_keep(position, now), spec
-    best = _capital(_phrase(position, ranking.moves[0], _STOPPED))
+    best = capital(_phrase(position, ranking.moves[0], _STOPPED))
     wins = f"you win {about}{values[0]:{spec}} of the time"
     close = bool(about) and len(values) > 1 and lead(values) < accuracy.move_error
     if position.roll is not None:
@@ -254,7 +284,7 @@ def rollouts_in_words(
     if (run := ranking.run) and (shares := ranking.shares):
         best, *others = (_phrase(position, move) for move in ranking.moves)
         spec = chance_digits(shares.digits(".2%"), rows[0].value)
-        verdict = f"{_capital(best)}: an estimated {rows[0].value:{spec}} chance of winning."
+        verdict = f"{capital(best)}: an estimated {rows[0].value:{spec}} chance of winning."
         if others and not shares.is_clear(0, 1):
             verdict = f"By estimate, too close to call: {best}, or {others[0]}."
         columns += [

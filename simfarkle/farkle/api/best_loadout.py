@@ -23,7 +23,7 @@ from simfarkle.farkle.keys import has_streak_penalty
 from simfarkle.farkle.model.catalogues import NamedDie, load_catalogue
 from simfarkle.farkle.model.loadouts import Loadout, filled, parse_owned
 from simfarkle.farkle.model.pools import FAIR, FAIR_DIE, Die, Pool
-from simfarkle.farkle.model.state import new_states
+from simfarkle.farkle.model.state import house_of, new_states
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.value.two.grid import keeps_weighed, make_grid
@@ -121,7 +121,9 @@ def _add_wins(rules: Rules, rows: list[Row], pools: list[Pool], workers: int) ->
     """As far down as that is quick. Returns what a reader should know of them."""
     if rules.press:
         return ["No chances against fair dice are given: a press needs the same dice for all."]
-    start, budget = new_states(2, 1), QUICK_KEEPS
+    if rules.rounds:
+        return ["No chances against fair dice are given: those are for a game to a target."]
+    start, budget = new_states(house_of(rules, 2), 1), QUICK_KEEPS
     with contextlib.suppress(SimfarkleError):  # too large to solve at all
         for row, pool in zip(rows, pools, strict=True):
             pair = (pool, FAIR) * bool(pool)

@@ -75,6 +75,13 @@ def draw_thresholds(
     charts.headline(ax, finding, result, detail)
 
 
+def draw_alone(least: Sequence[float], result: Result, ax: Axes) -> None:
+    threshold_bars(
+        ax, [{"bank_at": row.bank_from, "press_from": None} for row in result.rows], least
+    )
+    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+
+
 def draw_distribution(result: Result, ax: Axes) -> None:
     points = np.array([row.points for row in result.rows])
     chances = np.array([row.probability for row in result.rows])

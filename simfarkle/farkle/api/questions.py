@@ -12,11 +12,18 @@ from simfarkle.core.policies.base import GamePolicy, policy_name
 from simfarkle.core.report.phrases import chance_digits, listed, number_word
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row, rules_label
-from simfarkle.farkle.keys import has_streak_penalty
+from simfarkle.farkle.keys import has_seats, has_streak_penalty
 from simfarkle.farkle.model.graph import TurnGraph, turn_graph
 from simfarkle.farkle.model.loadouts import Loadout, pools_of
 from simfarkle.farkle.model.pools import Pool
-from simfarkle.farkle.model.state import Counts, Standing, parse_streak, state_of
+from simfarkle.farkle.model.state import (
+    Counts,
+    Standing,
+    house_of,
+    is_last_turn,
+    parse_streak,
+    state_of,
+)
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import farkle_cost, long_run
 from simfarkle.farkle.turn.reach import EndlessTurnError
@@ -94,19 +101,31 @@ def _listed(numbers: Sequence[int]) -> str:
 
 
 def standing_text(rules: Rules, standing: Standing) -> str:
-    text = f"{standing.scores[0]:,} against {_listed(standing.scores[1:])}"
+    own, *others = standing.scores
+    text = f"{own:,} against {_listed(others)}" if others else f"{own:,}"
     if any(standing.farkles):
         text += f", with {_listed(standing.farkles)} farkles in a row"
-    return text + f", in seat {standing.place + 1}" * rules.equal_turns
+    return text + place_text(rules, standing)
+
+
+def place_text(rules: Rules, standing: Standing) -> str:
+    """Where the game stands, if that matters, to follow other words."""
+    places = [f"round {standing.round} of {rules.rounds}"] if rules.rounds else []
+    if has_seats(rules) and len(standing.scores) > 1:
+        places.append(f"seat {standing.place + 1}")
+    return f", in {' and '.join(places)}" if places else ""
 
 
 def notes_on_game(rules: Rules, standing: Standing, accuracy: Accuracy) -> list[str]:
     (mine, *others), notes = standing.scores, []
-    if left := int(state_of(rules, standing).last_turns[0]):
+    left = int(state_of(rules, standing).last_turns[0])
+    if is_last_turn(house_of(rules, len(standing.scores)), left):
         more = (
             "nothing beats that" if rules.exact_target else "more win" if left == 1 else "more lead"
         )
-        notes.append(f"This is your last turn: {max(others) - mine:,} points tie, and {more}.")
+        behind = max(others) - mine
+        where = f"{behind:,} points tie, and {more}" if behind > 0 else "nobody is ahead of you"
+        notes.append(f"This is your last turn: {where}.")
         notes += [f"{number_word(left - 1).capitalize()} more will play after you."] * (left > 1)
     if accuracy.method == ESTIMATE:
         return [
@@ -126,6 +145,11 @@ def notes_on_game(rules: Rules, standing: Standing, accuracy: Accuracy) -> list[
     return notes
 
 
+def alone_objective(rules: Rules) -> tuple[str, str]:
+    """Its key, and a heading for its figures."""
+    return ("points", "Points to come") if rules.rounds else ("turns", "Turns to play")
+
+
 def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
     """Its tables and charts name them beside the rules, unless every die is fair."""
     if pools_of(loadouts):
@@ -133,7 +157,7 @@ def with_loadouts(result: R, loadouts: Sequence[Loadout]) -> R:
         said = (
             f"Loadouts: {' against '.join(texts)}" if len({*texts}) > 1 else f"Loadout: {texts[0]}"
         )
-        result._rules_named = f"{_rules_label(result.rules)}. {said}"
+        result._rules_named = f"{result._rules_named or _rules_label(result.rules)}. {said}"
         result._headline |= {"loadouts": texts} if len(texts) > 1 else {"loadout": texts[0]}
     return result
 

@@ -62,7 +62,7 @@ def play_round_robin(
     **how: Any,
 ) -> Result:
     count = len(field)
-    starts = new_games(np.transpose(np.triu_indices(count, 1)))
+    starts = new_games(rules, np.transpose(np.triu_indices(count, 1)))
     play = _Pairs(Arena(rules, field, 2, pools=pools), count, starts)
     arguments = job_arguments("round robin", rules, field, **dice_argument(pools))
     least = -(-play.arena.least_chunk // count)

@@ -19,10 +19,12 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.farkle.api import charts
 from simfarkle.farkle.api.questions import (
+    alone_objective,
     hand_columns,
     hand_of,
     hand_rows,
     notes_on_game,
+    place_text,
     standing_text,
     with_loadouts,
 )
@@ -42,6 +44,7 @@ from simfarkle.farkle.model.state import (
     Standing,
     house_of,
     is_opened,
+    open_to_press,
     parse_standing,
     room_at,
     state_of,
@@ -49,7 +52,9 @@ from simfarkle.farkle.model.state import (
 )
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.turn.keep_tree import TIE
+from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.value.alone import Alone
 from simfarkle.farkle.value.methods import parse_method, value_function, value_function_at
 from simfarkle.farkle.value.two.values import fresh_chances
 from simfarkle.farkle.value.value_function import ESTIMATE, EXACT, ValueFunction
@@ -62,7 +67,9 @@ _LEADS = 20
 """About how many of the mover's scores `by_lead` shows."""
 
 
-def check_grid(players: int, method: str, by_lead: bool) -> None:
+def check_grid(rules: Rules, players: int, method: str, by_lead: bool) -> None:
+    if rules.rounds:
+        raise SimfarkleError("--grid is for a game to a target. Under rounds, try --by-lead.")
     if by_lead:
         raise SimfarkleError("--grid and --by-lead are two tables. Ask for one at a time.")
     if players != 2:
@@ -87,7 +94,7 @@ def grid_result(
         notes.append(f"--format csv gives all {len(scores) ** 2:,} pairs of scores.")
     return Result(
         rules=rules,
-        title=title + f", in seat {standing.place + 1}" * rules.equal_turns,
+        title=title + place_text(rules, standing),
         rows=[
             Row(score=score, rival_score=rival, win=win)
             for score, row in zip(scores, chances, strict=True)
@@ -116,6 +123,7 @@ def solve(
     farkles: Counts | None = None,
     players: Count | None = None,
     seat: Count | None = None,
+    round: Count | None = None,
     method: str = "auto",
     by_lead: bool = False,
     grid: bool = False,
@@ -131,25 +139,34 @@ def solve(
     target if there are no `scores`. `method` is "exact", "estimate", or exact where that is quick.
     With `grid`, the rows give the mover's chance at every pair of scores, for two players.
     `loadout` is both players' dice, or a list of the mover's and the other's.
+
+    Under `rounds`, the game stands at this `round` and `seat`. One player plays alone, for the
+    fewest `turns`; or under `rounds`, for the most points, of which `expected` are still to come.
     """
     rules, method = Rules.load(rules), parse_method(method)
-    count = 2 if players is None else parse_count(players, "players", 2, limits.DICE_PLAYERS)
+    count = 2 if players is None else parse_count(players, "players", 1, limits.DICE_PLAYERS)
     standing = parse_standing(
-        rules, (0,) * count if scores is None else scores, farkles, seat, False
+        rules, (0,) * count if scores is None else scores, farkles, seat, False, round, fewest=1
     )
     if players is not None and len(standing.scores) != count:
         raise SimfarkleError(f"{count} players need {count} scores, not {len(standing.scores)}.")
     count = len(standing.scores)
     if grid:
-        check_grid(count, method, by_lead)
+        check_grid(rules, count, method, by_lead)
+    if by_lead and count == 1:
+        raise SimfarkleError("One player has no lead. Leave out --by-lead, and give --scores N.")
     loadouts = parse_loadouts(rules, loadout, catalogue, count)
     pools, highest = pools_of(loadouts), _highest(rules, standing)
     state = state_of(rules, standing)
     values = value_function_at(rules, state, highest, method, resolve_workers(workers), pools)
+    if isinstance(values, Alone):
+        return _alone_result(rules, standing, values)
     graph, house = turn_graph(rules, pool=first_pool(loadouts)), values.house
     wins, accuracy = values.wins(state), values.accuracy
 
-    starts = not any(standing.scores + standing.farkles) and not standing.place
+    starts = (
+        not any(standing.scores + standing.farkles) and not standing.place and standing.round < 2
+    )
     perfect, estimated = count == 2 and accuracy.method == EXACT, accuracy.method == ESTIMATE
     spec = chance_digits(".1%" if estimated else ".4%", wins[0])
     verdict = "The first player" if starts else "The player to move"
@@ -168,14 +185,12 @@ def solve(
     if rules.exact_target:
         notes.append("Besides these, a total that lands on the target is always banked.")
     if by_lead:
-        against = (
-            standing.scores[1:]
-            if scores is not None
-            else (house.target // 2 * house.unit,) * (count - 1)
-        )
+        against = standing.scores[1:]
+        if scores is None:
+            against = (_score_range(rules, house, standing) // 2 * house.unit,) * (count - 1)
         rows = _by_lead(rules, house, standing._replace(scores=(0, *against)), method, loadouts)
         title = f"{play} against {'a score' if count == 2 else 'a best score'} of {max(against):,}"
-        title += f", in seat {standing.place + 1}" * rules.equal_turns
+        title += place_text(rules, standing)
         columns = [Column("score", format=","), Column("lead", format="+,")]
         chart = functools.partial(charts.draw_thresholds_by_lead, step, least)
         if graph.pool:
@@ -184,7 +199,7 @@ def solve(
         rows, columns = _thresholds(rules, standing, values, loadouts), []
         title = f"{play} at {standing_text(rules, standing)}"
         chart = functools.partial(charts.draw_chances, standing, accuracy.error, spec)
-        if perfect:
+        if perfect and not rules.rounds:
             chances = fresh_chances(rules, standing.farkles, standing.place, pools)
             chart = functools.partial(charts.draw_wins, *chances, house.unit, standing)
         if not is_opened(standing.scores[0]):
@@ -225,6 +240,37 @@ def solve(
     return with_loadouts(grid_result(rules, standing, solved, pools) if grid else solved, loadouts)
 
 
+def _alone_result(rules: Rules, standing: Standing, alone: Alone) -> Result:
+    (score,), state = standing.scores, state_of(rules, standing)
+    figure = alone.figure(alone.wins(state)[0], state)
+    rows = _thresholds(rules, standing, alone, ())
+    least, step = least_totals(rules), alone.graph.bank_step
+    headline: dict[str, float] = {"turns": figure}
+    turns = f"{figure:,.2f} {'more ' * bool(score)}turns"
+    verdict = f"Best play takes {turns} on average to reach {rules.target:,}."
+    if rules.rounds:
+        headline = {"expected": figure}
+        verdict = f"Best play ends on {score + figure:,.2f} points on average."
+    bank = Column(
+        "bank_switches",
+        "Bank",
+        lambda row: ranges_text(row.bank_switches, step, least[row.dice - 1]),
+    )
+    notes = [f"You may bank only {only}."] if (only := bank_limits(rules)) else []
+    if not is_opened(score) and rules.opening:
+        notes.append(f"{_before_opening(rules)[0]} For later turns, give --scores.")
+    return Result(
+        rules=rules,
+        title=f"Best play alone, at {standing_text(rules, standing)}",
+        rows=rows,
+        columns=[Column("dice", "Dice to roll"), bank],
+        headline={"objective": alone_objective(rules)[0], **headline, "method": EXACT, "se": 0.0},
+        notes=["The figures are exact.", *notes],
+        verdict=verdict,
+        chart=functools.partial(charts.draw_alone, least),
+    )
+
+
 def _draw_best_hands(
     step: int, hands: Sequence[Row], least: Sequence[float], result: Result, ax: Any
 ) -> None:
@@ -254,10 +300,12 @@ def _before_opening(rules: Rules) -> list[str]:
 def _highest(rules: Rules, standing: Standing) -> int:
     """The last turn total that the rows cover."""
     mine, *others = standing.scores
-    highest = max(rules.target, *others) - min(mine, 0)
-    if len(others) > 1:  # further up, advice for a table would take long and never be needed
-        needed = (max(others) - mine) * (max(others) >= rules.target)
-        highest = min(highest, needed + reach(rules, 1e-4) * turn_graph(rules).step)
+    best = max(standing.scores)
+    highest = max(rules.target, best) - min(mine, 0)
+    if len(others) > 1 or rules.rounds:  # further up would take long, and never be needed
+        needed = (best - mine) * bool(best >= rules.target or rules.rounds)
+        far = needed + reach(rules, 1e-4) * turn_graph(rules).step
+        highest = far if rules.rounds else min(highest, far)
     return highest + max(rules.min_bank, rules.opening)
 
 
@@ -269,16 +317,19 @@ def _thresholds(
     list every change."""
     (mine, *others), highest = standing.scores, _highest(rules, standing)
     graph = turn_graph(rules, pool=first_pool(loadouts))
-    lowest = max(max(others) - mine - 2 * rules.target, 0) // graph.step
+    house = house_of(rules, len(standing.scores))
+    lowest = max(max(standing.scores) - mine - 2 * house.points, 0) // graph.step
     turn = values.turn(state_of(rules, standing), lowest * graph.step, highest)
-    room = room_at(house_of(rules, 2), mine // graph.step)
+    room = room_at(house, mine // graph.step)
     levels = np.arange(lowest, min(highest // graph.step + 1, room))
     levels = levels[levels % graph.period == 0]
     totals, stage = levels * graph.step, graph.stage(is_opened(mine), qualified=True)
-    banked = np.array([not why_not_banked(rules, others[-1], total) for total in totals.tolist()])
+    banked = np.array(
+        [not why_not_banked(rules, standing.scores[-1], n) for n in totals.tolist()], bool
+    )
     first_stage, rows = graph.stage(is_opened(mine)), []
     fresh = 0 if lowest else turn.roll[0, graph.phase(graph.dice, first_stage)]
-    may_press = rules.press_unopened or is_opened(min(standing.scores))
+    may_press = bool(others and open_to_press(house, mine, is_opened(min(others))))
     stages = graph.by_dice(stage), graph.by_dice(), graph.by_dice(first_stage)
     for hand, phase, offered, pressed in zip(hand_rows(graph, loadouts), *stages, strict=True):
         forced, bank, roll = (
@@ -314,12 +365,21 @@ def _first(totals: Ints, holds: Bools) -> int | None:
     return int(totals[holds.argmax()]) if holds.any() else None
 
 
+def _score_range(rules: Rules, house: House, standing: Standing) -> int:
+    """In units. In a game of rounds, it is twice what the rivals have, or might by now."""
+    if not rules.rounds:
+        return house.target
+    usual = max(standing.round - 1, 2) * solve_turn(rules).expected
+    return 2 * int(max(usual, *standing.scores[1:]) // house.unit)
+
+
 def _by_lead(
     rules: Rules, house: House, standing: Standing, method: str, loadouts: Sequence[Loadout]
 ) -> list[Row]:
     period = turn_graph(rules).period
-    stride = max(house.target // _LEADS // period, 1) * period
-    scores = [score * house.unit for score in range(stride, house.target, stride)] or [0]
+    stop = _score_range(rules, house, standing)
+    stride = max(stop // _LEADS // period, 1) * period
+    scores = [score * house.unit for score in range(stride, stop, stride)] or [0]
     others, rows = standing.scores[1:], []
     for score in scores:
         there = standing._replace(scores=(score, *others))

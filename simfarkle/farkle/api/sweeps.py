@@ -1,7 +1,9 @@
 """What changes as a rule, the table, or one number of a policy runs through some values."""
 
+import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from simfarkle.core.games.contests import shuffles
@@ -21,18 +23,21 @@ from simfarkle.core.studies.measures import Design, Measure, Pairing, Solved
 from simfarkle.core.studies.sweeping import Sweep
 from simfarkle.core.studies.variants import parse_values
 from simfarkle.farkle.api.charts import draw_policy_sweep
+from simfarkle.farkle.api.questions import long_run_of, with_loadouts
 from simfarkle.farkle.api.searching import by_wins
 from simfarkle.farkle.api.tournaments import FARKLE, GAMES
-from simfarkle.farkle.engine.arena import FirstSeat
+from simfarkle.farkle.engine.arena import FarkleEngine, FirstSeat
 from simfarkle.farkle.engine.rollouts import Trials, seat_opponents
 from simfarkle.farkle.model.graph import OPENED, turn_graph
+from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
+from simfarkle.farkle.model.pools import FAIR, Pool, dice_argument
 from simfarkle.farkle.model.position import last_total, within_the_game
 from simfarkle.farkle.policies.base import Policy, thresholds_text
 from simfarkle.farkle.policies.tabulation import make_plan
 from simfarkle.farkle.policies.text import PoliciesLike, PolicyLike, default_notes, one_policy
 from simfarkle.farkle.rules import Rules, RulesLike
-from simfarkle.farkle.turn.points import long_run, solve_turn
-from simfarkle.farkle.value.two.grid import is_solvable
+from simfarkle.farkle.turn.points import solve_turn
+from simfarkle.farkle.value.methods import is_solvable
 from simfarkle.farkle.wording import far_from_the_end, names_in_words, points_caution
 
 _PLACEHOLDER = re.compile(r"(?<=[:/=])\s*[Xx]\s*(?=$|[,/])")
@@ -50,6 +55,8 @@ def sweep(
     players: Count | None = None,
     games: Count | None = None,
     shuffle: bool | None = None,
+    loadout: LoadoutsLike | None = None,
+    catalogue: PathLike | None = None,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Any = None,
@@ -64,11 +71,14 @@ def sweep(
     It may also be policy text with X for the value (`"bank:X"`), or a function from a value to a
     policy. Those play `against` the given opponents, or `max-points`. By points, nothing is
     simulated. `games` is 100,000, or 10,000 where `to-win` has to solve each turn as it comes.
+
+    One pattern's points are the key `extra.AABB`. A `loadout` is everybody's weighted dice.
     """
     rules = Rules.load(rules)
     check_run(seed, workers, checkpoint)
     if not (wins := by_wins(by, against, players, shuffle)):
         refuse_simulation("--by points", games=games, executor=executor, checkpoint=checkpoint)
+    pool = first_pool(loadouts := parse_loadouts(rules, loadout, catalogue))
     if swept := _policies(parameter, values):
         if policy is not None:
             raise SimfarkleError("The values give the policy. Leave out --policy.")
@@ -76,14 +86,20 @@ def sweep(
         games = parse_trials(GAMES if games is None else games, "games")
         shuffle = shuffles(shuffle, len(others) + 1, checkpoint)
         how = {"seed": seed, "workers": workers, "executor": executor, "checkpoint": checkpoint}
-        return _sweep_policy(rules, *swept, others, games, shuffle, how)
+        return with_loadouts(
+            _sweep_policy(rules, pool, *swept, others, games, shuffle, how), loadouts
+        )
     if not wins and (policy is not None or plain_name(parameter) == "players"):
         raise SimfarkleError(
             "By points, a rule is judged by one player's best turn. "
             "Use --by wins for --policy, or to sweep players."
         )
-    sweep = Sweep(_DESIGN, rules, parameter, values, policy, against, players, checkpoint)
-    return sweep.played(games, shuffle, seed, executor) if wins else sweep.solved()
+    design = _with_dice(pool) if pool else _DESIGN
+    sweep = Sweep(design, rules, parameter, values, policy, against, players, checkpoint)
+    if pool and any(each.dice != rules.dice for each in sweep.rule_sets):
+        raise SimfarkleError(f"A loadout is of {rules.dice} dice, so every game must have so many.")
+    result = sweep.played(games, shuffle, seed, executor) if wins else sweep.solved()
+    return with_loadouts(result, loadouts)
 
 
 def _policies(parameter: object, values: object) -> tuple[str, list[Any], list[Policy]] | None:
@@ -102,6 +118,7 @@ def _policies(parameter: object, values: object) -> tuple[str, list[Any], list[P
 
 def _sweep_policy(
     rules: Rules,
+    pool: Pool,
     pattern: str,
     values: Sequence[Any],
     field: Sequence[Policy],
@@ -114,7 +131,7 @@ def _sweep_policy(
         Row(
             value=value,
             policy=policy_name(policy),
-            exact_mean=make_plan(policy, rules).outcome.mean,
+            exact_mean=make_plan(policy, rules, pool).outcome.mean,
         )
         for value, policy in zip(values, field, strict=True)
     ]
@@ -132,7 +149,7 @@ def _sweep_policy(
     notes += far_from_the_end(rules)
     headline: dict[str, Any] = {"objective": "points", "parameter": pattern}
     if others:
-        run = Trials(rules, field, others, shuffle).play(range(len(field)), 0, games, **how)
+        run = Trials(rules, field, others, shuffle, pool).play(range(len(field)), 0, games, **how)
         shares = FirstSeat.shares(run)
         for index, row in enumerate(rows):
             row.update(win_share=shares.estimate(index).mean, se=shares.estimate(index).se)
@@ -161,8 +178,9 @@ def _sweep_policy(
     )
 
 
-def _solve(sets: Sequence[Rules]) -> Solved:
-    most_dice = max(rules.dice for rules in sets)
+def _solve(sets: Sequence[Rules], pool: Pool = FAIR) -> Solved:
+    """Weighted dice have a threshold for every hand, which is too many to show."""
+    most_dice = 0 if pool else max(rules.dice for rules in sets)
     mean, bank = "Best mean (points a turn)", "Bank from (points)"
     measures = [
         Measure(
@@ -183,17 +201,19 @@ def _solve(sets: Sequence[Rules]) -> Solved:
         ),
     ]
     notes = ["Points and thresholds are exact, for the most points a turn."]
-    if all(_has_long_run(rules) for rules in sets) and any(map(long_run, sets)):
+    if all(_has_long_run(rules) for rules in sets) and any(
+        long_run_of(each, pool) for each in sets
+    ):
         name = "the long-run mean"
         measures.insert(
             0, Measure("long_run", "Long run", mean, ",.2f", name, " points", "Long run")
         )
         notes.append("The long run counts the penalties, for a player who minds them.")
-    columns = [Column("bank_from", "Bank from")]
-    if any(rules.press for rules in sets):
+    columns = [] if pool else [Column("bank_from", "Bank from")]
+    if not pool and any(rules.press for rules in sets):
         columns.append(Column("value", "Press from", _press_from))
     notes += dict.fromkeys(note for rules in sets for note in far_from_the_end(rules))
-    return Solved([_one_turn(rules, most_dice) for rules in sets], measures, columns, notes)
+    return Solved([_one_turn(rules, pool, most_dice) for rules in sets], measures, columns, notes)
 
 
 def _has_long_run(rules: Rules) -> bool:
@@ -201,14 +221,17 @@ def _has_long_run(rules: Rules) -> bool:
     return not (rules.farkle_streak and rules.streak_penalty == "all")
 
 
-def _one_turn(rules: Rules, most_dice: int) -> Row:
-    solution = solve_turn(rules)
+def _one_turn(rules: Rules, pool: Pool, most_dice: int) -> Row:
+    solution = solve_turn(rules, pool=pool)
     row = Row(dice=rules.dice, expected=solution.expected)
-    row["expected_unopened"] = solve_turn(rules, opened=False).expected
+    row["expected_unopened"] = solve_turn(rules, opened=False, pool=pool).expected
+    mean, _ = long_run_of(rules, pool) or (solution.expected, ())
+    long_run = mean if _has_long_run(rules) else None
+    if pool:
+        return Row(row, long_run=long_run)
     shown = within_the_game(turn_graph(rules), OPENED, solution.bank_at(), last_total(rules))
     row["bank_from"] = thresholds_text(tuple(shown)) if any(shown) else "never"
-    mean, _ = long_run(rules) or (solution.expected, ())
-    row["long_run"] = mean if _has_long_run(rules) else None
+    row["long_run"] = long_run
     for name, thresholds in (
         ("bank_at", solution.bank_at()),
         ("press_from", solution.press_from()),
@@ -230,9 +253,30 @@ class _ForTheWin(Pairing):
         """Past two players, or a game that can be solved, `to-win` is a hundred times slower."""
         if not all(is_solvable(rules) for rules, players in tables if players == 2):
             return Pairing("to-win,method=estimate", self.habit, self.games // 10)
-        if any(players > 2 for _, players in tables):
+        if any(players > 2 or rules.rounds for rules, players in tables):
             return Pairing(self.strong, self.habit, self.games // 10)
         return self
+
+
+class _WithWeightedDice(Pairing):
+    def fitted(self, tables: Sequence[tuple[Rules, int]]) -> Pairing:
+        """Only a game for two, to a target, can be played for the win."""
+        if any(players > 2 or rules.rounds for rules, players in tables):
+            return Pairing("max-points", self.habit, self.games)
+        return self
+
+
+def _with_dice(pool: Pool) -> Design:
+    def engine(rules: Rules, field: Sequence[Policy], players: int) -> FarkleEngine:
+        return FarkleEngine(rules, field, players, pools=(pool,) * len(field))
+
+    return replace(
+        _DESIGN,
+        game=replace(FARKLE, engine=engine),
+        pairing=_WithWeightedDice(**vars(_DESIGN.pairing)),
+        solve=functools.partial(_solve, pool=pool),
+        asked=dice_argument((pool,)),
+    )
 
 
 _DESIGN = Design(
@@ -243,6 +287,7 @@ _DESIGN = Design(
         "dice": "in a full throw",
         "last_die_tries": "throws",
         "farkle_streak": "farkles in a row",
+        "rounds": "turns each",
     },
     solve=_solve,
 )

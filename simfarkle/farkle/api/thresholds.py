@@ -63,7 +63,7 @@ def thresholds(
     need, streak = parse_need(rules, cap), parse_own_streak(rules, farkles)
     pool = first_pool(loadouts := parse_loadouts(rules, loadout, catalogue))
     stage, last = parse_stage(rules, unopened, qualified), last_total(rules, unopened)
-    presses = not unopened or (rules.press_unopened and not qualified)
+    presses = not unopened or (rules.press_unopened is True and not qualified)
     cost, notes = farkle_cost_and_note(rules, streak, pool)
     solution = followed = solve_thresholds(rules, not unopened, cost, pool, need)
     notes += _limits_on_banking(rules, stage, last)
@@ -88,7 +88,11 @@ def thresholds(
     remarks = _lower_ranges("bank", followed, banks[:, graph.by_dice(stage)], shown, least, end)
     if presses:
         remarks += _lower_ranges("press", followed, followed.presses(stage), shown, least, end)
-    if last == NEVER and any((row.bank_at or 0) > rules.target for row in shown):
+    if (
+        last == NEVER
+        and not rules.rounds
+        and any((row.bank_at or 0) > rules.target for row in shown)
+    ):
         notes.append(f"Once a bank would bring you to {rules.target:,}, the scores decide instead.")
     cells = {hand_of(row): (row, total) for row, total in zip(shown, least, strict=True)}
     if pool:

@@ -52,15 +52,21 @@ GAMES = 100_000
 
 
 def parse_start(
-    rules: Rules, players: int, scores: Counts | None, seat: Count | None, shuffle: bool
+    rules: Rules,
+    players: int,
+    scores: Counts | None,
+    seat: Count | None,
+    round: Count | None,
+    shuffle: bool,
 ) -> Standing | None:
     if scores is None:
-        if seat is not None:
-            raise SimfarkleError("--seat goes with --scores. Without them, the starter rotates.")
+        if seat is not None or round is not None:
+            option = "--round" if seat is None else "--seat"
+            raise SimfarkleError(f"{option} goes with --scores. Without them, the starter rotates.")
         return None
     if shuffle:
         raise SimfarkleError("With --scores, the first policy moves first. Leave out --shuffle.")
-    standing = parse_standing(rules, scores, None, seat)
+    standing = parse_standing(rules, scores, None, seat, round=round)
     if len(standing.scores) != players:
         raise SimfarkleError(
             f"Give a score for each policy: {players}, not {len(standing.scores)}."
@@ -77,7 +83,10 @@ def start_note(mover: str) -> str:
 
 
 def start_arguments(standing: Standing | None) -> dict[str, Any]:
-    return {"scores": list(standing.scores), "seat": standing.place + 1} if standing else {}
+    if not standing:
+        return {}
+    asked = {"scores": list(standing.scores), "seat": standing.place + 1}
+    return asked | {"round": standing.round} if standing.round else asked
 
 
 def head_start_result(level: Result, standing: Standing) -> Result:
@@ -150,6 +159,7 @@ def tournament(
     shuffle: bool | None = None,
     scores: Counts | None = None,
     seat: Count | None = None,
+    round: Count | None = None,
     loadout: LoadoutsLike | None = None,
     catalogue: PathLike | None = None,
     seed: Count | None = None,
@@ -164,8 +174,8 @@ def tournament(
     games for every pair instead. `exact` computes the shares of two players, with no sampling.
 
     With `scores`, one for each policy, every game starts there with the first policy to move; under
-    `equal_turns`, `seat` says where it sits. `loadout` is everybody's weighted dice, or a list with
-    those of each policy.
+    `equal_turns` or `rounds`, `seat` says where it sits, and `round` which that is. `loadout` is
+    everybody's weighted dice, or a list with those of each policy.
     """
     if exact:
         refuse_simulation("--exact", games=games, executor=executor, checkpoint=checkpoint)
@@ -190,7 +200,7 @@ def tournament(
     rules, field, seating = contest.rules, contest.field, contest.seating
     if exact or round_robin:
         _check_pairs(seating, round_robin)
-    standing = parse_start(rules, len(field), scores, seat, seating.shuffle)
+    standing = parse_start(rules, len(field), scores, seat, round, seating.shuffle)
     pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
     if exact and pools:
         raise SimfarkleError(
@@ -240,6 +250,7 @@ def games(
     shuffle: bool | None = None,
     scores: Counts | None = None,
     seat: Count | None = None,
+    round: Count | None = None,
     loadout: LoadoutsLike | None = None,
     catalogue: PathLike | None = None,
     seed: Count | None = None,
@@ -254,7 +265,7 @@ def games(
     shuffle = False if scores is not None and shuffle is None else shuffle
     contest = Contest(FARKLE, policies, rules, shuffle=shuffle)
     rules, field = contest.rules, contest.field
-    standing = parse_start(rules, len(field), scores, seat, contest.seating.shuffle)
+    standing = parse_start(rules, len(field), scores, seat, round, contest.seating.shuffle)
     pools = pools_of(loadouts := parse_loadouts(rules, loadout, catalogue, len(field)))
     contest.names = with_dice(contest.names, field, loadouts)
     asked = start_arguments(standing)

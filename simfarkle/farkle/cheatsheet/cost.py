@@ -35,19 +35,20 @@ class Cost(NamedTuple):
     stand_in: dict[str, int]
     """The keys changed in the simpler game that `win_share` is for, where it is for one."""
     win_margin: float | None = None
-    """Half of its 95% interval: 0 for two players, where it is exact."""
+    """Half of its 95% interval: 0 where it is exact."""
     against: str | None = None
     """The policy in every other seat."""
 
 
 def card_cost(rules: Rules, players: int) -> Cost:
-    game = game_to_solve(rules) if players == 2 else rules
+    is_exact = players == 2 and not rules.rounds
+    game = game_to_solve(rules) if is_exact else rules
 
     def measure() -> Arrays:
         wins: tuple[float, ...] = ()
         if game is not None:
             with contextlib.suppress(SimfarkleError):
-                wins = _exact_share(game) if players == 2 else _played_share(game, players)
+                wins = _exact_share(game) if is_exact else _played_share(game, players)
         return {"mean": np.array([card_mean(rules, players)]), "wins": np.array(wins)}
 
     card_plan(rules, players)  # first, so that its progress is not shown as part of the match's
@@ -57,7 +58,7 @@ def card_cost(rules: Rules, players: int) -> Cost:
         return Cost(*means, None, {})
     changed = {key: value for key, value in game if value != getattr(rules, key)}
     share, margin = stored["wins"].tolist()
-    return Cost(*means, share, changed, margin, "max-wins" if players == 2 else "max-points")
+    return Cost(*means, share, changed, margin, "max-wins" if is_exact else "max-points")
 
 
 def _exact_share(rules: Rules) -> tuple[float, float]:
@@ -77,7 +78,7 @@ def _played_share(rules: Rules, players: int) -> tuple[float, float]:
 
 def _games(rules: Rules) -> int:
     """Fewer where they are very long."""
-    rounds = rules.target / max(solve_turn(rules).expected, 1)
+    rounds = rules.rounds or rules.target / max(solve_turn(rules).expected, 1)
     return max(GAMES // 10 ** math.ceil(math.log10(max(rounds / _USUAL_ROUNDS, 1))), 200)
 
 
@@ -99,9 +100,10 @@ def cost_in_words(rules: Rules, plan: CardPlan, cost: Cost) -> str:
         if players == 2 and game_to_solve(rules) is None and solving_work(rules) < math.inf:
             unknown = "The cost in wins takes long to solve for these rules, so it is left out."
         return f"A turn by this card {points}. Both are exact. {unknown}"
-    if players > 2:
+    if cost.against == "max-points":
+        rivals = f"{number_word(players - 1)} players who go" if players > 2 else "one who goes"
         return (
-            f"Against {number_word(players - 1)} players who go for the most points, this card "
+            f"Against {rivals} for the most points, this card "
             f"wins {cost.win_share:.1%} ± {cost.win_margin:.1%} of {_games(rules):,} simulated "
             f"games; a fair share is {1 / players:.1%}. A fresh turn {points}."
         )

@@ -200,7 +200,11 @@ def _keeping(rules: Rules, plan: CardPlan) -> Section:
     unless = ""
     if many < NEVER:
         unless = f", unless you rolled {dice_count(many)}{' or more' * (many < rules.dice)}"
-        unless += f" and it leaves you short of {rules.target:,}"
+        unless += (
+            " before your last turn"
+            if rules.rounds
+            else f" and it leaves you short of {rules.target:,}"
+        )
     steps = (
         f"Take the keep that scores most if it {', or '.join(reasons)}.",
         f"Take it too if you would then bank{unless}.",

@@ -114,7 +114,11 @@ def opening_advice(rules: Rules) -> str:
 def finish(rules: Rules, plan: CardPlan) -> Section:
     target, sheet = f"{rules.target:,}", plan.sheet
     take_it = f"some keep lets you bank enough to reach {target}, take it and bank"
-    if rules.exact_target:
+    if rules.rounds:
+        advice = ["In the last round, roll until you are ahead of everyone."]
+        usual = "also reach your usual total" if AS_USUAL in sheet.leads else "see below"
+        advice.append(f"Then bank if you play last; otherwise, {usual}.")
+    elif rules.exact_target:
         advice = [f"Leave out any keep that would pass {target}, and take any that lands on it."]
         advice += ["Once another player is there, roll until you land too."] * rules.final_round
     elif rules.final_round:
@@ -123,13 +127,14 @@ def finish(rules: Rules, plan: CardPlan) -> Section:
             advice = [f"Once a rival has {target}, roll until you are ahead of everyone."]
     else:
         advice = [f"Whenever {take_it}, whatever the table says."]
-    if rules.final_round and rules.press:
+    has_last_turns = rules.final_round or rules.rounds
+    if has_last_turns and rules.press:
         fresh = sheet.limits[FRESH_BELOW]
         advice += ["Press as usual" + f" if you trail by {fresh:,}+" * bool(fresh) + "."]
     blocks = [Text(" ".join(advice))]
-    if rules.final_round and not rules.exact_target:
+    if has_last_turns and not rules.exact_target:
         blocks += _leads(rules, plan)
-        if rules.equal_turns:
+        if rules.equal_turns and not rules.rounds:
             blocks.append(
                 Text(f"If you play last in the round, nobody is there yet, and {take_it}.")
             )
@@ -149,6 +154,8 @@ def _leads(rules: Rules, plan: CardPlan) -> Iterator[Text]:
     when = f"To bank at {rules.target:,}+ with your rival still to play, lead by"
     if plan.players > 2:
         when = f"To bank at {rules.target:,}+, be ahead of everyone, and of all still to play by"
+    if rules.rounds:
+        when = "To bank, lead all who are still to play by"
     yield Text("; ".join([f"{when} {_by_dice(leads)}", *_never(leads)]) + ".")
 
 

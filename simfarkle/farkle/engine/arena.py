@@ -92,9 +92,11 @@ class Arena:
         )
         # Few turns pass ten times an average first roll.
         usual = int(10 * mean_first_roll(rules) / roster.graphs[0].step) + 8
-        self._lockstep = Lockstep.of(roster, min(usual, levels))
+        self._lockstep = None if rules.rounds else Lockstep.of(roster, min(usual, levels))
         self._methods = [
-            policy._method_at(rules, players) if plans and isinstance(policy, ToWin) else ""
+            policy._method_at(rules, players)
+            if plans and isinstance(policy, ToWin | MaxWins)
+            else ""
             for policy, plans in zip(policies, self._table.plans, strict=True)
         ]
         self._value_functions = value_functions or {
@@ -188,7 +190,7 @@ def _table_levels(rules: Rules, policies: int, players: int, pools: tuple[Pool, 
     # Their tables take long to fill, and no sane turn goes far past the target.
     house, longest = house_of(rules, players), max(graph.longest for graph in graphs)
     needed = (house.target - house.floor) // house.step + graphs[0].levels(graphs[0].gate)
-    return min(levels, (1 + 2 * rules.final_round) * needed + longest + 1)
+    return min(levels, (1 + 2 * bool(house.last_turns)) * needed + longest + 1)
 
 
 @dataclass(frozen=True)
@@ -245,7 +247,7 @@ class FarkleEngine:
         self.least_chunk = self._arena.least_chunk
 
     def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
-        starts, starters = new_games(seats.T), np.arange(start, stop) % len(seats)
+        starts, starters = new_games(self._rules, seats.T), np.arange(start, stop) % len(seats)
         if self._standing:
             starts, starters = games_from(self._rules, 1, self._standing), np.zeros_like(starters)
             starts.policies[:] = seats.T

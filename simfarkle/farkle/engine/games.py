@@ -89,18 +89,20 @@ def most_rounds(rules: Rules) -> int:
     return min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)
 
 
-def new_games(lineups: Ints | Sequence[Sequence[int]]) -> Starts:
+def new_games(rules: Rules, lineups: Ints | Sequence[Sequence[int]]) -> Starts:
     """A game yet to start for each row of policy numbers, which are in the order of the seats."""
     count, players = np.shape(lineups)
     policies = np.array(lineups, np.int64, order="C")
-    return Starts(new_states(players, count), policies, np.zeros((count, 3), np.int64))
+    return Starts(
+        new_states(house_of(rules, players), count), policies, np.zeros((count, 3), np.int64)
+    )
 
 
 def games_from(rules: Rules, count: int, standing: Standing) -> Starts:
     """Copies of a game in which seat 0 is to move, and policy 0 has every seat."""
     players = len(standing.scores)
     states = state_of(rules, standing).take([0] * count)
-    return new_games(np.zeros((count, players), int))._replace(states=states)
+    return new_games(rules, np.zeros((count, players), int))._replace(states=states)
 
 
 def deal(starts: Starts, key: Bits, trials: Ints, rotates: bool) -> Games:

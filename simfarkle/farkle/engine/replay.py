@@ -94,7 +94,9 @@ def record_game(
 ) -> Record:
     pools, source = pools_of(loadouts), random.Random(f"{seed} {trial}")
     arena = Arena(rules, field, len(field), pools=pools)
-    games = deal(new_games([range(len(field))]), seed_key(seed), np.array([trial]), rotates=True)
+    games = deal(
+        new_games(rules, [range(len(field))]), seed_key(seed), np.array([trial]), rotates=True
+    )
     fair = filled(rules, [])
     throwers = [Thrower(rules, loadout, source) for loadout in loadouts or [fair] * len(field)]
 

@@ -14,7 +14,7 @@ from simfarkle.farkle.engine.arena import Arena, FirstSeat, check_seats
 from simfarkle.farkle.engine.games import games_from, new_games
 from simfarkle.farkle.model.graph import QUALIFIED
 from simfarkle.farkle.model.loadouts import pools_of
-from simfarkle.farkle.model.pools import dice_argument
+from simfarkle.farkle.model.pools import FAIR, Pool, dice_argument
 from simfarkle.farkle.model.position import Move, Position
 from simfarkle.farkle.policies.base import Policy
 from simfarkle.farkle.policies.built_in import MaxPoints
@@ -38,6 +38,8 @@ def play_out(
     if roll is not None:
         verb = "advise"
         asked = {"dice": list(roll), "total": total, "qualified": stage == QUALIFIED}
+    if standing.round:
+        asked["round"] = standing.round
     if standing.place:
         asked["seat"] = standing.place + 1
     field = list[Policy]([MaxPoints()])
@@ -71,15 +73,22 @@ class Trials:
     """Policies that take turns in seat 0 against the same opponents, on the same dice."""
 
     def __init__(
-        self, rules: Rules, policies: Sequence[Policy], others: Sequence[Policy], shuffle: bool
+        self,
+        rules: Rules,
+        policies: Sequence[Policy],
+        others: Sequence[Policy],
+        shuffle: bool,
+        pool: Pool = FAIR,
     ) -> None:
+        """Everybody has the dice of the `pool`."""
         distinct = list({id(policy): policy for policy in others}.values())
         seats = [len(policies) + [*map(id, distinct)].index(id(policy)) for policy in others]
-        self._arena = Arena(rules, [*policies, *distinct], len(others) + 1)
-        self._starts = new_games([[own, *seats] for own in range(len(policies))])
+        field = [*policies, *distinct]
+        self._arena = Arena(rules, field, len(others) + 1, (pool,) * len(field) if pool else ())
+        self._starts = new_games(rules, [[own, *seats] for own in range(len(policies))])
         # Where one opponent fills every seat, their order is no matter.
         self._shuffle = shuffle and len(distinct) > 1
-        asked = {"shuffle": True} if shuffle else {}
+        asked = {**({"shuffle": True} if shuffle else {}), **dice_argument((pool,) if pool else ())}
         self._arguments = job_arguments("trials", rules, [*policies, *others], **asked)
 
     def play(self, chosen: Sequence[int], first_game: int, games: int, **how: Any) -> Run:

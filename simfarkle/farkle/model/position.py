@@ -63,7 +63,7 @@ class Move(NamedTuple):
 def last_total(rules: Rules, unopened: bool = False) -> int:
     """The turn total past which nobody rolls, whatever their score: banked, it wins, or no keep may
     pass it. There is none where a final round lets a rival do better."""
-    if rules.final_round and not rules.exact_target:
+    if rules.rounds or (rules.final_round and not rules.exact_target):
         return NEVER
     house = house_of(rules, 2)
     return rules.target - (house.floor * house.unit if unopened else 0)
@@ -104,7 +104,8 @@ def legal_moves(position: Position) -> list[Move]:
         return press_moves(graph, stage, total // graph.step, dice)
     pool, room = first_pool(position.loadouts), room_of(position)
     keeps = position.loadouts[0].keeps(rules, position.shown) if pool else None
-    return moves_after(rules, total, roll, stage, room, standing is not None, pool, keeps)
+    in_a_game = standing is not None and (len(standing.scores) > 1 or not rules.rounds)
+    return moves_after(rules, total, roll, stage, room, in_a_game, pool, keeps)
 
 
 def press_moves(graph: TurnGraph, stage: int, level: int, dice: int) -> list[Move]:

@@ -16,11 +16,12 @@ from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_count, parse_counts
 from simfarkle.core.jit.parts import part, pick
-from simfarkle.farkle.keys import has_streak_penalty
+from simfarkle.farkle.keys import has_seats, has_streak_penalty
 from simfarkle.farkle.model.graph import BANK, FARKLE, NEVER, NO_OFFER, WIN, Edges, turn_graph
 from simfarkle.farkle.rules import Rules
 
 Counts = Count | Iterable[Count]
+_NO_TARGET = 2**30
 
 
 class House(NamedTuple):
@@ -46,6 +47,10 @@ class House(NamedTuple):
     """The lowest score that can arise."""
     points: int
     """The target, in points."""
+    press_own: int
+    """1 if a player who has opened may press, whoever else has not."""
+    rounds: int
+    """If any, the target is out of reach, and a game's `last_turns` count down from its start."""
 
 
 def house_of(rules: Rules, players: int) -> House:
@@ -56,10 +61,23 @@ def house_of(rules: Rules, players: int) -> House:
     elif rules.streak_penalty != "all":
         unit = math.gcd(step, rules.streak_penalty, rules.score_floor)
         penalty, floor = rules.streak_penalty // unit, rules.score_floor // unit
-    target, last_turns = -(-rules.target // unit), (players - 1) * rules.final_round
-    switches = map(int, (rules.equal_turns, rules.exact_target, rules.press_unopened))
-    sizes = players, unit, step // unit, target, last_turns
-    return House(*(*sizes, *switches, streak, penalty, floor, rules.target))
+    points = _NO_TARGET if rules.rounds else rules.target
+    return House(
+        players=players,
+        unit=unit,
+        step=step // unit,
+        target=-(-points // unit),
+        last_turns=(players - 1) * bool(rules.final_round or rules.rounds),
+        equal_turns=int(has_seats(rules)),
+        exact=int(rules.exact_target),
+        press_unopened=int(rules.press_unopened is True),
+        streak=streak,
+        penalty=penalty,
+        floor=floor,
+        points=points,
+        press_own=int(rules.press_unopened == "own"),
+        rounds=rules.rounds,
+    )
 
 
 class Mover(NamedTuple):
@@ -92,6 +110,23 @@ def is_opened(score: Any) -> Any:
 
 
 @part
+def is_last_turn(house: House, last_turns: Any) -> Any:
+    return (last_turns > 0) & (last_turns <= house.players)
+
+
+@part
+def anyone_finished(house: House, last_turns: Any) -> Any:
+    """Whether some player has no turn left."""
+    return (last_turns > 0) & (last_turns < house.players)
+
+
+@part
+def open_to_press(house: House, score: Any, others_opened: Any) -> Any:
+    """Whether the opening lets a player with this score press."""
+    return is_opened(score) & (others_opened | (house.press_own > 0)) | (house.press_unopened > 0)
+
+
+@part
 def last_turns_after(house: House, place: Any) -> Any:
     """How many follow if the player in this place is the first to reach the target."""
     return house.last_turns - place * house.equal_turns
@@ -110,7 +145,7 @@ def end_turn(house: House, mover: Mover, ending: Any, level: Any) -> Aftermath:
     # Counted with this turn, so that one is the end of the game and none is no end in sight.
     begins = (score >= house.target) * (last_turns_after(house, mover.place) + 1)
     left = pick(last_turns > 0, last_turns, begins)
-    opened = mover.others_opened & is_opened(score) | (house.press_unopened > 0)
+    opened = open_to_press(house, mover.next_score, mover.others_opened & is_opened(score))
     fits = (house.exact == 0) | (mover.next_score + level < house.target)
     over = (left == 1) | (ending == WIN)
     return Aftermath(score, streak, left - (left > 0), over, banked & opened & fits)
@@ -129,8 +164,10 @@ def needed_to_finish(house: House, score: Any, place: Any, last_turns: Any) -> A
     return pick(outright | (house.exact > 0), house.target - score, NEVER)
 
 
-def last_turns_at(house: House, scores: Sequence[int], place: int) -> int:
+def last_turns_at(house: House, scores: Sequence[int], place: int, round: int) -> int:
     """Those left, the mover's included. The first in turn order on the target began the round."""
+    if house.rounds:
+        return (house.rounds - round + 1) * house.players - place
     finisher = next((seat for seat, score in enumerate(scores) if score >= house.target), 0)
     return house.players - place if finisher and house.equal_turns else finisher
 
@@ -142,6 +179,8 @@ class Standing(NamedTuple):
     farkles: tuple[int, ...]
     place: int = 0
     """The mover's in the round, where 0 started the game. It is 0 unless turns are equal."""
+    round: int = 0
+    """From 1, in a game of so many."""
 
 
 def parse_standing(
@@ -150,13 +189,15 @@ def parse_standing(
     farkles: Counts | None,
     seat: Count | None = None,
     minding_opening: bool = True,
+    round: Count | None = None,
+    fewest: int = 2,
 ) -> Standing:
-    """Streaks that are not given are zero."""
+    """Streaks that are not given are zero. There may be so `fewest` players."""
     points = parse_counts(scores, "scores", -limits.TARGET, 2 * limits.TARGET)
-    if not 2 <= len(points) <= limits.DICE_PLAYERS:
+    if not fewest <= len(points) <= limits.DICE_PLAYERS:
         raise SimfarkleError(
-            f"Give 2 to {limits.DICE_PLAYERS} scores, yours first, as in --scores 4500,6000; "
-            f"not {len(points)}."
+            f"Give {fewest} to {limits.DICE_PLAYERS} scores, yours first, "
+            f"as in --scores 4500,6000; not {len(points)}."
         )
     given = () if farkles is None else parse_counts(farkles, "farkles", 0, 1000)
     if len(given) > len(points):
@@ -166,6 +207,10 @@ def parse_standing(
     streaks = (*(parse_streak(rules, n) for n in given), *(0,) * (len(points) - len(given)))
     for score in points:
         _check_score(rules, score, minding_opening)
+    if rules.rounds:
+        return _in_round(rules, Standing(points, streaks), seat, round, minding_opening)
+    if round is not None:
+        raise SimfarkleError("--round is for a game of so many. Set rounds, or leave it out.")
     if points[0] >= rules.target or (max(points) >= rules.target and not rules.final_round):
         who = "You have" if points[0] >= rules.target else "Another player has"
         raise SimfarkleError(
@@ -175,12 +220,30 @@ def parse_standing(
     return Standing(points, streaks, _parse_place(rules, points, seat))
 
 
+def _in_round(
+    rules: Rules, standing: Standing, seat: Count | None, round: Count | None, must_arise: bool
+) -> Standing:
+    scores = standing.scores
+    if round is None and rules.rounds > 1 and any(scores):
+        raise SimfarkleError(
+            f"Say where the game stands: --round N, from 1 to {rules.rounds}, "
+            "and --seat S unless you started."
+        )
+    number = 1 if round is None else parse_count(round, "round", 1, rules.rounds)
+    place = 0 if seat is None else parse_count(seat, "seat", 1, len(scores)) - 1
+    if must_arise and number == 1 and any(scores[: len(scores) - place]):
+        raise SimfarkleError(
+            "In round 1, only the seats before yours can have scored. Check --round and --seat."
+        )
+    return standing._replace(place=place, round=number)
+
+
 def _parse_place(rules: Rules, scores: tuple[int, ...], seat: Count | None) -> int:
     place = 0 if seat is None else parse_count(seat, "seat", 1, len(scores)) - 1
     if not rules.equal_turns:
         if place:
             raise SimfarkleError(
-                "Where you sit matters only under equal_turns. Set that, or leave out --seat."
+                "Where you sit matters only under equal_turns or rounds. Leave out --seat."
             )
         return 0
     if max(scores[: len(scores) - place]) >= rules.target:
@@ -239,8 +302,12 @@ def _loses_points(rules: Rules) -> bool:
 
 def check_offer(rules: Rules, standing: Standing, dice: int, total: int) -> None:
     """Refuses a press of `total` that the player before cannot have left on offer."""
-    if min(standing.scores) <= 0 and not rules.press_unopened:
-        raise SimfarkleError("Nobody may press until every player has a score above zero.")
+    house, (own, *others) = house_of(rules, len(standing.scores)), standing.scores
+    if not others or (standing.round, standing.place) == (1, 0):
+        raise SimfarkleError("A press follows another player's bank, and nobody has played before.")
+    if not open_to_press(house, own, is_opened(min(others))):
+        whose = "they have" if house.press_own else "every player has"
+        raise SimfarkleError(f"Nobody may press until {whose} a score above zero.")
     if standing.farkles[-1]:
         raise SimfarkleError("The player before you has just banked, so give their farkles as 0.")
     if rules.exact_target and standing.scores[0] + total >= rules.target:
@@ -262,7 +329,7 @@ def why_not_banked(rules: Rules, score: int, total: int) -> str:
     before, house = score - total, house_of(rules, 2)
     if before < house.floor * house.unit:
         return ". Give the scores with that bank included"
-    if before >= rules.target:
+    if before >= house.points:
         return ": they would have reached the target a turn ago"
     if _lands(rules, score):
         return ""
@@ -295,15 +362,18 @@ class States(NamedTuple):
         return States(*(each.copy() for each in self))
 
 
-def new_states(players: int, count: int) -> States:
+def new_states(house: House, count: int) -> States:
     """Of games yet to start."""
-    return States(*np.zeros((2, count, players), np.int64), *np.zeros((4, count), np.int64))
+    by_player = np.zeros((2, count, house.players), np.int64)
+    states = States(*by_player, *np.zeros((4, count), np.int64))
+    states.last_turns[:] = house.rounds * house.players
+    return states
 
 
 def state_of(rules: Rules, standing: Standing) -> States:
     house = house_of(rules, len(standing.scores))
     scores = [points // house.unit for points in standing.scores]
-    last_turns = last_turns_at(house, scores, standing.place)
+    last_turns = last_turns_at(house, scores, standing.place, standing.round)
     values = scores, standing.farkles, standing.place, last_turns, 0, 0
     return States(*(np.array([value], np.int64) for value in values))
 

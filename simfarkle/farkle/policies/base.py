@@ -170,7 +170,7 @@ def by_hand(thresholds: Thresholds, pool: Pool) -> Thresholds:
 
 @functools.lru_cache(maxsize=64)
 def press_by_points(rules: Rules, opened: bool, pool: Pool = FAIR) -> Thresholds:
-    solution = solve_thresholds(rules, opened or not rules.press_unopened, 0.0, pool)
+    solution = solve_thresholds(rules, opened or rules.press_unopened is not True, 0.0, pool)
     return tuple(solution.press_from(solution.graph.stage(opened)))
 
 

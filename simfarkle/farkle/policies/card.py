@@ -67,13 +67,14 @@ def move_to_win(position: Position, moves: Sequence[Move], players: int) -> Move
     for points, and if that is plain from the rules, no card is fitted."""
     rules, step = position.rules, turn_graph(position.rules).step
     highest = max(move.level for move in moves) * step
-    finishing = rules.final_round and not rules.exact_target and highest >= rules.target
+    house = house_of(rules, players)
+    finishing = house.last_turns and not house.exact and highest >= house.points
     if first_pool(position.loadouts) or not (rules.press or players > 2 or finishing):
         return None
     plan = card_plan(rules, players)
     if not (plan.by_wins or (finishing and AS_USUAL not in plan.sheet.leads)):
         return None
-    card, opened, least = Card(), position.stage == OPENED, house_of(rules, players).unit
+    card, opened, least = Card(), position.stage == OPENED, house.unit
 
     def turn(total: int, dice: int) -> Turn:
         return Turn(
@@ -105,5 +106,5 @@ def _read(turn: Turn) -> tuple[Sheet, House, Observation]:
         )
     sheet, house = card_plan(turn.rules, len(points)).sheet, house_of(turn.rules, len(points))
     scores, place = [each // house.unit for each in points], (turn.seat or 1) - 1
-    last_turns = max(last_turns_at(house, scores, place), turn.last_turn)
+    last_turns = max(last_turns_at(house, scores, place, turn.round or 0), turn.last_turn)
     return sheet, house, observe(sheet, house, scores, 0, place, last_turns)

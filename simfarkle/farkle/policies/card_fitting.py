@@ -205,8 +205,9 @@ def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: 
     if chased:
         sheet = sheet._replace(leads=np.full(rules.dice, graph.bank_step))
     draft = _Draft(rules, judge, sheet, top)
+    applies = {NEAR: not house.rounds, UNPRESSED: presses and not house.press_unopened}
     for line in _FIRST_GAPS:
-        if line != UNPRESSED or (presses and not house.press_unopened):
+        if applies.get(line, True):
             draft.open_line(line)
     with progress("Choosing the card's numbers", _ROUNDS) as advance:
         for rounds_left in reversed(range(_ROUNDS)):

@@ -23,6 +23,7 @@ from simfarkle.farkle.model.state import (
     is_opened,
     joined_states,
     new_states,
+    open_to_press,
     pass_the_dice,
 )
 from simfarkle.farkle.policies.card_sheet import (
@@ -77,8 +78,8 @@ def played_states(rules: Rules, players: int, sheet: Sheet) -> States:
     house, dice = house_of(rules, players), dice_of(turn_graph(rules))
     answer = Closure(card_answer, DECISION, (sheet, house, dice.edges))
     random, seen = np.random.default_rng(0), list[States]()
-    states = new_states(players, _GAMES)
-    if house.points > _MOST_ROUNDS / 2 * solve_turn(rules).expected:
+    states = new_states(house, _GAMES)
+    if not house.rounds and house.points > _MOST_ROUNDS / 2 * solve_turn(rules).expected:
         banks = turn_graph(rules).bank_step // house.unit
         states.scores[:] = random.integers(-(-house.target // banks), size=(_GAMES, 1)) * banks
     while len(states.place) and len(seen) < _MOST_ROUNDS * players:
@@ -165,7 +166,7 @@ def _read_sheet(
     for game in range(len(cuts)):
         scores, last_turns = states.scores[game], states.last_turns[game]
         seen = observe(sheet, house, scores, 0, states.place[game], last_turns)
-        lines[game] = -1 if last_turns else seen.line
+        lines[game] = -1 if seen.last_turn else seen.line
         for dice in range(cuts.shape[1]):
             short, finishing = bank_from(sheet, house, seen, dice + 1)
             # What cannot matter is made alike, so that fewer turns are worked out again.
@@ -271,7 +272,9 @@ def _judge_turns(turns: _Turns, cuts: Ints, games: Ints, starts: Singles, worths
 
 
 def _may_press(house: House, states: States) -> Bools:
-    return np.asarray(is_opened(states.scores).all(axis=1) | bool(house.press_unopened))
+    return np.asarray(
+        open_to_press(house, states.scores[:, 0], is_opened(states.scores).all(axis=1))
+    )
 
 
 def _offers_in(graph: TurnGraph, house: House, played: States, top: int) -> Floats:

@@ -37,6 +37,7 @@ from simfarkle.farkle.turn.choices import forward
 from simfarkle.farkle.turn.points import solve_thresholds, solve_turn
 from simfarkle.farkle.turn.reach import reach
 from simfarkle.farkle.value import methods as estimates
+from simfarkle.farkle.value.rounds.layers import make_layers
 from simfarkle.farkle.value.two.grid import make_grid, usual_turns
 from simfarkle.farkle.value.two.values import solved_table
 
@@ -47,6 +48,8 @@ NEAR_TIE_IN_WINS = 0.001
 _NEAR_TIE_IN_TURNS = 0.01
 _MOST_WORK, _SWEEPS = 30_000_000, 10
 """The work of a target of about 300 steps, where a streak penalty counts as so many sweeps."""
+_MATCH_TOTALS = 50
+"""An exact match, which a game of rounds does not have, takes this many times a solve."""
 _SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
 """A shorter game stands in if a target of so many steps is at least so many average turns."""
 
@@ -93,7 +96,10 @@ def game_to_solve(rules: Rules) -> Rules | None:
 def _game_to_fit(rules: Rules) -> Rules | None:
     """The first that is quickly solved for two: this, with no penalty, or also a lower target."""
     games, shorter = [rules, without_penalty(rules)], _SHORTER_GAME_STEPS * turn_graph(rules).step
-    if _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < house_of(rules, 2).points:
+    if (
+        not rules.rounds
+        and _SHORTER_GAME_TURNS * solve_turn(rules).expected <= shorter < rules.target
+    ):
         games.append(Rules.load(games[-1], target=shorter))
     return next((game for game in games if solving_work(game) <= _MOST_WORK), None)
 
@@ -101,6 +107,9 @@ def _game_to_fit(rules: Rules) -> Rules | None:
 def solving_work(rules: Rules) -> float:
     """Roughly, the turn totals visited in a solve and an exact match; infinite if refused."""
     try:
+        if rules.rounds:
+            layers = make_layers(rules)
+            return int(layers.starts[-1]) * layers.longest / _MATCH_TOTALS
         grid = make_grid(rules)
     except SimfarkleError:
         return math.inf
@@ -110,7 +119,7 @@ def solving_work(rules: Rules) -> float:
 
 def first_bank_wins(rules: Rules) -> bool:
     """Whether no opened player can be short of the target."""
-    return rules.target <= turn_graph(rules).step
+    return house_of(rules, 2).points <= turn_graph(rules).step
 
 
 def near_tie_in_points(rules: Rules) -> int:

@@ -11,7 +11,7 @@ from simfarkle.core.arrays import Ints, Record, as_int
 from simfarkle.core.jit.parts import part
 from simfarkle.farkle.model.decisions import BANK_NOW, NO, PRESS_IT
 from simfarkle.farkle.model.graph import NEVER, Edges, may_bank, too_large
-from simfarkle.farkle.model.state import House, is_opened, last_turns_after, room_at
+from simfarkle.farkle.model.state import House, is_last_turn, is_opened, last_turns_after, room_at
 
 LINES = USUAL, NEAR, UNPRESSED, BEHIND, AHEAD = range(5)
 """The table, and the lines that look at the scores. The first line that fits is followed."""
@@ -74,7 +74,8 @@ def observe(
     sheet: Sheet, house: House, scores: Any, mover: int, place: int, last_turns: int
 ) -> Observation:
     """`scores` are by seat, in the house's units."""
-    chasers = last_turns - 1 if last_turns else last_turns_after(house, place)
+    is_last = is_last_turn(house, last_turns)
+    chasers = last_turns - 1 if is_last else last_turns_after(house, place)
     own, best, chaser, least = as_int(scores[mover]), -NEVER, -NEVER, NEVER
     for later in range(1, house.players):
         seat = mover + later
@@ -85,7 +86,7 @@ def observe(
             chaser = best
     behind, gaps, line = (best - own) * house.unit, sheet.gaps, USUAL
     late = house.points - max(own, best) * house.unit <= sheet.limits[STRETCH]
-    if not last_turns:
+    if not is_last:
         if house.points - best * house.unit <= gaps[NEAR] and behind >= sheet.limits[NEAR_LEAD]:
             line = NEAR
         elif gaps[UNPRESSED] != AS_USUAL and not is_opened(least):
@@ -94,10 +95,8 @@ def observe(
             line = BEHIND
         elif late and 0 <= gaps[AHEAD] <= -behind:
             line = AHEAD
-    to_finish = 0 if last_turns else house.points - own * house.unit
-    return Observation(
-        line, last_turns > 0, behind, to_finish, chasers > 0, (chaser - own) * house.unit
-    )
+    to_finish = 0 if is_last else house.points - own * house.unit
+    return Observation(line, is_last, behind, to_finish, chasers > 0, (chaser - own) * house.unit)
 
 
 @part
@@ -111,6 +110,8 @@ def bank_from(sheet: Sheet, house: House, seen: Observation, dice: int) -> tuple
         return usual, NEVER
     if not seen.chased:
         return usual, ahead
+    if lead == AS_USUAL and house.rounds:
+        return usual, max(ahead, usual)
     if lead == AS_USUAL:
         return usual, ahead if seen.last_turn else usual
     return usual, max(ahead, seen.behind_chaser + lead)

@@ -148,7 +148,8 @@ class PolicyTable:
         players = self._house.players
         score, *opponents = [each * self._house.unit for each in scores[:players].tolist()]
         streak, *others = streaks[:players].tolist()
-        game = score, tuple(opponents), last_turns > 0, streak, tuple(others), place
+        left = last_turns if self._house.rounds else min(last_turns, 1)
+        game = score, tuple(opponents), left, streak, tuple(others), place
         classes = range(first, stop) if question == KEEP_WHAT else range(1)
         with self._lock:
             moves = self._memo.get(self._key(question, level, phase, classes, game))
@@ -223,13 +224,14 @@ class _View(NamedTuple):
     farkles: int
     opponent_farkles: tuple[int, ...]
     seat: int | None
+    round: int | None
     rules: Any
 
 
 def _viewer(graph: TurnGraph, house: House) -> Callable[[Record], _View]:
     dice, stages = graph.phases["dice"].copy(), graph.phases["stage"].copy()
     step, unit, rivals, has_seats = graph.step, house.unit, house.players - 1, house.equal_turns
-    rules = plain_values(dict(graph.rules))
+    rules, rounds = plain_values(dict(graph.rules)), house.rounds
 
     @inline
     def view_of(decision: Record) -> _View:
@@ -243,10 +245,11 @@ def _viewer(graph: TurnGraph, house: House) -> Callable[[Record], _View]:
             stages[decision.phase] == QUALIFIED,
             decision.scores[0] * unit,
             opponents,
-            decision.last_turns > 0,
+            0 < decision.last_turns <= rivals + 1,
             decision.streaks[0],
             to_fixed_tuple(decision.streaks[1:], rivals),
             decision.place + 1 if has_seats else None,
+            rounds - (decision.last_turns - 1) // (rivals + 1) if rounds else None,
             rules,
         )
 

@@ -65,9 +65,13 @@ def sources_at(
     if pools:
         found = [VALUED if n in (PERFECT, PLANNED) else n for n in sources(policy, pools[0])]
         if VALUED in found:
-            check_weighted(players, getattr(policy, "_method", EXACT))
+            check_weighted(rules, players, getattr(policy, "_method", EXACT))
         return found
     found = sources(policy)
+    if (
+        rules.rounds
+    ):  # perfect play has too many moves to list, so its turns are solved as they come
+        return [PLANNED if source == PERFECT else source for source in found]
     if isinstance(policy, ToWin) and (players, policy._method_at(rules, players)) == (2, EXACT):
         return [PERFECT if source == PLANNED else source for source in found]
     return found

@@ -32,7 +32,7 @@ _recent_moves = functools.lru_cache(maxsize=2)(best_moves)
 
 def standing_of(turn: Turn) -> Standing:
     scores, streaks = (turn.score, *turn.opponents), (turn.farkles, *turn.opponent_farkles)
-    return _checked(turn.rules, scores, streaks, turn.seat, False)
+    return _checked(turn.rules, scores, streaks, turn.seat, False, turn.round)
 
 
 class SolvedTurn:
@@ -84,7 +84,7 @@ class MaxWins(Named, Policy):
     name = "max-wins"
 
     def keep(self, turn: Turn, options: Sequence[Keep]) -> Keep:
-        if turn._held.pools:
+        if turn._held.pools or turn.rules.rounds:
             return SolvedTurn(turn, EXACT).keep(options)
         moves, row, _ = _look_up(turn)
         graph, given = turn_graph(turn.rules, opened=True), tuple(options)
@@ -98,16 +98,19 @@ class MaxWins(Named, Policy):
         return graph.keeps[rolled][int(moves.keeps[row, rolled])]
 
     def bank(self, turn: Turn) -> bool:
-        if turn._held.pools:
+        if turn._held.pools or turn.rules.rounds:
             return SolvedTurn(turn, EXACT).bank()
         moves, row, phase = _look_up(turn)
         return bool(moves.banks[row, phase])
 
     def press(self, turn: Turn) -> bool:
-        if turn._held.pools:
+        if turn._held.pools or turn.rules.rounds:
             return SolvedTurn(turn, EXACT).press()
         moves, row, phase = _look_up(turn)
         return bool(moves.presses[row, phase])
+
+    def _method_at(self, rules: Rules, players: int) -> str:
+        return _table_method(rules, players, EXACT)
 
 
 def _look_up(turn: Turn) -> tuple[Moves, int, int]:
@@ -123,7 +126,7 @@ def _look_up(turn: Turn) -> tuple[Moves, int, int]:
     stage, level = graph.stage(is_opened(turn.score), turn.qualified), turn.total // graph.step
     return (
         moves,
-        move_row(moves, seat_at(moves.grid, *standing), stage, level),
+        move_row(moves, seat_at(moves.grid, *standing[:3]), stage, level),
         graph.phase(turn.dice),
     )
 
@@ -160,7 +163,7 @@ class ToWin(Policy):
 
     def _is_perfect(self, turn: Turn) -> bool:
         if turn._held.pools:
-            check_weighted(len(turn.opponents) + 1, self._method)
+            check_weighted(turn.rules, len(turn.opponents) + 1, self._method)
             return True
         return len(turn.opponents) == 1 and self._method_at(turn.rules, 2) == EXACT
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.parsing import parse_count, parse_counts, parse_switch
 from simfarkle.core.policies.determinism import Reads
+from simfarkle.farkle.keys import has_seats
 from simfarkle.farkle.model.graph import OPENED, QUALIFIED, TurnGraph
 from simfarkle.farkle.model.pools import FAIR, Pool
 from simfarkle.farkle.rules import Rules, RulesLike
@@ -15,8 +16,9 @@ GAME_PARTS = SCORE, OPPONENTS, LAST_TURN, FARKLES, OPPONENT_FARKLES, SEAT = 1, 2
 """The parts of the game that a policy can read, as bits of `Reads.parts`."""
 _MOST = 10**15
 
-Situation = tuple[int, Sequence[int], bool, int, Sequence[int], int]
-"""The game around a turn, with its parts in that order. The last is a place, from 0."""
+Situation = tuple[int, Sequence[int], int, int, Sequence[int], int]
+"""The game around a turn, with its parts in that order. The third is 1 on a last turn; or under
+`rounds`, the turns left in the game. The last is a place, from 0."""
 
 
 class Held(NamedTuple):
@@ -52,20 +54,27 @@ class Turn:
         opponent_farkles: Sequence[int] = (),
         qualified: bool = False,
         seat: int = 1,
+        round: int = 1,
         rules: RulesLike = None,
     ) -> None:
         self._total, self._dice = _points(total, "total"), _points(dice, "dice")
         self._opened = parse_switch(opened, "opened")
         self._qualified = parse_switch(qualified, "qualified")
+        self._rules, self._reads, self._held = Rules.load(rules), Reads(), _ALL_FAIR
+        others = parse_counts(opponents, "opponents", -_MOST, _MOST)
+        place = parse_count(seat, "seat", 1, limits.DICE_PLAYERS) - 1
+        left = int(parse_switch(last_turn, "last_turn"))
+        if rounds := self._rules.rounds:
+            later = 0 if left else rounds - parse_count(round, "round", 1, rounds)
+            left = (later + 1) * (len(others) + 1) - place
         self._game: Situation = (
             _points(score, "score"),
-            parse_counts(opponents, "opponents", -_MOST, _MOST),
-            parse_switch(last_turn, "last_turn"),
+            others,
+            left,
             _points(farkles, "farkles"),
             parse_counts(opponent_farkles, "opponent_farkles", 0, _MOST),
-            parse_count(seat, "seat", 1, limits.DICE_PLAYERS) - 1,
+            place,
         )
-        self._rules, self._reads, self._held = Rules.load(rules), Reads(), _ALL_FAIR
 
     @property
     def total(self) -> int:
@@ -105,9 +114,18 @@ class Turn:
 
     @property
     def last_turn(self) -> bool:
-        """Whether another player has reached the target, so that this turn is the last."""
+        """Whether this turn is the last: a rival has reached the target, or the rounds are up."""
         self._reads.parts |= LAST_TURN
-        return self._game[2]
+        return 0 < self._game[2] <= len(self._game[1]) + 1
+
+    @property
+    def round(self) -> int | None:
+        """Under `rounds`, which one this is, from 1. Otherwise None."""
+        if not self._rules.rounds:
+            return None
+        self._reads.parts |= LAST_TURN
+        later = (self._game[2] - 1) // (len(self._game[1]) + 1)
+        return self._rules.rounds - later if self._game[2] else 1
 
     @property
     def farkles(self) -> int:
@@ -123,8 +141,8 @@ class Turn:
 
     @property
     def seat(self) -> int | None:
-        """Under `equal_turns`, where this player sits: 1 started the game. Otherwise None."""
-        if not self._rules.equal_turns:
+        """Under `equal_turns` or `rounds`, where this player sits: 1 started. Otherwise None."""
+        if not has_seats(self._rules):
             return None
         self._reads.parts |= SEAT
         return self._game[5] + 1
@@ -135,6 +153,7 @@ class Turn:
             words += f", score {self.score:,} against {list(self.opponents)}"
             words += f", {self.farkles} farkles in a row" if self.farkles else ""
             words += f", in seat {self.seat}" if self.seat else ""
+            words += f", in round {self.round}" if self.round else ""
             words += ", on the last turn" if self.last_turn else ""
         return words if self._opened else f"{words}, unopened"
 

@@ -34,6 +34,7 @@ from simfarkle.farkle.model.state import (
     House,
     States,
     best_rival,
+    is_last_turn,
     is_opened,
     needed_to_finish,
     room_at,
@@ -138,9 +139,13 @@ def winning_keep(house: House, edges: Edges, needed: int, level: int, rolled: in
 
 @part
 def finishing_action(house: House, needed: int, level: int, last_turns: int, behind: int) -> int:
-    """Take an outright win; on a last turn, roll until strictly ahead. Otherwise `FREE`."""
-    if last_turns:
-        return BANK if level * house.step > behind else ROLL
+    """Take an outright win; on a last turn, roll until strictly ahead. Otherwise `FREE`.
+
+    In a last round, to be just ahead is no reason to stop while others are still to play.
+    """
+    if is_last_turn(house, last_turns):
+        ahead = FREE if house.rounds and last_turns > 1 else BANK
+        return ahead if level * house.step > behind else ROLL
     return BANK if level * house.step >= needed else FREE
 
 

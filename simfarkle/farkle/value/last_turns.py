@@ -38,6 +38,7 @@ from simfarkle.farkle.value.value_function import (
     Catching,
     TerminalValues,
     ValueFunction,
+    score_to_beat,
 )
 
 _MOST_DEFICITS_SOLVED = 1024
@@ -85,14 +86,15 @@ class LastTurns(ValueFunction):
     def __init__(self, rules: Rules, state: States, reached: int, everybody: bool = True) -> None:
         """`reached` is the highest level at which the mover has a choice to make."""
         super().__init__(rules, state.scores.shape[1])
-        house, best = self.house, state.scores.max()
+        house, best = self.house, score_to_beat(self.house, state)
         self._scores, self._streaks = state.scores[0], state.streaks[0]
         self._left = int(state.last_turns[0])
-        beyond = max(best, self._scores[0] + reached * house.step) - best
+        beyond = max(self._scores.max(), self._scores[0] + reached * house.step) - best
         beyond += self.graph.gate // house.unit + reach(rules, LAST_TURNS_CUT_OFF) * house.step
         self._bests = best + np.arange(1 + beyond * (not house.exact and self._left > 1))
-        self._leaders = self._scores == best
-        self._now = 0, int(self._leaders.sum()), bool(is_opened(self._scores[self._left :]).all())
+        self._leaders = (self._scores == best) & (np.arange(house.players) >= self._left)
+        self._ties = max(int(self._leaders.sum()), 1)
+        self._now = 0, self._ties, bool(is_opened(self._scores[self._left :]).all())
         self._solved: dict[tuple[int, int, bool], Floats] = {}
         self._everybody = everybody
 
@@ -105,7 +107,7 @@ class LastTurns(ValueFunction):
     def wins(self, state: States, own: float | None = None) -> list[float]:
         assert self._everybody
         mover, held, *later = self._rolls(*self._now)[:, 0, 0, 0]
-        wins = held * self._leaders / self._leaders.sum()
+        wins = held * self._leaders / self._ties
         wins[: self._left] = mover, *later
         return [float(chance) for chance in wins]
 
@@ -160,17 +162,19 @@ class LastTurns(ValueFunction):
         # Nobody banks short of the lead unless hot dice make them, so mostly no such offer arises.
         forced = self.graph.phases["roll_from"].any()
         for has_opened in (False, True):
-            if len(at := np.flatnonzero(is_opened(after.score) == has_opened)):
-                span = slice(at[0], at[-1] + 1)
-                behind = offers[span] if forced else np.zeros(1, int)
-                chances[1:, :, span] = then(ties, has_opened, bests[:, None], behind)
-        if len(at := np.flatnonzero(scores >= 0)):
-            alone = then(1, True, scores[at], offers[at])
+            if not len(at := np.flatnonzero(is_opened(after.score) == has_opened)):
+                continue
+            span = slice(at[0], at[-1] + 1)
+            behind = offers[span] if forced else np.zeros(1, int)
+            chances[1:, :, span] = then(ties, has_opened, bests[:, None], behind)
+            if not len(at := at[scores[at] >= 0]):
+                continue
+            alone = then(1, has_opened, scores[at], offers[at])
             ahead = np.concatenate([alone[:1], 0 * alone[:1], alone[1:]])[:, None]
             passed = (scores[at] > bests[:, None])[..., None]
-            np.copyto(chances[:, :, at[0] :], ahead, where=passed)
+            np.copyto(chances[:, :, at[0] : at[-1] + 1], ahead, where=passed)
             if len(at := at[scores[at] < len(bests)]):
-                tied = then(ties + 1, True, scores[at], offers[at])
+                tied = then(ties + 1, has_opened, scores[at], offers[at])
                 each = tied[:1] / (ties + 1)
                 chances[:, scores[at], at] = np.concatenate([each, ties * each, tied[1:]])
         return chances

@@ -8,10 +8,13 @@ from simfarkle.core.run.cache import Arrays
 from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
-from simfarkle.farkle.model.state import States
+from simfarkle.farkle.model.state import States, house_of, is_last_turn
 from simfarkle.farkle.rules import Rules
+from simfarkle.farkle.value.alone import Alone
 from simfarkle.farkle.value.estimate.model import Model, Network
 from simfarkle.farkle.value.estimate.values import Estimated
+from simfarkle.farkle.value.rounds.layers import make_layers
+from simfarkle.farkle.value.rounds.values import TwoInRounds
 from simfarkle.farkle.value.three.numbering import make_cube
 from simfarkle.farkle.value.three.values import ThreePlayers, is_quick, is_solved
 from simfarkle.farkle.value.two.grid import make_grid
@@ -71,20 +74,44 @@ def parse_method(method: object) -> str:
 def table_method(rules: Rules, players: int, method: str, using_cache: bool = False) -> str:
     """For whole games. An exact one that cannot be had is refused."""
     if method == AUTO:
-        solved = players == 3 and (is_quick(rules) or (using_cache and is_solved(rules)))
-        method = EXACT if players == 2 or solved else ESTIMATE
+        solved = (
+            players == 3
+            and not rules.rounds
+            and (is_quick(rules) or (using_cache and is_solved(rules)))
+        )
+        is_pair = players == 2 and (not rules.rounds or is_solvable(rules))
+        method = EXACT if is_pair or solved else ESTIMATE
+    if method == EXACT and rules.rounds and players > 2:
+        raise SimfarkleError(
+            f"Under rounds, only two players can be solved exactly, not {players}, until the last "
+            "round. Use the estimate (--method estimate)."
+        )
     if method == EXACT and players > 3:
         raise SimfarkleError(
             f"Only two or three players can be solved exactly, not {players}, until the final "
             "round. Use the estimate (--method estimate)."
         )
     if method == EXACT:
-        (make_grid if players == 2 else make_cube)(rules)
+        (make_cube if players == 3 else make_layers if rules.rounds else make_grid)(rules)
     return method
 
 
-def check_weighted(players: int, method: str) -> None:
-    """Nothing but the exact solution for two knows of weighted dice."""
+def is_solvable(rules: Rules) -> bool:
+    """Whether the game for two is within its solver's limits."""
+    try:
+        table_method(rules, 2, EXACT)
+    except SimfarkleError:
+        return False
+    return True
+
+
+def check_weighted(rules: Rules, players: int, method: str) -> None:
+    """Nothing but the exact solution for two, to a target, knows of weighted dice."""
+    if rules.rounds or players == 1:
+        raise SimfarkleError(
+            "With weighted dice, only a game for two to a target can be solved.\n"
+            "Play for points, with thresholds or max-points; or simulate, with tournament."
+        )
     if players > 2:
         raise SimfarkleError(
             f"With weighted dice, only two players can be solved for the win, not {players}.\n"
@@ -103,11 +130,13 @@ def value_function(
 ) -> ValueFunction:
     """For whole games. `pools` are in turn order, unless all dice are fair."""
     if pools:
-        check_weighted(players, method)
+        check_weighted(rules, players, method)
         return TwoPlayers(rules, workers, pools)
     if table_method(rules, players, method, using_cache=True) == ESTIMATE:
         return estimate(rules, players, workers)
-    return TwoPlayers(rules, workers) if players == 2 else ThreePlayers(rules, workers)
+    if players == 3:
+        return ThreePlayers(rules, workers)
+    return (TwoInRounds if rules.rounds else TwoPlayers)(rules, workers)
 
 
 def value_function_at(
@@ -124,7 +153,12 @@ def value_function_at(
     That is quicker without `everybody`, but then only the mover's turn can be asked for.
     """
     players = state.scores.shape[1]
-    if pools or not state.last_turns[0] or (players == 2 and method != ESTIMATE):
+    if players == 1 and not pools:
+        if method == ESTIMATE:
+            raise SimfarkleError("One player's game is solved exactly. Leave out --method.")
+        return Alone(rules, int(state.scores[0, 0]))
+    is_last = is_last_turn(house_of(rules, players), state.last_turns[0])
+    if pools or not is_last or (players == 2 and table_method(rules, 2, method) == EXACT):
         return value_function(rules, players, method, workers, pools)
     level = total // turn_graph(rules).step
     if last_turns_fit(rules, state, level):

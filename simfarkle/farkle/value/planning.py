@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints, Record
+from simfarkle.core.arrays import Floats, Ints, Record
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.jit.answers import Closure
@@ -114,6 +114,21 @@ def solved_turns(values: ValueFunction, states: States, reached: Ints) -> Iterat
             stops = (forced == STOP) & (levels != terminal.room[game])[:, None]
             end = np.where(stops, stop, bank[:, graph.phases["twin"]])
             yield TurnValues(graph, 0, forced, end, roll[..., game], after[..., game], farkle)
+
+
+def fresh_values(values: ValueFunction, states: States, tops: Ints) -> Floats:
+    """The mover's in each state, before a fresh turn that is solved up to its top."""
+    edges, tree = values.graph.edges, keep_tree(values.graph)
+    terminal, starts = (
+        values.terminal_values(states, tops),
+        edges.unopened * ~is_opened(states.scores),
+    )
+    plan = Plan(tree, new_batch(edges, tree, int(tops.max()) + 1), np.zeros(2, np.int64))
+    fresh = np.empty(len(tops))
+    for first in range(0, len(tops), LANES):
+        lanes = np.arange(solve_group(edges, plan, states, terminal, first))
+        fresh[first + lanes] = plan.batch.roll[starts[first + lanes, 0], lanes]
+    return fresh
 
 
 @kernel(_nrt=False)

@@ -186,12 +186,20 @@ def rough_shares(catching: Catching, scores: Ints, last_turns: Ints) -> Floats:
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
+def score_to_beat(house: House, state: States) -> int:
+    """In a last turn: the best of those who have finished, or one that is sure to be beaten."""
+    scores, left = state.scores[0], state.last_turns[0]
+    after_a_farkle = np.maximum(scores[:left] - house.penalty * bool(house.streak), house.floor)
+    return int(scores[left:].max(initial=after_a_farkle.max() - 1))
+
+
 def last_turns_fit(rules: Rules, state: States, total: int) -> bool:
     graph, house = turn_graph(rules), house_of(rules, 2)
     beyond = reach(rules, LAST_TURNS_CUT_OFF) + total + graph.levels(graph.gate)
     scores, left = state.scores[0], state.last_turns[0]
     levels = beyond + (scores.max() - scores[:left].min()) // house.step
-    bests = beyond * house.step if left > 1 and not house.exact else 16
+    bests = beyond * house.step + scores.max() - score_to_beat(house, state)
+    bests = bests if left > 1 and not house.exact else 16
     return bool(left and bests * levels * graph.edges.stage_phases <= _MOST_CELLS)
 
 

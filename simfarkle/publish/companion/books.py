@@ -23,9 +23,9 @@ from simfarkle.farkle.model.position import bank_ways
 from simfarkle.farkle.model.state import house_of
 from simfarkle.farkle.referee import LONGEST_CHECKED
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
-from simfarkle.yahtzee.keys import box_label, face_of
-from simfarkle.yahtzee.model.dice import ROLLS, points_table
-from simfarkle.yahtzee.model.tables import FIVE_OF, game_tables
+from simfarkle.yahtzee.boxes import box_label, face_of
+from simfarkle.yahtzee.model.dice import dice_sets, points_table
+from simfarkle.yahtzee.model.tables import game_tables
 
 MOST = 2**16 - 1
 
@@ -108,13 +108,18 @@ def farkle_book(rules: farkle.Rules) -> Data:
 
 def yahtzee_book(rules: yahtzee.Rules) -> Data:
     game, points = game_tables(rules), points_table(rules)
-    has_box = "yahtzee" in rules.boxes
+    has_box, rolls = "yahtzee" in rules.boxes, [*map(_text, dice_sets(rules.dice).rolls)]
+    plain, served = points[0, : len(rolls)], points[0, -len(rolls) :]
     return _book(
         rules,
+        dice=rules.dice,
         rolls=rules.rolls,
         boxes=[{"name": box, "label": box_label(box), "face": face_of(box)} for box in rules.boxes],
-        points=dict(zip(map(_text, ROLLS), points[0].tolist(), strict=True)),
-        joker_points={_text(ROLLS[n]): points[1, n].tolist() for n in np.flatnonzero(FIVE_OF)},
+        points=dict(zip(rolls, plain.tolist(), strict=True)),
+        joker_points={
+            roll: points[1, n].tolist() for n, roll in enumerate(rolls) if len({*roll}) == 1
+        },
+        first_roll=(served - plain).max(axis=0).tolist(),
         joker=rules.joker if has_box else "none",
         threshold=game.threshold,
         upper_bonus=game.upper_bonus,

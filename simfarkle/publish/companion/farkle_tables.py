@@ -165,7 +165,7 @@ def _horizon(rules: Rules) -> int:
 def _models(rules: Rules, players: int, sizes: Sequence[int], workers: int | None = None) -> Data:
     """The site's table and the usual one get the model of `advise`; others adapt one of those."""
     models, whole = {}, sorted({_USUAL_TABLE, players} & set(sizes))
-    for size in sizes:
+    for size in () if rules.rounds else sizes:  # the page's model knows only of a target
         like = 0 if size in whole else min(whole, key=lambda other: abs(other - size))
         estimated = estimate(rules, size, workers, like)
         model, (_, error, move_error, _) = estimated.model, estimated.accuracy

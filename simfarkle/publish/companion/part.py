@@ -21,7 +21,7 @@ from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
 from simfarkle.publish.companion.farkle_tables import farkle_tables, fit_models
 from simfarkle.publish.companion.yahtzee_tables import yahtzee_tables
 from simfarkle.publish.parts import Part
-from simfarkle.yahtzee.keys import BY_NAME
+from simfarkle.yahtzee.boxes import BY_NAME
 
 SCRIPTS = Path(__file__).with_name("scripts")
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";\n', re.MULTILINE)

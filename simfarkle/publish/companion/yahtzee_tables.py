@@ -3,9 +3,10 @@
 import numpy as np
 
 from simfarkle.core.arrays import Floats
+from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.publish.companion.books import MOST, Data, packed, packed_chances
 from simfarkle.yahtzee.api.reviews import point_limits
-from simfarkle.yahtzee.model.tables import bits_of, cards_by_round, game_tables, row_cards
+from simfarkle.yahtzee.model.tables import cards_by_round, count_open, game_tables, row_cards
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.chances import ERROR_AT_EVENS
 from simfarkle.yahtzee.value.needs import every_need, most_to_come
@@ -20,7 +21,9 @@ _ROUNDS_FOR_THE_WIN = 3
 
 
 def yahtzee_tables(rules: Rules) -> Data:
-    game, values = game_tables(rules), best_values(rules)
+    if (game := game_tables(rules)).is_large:
+        raise SimfarkleError(f"A card of {game.boxes} boxes is too large for a phone to advise on.")
+    values = best_values(rules)
     unit = max(float(values.max()), 1.0) / MOST
     while len(text := packed(np.rint(values / unit))) > _VALUE_LETTERS:
         unit *= 2
@@ -40,7 +43,7 @@ def yahtzee_tables(rules: Rules) -> Data:
 def _prospects(rules: Rules) -> Data:
     """For the cards of the last rounds: the chance of passing each number, if played for it."""
     game, most = game_tables(rules), most_to_come(rules)
-    left = bits_of(row_cards(game), game.boxes).sum(axis=1)
+    left = count_open(game, row_cards(game))
     for rounds in range(_ROUNDS_FOR_THE_WIN, -1, -1):
         late = (left > 0) & (left <= rounds)
         if most[late].sum() <= _MOST_PROSPECTS and most[late].max(initial=0) < MOST:

@@ -17,8 +17,8 @@ from simfarkle.yahtzee.api.positions import (
     position_in_words,
     zero_notes,
 )
-from simfarkle.yahtzee.keys import Boxes
-from simfarkle.yahtzee.model.dice import ROLL_NUMBER
+from simfarkle.yahtzee.boxes import Boxes
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import (
     Rivals,
     parse_need,
@@ -26,7 +26,7 @@ from simfarkle.yahtzee.model.state import (
     parse_scorecard,
     parse_table,
 )
-from simfarkle.yahtzee.model.tables import FIVE_OF, box_bit, game_tables, legal_fills
+from simfarkle.yahtzee.model.tables import box_bit, game_tables, hand_of, legal_fills, open_to
 from simfarkle.yahtzee.ranking import (
     Positions,
     move_names,
@@ -34,8 +34,9 @@ from simfarkle.yahtzee.ranking import (
     rank_for_the_turn,
     rank_to_win,
 )
-from simfarkle.yahtzee.rules import Rules, RulesLike, fill_in_words, keep_in_words
+from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.chances import LEAST_ESTIMATE, standard_error, table_chances
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 _TIE, _SAME_CHANCE = 1e-10, 1e-12
 
@@ -62,15 +63,15 @@ def advise(
     """
     if hasattr(dice, "columns"):
         raise SimfarkleError("advise takes one roll. For a DataFrame of positions use advise_many.")
-    rules, faces = Rules.load(rules), parse_dice(dice, 5, 5)
-    left = parse_rolls_left(rules, rolls_left)
+    rules = Rules.load(rules)
+    faces, left = parse_dice(dice, rules.dice, rules.dice), parse_rolls_left(rules, rolls_left)
     own = parse_scorecard(rules, open, filled, upper, has_yahtzee)
     card, table = own.card, parse_table(rules, own, score, rivals)
     if table and need is not None:
         raise SimfarkleError("Give --need or --rival, not both: rivals decide what you need.")
     needed = None if need is None else parse_need(need)
     objective = _objective(by, bool(needed), bool(table))
-    roll, game = ROLL_NUMBER[faces], game_tables(rules)
+    roll, game = dice_sets(rules.dice).roll_number[faces], game_tables(rules)
     position = Positions(*np.array([[card], [own.upper], [roll], [left], [needed or 0]]))
     chances = table_chances(rules, table) if table else None
     if chances:
@@ -89,11 +90,11 @@ def advise(
                 loss=loss,
             )
         )
-    scores = game.fill_points[legal_fills(game, card, roll)[0]].tolist()
+    scores = game.fill_points[legal_fills(game, card, hand_of(game, roll, left))[0]].tolist()
 
     def in_words(row: Row) -> str:
         if row.action == "keep":
-            return keep_in_words(row.keep)
+            return keep_in_words(row.keep, rules.dice)
         return fill_in_words(row.box, scores[rules.boxes.index(row.box)])
 
     heading, spec = (f"Chance of {needed:,}", ".3%") if needed else ("Points to come", ",.2f")
@@ -157,9 +158,9 @@ def _yahtzee_notes(rules: Rules, card: int, roll: int) -> list[str]:
     game, notes = game_tables(rules), []
     if "yahtzee" not in rules.boxes or card & box_bit(rules, "yahtzee"):
         return []
-    if card & game.yahtzee_bit and FIVE_OF[roll]:
+    if card & game.yahtzee_bit and game.five_of[roll]:
         notes.append(f"These dice also earn the Yahtzee bonus of {rules.yahtzee_bonus:,}.")
-    if game.allowed[card, FIVE_OF[roll]] != game.allowed[card, 0]:
+    if open_to(game, card, roll)[0] != card & (game.yahtzee_bit - 1):
         notes.append("The forced joker rules out the other boxes.")
     return notes
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.report import charts
-from simfarkle.yahtzee.keys import box_label
+from simfarkle.yahtzee.boxes import box_label
+from simfarkle.yahtzee.wording import box_heading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,10 +28,6 @@ _MOVE_AXES = {
 _ESTIMATED = ", estimated"
 
 
-def _label(box: str) -> str:
-    return box_label(box).capitalize()
-
-
 def _rounds_played(result: Result) -> int:
     return len(result.rules.boxes) - len(result.rows)
 
@@ -43,7 +40,7 @@ def _top_down_bars(
     colours = [tone.accent if index == marked else tone.pale for index in range(len(names))]
     bars = ax.barh(range(len(names)), values, height=0.7, color=colours)
     ax.bar_label(bars, labels, padding=4, fontsize=charts.type_size(9))
-    ax.set_yticks(range(len(names)), names)
+    ax.set_yticks(range(len(names)), [charts.literal(name, 60) for name in names])
     ax.tick_params(axis="y", length=0)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.grid(axis="x")
@@ -71,7 +68,7 @@ def draw_distribution(result: Result, ax: Axes) -> None:
 
 def draw_boxes(result: Result, ax: Axes) -> None:
     rules = result.to_dict()["rules"]
-    names, means = [_label(row.box) for row in result.rows], [row.mean for row in result.rows]
+    names, means = [box_heading(row.box) for row in result.rows], [row.mean for row in result.rows]
     labels = [
         f"{row.mean:,.1f}" + (f"  (zero in {row.zero_rate:.0%})" if row.zero_rate >= 0.005 else "")
         for row in result.rows
@@ -105,7 +102,7 @@ def draw_zeros(result: Result, ax: Axes) -> None:
     fade = LinearSegmentedColormap.from_list("zeros", [tone.paper, tone.pale, tone.main])
     image = ax.imshow(shades, cmap=fade, vmin=0, vmax=1, aspect="auto")
     ax.set_xticks(range(rounds), [str(played + number + 1) for number in range(rounds)])
-    ax.set_yticks(range(rounds), [_label(box) for box in boxes])
+    ax.set_yticks(range(rounds), [charts.literal(box_heading(box), 60) for box in boxes])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set_xlabel("Round (each cell: % of games in which that box takes a zero then)")
@@ -154,7 +151,7 @@ def draw_chances(spec: str, result: Result, ax: Axes) -> None:
 
 def draw_odds(result: Result, ax: Axes) -> None:
     percents = [100 * row.probability for row in result.rows]
-    names = [_label(row.box) for row in result.rows]
+    names = [box_heading(row.box) for row in result.rows]
     marked = max(range(len(names)), key=lambda index: round(percents[index], 9) % 100)
     _top_down_bars(ax, names, percents, [f"{percent:.1f}" for percent in percents], marked)
     ax.set(xlabel="Chance when played for (%; three or more in an upper box)", xlim=(0, 110))

@@ -11,7 +11,7 @@ from simfarkle.core.run.jobs import Job, check_run, keeps_to_workers, parse_tria
 from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.api.solution import outcome_result, parse_chart
 from simfarkle.yahtzee.engine.exact import outcome_of
-from simfarkle.yahtzee.engine.interface import NotExactError
+from simfarkle.yahtzee.engine.interface import NotExactError, Player
 from simfarkle.yahtzee.engine.simulate import SameDice
 from simfarkle.yahtzee.policies.built_in import (
     PoliciesLike,
@@ -43,12 +43,22 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None, *, chart: str = "distr
     try:
         if isinstance(policy, Target) and len(own_methods(policy)) < 2:
             raise NotExactError("depends on the score so far")
-        outcome = outcome_of(seat_players([policy], rules)[0], distribution=True)
+        (player,) = seat_players([policy], rules)
+        outcome = outcome_of(player, distribution=True)
     except NotExactError as reason:
         raise SimfarkleError(
             f"{policy_name(policy)} has no exact results: it {reason}. Simulate it with compare."
         ) from None
-    return outcome_result(rules, policy_name(policy), outcome.mean, outcome, chart)
+    expected = optimum(rules) if isinstance(player, OptimalPlayer) else None
+    return outcome_result(rules, policy_name(policy), expected, outcome, chart)
+
+
+def _exact_mean(player: Player) -> float:
+    if isinstance(player, OptimalPlayer):
+        return optimum(player.rules)
+    if player.game.is_large:
+        raise NotExactError("meets too many scorecards to follow")
+    return outcome_of(player).mean
 
 
 @keeps_to_workers
@@ -71,9 +81,7 @@ def compare(
     notes = []
     for name, player in zip(names, players, strict=True):
         try:
-            means.append(
-                optimum(rules) if isinstance(player, OptimalPlayer) else outcome_of(player).mean
-            )
+            means.append(_exact_mean(player))
         except NotExactError as reason:
             means.append(None)
             notes.append(f"{name} has no exact mean: it {reason}.")

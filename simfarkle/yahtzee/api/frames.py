@@ -12,7 +12,7 @@ from simfarkle.core.inputs.errors import SimfarkleError, quoted
 from simfarkle.core.inputs.files import column_named, refuse_slips
 from simfarkle.core.inputs.notation import parse_dice
 from simfarkle.core.inputs.parsing import reads_switches
-from simfarkle.yahtzee.model.dice import ROLL_NUMBER
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import parse_need, parse_rolls_left, parse_scorecard
 from simfarkle.yahtzee.ranking import (
     Positions,
@@ -81,7 +81,8 @@ def _parse(rules: Rules, positions: pd.DataFrame) -> Ints:
     # Real tables repeat themselves, so each distinct cell is read once.
     remember = functools.lru_cache(maxsize=None, typed=True)
     scorecard = remember(functools.partial(parse_scorecard, rules))
-    roll = remember(lambda dice: ROLL_NUMBER[parse_dice(dice, 5, 5)])
+    numbers = dice_sets(rules.dice).roll_number
+    roll = remember(lambda dice: numbers[parse_dice(dice, rules.dice, rules.dice)])
     rolls_left, needed = remember(functools.partial(parse_rolls_left, rules)), remember(parse_need)
     parsed = []
     for label, *cells in zip(positions.index, *columns, strict=True):

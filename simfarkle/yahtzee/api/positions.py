@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simfarkle.core.report.estimates import Z95
 from simfarkle.core.report.phrases import FINEST, listed
-from simfarkle.yahtzee.keys import box_label
+from simfarkle.yahtzee.boxes import box_label
 from simfarkle.yahtzee.model.state import Scorecard, Standing, open_boxes
 from simfarkle.yahtzee.model.tables import box_bit, game_tables
 from simfarkle.yahtzee.rules import Rules

@@ -12,12 +12,13 @@ from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import resolve_seed
 from simfarkle.core.run.seating import Seating
+from simfarkle.yahtzee.boxes import UPPER
 from simfarkle.yahtzee.engine.simulate import record_game
-from simfarkle.yahtzee.keys import UPPER, box_label
 from simfarkle.yahtzee.model.tables import game_tables
 from simfarkle.yahtzee.policies.built_in import PoliciesLike, many_policies, seat_players
 from simfarkle.yahtzee.records import PlayedTurn, turn_text
-from simfarkle.yahtzee.rules import Rules, RulesLike, fill_in_words, keep_in_words
+from simfarkle.yahtzee.rules import Rules, RulesLike
+from simfarkle.yahtzee.wording import box_heading, fill_in_words, keep_in_words
 
 
 @guards_inputs()
@@ -77,7 +78,8 @@ def replay(
 
 
 def _told(number: int, name: str, turn: PlayedTurn) -> Row:
-    moves = [*map(keep_in_words, turn.keeps), fill_in_words(turn.box, turn.points)]
+    moves = [keep_in_words(keep, len(turn.rolls[0])) for keep in turn.keeps]
+    moves.append(fill_in_words(turn.box, turn.points))
     steps = [f"{dice_text(roll)}, {move}" for roll, move in zip(turn.rolls, moves, strict=True)]
     bonuses = {"Yahtzee": turn.yahtzee_bonus, "upper": turn.upper_bonus}
     steps += [f"{kind} bonus {points}" for kind, points in bonuses.items() if points]
@@ -98,9 +100,9 @@ def _scorecard(rules: Rules, turns: list[PlayedTurn]) -> dict[str, int]:
 def _scorecard_lines(names: list[str], cards: list[dict[str, int]]) -> list[str]:
     widths = [max(len(name), 5) for name in names]
     grid = {"Scorecard": names} | {
-        box_label(line).capitalize(): [f"{card[line]:,}" for card in cards] for line in cards[0]
+        box_heading(line): [f"{card[line]:,}" for card in cards] for line in cards[0]
     }
     return [
-        "  ".join([heading.ljust(15), *map(str.rjust, cells, widths)])
+        "  ".join([heading.ljust(max(map(len, grid))), *map(str.rjust, cells, widths)])
         for heading, cells in grid.items()
     ]

@@ -1,5 +1,6 @@
 """Games that people played: the luck of each roll and the loss of each move."""
 
+import contextlib
 import functools
 from collections.abc import Iterator, Sequence
 
@@ -7,18 +8,21 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats
 from simfarkle.core.inputs.notation import dice_text
+from simfarkle.core.inputs.patterns import Faces
 from simfarkle.core.records.ledger import POINTS, WIN_LIMITS, WINS, JudgedGame, JudgedTurn, Step
 from simfarkle.core.records.reading import Transcript
 from simfarkle.core.records.reviewing import Records, review_records
 from simfarkle.core.report.phrases import FINEST, counted
 from simfarkle.core.report.results import Result
-from simfarkle.yahtzee.model.dice import ROLL_NUMBER, Faces
+from simfarkle.yahtzee.model.dice import dice_sets
+from simfarkle.yahtzee.model.endgames import TooLargeError
 from simfarkle.yahtzee.model.state import Sheet
 from simfarkle.yahtzee.model.tables import row_of
 from simfarkle.yahtzee.ranking import Positions, move_names, move_values
 from simfarkle.yahtzee.records import CheckedTurn, Referee
-from simfarkle.yahtzee.rules import Rules, RulesLike, fill_in_words, keep_in_words
+from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.points import best_values, fill_worths, optimum
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 
 _LIMITS_IN_TURNS = (0.15, 0.3, 0.55)
 """The least loss for each mark, as a share of the best mean turn."""
@@ -39,7 +43,8 @@ def judge_by_points(game: Referee) -> JudgedGame:
     players = scores.shape[1]
     for number in range(max(len(rules.boxes) - _WIN_ROUNDS, 0) * players, len(turns)):
         if players > 1 and any(step.loss > FINEST for step in turns[number].steps):
-            turns[number] = _excused(game, number, turns[number], options[number])
+            with contextlib.suppress(TooLargeError):
+                turns[number] = _excused(game, number, turns[number], options[number])
     return JudgedGame(
         POINTS, turns, values, scores[-1].tolist(), _winners(game), point_limits(rules)
     )
@@ -108,11 +113,12 @@ def _rolls_left(rules: Rules, turn: CheckedTurn) -> Sequence[int]:
 
 def _options(game: Referee, numbers: Sequence[int], worths: Floats) -> list[Floats]:
     """For each of these turns, `[roll, move]`: its value, given the turn's `worths[fill, :]`."""
+    by_faces = dice_sets(game.rules.dice).roll_number
     rolled, turns = [], [game.turns[number] for number in numbers]
     for place, (number, turn) in enumerate(zip(numbers, turns, strict=True)):
         card, upper, _ = game.tables[number][number % len(game.tables[0])]
         for roll, left in zip(turn.rolls, _rolls_left(game.rules, turn), strict=True):
-            rolled.append((place, card, upper, ROLL_NUMBER[roll], left, 0))
+            rolled.append((place, card, upper, by_faces[roll], left, 0))
     owners, *columns = np.array(rolled, int).reshape(-1, 6).T
     values = move_values(game.game, Positions(*columns), worths[:, owners])
     return [values[owners == place] for place in range(len(turns))]
@@ -143,8 +149,8 @@ def _steps(
         yield Step(
             roll=roll,
             situation=f"with {dice_text(roll)} and {rerolls} left",
-            move=_in_words(sheet, roll, move),
-            best=_in_words(sheet, roll, moves[best] if top - chosen >= FINEST else move),
+            move=_in_words(sheet, roll, left, move),
+            best=_in_words(sheet, roll, left, moves[best] if top - chosen >= FINEST else move),
             luck=0.0 if before is None else top - before,
             loss=top - chosen,
             has_choice=bool(left or np.isfinite(worth).sum() > 1),
@@ -152,10 +158,11 @@ def _steps(
         before = chosen
 
 
-def _in_words(sheet: Sheet, roll: Faces, move: Move) -> str:
+def _in_words(sheet: Sheet, roll: Faces, rolls_left: int, move: Move) -> str:
     if isinstance(move, str):
-        return fill_in_words(move, sheet.options(ROLL_NUMBER[roll])[move])
-    return keep_in_words(move)
+        hand = sheet.scored(dice_sets(len(roll)).roll_number[roll], rolls_left)
+        return fill_in_words(move, sheet.options(hand)[move])
+    return keep_in_words(move, len(roll))
 
 
 def review(records: Records, rules: RulesLike = None, *, by: str | None = None) -> Result:

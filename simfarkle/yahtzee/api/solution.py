@@ -1,12 +1,15 @@
 """Best play over a whole game or from a card between turns, and everybody's chance of winning."""
 
+import contextlib
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_choice, reads_switches
+from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.phrases import chance_digits, enough_digits
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
@@ -18,7 +21,8 @@ from simfarkle.yahtzee.api.positions import (
     position_in_words,
     zero_notes,
 )
-from simfarkle.yahtzee.keys import Boxes
+from simfarkle.yahtzee.boxes import Boxes
+from simfarkle.yahtzee.model.endgames import Endgame, TooLargeError
 from simfarkle.yahtzee.model.state import (
     Rivals,
     Scorecard,
@@ -110,19 +114,27 @@ def solve(
                 "Against rivals, the chart is of their chances. Leave out --chart."
             )
         return chances_result(rules, own, table)
-    row = row_of(game, own.card, own.upper)
-
-    def build() -> Outcome:
-        from simfarkle.yahtzee.engine.exact import follow
-        from simfarkle.yahtzee.policies.players import OptimalPlayer
-
-        return follow(OptimalPlayer(rules), distribution=True, start=row)
-
-    expected = float(best_values(rules)[row])
+    expected = float(best_values(rules)[row_of(game, own.card, own.upper)])
+    build = functools.partial(_best_outcome, rules, own.card, own.upper)
     if own.card != empty_card(game):
         return outcome_result(rules, "Best play", expected, build(), chart, own)
     outcome = stored_outcome("optimal", rules, True, build)
     return outcome_result(rules, "Best play", expected, outcome, chart)
+
+
+def _best_outcome(rules: Rules, card: int, upper: int) -> Outcome:
+    from simfarkle.yahtzee.engine.exact import follow
+    from simfarkle.yahtzee.policies.players import OptimalPlayer
+
+    game = game_tables(rules)
+    if game.is_large:
+        with contextlib.suppress(TooLargeError):
+            end = Endgame(rules, [card], "solve")
+            outcome = _best_outcome(end.rules, int(end.cards(card)), upper)
+            fills = end.widened(outcome.fills.swapaxes(0, 1)).swapaxes(0, 1)
+            earlier_rounds = np.zeros((game.boxes - len(fills), *fills.shape[1:]))
+            return replace(outcome, fills=np.concatenate([earlier_rounds, fills]))
+    return follow(OptimalPlayer(rules), distribution=True, start=row_of(game, card, upper))
 
 
 def parse_chart(chart: str) -> str:
@@ -132,16 +144,22 @@ def parse_chart(chart: str) -> str:
 def outcome_result(
     rules: Rules,
     name: str,
-    expected: float,
+    expected: float | None,
     outcome: Outcome,
     chart: str,
     start: Scorecard | None = None,
 ) -> Result:
-    """Of a whole game, or of the points to come from the card `start`."""
+    """Of a whole game, or of the points to come from the card `start`.
+
+    `expected` is the exact mean, where that is known apart from the outcome.
+    """
     game, chances = game_tables(rules), outcome.fills[:, :, 0]
     in_box = game.fill_box[:, None] == np.arange(game.boxes)
     means = (chances.sum(axis=0) * game.fill_points) @ in_box
     zeros = (chances * (game.fill_points == 0)) @ in_box
+    squares, games = (chances.sum(axis=0) * game.fill_points**2) @ in_box, int(outcome.games[0])
+    errors = np.sqrt(np.maximum(squares - means**2, 0) / games) if games else 0 * means
+    mean, se = (outcome.mean, outcome.se) if expected is None else (expected, 0.0)
     bonus_rate, further_yahtzees = outcome.fills[:, :, 1:].sum(axis=(0, 1)).tolist()
     boxes = open_boxes(rules, start.card) if start else rules.boxes
     unit = "more points from here" if start else "points a game"
@@ -158,28 +176,43 @@ def outcome_result(
         notes.append(f"{spread}. With points this large, the distribution does not fit in memory.")
     else:
         notes.append(f"{spread}, and the median {outcome.median:,}.")
+    if games:
+        exact = "" if se else " The mean of the whole game is exact."
+        notes.append(f"So large a card is simulated: {games:,} games, with 95% intervals.{exact}")
     return Result(
         rules=rules,
-        title=f"{name}, box by box, exactly"
+        title=f"{name}, box by box{'' if games else ', exactly'}"
         + (f"; {position_in_words(rules, start, [])}" if start else ""),
         rows=[
-            {"box": box, "mean": float(mean), "zero_rate": float(rate)}
-            for box, mean, rate in zip(rules.boxes, means, zeros.sum(axis=0), strict=True)
+            Row(box=box, mean=own, zero_rate=rate, **({"se": error} if games else {}))
+            for box, own, rate, error in zip(
+                rules.boxes,
+                means.tolist(),
+                zeros.sum(axis=0).tolist(),
+                errors.tolist(),
+                strict=True,
+            )
             if box in boxes
         ],
-        columns=[Column("box"), Column("mean", format=",.2f"), Column("zero_rate", "Zeros", ".2%")],
+        columns=[
+            Column("box"),
+            Column("mean", format=with_margin("mean", "se", ",.2f") if games else ",.2f"),
+            Column("zero_rate", "Zeros", ".1%" if games else ".2%"),
+        ],
         headline={
             "objective": "points",
-            "expected": expected,
+            "expected": mean,
             "sd": outcome.sd,
             "median": outcome.median,
             "bonus_rate": bonus_rate,
             "yahtzee_bonuses": further_yahtzees,
             "distribution": outcome.distribution.tolist() or None,
             "zeros_by_round": {box: zeros[:, rules.boxes.index(box)].tolist() for box in boxes},
-            "method": "exact",
+            "method": "estimate" if se else "exact",
+            "se": se,
+            "games": games,
         },
         notes=notes,
-        verdict=f"{name} averages {expected:,.2f} {unit}.",
+        verdict=f"{name} averages {mean:,.2f}{f' ± {Z95 * se:.2f}' * bool(se)} {unit}.",
         chart=_CHARTS[chart],
     )

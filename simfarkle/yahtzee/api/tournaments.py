@@ -66,7 +66,7 @@ YAHTZEE = Game(
 _DESIGN = Design(
     YAHTZEE,
     Pairing("optimal", "greedy", 100_000),
-    units={"rolls": "in a turn"},
+    units={"rolls": "in a turn", "dice": ""},
     solve=_solve,
     fixed_turns=_fixed_turns,
 )

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
-from simfarkle.yahtzee.model.tables import Game, empty_card, game_tables, row_cards, row_of
+from simfarkle.yahtzee.model.tables import Game, empty_card, game_tables, row_of
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.pages import endings
 
 Decide = Callable[[int], Ints]
-"""Given the rolls left, each game's move for the roll that it now shows."""
+"""Given the rolls left, each game's move for the hand that it now shows."""
 
 
 class Reading(NamedTuple):
     """Moves that are all written down before the turn begins."""
 
     pages: Ints
-    """`[page, rolls left, roll]`"""
+    """`[page, rolls left, hand]`"""
     numbers: Ints
     """Each game's page."""
 
@@ -35,7 +35,7 @@ class Games(NamedTuple):
     uppers: Ints
     scores: Ints
     rows: Ints
-    rolls: Ints
+    hands: Ints
     yahtzees: Ints
     """1 where the Yahtzee box holds one."""
     draws: Ints
@@ -44,7 +44,15 @@ class Games(NamedTuple):
 
 def new_games(game: Game, count: int) -> Games:
     # Unsigned and narrow: indices need no sign checks, and a batch stays in the processor's cache.
-    kinds: list[Any] = [np.uint64, np.uint16, np.uint8, np.int32, np.uint32, *[np.uint8] * 3]
+    kinds: list[Any] = [
+        np.uint64,
+        np.uint32,
+        np.uint8,
+        np.int32,
+        np.uint32,
+        np.uint16,
+        *[np.uint8] * 2,
+    ]
     return place(game, Games(*(np.zeros(count, kind) for kind in kinds)), empty_card(game), 0, 0)
 
 
@@ -63,7 +71,6 @@ class Player:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.game = rules, game_tables(rules)
-        self.row_card = row_cards(self.game)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.rules,)
@@ -76,14 +83,14 @@ class Player:
         reading = self.reading(games, rivals)
         if reading is None:
             raise NotImplementedError
-        return lambda rolls_left: reading.pages[reading.numbers, rolls_left, games.rolls]
+        return lambda rolls_left: reading.pages[reading.numbers, rolls_left, games.hands]
 
     def reading(self, games: Games, rivals: Sequence[Games]) -> Reading | None:
         """A player defines either this, which plays much faster, or `begin_turn`."""
         return None
 
     def pages(self, rows: Ints) -> Ints:
-        """`[row, rolls left, roll]`: the move."""
+        """`[row, rolls left, hand]`: the move."""
         raise NotExactError("mixes its own moves with moves that no scorecard fixes")
 
     def alike(self, rows: Ints) -> Ints:

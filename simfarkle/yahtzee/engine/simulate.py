@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,27 +17,44 @@ from simfarkle.core.run.moments import add_moments
 from simfarkle.core.run.seating import Played, Seating
 from simfarkle.core.run.streams import below, draw, trial_stream
 from simfarkle.yahtzee.engine.interface import Games, Player, Reading, new_games
-from simfarkle.yahtzee.model.dice import KEEPS, ROLL_COUNT, ROLLS, SIZES, STAND, landings
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.tables import (
-    FIVE_OF,
     Game,
     bonus_for,
     box_bit,
     card_after,
     points_for,
     row_of,
+    sets_of,
 )
 from simfarkle.yahtzee.records import PlayedTurn
 from simfarkle.yahtzee.value.turn import lean_kernel
 
-_BATCH = 65_536
+_BATCH, _LARGE_BATCH = 65_536, 8192
+"""A large game writes a page for nearly every game of a batch."""
 _BLOCK = 512
 """So many games' moves are on their way from memory at once."""
-# A keep's throws lead to its stretch of the landings. Standing has one "throw", and a landing for
-# each roll, so that it needs no branch.
-_THROWS = (6 ** (5 - SIZES[: STAND + 1])).astype(np.uint16)
-_FIRST_LANDING = (np.cumsum(_THROWS) - _THROWS).astype(np.uint16)
-_LANDINGS = np.concatenate([landings(keep) for keep in range(len(SIZES))])
+
+
+class Throws(NamedTuple):
+    """A keep's throws lead to its stretch of the landings. Standing has one "throw", and a landing
+    for each hand, so that it needs no branch."""
+
+    counts: Ints
+    starts: Ints
+    landings: Ints
+    stand: int
+    serving: int
+    """What standing on the first roll adds to its number."""
+
+
+@functools.cache
+def _throws(dice: int, hands: int) -> Throws:
+    sets = dice_sets(dice)
+    counts = (6 ** (dice - sets.sizes[: sets.stand + 1])).astype(np.uint32)
+    landings = [*map(sets.landings, range(sets.partial)), np.arange(hands, dtype=np.uint16)]
+    starts = (np.cumsum(counts) - counts).astype(np.uint32)
+    return Throws(counts, starts, np.concatenate(landings), sets.stand, hands - len(sets.rolls))
 
 
 Watcher = Callable[[int, Games, int, Ints], None]
@@ -57,8 +75,9 @@ def play_games(
     """
     seats = np.arange(len(players))[:, None] if seats is None else seats
     scores = np.empty((len(seats), stop - start), np.int32)
-    for first in range(start, stop, _BATCH):
-        trials = np.arange(first, min(first + _BATCH, stop))
+    batch = _LARGE_BATCH if players[0].game.is_large else _BATCH
+    for first in range(start, stop, batch):
+        trials = np.arange(first, min(first + batch, stop))
         which = slice(first - start, first - start + len(trials))
         seated = np.broadcast_to(seats, scores.shape)[:, which]
         scores[:, which] = _play_batch(players, key, trials, seated, watch)
@@ -121,15 +140,15 @@ def play_turn(
     watch: Callable[[Games, int, Ints], None] | None = None,
 ) -> None:
     """The player's next turn in every game. Each roll has its own draw."""
-    game = player.game
-    moves: Ints = np.zeros(len(games.rolls), np.uint8)  # the keep of no dice
+    game, throws = player.game, _throws(player.game.dice, player.game.hands)
+    moves: Ints = np.zeros(len(games.hands), np.uint16)  # the keep of no dice
     if not watch and (reading := player.reading(games, rivals)):
-        _roll_by_pages(reading, games, moves, np.empty((2, _BLOCK), np.uint64))
+        _roll_by_pages(throws, reading, games, moves, np.empty((2, _BLOCK), np.uint64))
     else:
         decide = player.begin_turn(games, rivals)
         for thrown, rolls_left in enumerate(reversed(range(game.rolls))):
-            _throw(games.streams, games.draws, thrown, moves, games.rolls)
-            moves = decide(rolls_left)
+            _throw(throws, games.streams, games.draws, thrown, moves, games.hands)
+            moves = decide(rolls_left).astype(np.uint16, copy=False)
             if watch:
                 watch(games, rolls_left, moves)
     _fill_boxes(game, box_bit(player.rules, "yahtzee"), moves, games)
@@ -142,58 +161,75 @@ def _deal(key: Bits, trials: Ints, seats: Ints, streams: Ints) -> None:
 
 
 @inline
-def _landing(bits: Bits, keep: int, roll: int) -> int:
-    thrown = below(bits, _THROWS[keep]) + roll * (keep == STAND)
-    landing: int = _LANDINGS[np.uint64(_FIRST_LANDING[keep] + thrown)]
+def _landing(throws: Throws, bits: Bits, keep: int, standing: int) -> int:
+    """The hand after a keep. If that is to stand, it is `standing`."""
+    thrown = below(bits, throws.counts[keep]) + standing * (keep == throws.stand)
+    landing: int = throws.landings[np.uint64(throws.starts[keep] + thrown)]
     return landing
 
 
-@kernel
-def _throw(streams: Ints, draws: Ints, number: int, keeps: Ints, rolls: Ints) -> None:
+@kernel(_nrt=False)
+def _throw(
+    throws: Throws, streams: Ints, draws: Ints, number: int, keeps: Ints, hands: Ints
+) -> None:
+    serving = throws.serving * (number == 1)
     for index in range(len(streams)):
         bits = draw(streams[index], draws[index] + number)
-        rolls[index] = _landing(bits, keeps[index], rolls[index])
+        hands[index] = _landing(throws, bits, keeps[index], hands[index] + serving)
 
 
 @lean_kernel
-def _roll_by_pages(reading: Reading, games: Games, fills: Ints, scratch: Ints) -> None:
+def _roll_by_pages(
+    throws: Throws, reading: Reading, games: Games, fills: Ints, scratch: Ints
+) -> None:
     """Every roll of a turn, and the fill that it ends with. Each step is a loop of its own."""
     pages, numbers = reading
-    book, page_size = pages.reshape(pages.size), pages.shape[1] * ROLL_COUNT
+    _, rolls, width = pages.shape
+    book, page_size = pages.reshape(pages.size), rolls * width
     bits, starts = scratch[0], scratch[1]
     for first in range(0, len(fills), _BLOCK):
         end = first + _BLOCK
         streams = games.streams[first:end]
         draws = games.draws[first:end]
-        rolls = games.rolls[first:end]
-        for index in range(len(rolls)):
+        hands = games.hands[first:end]
+        for index in range(len(hands)):
             starts[index] = numbers[np.uint64(first + index)] * page_size
-        for thrown in range(pages.shape[1]):
-            for index in range(len(rolls)):
+        for thrown in range(rolls):
+            for index in range(len(hands)):
                 bits[index] = draw(streams[index], draws[index] + thrown)
-            next_moves = book[page_size - (thrown + 1) * ROLL_COUNT :]
+            next_moves = book[page_size - (thrown + 1) * width :]
             if thrown:
-                _throw_again(bits, next_moves, starts, rolls)
+                serving = throws.serving * (thrown == 1)
+                _throw_again(throws, bits, next_moves, width, serving, starts, hands)
             else:
-                _throw_all(bits, next_moves, starts, rolls)
-        for index in range(len(rolls)):
-            fills[np.uint64(first + index)] = book[starts[index] + rolls[index]]
+                _throw_all(throws, bits, next_moves, starts, hands)
+        for index in range(len(hands)):
+            fills[np.uint64(first + index)] = book[starts[index] + hands[index]]
 
 
 @separate_part
-def _throw_all(bits: Ints, next_moves: Ints, starts: Ints, rolls: Ints) -> None:
-    for index in range(len(rolls)):
-        roll = rolls[index] = _landing(bits[index], 0, 0)
-        prefetch(next_moves, starts[index] + roll)
+def _throw_all(throws: Throws, bits: Ints, next_moves: Ints, starts: Ints, hands: Ints) -> None:
+    count = throws.counts[0]
+    for index in range(len(hands)):
+        hand = hands[index] = throws.landings[np.uint64(below(bits[index], count))]
+        prefetch(next_moves, starts[index] + hand)
 
 
 @separate_part
-def _throw_again(bits: Ints, next_moves: Ints, starts: Ints, rolls: Ints) -> None:
-    keeps = next_moves[ROLL_COUNT:]
-    for index in range(len(rolls)):
-        start, roll = starts[index], rolls[index]
-        roll = rolls[index] = _landing(bits[index], keeps[start + roll], roll)
-        prefetch(next_moves, start + roll)
+def _throw_again(
+    throws: Throws,
+    bits: Ints,
+    next_moves: Ints,
+    width: int,
+    serving: int,
+    starts: Ints,
+    hands: Ints,
+) -> None:
+    keeps = next_moves[width:]
+    for index in range(len(hands)):
+        start, hand = starts[index], hands[index]
+        hand = hands[index] = _landing(throws, bits[index], keeps[start + hand], hand + serving)
+        prefetch(next_moves, start + hand)
 
 
 @kernel
@@ -221,11 +257,11 @@ def _fill_boxes(game: Game, yahtzee_box: int, fills: Ints, games: Games) -> None
         fill, card = fills[index], cards[index]
         bonus = bonus_for(game, uppers[index], game.fill_upper[fill])
         games.scores[index] += points_for(game, card, fill) + bonus
-        if FIVE_OF[games.rolls[index]] and game.fill_flips[fill] & yahtzee_box:
+        if game.five_of[games.hands[index]] and game.fill_flips[fill] & yahtzee_box:
             games.yahtzees[index] = 1
     for index in range(len(fills)):
         fill = fills[index]
-        card = cards[index] = np.uint16(card_after(game, cards[index], fill))
+        card = cards[index] = np.uint32(card_after(game, cards[index], fill))
         upper = uppers[index] = np.uint8(uppers[index] + game.fill_upper[fill])
         games.rows[index] = row_of(game, card, upper)
     for index in range(len(fills)):
@@ -266,11 +302,12 @@ def record_game(
 ) -> tuple[list[list[PlayedTurn]], list[int]]:
     """Each player's turns, and the players in turn order."""
     game, boxes = players[0].game, players[0].rules.boxes
+    sets = sets_of(game)
     turns: list[list[PlayedTurn]] = [[] for _ in players]
     rolls, keeps = list[list[int]](), list[list[int]]()
 
     def watch(player: int, games: Games, rolls_left: int, moves: Ints) -> None:
-        dice, move = list(ROLLS[games.rolls[0]]), int(moves[0])
+        dice, move = list(sets.faces(games.hands[0])), int(moves[0])
         if not rolls_left:
             box, points = boxes[game.fill_box[move]], int(game.fill_points[move])
             extra = int(points_for(game, games.cards[0], move)) - points
@@ -280,9 +317,9 @@ def record_game(
                 PlayedTurn([*rolls, dice], [*keeps], box, points, bonus, extra, score)
             )
             del rolls[:], keeps[:]
-        elif move != STAND:
+        elif move != sets.stand:
             rolls.append(dice)
-            keeps.append(list(KEEPS[move]))
+            keeps.append(list(sets.keeps[move]))
 
     seats = seating.seats(seed_key(seed), trial, trial + 1)
     play_games(players, seed_key(seed), trial, trial + 1, watch, seats)

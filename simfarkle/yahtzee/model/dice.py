@@ -1,147 +1,186 @@
-"""The 462 sets of up to five dice, one turn's arithmetic on them, and what each roll scores.
+"""Every set of up to five or six dice, one turn's arithmetic on them, and what each roll scores.
 
-Keeps are numbered by size, so the last 252 are the rolls: roll r is keep `PARTIAL + r`.
+Keeps are numbered by size, so the last are the rolls: roll r is keep `partial + r`. Five dice have
+210 partial keeps and 252 rolls, and six have 462 of each.
+
+A *hand* is a roll as it is scored. Where a box pays more on the first roll, the dice of a player
+who stands on it are a hand of their own, *served*, and these are numbered after the rolls.
 """
 
 import functools
 import itertools
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.inputs.notation import every_roll
-from simfarkle.yahtzee.keys import STRAIGHTS, box_pays, face_of
+from simfarkle.core.inputs.patterns import Faces, showing
+from simfarkle.yahtzee.boxes import Box, face_of
+from simfarkle.yahtzee.keys import MOST_DICE, boxes_of
 from simfarkle.yahtzee.rules import Rules
 
-Faces = tuple[int, ...]
-
 FACES = range(1, 7)
-KEEPS: list[Faces] = sorted(
-    (keep for size in range(6) for keep in itertools.combinations_with_replacement(FACES, size)),
-    key=lambda keep: (len(keep), len(set(keep))),
-)
-PARTIAL, ROLL_COUNT = 210, 252
-STAND = PARTIAL
-"""In place of a keep's number, so that it fits a byte: all five dice."""
-ROLLS = KEEPS[PARTIAL:]
-KEEP_NUMBER = {keep: number for number, keep in enumerate(KEEPS)}
-ROLL_NUMBER = {roll: number for number, roll in enumerate(ROLLS)}
 
-COUNTS = np.array([[keep.count(face) for face in FACES] for keep in KEEPS])
-"""`[keep, face - 1]`: how many of that face it holds."""
-SIZES, DISTINCT = COUNTS.sum(axis=1), (COUNTS > 0).sum(axis=1)
-WITHIN = np.asarray((COUNTS[PARTIAL:, None] >= COUNTS[:PARTIAL]).all(axis=2))
-"""`[roll, keep]`: whether the roll offers that keep of up to four dice."""
-
-# Counts read as digits in base six: the code of two sets together is the sum of their codes.
-_FACE_CODES = 6 ** np.arange(6)
-_CODES = COUNTS @ _FACE_CODES
-_BY_CODE = np.zeros(6**6, np.uint16)
-_BY_CODE[_CODES] = range(len(KEEPS))
-
-ONE_MORE = _BY_CODE[_CODES[:PARTIAL, None] + _FACE_CODES]
-"""`[keep, face - 1]`: the keep with that die added."""
-ONE_FEWER = np.array(
-    [np.resize(_BY_CODE[_CODES[k] - _FACE_CODES[COUNTS[k] > 0]], 5) for k in range(len(KEEPS))]
-)
-"""`[keep]`: the keep less a die of each of its `DISTINCT` faces, repeated to fill five places."""
-RUN_START = np.append(np.unique(6 * SIZES + DISTINCT, return_index=True)[1], len(KEEPS))
-"""Where each run of keeps with the same size and number of faces begins."""
-
-_SET_SIZES = {"one-pair": 2, "three-of-a-kind": 3, "four-of-a-kind": 4, "yahtzee": 5}
-_RUNS = {
-    "small-straight": ({1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}),
-    "large-straight": ({1, 2, 3, 4, 5}, {2, 3, 4, 5, 6}),
-}
+# Counts read as digits: the code of two sets together is the sum of their codes.
+_FACE_CODES = (MOST_DICE + 1) ** np.arange(6)
 
 
-def keep_numbers(counts: Ints) -> Ints:
-    """The keeps that hold `counts[..., face - 1]`."""
-    return np.asarray(_BY_CODE[counts @ _FACE_CODES])
+class Steps(NamedTuple):
+    """The sets as kernels take them."""
+
+    partial: int
+    rolls: int
+    one_more: Ints
+    """`[keep, face - 1]`: the keep with that die added."""
+    one_fewer: Ints
+    """`[keep]`: the keep less a die of each of its `distinct` faces, repeated to fill a row."""
+    distinct: Ints
+    run_start: Ints
+    """Where each run of keeps with the same size and number of faces begins."""
+    chance: Floats
+    """By roll, on a throw of all the dice."""
 
 
-def landings(keep: int) -> Ints:
-    """The roll that results from each of the 6ⁿ throws of the dice not kept."""
-    thrown = 5 - SIZES[keep]
-    codes = _FACE_CODES[every_roll(thrown) - 1].sum(axis=1) if thrown else np.zeros(1, int)
-    return np.asarray(_BY_CODE[_CODES[keep] + codes] - PARTIAL, np.uint8)
+class DiceSets:
+    def __init__(self, dice: int) -> None:
+        by_size = [itertools.combinations_with_replacement(FACES, n) for n in range(dice + 1)]
+        self.dice = dice
+        self.keeps: list[Faces] = sorted(
+            itertools.chain(*by_size), key=lambda keep: (len(keep), len(set(keep)))
+        )
+        self.counts: Ints = np.array([[keep.count(face) for face in FACES] for keep in self.keeps])
+        """`[keep, face - 1]`: how many of that face it holds."""
+        self.sizes: Ints = self.counts.sum(axis=1)
+        self.partial = int((self.sizes < dice).sum())
+        self.stand = self.partial
+        """In place of a keep's number: all the dice."""
+        self.rolls, self.held = self.keeps[self.partial :], self.counts[self.partial :]
+        self.keep_number = {keep: number for number, keep in enumerate(self.keeps)}
+        self.roll_number = {roll: number for number, roll in enumerate(self.rolls)}
+        self._codes = self.counts @ _FACE_CODES
+        self._by_code = np.zeros(_FACE_CODES[-1] * (MOST_DICE + 1), np.uint16)
+        self._by_code[self._codes] = range(len(self.keeps))
+        self.thrown = self.landings(0)
+        """The roll that each of the 6ⁿ throws of all the dice is."""
+        self.chance: Floats = np.bincount(self.thrown) / 6**dice
+        self.steps = self._steps()
+
+    def _steps(self) -> Steps:
+        distinct = (self.counts > 0).sum(axis=1)
+        faces = np.argsort(self.counts == 0, axis=1, kind="stable")
+        faces = np.take_along_axis(faces, np.arange(6) % np.maximum(distinct, 1)[:, None], axis=1)
+        runs = np.unique(7 * self.sizes + distinct, return_index=True)[1]
+        return Steps(
+            partial=self.partial,
+            rolls=len(self.rolls),
+            one_more=self._by_code[self._codes[: self.partial, None] + _FACE_CODES],
+            one_fewer=self._by_code[np.maximum(self._codes[:, None] - _FACE_CODES[faces], 0)],
+            distinct=distinct,
+            run_start=np.append(runs, len(self.keeps)),
+            chance=self.chance,
+        )
+
+    @functools.cached_property
+    def within(self) -> Bools:
+        """`[roll, keep]`: whether the roll offers that partial keep."""
+        return np.asarray((self.held[:, None] >= self.counts[: self.partial]).all(axis=2))
+
+    def numbers(self, counts: Ints) -> Ints:
+        """The keeps that hold `counts[..., face - 1]`."""
+        return np.asarray(self._by_code[counts @ _FACE_CODES])
+
+    def landings(self, keep: int) -> Ints:
+        """The roll that results from each of the 6ⁿ throws of the dice not kept."""
+        thrown = self.dice - self.sizes[keep]
+        codes = _FACE_CODES[every_roll(thrown) - 1].sum(axis=1) if thrown else np.zeros(1, int)
+        return np.asarray(self._by_code[self._codes[keep] + codes] - self.partial, np.uint16)
+
+    def faces(self, hand: int) -> Faces:
+        return self.rolls[hand % len(self.rolls)]
+
+    def keep_values(self, roll_values: Floats) -> Floats:
+        """`[keep, ...]`: the mean of `roll_values[roll, ...]` after rolling the other dice."""
+        values = np.empty((len(self.keeps), *roll_values.shape[1:]))
+        values[self.partial :] = roll_values
+        for size in reversed(range(self.dice)):
+            keeps = np.flatnonzero(size == self.sizes)
+            values[keeps] = values[self.steps.one_more[keeps]].sum(axis=1) / 6
+        return values
+
+    def best_keeps(self, values: Floats) -> Floats:
+        """`[roll, ...]`: the value of its best keep, all the dice included."""
+        best = values.copy()
+        for size in range(self.dice):
+            keeps = np.flatnonzero(size == self.sizes)
+            for larger in self.steps.one_more[keeps].T:
+                best[larger] = np.maximum(best[larger], best[keeps])
+        return best[self.partial :]
+
+    def turn_values(self, hand_values: Floats, rolls: int) -> Floats:
+        """`[rolls left - 1, keep, ...]`: each keep's value under best play."""
+        count = len(self.rolls)
+        values = np.empty((rolls - 1, len(self.keeps), *hand_values.shape[1:]))
+        for stage in range(rolls - 1):
+            later = self.best_keeps(values[stage - 1]) if stage else hand_values[:count]
+            values[stage] = self.keep_values(later)
+        if len(hand_values) > count:
+            values[-1, self.partial :] = hand_values[count:]
+        return values
+
+    def whole_turn(self, hand_values: Floats, rolls: int) -> Floats:
+        """Its value before the first roll."""
+        values = self.turn_values(hand_values, rolls)
+        return self.keep_values(self.best_keeps(values[-1]) if rolls > 1 else hand_values)[0]  # type: ignore[no-any-return]
 
 
-THROWN = landings(0)
-"""The roll that each of the 7,776 throws of five dice is."""
-ROLL_CHANCE = np.bincount(THROWN) / 6**5
+dice_sets = functools.cache(DiceSets)
 
 
-def keep_values(roll_values: Floats) -> Floats:
-    """`[keep, ...]`: the mean of `roll_values[roll, ...]` after keeping it and rolling the rest."""
-    values = np.empty((len(KEEPS), *roll_values.shape[1:]))
-    values[PARTIAL:] = roll_values
-    for size in reversed(range(5)):
-        keeps = np.flatnonzero(size == SIZES)
-        values[keeps] = values[ONE_MORE[keeps]].sum(axis=1) / 6
-    return values
+def serves(rules: Rules) -> bool:
+    """Whether served hands are told apart."""
+    return rules.rolls > 1 and any(box.first_roll for box in boxes_of(rules).values())
 
 
-def best_keeps(values: Floats) -> Floats:
-    """`[roll, ...]`: the value of its best keep, all five dice included."""
-    best = values.copy()
-    for size in range(5):
-        keeps = np.flatnonzero(size == SIZES)
-        for larger in ONE_MORE[keeps].T:
-            best[larger] = np.maximum(best[larger], best[keeps])
-    return best[PARTIAL:]
+def wanted_by(box: Box) -> Ints:
+    """`[set, face - 1]`: the dice of each way to show one of its patterns."""
+    sets = [dice for pattern in box.dice for dice in showing(pattern)] or [()]
+    return np.array([[dice.count(face) for face in FACES] for dice in sets])
 
 
-def turn_values(roll_values: Floats, rerolls: int) -> Floats:
-    """`[rolls left - 1, keep, ...]`: each keep's value under best play, from the last roll's."""
-    values = np.empty((rerolls, len(KEEPS), *roll_values.shape[1:]))
-    for stage in range(rerolls):
-        values[stage] = keep_values(best_keeps(values[stage - 1]) if stage else roll_values)
-    return values
+def _shown(dice: int, box: Box) -> Bools:
+    """`[roll, set]`: whether the roll makes the box with that set of `wanted_by`."""
+    held, barred = dice_sets(dice).held, [str(face) not in box.only for face in FACES]
+    shown = (held[:, None] >= wanted_by(box)).all(axis=2)
+    return np.asarray(shown & ~held[:, barred].any(axis=1, keepdims=True))
 
 
-def _repeated(dice: Faces, times: int) -> list[int]:
-    return sorted(face for face in set(dice) if dice.count(face) >= times)
+def fitting(dice: int, box: Box) -> Bools:
+    """By roll: whether it makes what the box asks for."""
+    return np.asarray(_shown(dice, box).any(axis=1))
 
 
-def fits(rules: Rules, box: str, dice: Faces) -> bool:
-    """Whether the dice make what the box asks for."""
-    if box in _SET_SIZES:
-        return bool(_repeated(dice, _SET_SIZES[box]))
-    if box in STRAIGHTS:
-        runs = _RUNS[box]
-        if rules.straights == "fixed":
-            runs = (_RUNS["large-straight"][STRAIGHTS.index(box)],)
-        return any(run <= set(dice) for run in runs)
-    if box == "full-house" and len(set(dice)) == 1:
-        return rules.five_alike_full_house
-    if box in ("two-pairs", "full-house"):
-        return len(_repeated(dice, 2)) == 2 and (box == "two-pairs" or len(set(dice)) == 2)
-    return box == "chance" or face_of(box) in dice
-
-
-def full_points(rules: Rules, box: str, dice: Faces) -> int:
-    """What the box pays for dice that fit it, or for a joker."""
-    if face := face_of(box):
-        return face * dice.count(face)
-    if box == "two-pairs":
-        pairs = _repeated(dice, 2)
-        return 2 * (pairs[0] + pairs[-1])
-    pays = box_pays(rules, box)
-    if pays == "matching":
-        return _SET_SIZES[box] * _repeated(dice, _SET_SIZES[box])[-1]
-    return sum(dice) if pays == "sum" else int(pays)
+def _points(dice: int, box: Box, is_first_roll: bool) -> Ints:
+    """By roll."""
+    shown, points = _shown(dice, box), box.points
+    by_word: dict[object, Any] = {
+        "sum": dice_sets(dice).held @ FACES,
+        "matching": (shown * (wanted_by(box) @ FACES)).max(axis=1),
+    }
+    paid = by_word.get(points, points) + box.plus + box.first_roll * is_first_roll
+    return np.asarray(shown.any(axis=1) * paid)
 
 
 @functools.lru_cache(maxsize=64)
 def points_table(rules: Rules) -> Ints:
-    """`[joker, roll, box]`: the points. As a joker, five of a kind fit every box."""
-    plain = [
-        [full_points(rules, box, dice) if fits(rules, box, dice) else 0 for box in rules.boxes]
-        for dice in ROLLS
-    ]
-    table = np.array([plain, plain], np.int64)
-    for number, dice in enumerate(ROLLS):
-        if len(set(dice)) == 1:
-            table[1, number] = [full_points(rules, box, dice) for box in rules.boxes]
-    return table
+    """`[joker, hand, box]`: the points. As a joker, five alike make any built-in lower box."""
+    dice, own, columns = rules.dice, dict(rules.own_boxes), []
+    firsts = (False, True) if serves(rules) else (rules.rolls == 1,)
+    is_yahtzee = np.tile(dice_sets(dice).held.max(axis=1) == dice, len(firsts))
+    for name, box in boxes_of(rules).items():
+        plain = joker = np.concatenate([_points(dice, box, first) for first in firsts])
+        if name not in own and not face_of(name) and box.dice:
+            alike = _points(dice, box._replace(dice=("A" * len(box.dice[0]),)), False)
+            joker = np.where(is_yahtzee, np.tile(alike, len(firsts)), plain)
+        columns.append([plain, joker])
+    return np.ascontiguousarray(np.transpose(columns, (1, 2, 0)), np.int64)

@@ -19,27 +19,26 @@ from simfarkle.core.inputs.parsing import (
     plain_name,
 )
 from simfarkle.core.report.phrases import counted, listed
-from simfarkle.yahtzee.keys import UPPER, Boxes, parse_boxes
+from simfarkle.yahtzee.boxes import UPPER, Boxes, parse_boxes
 from simfarkle.yahtzee.model.dice import points_table
 from simfarkle.yahtzee.model.tables import (
-    FIVE_OF,
-    MOST_UPPER,
     box_bit,
     boxes_left,
     empty_card,
     game_tables,
+    hand_of,
     legal_fills,
     possible_subtotals,
 )
 from simfarkle.yahtzee.rules import Rules
-
-_IS_YAHTZEE = (FIVE_OF > 0).tolist()
+from simfarkle.yahtzee.wording import held_yahtzee
 
 RivalLike = str | Mapping[str, Any]
 Rivals = Iterable[RivalLike] | RivalLike
 """Each as `"score=210; open=chance,full-house; upper=55; has-yahtzee"`, or a dict of those keys."""
 
 _KEYS = ("score", "open", "filled", "upper", "has-yahtzee")
+_ANOTHER_KEY = re.compile(r"(score|open|filled|upper|yahtzee)\s*=", re.IGNORECASE)
 _EXAMPLE = 'as in "score=210; open=chance,full-house; upper=55"'
 
 
@@ -80,8 +79,8 @@ def parse_scorecard(
             raise SimfarkleError("These rules have no Yahtzee box. Leave out --has-yahtzee.")
         if "yahtzee" in boxes:
             raise SimfarkleError(
-                f"--has-yahtzee says that the Yahtzee box holds {rules.yahtzee}, but it is open. "
-                "List it as filled, or leave out --has-yahtzee."
+                f"--has-yahtzee says that the Yahtzee box holds {held_yahtzee(rules)}, but it is "
+                "open. List it as filled, or leave out --has-yahtzee."
             )
         card |= game.yahtzee_bit if rules.yahtzee_bonus else 0
     return Scorecard(card, _parse_upper(rules, card, upper), upper is not None, holds)
@@ -95,7 +94,7 @@ def _parse_open(rules: Rules, open: Boxes | None, filled: Boxes | None) -> tuple
         raise SimfarkleError(
             f"{listed(both)} cannot be both open and filled. Give --open or --filled, not both."
         )
-    if filled is not None and boxes != rest:
+    if filled is not None and set(boxes) != set(rest):
         missing = listed([box for box in rest if box not in boxes])
         raise SimfarkleError(
             f"Give --open or --filled, not both: {missing} would be neither open nor filled."
@@ -114,7 +113,7 @@ def _parse_upper(rules: Rules, card: int, upper: Count | None) -> int:
                 f"Give the points in {listed(filled)} as --upper."
             )
         return 0
-    subtotal = parse_count(upper, "upper", 0, MOST_UPPER)
+    subtotal = parse_count(upper, "upper", 0, rules.dice * sum(range(7)))
     if subtotal in possible:
         return subtotal
     if not filled:
@@ -135,35 +134,40 @@ def nearest(possible: Ints, points: int) -> str:
 
 
 @functools.lru_cache(maxsize=16)
-def _plain_fills(rules: Rules) -> tuple[list[dict[str, int]], list[int]]:
+def _plain_fills(rules: Rules) -> tuple[list[dict[str, int]], list[int], set[int]]:
+    """By hand, each box's fill; each fill's points; and the hands that have rules of their own."""
     game = game_tables(rules)
-    by_roll = [dict(zip(rules.boxes, fills, strict=True)) for fills in game.fill_of[0].tolist()]
-    return by_roll, game.fill_points.tolist()
+    by_hand = [dict(zip(rules.boxes, fills, strict=True)) for fills in game.fill_of[0].tolist()]
+    return by_hand, game.fill_points.tolist(), set(game.yahtzees.tolist())
 
 
 class Sheet:
-    __slots__ = ("_fills", "_points", "card", "open", "rules")
+    __slots__ = ("_fills", "_points", "_yahtzees", "card", "open", "rules")
 
     def __init__(self, rules: Rules, card: int) -> None:
         self.rules, self.card, self.open = rules, card, open_boxes(rules, card)
-        self._fills, self._points = _plain_fills(rules)
+        self._fills, self._points, self._yahtzees = _plain_fills(rules)
 
-    def _yahtzee_fills(self, roll: int) -> dict[str, int]:
-        fills, legal = legal_fills(game_tables(self.rules), self.card, roll)
+    def scored(self, roll: int, rolls_left: int) -> int:
+        """The hand that the roll is, if it is scored now."""
+        return int(hand_of(game_tables(self.rules), roll, rolls_left)) if rolls_left else roll
+
+    def _yahtzee_fills(self, hand: int) -> dict[str, int]:
+        fills, legal = legal_fills(game_tables(self.rules), self.card, hand)
         return {box: int(fills[i]) for i, box in enumerate(self.rules.boxes) if legal[i]}
 
-    def options(self, roll: int) -> dict[str, int]:
+    def options(self, hand: int) -> dict[str, int]:
         points = self._points
-        if _IS_YAHTZEE[roll]:
-            return {box: points[fill] for box, fill in self._yahtzee_fills(roll).items()}
-        fills = self._fills[roll]
+        if hand in self._yahtzees:
+            return {box: points[fill] for box, fill in self._yahtzee_fills(hand).items()}
+        fills = self._fills[hand]
         return {box: points[fills[box]] for box in self.open}
 
-    def fill(self, roll: int, box: str) -> int | None:
-        """None for a box that the roll may not fill."""
-        if _IS_YAHTZEE[roll]:
-            return self._yahtzee_fills(roll).get(box)
-        return self._fills[roll][box] if box in self.open else None
+    def fill(self, hand: int, box: str) -> int | None:
+        """None for a box that the hand may not fill."""
+        if hand in self._yahtzees:
+            return self._yahtzee_fills(hand).get(box)
+        return self._fills[hand][box] if box in self.open else None
 
 
 def check_score(rules: Rules, scorecard: Scorecard, score: int) -> None:
@@ -198,11 +202,12 @@ def _scores(rules: Rules, scorecard: Scorecard, has_yahtzee: bool) -> Ints:
     scores = scores + rules.upper_bonus * (scores >= rules.upper_threshold)
     points = points_table(rules)[: 2 if rules.joker != "none" and "yahtzee" in filled else 1]
     for box in filled:
-        held = np.unique(points[:, :, rules.boxes.index(box)])
+        held = points[:, :, rules.boxes.index(box)]
         if box == "yahtzee":
-            held = has_yahtzee * (rules.yahtzee + rules.yahtzee_bonus * np.arange(len(filled)))
+            bonuses = has_yahtzee * rules.yahtzee_bonus * np.arange(len(filled))
+            held = np.add.outer(held[0, (game.five_of > 0) == has_yahtzee], bonuses)
         if box not in UPPER:
-            scores = np.add.outer(np.unique(scores), held)
+            scores = np.add.outer(np.unique(scores), np.unique(held))
     return np.unique(scores)
 
 
@@ -273,7 +278,7 @@ def _items(rival: Any) -> Iterable[tuple[object, object]]:
     for part in filter(None, map(str.strip, rival.split(";"))):
         name, equals, value = part.partition("=")
         is_switch = not equals and plain_name(name).startswith("has")
-        if part.count("=") != 1 and not is_switch:
+        if not is_switch and (not equals or _ANOTHER_KEY.search(value)):
             raise SimfarkleError(
                 f"Cannot read {quoted(part)}. Write key=value, with semicolons between, {_EXAMPLE}."
             )

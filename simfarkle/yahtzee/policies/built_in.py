@@ -10,7 +10,7 @@ from simfarkle.core.inputs.parsing import Count, parse_count, parse_switch
 from simfarkle.core.policies.base import GamePolicy, built_in_method, is_ours
 from simfarkle.core.policies.loading import Catalogue, Kind
 from simfarkle.yahtzee.engine.interface import Player, new_games, place
-from simfarkle.yahtzee.model.dice import KEEPS, STAND
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.tables import game_tables
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer
 from simfarkle.yahtzee.policies.own_players import OwnPlayer
@@ -37,9 +37,10 @@ class Policy(GamePolicy):
     _player: _Maker = OptimalPlayer
 
     def keep(self, turn: Turn) -> Dice:
-        """The dice to keep, such as `[6, 6]`: from none of `turn.dice` to all five."""
-        move = _move(self._player, turn, turn.rolls_left) if turn.rolls_left else STAND
-        return turn.dice if move == STAND else KEEPS[move]
+        """The dice to keep, such as `[6, 6]`: from none of `turn.dice` to all of them."""
+        sets = dice_sets(len(turn.dice))
+        move = _move(self._player, turn, turn.rolls_left) if turn.rolls_left else sets.stand
+        return turn.dice if move == sets.stand else sets.keeps[move]
 
     def box(self, turn: Turn) -> str:
         """The box to fill, one of `turn.options`."""
@@ -142,7 +143,8 @@ def _move(make: _Maker, turn: Turn, rolls_left: int) -> int:
     if isinstance(player, ToWinPlayer):
         standings += turn._rivals[:, :3].tolist()
     games, *rivals = (place(player.game, new_games(player.game, 1), *each) for each in standings)
-    games.streams[0], games.rolls[0] = hash((card, turn.score, turn._roll)) % 2**64, turn._roll
+    hand = turn._hand if rolls_left else turn._sheet.scored(turn._hand, turn.rolls_left)
+    games.streams[0], games.hands[0] = hash((card, turn.score, turn._hand)) % 2**64, hand
     return int(player.begin_turn(games, rivals)(rolls_left)[0])
 
 

@@ -19,7 +19,7 @@ from simfarkle.core.run.cache import Arrays, cached
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.interface import Games, Player
 from simfarkle.yahtzee.engine.simulate import play_games
-from simfarkle.yahtzee.model.dice import PARTIAL, ROLL_CHANCE, ROLL_COUNT, WITHIN, turn_values
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
 from simfarkle.yahtzee.policies.card_lines import (
     NO_FIT,
@@ -34,7 +34,7 @@ from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.value.points import best_fills, fill_worths
 
 MOST_OPENING_LINES, MOST_LATER_LINES = 13, 15
-_FIT_VERSION = 3
+_FIT_VERSION = 4
 _TURNS = 10_000
 _PIECE = 500
 # A line must save this many points a game to earn its place on the page.
@@ -46,9 +46,9 @@ class _Turns(NamedTuple):
     cards: Ints
     uppers: Ints
     rolls: Ints
-    """`[turn, rolls left]`"""
+    """`[turn, rolls left]`; with none left, the hand."""
     losses: Floats
-    """`[turn, rolls left - 1, keep or STAND]`"""
+    """`[turn, rolls left - 1, keep or stand]`"""
 
 
 class CardPlayer(PlanPlayer):
@@ -78,9 +78,10 @@ def _plan(rules: Rules, fitted: Arrays) -> Plan:
 
 
 def opening_losses(rules: Rules) -> Floats:
-    """`[roll, keep or STAND]`: what it loses on the game's first roll."""
-    cards = np.full(ROLL_COUNT, empty_card(game_tables(rules)))
-    rolls = np.repeat(np.arange(ROLL_COUNT)[:, None], rules.rolls, axis=1)
+    """`[roll, keep or stand]`: what it loses on the game's first roll."""
+    game = game_tables(rules)
+    cards = np.full(game.steps.rolls, empty_card(game))
+    rolls = np.repeat(np.arange(len(cards))[:, None], rules.rolls, axis=1)
     return _keep_losses(rules, cards, 0 * cards, rolls)[:, -1]
 
 
@@ -103,8 +104,9 @@ def _fit(rules: Rules) -> Arrays:
 def _fit_opening(rules: Rules) -> Ints:
     if rules.rolls == 1:
         return _NO_LINES
-    position = empty_card(game_tables(rules)), rules.rolls - 1, np.arange(ROLL_COUNT)
-    losses = opening_losses(rules) * ROLL_CHANCE[:, None]
+    game = game_tables(rules)
+    position = empty_card(game), rules.rolls - 1, np.arange(game.steps.rolls)
+    losses = opening_losses(rules) * game.steps.chance[:, None]
     costs = line_costs(rules, opening_lines(rules), position, losses)
     return fit_list(costs, losses[:, 0], MOST_OPENING_LINES, _OPENING_WORTH)
 
@@ -122,16 +124,18 @@ def _fit_later(rules: Rules, turns: _Turns) -> Ints:
 
 
 def sample_turns(player: Player, seed: int, games: int) -> tuple[Ints, Ints, Ints]:
-    """Every turn's card, upper subtotal and `[turn, rolls left]` roll."""
+    """Every turn's card, upper subtotal and `[turn, rolls left]` roll; with none left, its hand."""
     seen = []
 
     def watch(seat: int, side: Games, rolls_left: int, moves: Ints) -> None:
-        seen.append(np.array([side.cards, side.uppers, side.rolls], np.int64))
+        seen.append(np.array([side.cards, side.uppers, side.hands], np.int64))
 
     play_games([player], seed_key(seed), 0, games, watch)
     by_roll = [np.hstack(seen[first :: player.game.rolls]) for first in range(player.game.rolls)]
     cards, uppers, _ = by_roll[0]
-    return cards, uppers, np.stack([positions[2] for positions in reversed(by_roll)], axis=1)
+    hands = np.stack([positions[2] for positions in reversed(by_roll)], axis=1)
+    hands[:, 1:] %= player.game.steps.rolls
+    return cards, uppers, hands
 
 
 def _sample(player: Player, seed: int) -> _Turns:
@@ -143,9 +147,11 @@ def _sample(player: Player, seed: int) -> _Turns:
 
 def _keep_losses(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Floats:
     last = best_fills(game_tables(rules), cards, fill_worths(rules, cards, uppers))
-    values = turn_values(last, rules.rolls - 1).transpose(2, 0, 1)
-    standing = np.take_along_axis(values, PARTIAL + rolls[:, 1:, None], axis=2)
-    offered = np.concatenate([values[:, :, :PARTIAL] * WITHIN[rolls[:, 1:]], standing], axis=2)
+    sets = dice_sets(rules.dice)
+    values = sets.turn_values(last, rules.rolls).transpose(2, 0, 1)
+    standing = np.take_along_axis(values, sets.partial + rolls[:, 1:, None], axis=2)
+    kept = values[:, :, : sets.partial] * sets.within[rolls[:, 1:]]
+    offered = np.concatenate([kept, standing], axis=2)
     losses: Floats = offered.max(axis=2, keepdims=True) - offered
     return losses
 

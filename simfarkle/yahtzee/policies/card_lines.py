@@ -12,27 +12,20 @@ import numpy as np
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.notation import dice_text
-from simfarkle.core.report.phrases import listed
-from simfarkle.yahtzee.keys import PAIRS, SETS, STRAIGHTS, box_label, upper_faces
-from simfarkle.yahtzee.model.dice import (
-    COUNTS,
-    PARTIAL,
-    ROLL_COUNT,
-    ROLLS,
-    STAND,
-    fits,
-    keep_numbers,
-)
-from simfarkle.yahtzee.model.tables import bits_of, box_bit
-from simfarkle.yahtzee.rules import NUMBERS, Rules
+from simfarkle.core.report.phrases import listed, number_word
+from simfarkle.yahtzee.boxes import ANY_FACE, BUILT_IN, PAIRS, SETS, STRAIGHTS, Box, box_label
+from simfarkle.yahtzee.keys import boxes_of, upper_faces
+from simfarkle.yahtzee.model.dice import DiceSets, dice_sets, fitting, wanted_by
+from simfarkle.yahtzee.model.tables import bits_of, box_bit, game_tables
+from simfarkle.yahtzee.rules import Rules
 
-NO_FIT = 255
+NO_FIT = 2**16 - 1
 TIE_RULE = "If a line fits in two ways, keep the face that you have most of, then the higher dice."
 _TWO_PAIRS = "Two pairs or a full house"
 
-HELD = COUNTS[PARTIAL:]
 FACES = np.arange(1, 7)
-_ALIKE = ("", "Any die", "Two or more alike", "Three or more alike", "Four or more alike")
+_ALIKE = ("", "Any die", *(f"{n} or more alike" for n in ("Two", "Three", "Four", "Five")))
+_HOUSE = Box(("AAABB",))
 _STRAIGHT_AIMS = (STRAIGHTS, STRAIGHTS[:1], STRAIGHTS[1:])
 _SET_AIMS = (
     (),
@@ -51,7 +44,7 @@ class Pattern:
     seen: str
     action: str
     keeps: Ints
-    """`[open boxes among those it reads, roll]`: the keep, `STAND` or `NO_FIT`."""
+    """`[open boxes among those it reads, roll]`: the keep, `stand` or `NO_FIT`."""
     aims: Sequence[tuple[str, ...]]
     """The sets of boxes that it might serve."""
     reads: tuple[str, ...] = ()
@@ -78,7 +71,7 @@ class KeepLine:
         applies = applies & ((np.minimum(rolls_left, 2) == self.rolls_left) | (not self.rolls_left))
         bits = [box_bit(rules, box) for box in self.pattern.reads]
         is_open = sum((cards & bit > 0) << place for place, bit in enumerate(bits))
-        return np.where(applies, self.pattern.keeps[is_open, rolls], np.uint8(NO_FIT))
+        return np.where(applies, self.pattern.keeps[is_open, rolls], np.uint16(NO_FIT))
 
 
 def _any_of(boxes: Sequence[str]) -> str:
@@ -87,18 +80,27 @@ def _any_of(boxes: Sequence[str]) -> str:
     return words.replace("three of a kind or four", "three or four")
 
 
-def first_that_fits(lines: Sequence[KeepLine], rules: Rules, *position: Any) -> Ints:
-    """The keeps for these cards, rolls left and rolls. Where no line fits, no die is kept."""
-    keeps = np.zeros(np.broadcast(*position).shape, np.uint8)
+def first_that_fits(
+    lines: Sequence[KeepLine], rules: Rules, cards: Any, rolls_left: Any, hands: Any
+) -> Ints:
+    """The keeps. Where no line fits, no die is kept."""
+    sets, keeps = (
+        dice_sets(rules.dice),
+        np.zeros(np.broadcast(cards, rolls_left, hands).shape, np.uint16),
+    )
+    served, rolls = np.divmod(hands, len(sets.rolls))
     for line in reversed(lines):
-        own = line.keeps(rules, *position)
+        own = line.keeps(rules, cards, rolls_left, rolls)
         np.copyto(keeps, own, where=own != NO_FIT)
+    np.copyto(keeps, np.uint16(sets.stand), where=served > 0)
     return keeps
 
 
 def trimmed(lines: Sequence[KeepLine], rules: Rules) -> list[KeepLine]:
     """The same lines, with no word of a full house in one that no full house gets as far as."""
-    houses = np.flatnonzero((HELD.max(axis=1) == 3) & ((HELD > 0).sum(axis=1) == 2))
+    if game_tables(rules).is_large:
+        return list(lines)
+    houses = np.flatnonzero(fitting(rules.dice, _HOUSE))
     position = np.arange(1 << len(rules.boxes))[:, None, None], np.array([[1], [2]]), houses
     passed, shorter = np.ones(np.broadcast(*position).shape, bool), []
     for line in lines:
@@ -126,21 +128,37 @@ def later_lines(rules: Rules) -> list[KeepLine]:
 
 
 def broad_patterns(rules: Rules) -> list[Pattern]:
-    return [*_sets(rules), *_shapes(rules), *_high_dice()]
+    return [*_sets(rules), *_shapes(rules), *_high_dice(rules), *_towards_own_boxes(rules)]
 
 
 def aims_under(rules: Rules, aims: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """The distinct aims, less the boxes that these rules lack."""
-    return list(dict.fromkeys(tuple(box for box in aim if box in rules.boxes) for aim in aims))
+    """The distinct aims, less the boxes that these rules lack, and with own ones like theirs."""
+    kinds = {name: _kind_of(name, box) for name, box in boxes_of(rules).items()}
+    under = (tuple(box for kind in aim for box in kinds if kinds[box] == kind) for aim in aims)
+    return list(dict.fromkeys(under))
+
+
+def _kind_of(name: str, box: Box) -> str:
+    """The built-in box for which one plays most as for this one, if there is any."""
+    if name in BUILT_IN or not box.dice or box.only != ANY_FACE:
+        return name
+    pattern = box.dice[0]
+    if pattern.isdigit():
+        return "large-straight" if len(set(pattern)) > 4 else name
+    if len(pattern) < 5 or not pattern.isalpha():
+        return name
+    return "yahtzee" if len(set(pattern)) == 1 else "full-house" if "BB" in pattern else name
 
 
 def opening_lines(rules: Rules) -> list[KeepLine]:
     """Every line that could serve for the first roll, when all boxes are open."""
-    patterns = [*_sets(rules, by_box=False), *_shapes(rules), *_high_dice(), *_literals()]
+    patterns = [*_sets(rules, by_box=False), *_shapes(rules), *_high_dice(rules)]
+    patterns += [*_towards_own_boxes(rules, by_box=False), *_literals(rules)]
     return [KeepLine(pattern) for pattern in patterns]
 
 
 def new_pattern(
+    sets: DiceSets,
     seen: str,
     action: str,
     fits: Any,
@@ -148,8 +166,25 @@ def new_pattern(
     aims: Sequence[tuple[str, ...]] = ((),),
     reads: tuple[str, ...] = (),
 ) -> Pattern:
-    keeps = np.where(fits, np.minimum(keep_numbers(kept * fits[..., None]), STAND), NO_FIT)
-    return Pattern(seen, action, keeps.astype(np.uint8).reshape(-1, ROLL_COUNT), aims, reads)
+    keeps = np.where(fits, np.minimum(sets.numbers(kept * fits[..., None]), sets.stand), NO_FIT)
+    return Pattern(seen, action, keeps.astype(np.uint16).reshape(-1, len(sets.rolls)), aims, reads)
+
+
+def _keep_all(count: int, sets: DiceSets) -> str:
+    return f"keep {'all' if count == sets.dice else 'those'} {number_word(count)}"
+
+
+def _nearest(held: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """By roll: the dice that it has of the nearest of these sets, and how many it lacks.
+
+    Of equals: more dice, then those of the faces that it has most of, then higher ones.
+    """
+    shared = np.minimum(held[:, None], wanted)
+    sizes = shared.sum(axis=2)
+    lacking, common = wanted.sum(axis=1) - sizes, (shared * held[:, None]).sum(axis=2)
+    best = np.lexsort((shared @ 7**FACES, common, sizes, -lacking))[:, -1]
+    rolls = np.arange(len(held))
+    return shared[rolls, best], lacking[rolls, best]
 
 
 def _commonest(counts: Ints) -> Ints:
@@ -179,115 +214,140 @@ def _alike_in_words(count: int, lowest: int, picky: bool) -> tuple[str, str]:
 
 
 def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
-    faces = upper_faces(rules)
+    sets, faces = dice_sets(rules.dice), upper_faces(rules)
     upper, box_open = rules.boxes[: len(faces)], np.zeros((1 << len(faces), 1, 6), bool)
     box_open[:, 0, np.array(faces, int) - 1] = bits_of(np.arange(len(box_open)), len(faces))
-    yield new_pattern("Five alike", "keep all five", HELD.max(axis=1) == 5, HELD, _SET_AIMS)
-    for count, lowest in itertools.product(range(4, 0, -1), range(1, 7)):
-        enough = HELD * ((count <= HELD) & (lowest <= FACES))
+    held, seen = sets.held, f"{number_word(sets.dice).capitalize()} alike"
+    all_alike = held.max(axis=1) == sets.dice
+    yield new_pattern(sets, seen, _keep_all(sets.dice, sets), all_alike, held, _SET_AIMS)
+    for count, lowest in itertools.product(range(sets.dice - 1, 0, -1), range(1, 7)):
+        enough = held * ((count <= held) & (lowest <= FACES))
         (seen, action), kept = _alike_in_words(count, lowest, False), _commonest(enough)
-        yield new_pattern(seen, action, kept.any(axis=-1), kept, _SET_AIMS)
+        yield new_pattern(sets, seen, action, kept.any(axis=-1), kept, _SET_AIMS)
         if count >= 3 and lowest == 1:
             for high, words in ((5, "5s and 6s"), (4, "4s, 5s and 6s")):
-                both = np.maximum(kept, HELD * (high <= FACES))
+                both, aims = np.maximum(kept, held * (high <= FACES)), (SETS, SETS[:1])
                 action_too = f"keep them, and any {words}"
-                yield new_pattern(seen, action_too, kept.any(axis=-1), both, (SETS, SETS[:1]))
+                yield new_pattern(sets, seen, action_too, kept.any(axis=-1), both, aims)
         if by_box and upper:
             seen, action = _alike_in_words(count, lowest, True)
             kept = _commonest(enough * box_open)
             seen += " whose upper box is open"
-            yield new_pattern(seen, action, kept.any(axis=-1), kept, reads=upper)
+            yield new_pattern(sets, seen, action, kept.any(axis=-1), kept, reads=upper)
 
 
 def _shapes(rules: Rules) -> Iterator[Pattern]:
-    pairs, house = np.minimum(HELD, 2) * (HELD >= 2), (("full-house",),)
-    is_house = (pairs.sum(axis=1) == 4) & ((HELD > 0).sum(axis=1) == 2)
-    if rules.five_alike_full_house and "full-house" in rules.boxes:
-        is_house |= HELD.max(axis=1) == 5
-    yield new_pattern("A full house", "keep all five", is_house, HELD, house)
+    sets, house = dice_sets(rules.dice), (("full-house",),)
+    held, keep_five = sets.held, _keep_all(5, sets)
+    alike_too = rules.five_alike_full_house and "full-house" in rules.boxes
+    kept, lacking = _nearest(held, wanted_by(Box(("AAABB", "AAAAA")) if alike_too else _HOUSE))
+    yield new_pattern(sets, "A full house", keep_five, lacking == 0, kept, house)
     for highest in (1, 2, 3):
-        low = is_house & (HELD[:, :highest] >= 3).any(axis=1)
+        low = (lacking == 0) & (kept[:, :highest] >= 3).any(axis=1)
         triple = listed([f"{face}s" for face in range(1, highest + 1)], "or")
-        yield new_pattern(f"A full house with three {triple}", "keep all five", low, HELD, house)
+        yield new_pattern(sets, f"A full house with three {triple}", keep_five, low, kept, house)
     for lowest in range(1, 5):
-        kept = pairs * (lowest <= FACES)
+        kept, lacking = _nearest(held * (lowest <= FACES), wanted_by(Box(("AABB",))))
         aims = (*house, ("two-pairs",), ("two-pairs", "full-house"))
         seen = two_pairs_in_words(lowest)
-        yield new_pattern(seen, "keep two of each", kept.sum(axis=1) == 4, kept, aims)
+        yield new_pattern(sets, seen, "keep two of each", lacking == 0, kept, aims)
 
-    pair = _commonest(HELD * (HELD >= 2)) > 0
-    highest_other = _commonest(np.minimum(HELD, 1) * ~pair)
+    pair = _commonest(held * (held >= 2)) > 0
+    highest_other = _commonest(np.minimum(held, 1) * ~pair)
     for action, other in (("", 0), (" and the highest die of another face", highest_other)):
         kept = 2 * pair + other
         keep = f"keep two of the commonest face{action}"
-        yield new_pattern(_ALIKE[2], keep, pair.any(axis=1), kept, aims)
+        yield new_pattern(sets, _ALIKE[2], keep, pair.any(axis=1), kept, aims)
+    yield from _runs(rules)
 
-    five = run_pattern("Five in a row", "keep all five", ["12345", "23456"])
+
+def _runs(rules: Rules) -> Iterator[Pattern]:
+    sets = dice_sets(rules.dice)
+    five = run_pattern(sets, "Five in a row", _keep_all(5, sets), ["12345", "23456"])
     # Where each straight takes its own dice, one run may be useless while the other's box is open.
     yield replace(five, aims=()) if rules.straights == "fixed" else five
-    yield run_pattern("Four or more in a row", "keep just four in a row", ["1234", "2345", "3456"])
-    yield run_pattern("2 3 4 5", "keep those four", ["2345"])
-    yield run_pattern(
-        "Three or more in a row", "keep just three in a row", ["123", "234", "345", "456"]
-    )
-    yield run_pattern("2 3 4 or 3 4 5", "keep those three", ["234", "345"])
-    yield run_pattern("A 3 and a 4", "keep those two", ["34"])
+    for seen, action, runs in (
+        ("Four or more in a row", "keep just four in a row", ["1234", "2345", "3456"]),
+        ("2 3 4 5", "keep those four", ["2345"]),
+        ("Three or more in a row", "keep just three in a row", ["123", "234", "345", "456"]),
+        ("2 3 4 or 3 4 5", "keep those three", ["234", "345"]),
+        ("A 3 and a 4", "keep those two", ["34"]),
+    ):
+        yield run_pattern(sets, seen, action, runs)
     for low, high in ((2, 5), (1, 5), (2, 6), (3, 4)):
-        kept = (HELD > 0) & (low <= FACES) & (high >= FACES)
+        kept = (sets.held > 0) & (low <= FACES) & (high >= FACES)
         for least in range(1, high - low + 2):
-            seen = f"{NUMBERS[least].capitalize()} or more different faces from {low} to {high}"
+            seen = f"{number_word(least).capitalize()} or more different faces from {low} to {high}"
             seen = seen.replace("One or more different", "Any")
             action = "keep one of each"
             if least == high - low + 1:
-                seen, action = " ".join(map(str, range(low, high + 1))), "keep all five"
+                seen, action = " ".join(map(str, range(low, high + 1))), _keep_all(5, sets)
                 if least < 5:
                     continue
-            yield new_pattern(seen, action, kept.sum(axis=1) >= least, kept, _STRAIGHT_AIMS)
+            yield new_pattern(sets, seen, action, kept.sum(axis=1) >= least, kept, _STRAIGHT_AIMS)
 
 
-def run_pattern(seen: str, action: str, runs: Sequence[str]) -> Pattern:
-    kept = np.zeros_like(HELD)
+def run_pattern(sets: DiceSets, seen: str, action: str, runs: Sequence[str]) -> Pattern:
+    kept = np.zeros_like(sets.held)
     for run in runs:  # the highest comes last, and so wins
         wanted = np.isin(FACES, list(map(int, run)))
-        kept[(wanted <= HELD).all(axis=1)] = wanted
-    return new_pattern(seen, action, kept.any(axis=1), kept, _STRAIGHT_AIMS)
+        kept[(wanted <= sets.held).all(axis=1)] = wanted
+    return new_pattern(sets, seen, action, kept.any(axis=1), kept, _STRAIGHT_AIMS)
 
 
-def _high_dice() -> Iterator[Pattern]:
+def _high_dice(rules: Rules) -> Iterator[Pattern]:
+    sets, aims = dice_sets(rules.dice), (("chance",), ("three-of-a-kind", "chance"))
     for lowest, words in ((5, "5s or 6s"), (4, "4s, 5s or 6s")):
-        kept = HELD * (lowest <= FACES)
-        aims = (("chance",), ("three-of-a-kind", "chance"))
-        yield new_pattern(f"Any {words}", "keep them all", kept.any(axis=1), kept, aims)
+        kept = sets.held * (lowest <= FACES)
+        yield new_pattern(sets, f"Any {words}", "keep them all", kept.any(axis=1), kept, aims)
 
 
-def _literals() -> Iterator[Pattern]:
+def _towards_own_boxes(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
+    sets = dice_sets(rules.dice)
+    for name, box in rules.own_boxes:
+        if name not in rules.boxes or not (box.dice or box.only != ANY_FACE):
+            continue
+        wanted = wanted_by(box) if box.only == ANY_FACE else sets.held[fitting(sets.dice, box)]
+        kept, lacking = _nearest(sets.held, wanted)
+        label, reads = box_label(name) + ", if it is open" * by_box, (name,) * by_box
+        is_open = np.array([[False], [True]]) if by_box else np.True_
+        made, action = is_open & (lacking == 0), _keep_all(sets.dice, sets)
+        yield new_pattern(sets, f"Dice that make {label}", action, made, sets.held, reads=reads)
+        for most in range(1, int(lacking.max()) + 1):
+            dice = "one die" if most == 1 else f"{number_word(most)} dice"
+            seen, action = f"At most {dice} short of {label}", "keep the dice that count for it"
+            yield new_pattern(sets, seen, action, is_open & (lacking <= most), kept, reads=reads)
+
+
+def _literals(rules: Rules) -> Iterator[Pattern]:
     """Named dice, for the openings that no broad pattern covers."""
-    most, faces = HELD.max(axis=1), (HELD > 0).sum(axis=1)
-    settings = {"No two alike": most == 1, "Just one pair": faces == 4}
-    settings |= {f"Just one pair, of {f}s": (faces == 4) & (HELD[:, f - 1] == 2) for f in FACES}
+    sets = dice_sets(rules.dice)
+    held, one_pair = sets.held, (sets.held > 0).sum(axis=1) == sets.dice - 1
+    settings = {"No two alike": held.max(axis=1) == 1, "Just one pair": one_pair}
+    settings |= {f"Just one pair, of {f}s": one_pair & (held[:, f - 1] == 2) for f in FACES}
     for seen, setting in settings.items():
-        for size in range(1, 5):
+        for size in range(1, sets.dice):
             for named in itertools.combinations(FACES, size):
                 kept, dice = np.isin(FACES, named), " ".join(map(str, named))
-                fits = setting & (kept <= HELD).all(axis=1)
+                fits = setting & (kept <= held).all(axis=1)
                 if fits.any():
                     having = f"with a {dice}" if size == 1 else f"with {dice}"
                     action = f"keep one {dice}" if size == 1 else f"keep {dice}"
-                    yield new_pattern(f"{seen}, {having}", action, fits, kept)
+                    yield new_pattern(sets, f"{seen}, {having}", action, fits, kept)
     for face in FACES:
-        kept = HELD * (face == FACES)
-        fits = (faces == 4) & (kept.sum(axis=1) == 2)
-        yield new_pattern(f"Just one pair, of {face}s", "keep the pair", fits, kept)
-    for roll, held in zip(ROLLS, HELD, strict=True):
-        if held.max() in (2, 3):
-            alike, fits = _commonest(held), (held == HELD).all(axis=1)
+        kept = held * (face == FACES)
+        fits = one_pair & (kept.sum(axis=1) == 2)
+        yield new_pattern(sets, f"Just one pair, of {face}s", "keep the pair", fits, kept)
+    for roll, own in zip(sets.rolls, held, strict=True):
+        if own.max() in (2, 3):
+            alike, fits = _commonest(own), (own == held).all(axis=1)
             action = f"keep the {alike.argmax() + 1}s"
-            yield new_pattern(f"Exactly {dice_text(roll)}", action, fits, alike)
+            yield new_pattern(sets, f"Exactly {dice_text(roll)}", action, fits, alike)
 
 
 def short_lines(rules: Rules) -> list[KeepLine]:
-    hands = [*_made(rules), *_straights(rules), *_paired()]
-    others = [*broad_patterns(rules), _richest()]
+    hands = [*_made(rules), *_straights(rules), *_paired(rules)]
+    others = [*broad_patterns(rules), _richest(rules)]
     # A hand that is good enough to settle for may not be good enough to aim at.
     last = [(pattern, 1, ", with one roll left") for pattern in hands if rules.rolls > 2]
     return [
@@ -298,45 +358,50 @@ def short_lines(rules: Rules) -> list[KeepLine]:
 
 
 def _made(rules: Rules) -> Iterator[Pattern]:
-    """Hands that take all five dice."""
+    """Hands that take five dice or more."""
+    sets, on_card = dice_sets(rules.dice), boxes_of(rules)
     straights = STRAIGHTS if rules.straights == "fixed" else STRAIGHTS[1:]
-    hands = [box for box in ("full-house", *straights, "yahtzee") if box in rules.boxes]
-    for count in range(1, len(hands) + 1):
-        for boxes in itertools.combinations(hands, count):
-            made = np.array([[fits(rules, box, dice) for dice in ROLLS] for box in boxes])
-            wanted = bits_of(np.arange(1 << count), count) @ made
+    kinds = [
+        hand for hand in ("full-house", *straights, "yahtzee") if aims_under(rules, [(hand,)])[0]
+    ]
+    for count in range(1, len(kinds) + 1):
+        for boxes in aims_under(rules, list(itertools.combinations(kinds, count))):
+            made = np.array([fitting(sets.dice, on_card[box]) for box in boxes])
+            wanted = bits_of(np.arange(1 << len(boxes)), len(boxes)) @ made
             either = STRAIGHTS if set(STRAIGHTS) <= set(boxes) else ()
             names = list(dict.fromkeys("straight" if b in either else box_label(b) for b in boxes))
-            seen = f"A {listed(names, 'or')} whose box is open"
-            yield new_pattern(seen, "keep all five", wanted, HELD, reads=boxes)
+            seen, action = f"A {listed(names, 'or')} whose box is open", _keep_all(sets.dice, sets)
+            yield new_pattern(sets, seen, action, wanted, sets.held, reads=boxes)
 
 
 def _straights(rules: Rules) -> Iterator[Pattern]:
+    sets = dice_sets(rules.dice)
     if rules.straights == "runs":
         runs = ["1234", "2345", "3456", "12345", "23456"]
-        yield run_pattern("Four or five in a row", "keep the run", runs)
+        yield run_pattern(sets, "Four or five in a row", "keep the run", runs)
     elif set(STRAIGHTS) & set(rules.boxes):
-        small, large = (HELD > 0) & (FACES < 6), (HELD > 0) & (FACES > 1)
+        small, large = (sets.held > 0) & (FACES < 6), (sets.held > 0) & (FACES > 1)
         nearer = np.where((small.sum(axis=1) > large.sum(axis=1))[:, None], small, large)
         kept = np.array([0 * small, small, large, nearer])
         for least in (4, 3, 2):
-            seen = f"{NUMBERS[least].capitalize()} or more different faces of an open straight"
+            seen = f"{number_word(least).capitalize()} or more different faces of an open straight"
             enough = kept.sum(axis=2) >= least
-            yield new_pattern(seen, "keep one of each", enough, kept, reads=STRAIGHTS)
+            yield new_pattern(sets, seen, "keep one of each", enough, kept, reads=STRAIGHTS)
 
 
-def _paired() -> Iterator[Pattern]:
-    aims = (("full-house",), ("two-pairs", "full-house"))
+def _paired(rules: Rules) -> Iterator[Pattern]:
+    sets, aims = dice_sets(rules.dice), (("full-house",), ("two-pairs", "full-house"))
     for lowest in range(1, 5):
-        kept = HELD * (HELD >= 2) * (lowest <= FACES)
-        both = (kept > 0).sum(axis=1) == 2
+        kept = sets.held * (sets.held >= 2) * (lowest <= FACES)
+        both = (kept > 0).sum(axis=1) >= 2
         seen = two_pairs_in_words(lowest)
-        yield new_pattern(seen, "keep all the matching dice", both, kept, aims)
+        yield new_pattern(sets, seen, "keep all the matching dice", both, kept, aims)
 
 
-def _richest() -> Pattern:
+def _richest(rules: Rules) -> Pattern:
+    sets = dice_sets(rules.dice)
     # Of equal sums, that of more dice: so no two faces tie.
-    richest = (6 * HELD * FACES + HELD).argmax(axis=1)[:, None] + 1
+    richest = (7 * sets.held * FACES + sets.held).argmax(axis=1)[:, None] + 1
     aims = ((), SETS[:1], SETS, (*SETS, "yahtzee"), (*SETS, "yahtzee", "chance"))
-    action = "keep only the face that adds up to most"
-    return new_pattern("Any dice", action, HELD.any(axis=1), HELD * (richest == FACES), aims)
+    action, kept = "keep only the face that adds up to most", sets.held * (richest == FACES)
+    return new_pattern(sets, "Any dice", action, kept.any(axis=1), kept, aims)

@@ -4,25 +4,25 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit.kernels import kernel
 from simfarkle.yahtzee.keys import upper_faces
-from simfarkle.yahtzee.model.dice import ROLL_COUNT
 from simfarkle.yahtzee.model.tables import (
     Game,
-    bits_of,
+    cards_of,
+    count_open,
     empty_card,
     game_tables,
     legal_fills,
     row_of,
 )
 from simfarkle.yahtzee.policies.card_lines import KeepLine, first_that_fits
-from simfarkle.yahtzee.policies.players import BookPlayer
+from simfarkle.yahtzee.policies.players import CardReader
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.value.pages import blank_pages
 from simfarkle.yahtzee.value.points import fill_worths
 
 _WEIGHTS = (1, 2, 3)
@@ -56,11 +56,6 @@ class Prices:
         return np.where(applies, special, game.fill_points - self.usual[game.fill_box]) * 1.0
 
 
-def count_open(game: Game, cards: Ints) -> Ints:
-    counts: Ints = bits_of(cards, game.boxes).sum(axis=1)
-    return counts
-
-
 @dataclass(frozen=True)
 class Plan:
     opening: list[KeepLine]
@@ -71,33 +66,30 @@ class Plan:
         return repr([*(line.text() for line in [*self.opening, *self.later]), self.prices])
 
 
-class PlanPlayer(BookPlayer):
+class PlanPlayer(CardReader):
     def __init__(self, rules: Rules, plan: Plan) -> None:
         super().__init__(rules)
         self._plan = plan
 
     def alike(self, rows: Ints) -> Ints:
         # The card asks only whether the bonus is in play, which it is in all rows but the first.
-        return np.minimum(rows, self.game.first_row[self.row_card[rows]] + 1)
+        return np.minimum(rows, self.game.first_row[cards_of(self.game, rows)] + 1)
 
-    def pages(self, rows: Ints) -> Ints:
-        game, plan, rolls = self.game, self._plan, np.arange(ROLL_COUNT)
-        cards = self.row_card[rows]
-        pages, rerolls, empty = blank_pages(game, len(rows)), game.rolls - 1, empty_card(game)
-        position = cards[:, None, None], np.arange(1, game.rolls)[:, None], rolls
-        pages[:, 1:] = first_that_fits(plan.later, self.rules, *position)
-        if rerolls:
-            opening = first_that_fits(plan.opening, self.rules, empty, rerolls, rolls)
-            pages[cards == empty, rerolls] = opening
+    def keeps(self, cards: Any, rolls_left: Any, hands: Any) -> Ints:
+        game, plan = self.game, self._plan
+        later = first_that_fits(plan.later, self.rules, cards, rolls_left, hands)
+        opening = first_that_fits(plan.opening, self.rules, empty_card(game), game.rolls - 1, hands)
+        is_opening = (cards == empty_card(game)) & (rolls_left == game.rolls - 1)
+        return np.where(is_opening, opening, later)
 
-        fills, legal = legal_fills(game, cards[:, None], rolls)
+    def fills(self, rows: Any, hands: Any) -> Ints:
+        game, prices, cards = self.game, self._plan.prices, cards_of(self.game, rows)
+        fills, legal = legal_fills(game, cards, hands)
         in_play = (rows > game.first_row[cards]).astype(int)
-        early = (count_open(game, cards) >= plan.prices.early).astype(int)
-        by_fill = plan.prices.margins(game).astype(np.int16)
-        margins = by_fill[early[:, None, None], in_play[:, None, None], fills]
-        boxes = np.where(legal, margins, np.iinfo(np.int16).min).argmax(axis=2)
-        pages[:, 0] = np.take_along_axis(fills, boxes[:, :, None], axis=2)[:, :, 0]
-        return pages
+        early = (count_open(game, cards) >= prices.early).astype(int)
+        margins = prices.margins(game).astype(np.int16)[early[..., None], in_play[..., None], fills]
+        boxes = np.where(legal, margins, np.iinfo(np.int16).min).argmax(axis=-1)
+        return np.take_along_axis(fills, boxes[..., None], axis=-1)[..., 0]
 
 
 class _ListSearch:
@@ -165,13 +157,13 @@ def fit_list(
 
 
 def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
-    """The whole-number prices that lose least on these last rolls, among those that give up the
+    """The whole-number prices that lose least on these last hands, among those that give up the
     right boxes first."""
     game = game_tables(rules)
     # Few games take a zero early, yet that is what a reader looks up first: add every such roll.
-    starts = np.repeat(zeroed_cards(rules)[0], _EARLY_COPIES * ROLL_COUNT)
+    starts = np.repeat(zeroed_cards(rules)[0], _EARLY_COPIES * game.steps.rolls)
     cards, uppers = np.append(cards, starts), np.append(uppers, 0 * starts)
-    rolls = np.append(rolls, np.arange(len(starts)) % ROLL_COUNT)
+    rolls = np.append(rolls, np.arange(len(starts)) % game.steps.rolls)
     fills, legal = legal_fills(game, cards, rolls)
     worths = fill_worths(rules, cards, uppers)[fills, np.arange(len(cards))[:, None]]
     in_play = (row_of(game, cards, uppers) > game.first_row[cards])[:, None]

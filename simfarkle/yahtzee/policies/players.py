@@ -9,13 +9,17 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.yahtzee.engine.interface import Decide, Games, NotExactError, Player, Reading
 from simfarkle.yahtzee.engine.simulate import find_pages, pick
-from simfarkle.yahtzee.model.dice import KEEP_NUMBER, ROLL_CHANCE, ROLL_COUNT, ROLLS, STAND
+from simfarkle.yahtzee.model.endgames import too_large
 from simfarkle.yahtzee.model.tables import (
     bits_of,
+    cards_of,
+    count_open,
     empty_card,
     first_alike,
     legal_fills,
+    row_cards,
     row_of,
+    sets_of,
 )
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.estimate import Prospects, whole_prospects, winning_pages
@@ -29,7 +33,10 @@ _PAGES_AT_ONCE = 1024  # few enough to be copied into the book from the processo
 
 
 class BookPlayer(Player):
-    """Its moves depend on the row alone, so each page is written once, when first reached."""
+    """Its moves depend on the row alone, so each page is written once, when first reached.
+
+    A large game has too many pages to keep, and seldom reaches one twice.
+    """
 
     watches_rivals = False
     _TOGETHER = 1
@@ -37,19 +44,25 @@ class BookPlayer(Player):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._stand_in = self.alike(np.arange(len(self.row_card)))
+        if self.game.is_large:
+            return
+        row_card = row_cards(self.game)
+        self._stand_in = self.alike(np.arange(len(row_card)))
         self._distinct = np.flatnonzero(np.bincount(self._stand_in))
-        self._page_of = np.full(len(self.row_card), -1, np.int32)
+        self._page_of = np.full(len(row_card), -1, np.int32)
         # Memory is not taken until it is written, and pages are written in order.
         self._book = blank_pages(self.game, len(self._distinct))
         self._written, self._lock = 0, threading.Lock()
         # Each card's distinct rows, cut into groups that are written together.
-        cards = self.row_card[self._distinct]
+        cards = row_card[self._distinct]
         leads = (np.arange(len(cards)) - np.searchsorted(cards, cards)) % self._TOGETHER == 0
         self._group_starts = np.append(np.flatnonzero(leads), len(cards))
         self._group_of = np.cumsum(leads)[np.searchsorted(self._distinct, self._stand_in)] - 1
 
-    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading:
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading | None:
+        if self.game.is_large:
+            rows, which = np.unique(self.alike(games.rows), return_inverse=True)
+            return Reading(self.pages(rows), which.astype(np.int32))
         numbers = np.empty(len(games.rows), np.int32)
         with self._lock:
             if find_pages(self._page_of, games.rows, numbers):
@@ -73,6 +86,39 @@ class BookPlayer(Player):
         return np.asarray(self._distinct[places[places < self._group_starts[groups + 1, None]]])
 
 
+class CardReader(BookPlayer):
+    """Its moves take no solving, so in a large game it works out only those that it makes."""
+
+    def keeps(self, cards: Any, rolls_left: Any, hands: Any) -> Ints:
+        raise NotImplementedError
+
+    def fills(self, rows: Any, hands: Any) -> Ints:
+        raise NotImplementedError
+
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading | None:
+        return None if self.game.is_large else super().reading(games, rivals)
+
+    def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
+        if not self.game.is_large:
+            return super().begin_turn(games, rivals)
+        cards, rows = games.cards.astype(np.int64), games.rows.astype(np.int64)
+        return lambda left: (
+            self.keeps(cards, left, games.hands) if left else self.fills(rows, games.hands)
+        )
+
+    def pages(self, rows: Ints) -> Ints:
+        game, pages = self.game, blank_pages(self.game, len(rows))
+        cards, which = np.unique(cards_of(game, rows), return_inverse=True)
+        rolls_left, hands = np.arange(1, game.rolls)[:, None], np.arange(game.hands)
+        pages[:, 1:] = self.keeps(cards[:, None, None], rolls_left, hands)[which]
+        pages[:, 0] = self._every_fill(rows)
+        return pages
+
+    def _every_fill(self, rows: Ints) -> Ints:
+        """`[row, hand]`"""
+        return self.fills(rows[:, None], np.arange(self.game.hands))
+
+
 class OptimalPlayer(BookPlayer):
     stored_as, _TOGETHER = "optimal", LANES
 
@@ -81,10 +127,10 @@ class OptimalPlayer(BookPlayer):
         self.values = best_values(rules)
 
     def alike(self, rows: Ints) -> Ints:
-        return first_alike(self.rules)[rows]
+        return first_alike(self.rules, rows)
 
     def pages(self, rows: Ints) -> Ints:
-        return best_pages(self.game, self.row_card[rows], rows, self.values)
+        return best_pages(self.game, cards_of(self.game, rows), rows, self.values)
 
 
 class ToWinPlayer(OptimalPlayer):
@@ -96,14 +142,16 @@ class ToWinPlayer(OptimalPlayer):
     def prepare_for_rivals(self) -> None:
         self._prospects = self._prospects or whole_prospects(self.rules)
 
-    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading:
+    def reading(self, games: Games, rivals: Sequence[Games]) -> Reading | None:
         if not rivals:
             return super().reading(games, rivals)
         order, sides = np.argsort(games.cards), (games, *rivals)
         rows = np.array([side.rows for side in sides], np.int64).T[order]
         scores = np.array([side.scores for side in sides], np.int64).T[order]
         prospects = self._prospects = self._prospects or whole_prospects(self.rules)
-        pages = winning_pages(self.rules, prospects, self.row_card[rows[:, 0]], rows, scores)
+        pages = winning_pages(
+            self.rules, prospects, games.cards[order].astype(np.int64), rows, scores
+        )
         return Reading(pages, np.argsort(order).astype(np.int32))
 
 
@@ -114,14 +162,14 @@ class GreedyPlayer(BookPlayer):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._nothing = np.frombuffer(bytes(8 * len(self.row_card)))
+        self._nothing = np.frombuffer(bytes(8 * int(self.game.first_row[-1])))
 
     def alike(self, rows: Ints) -> Ints:
         out_of_reach = self.game.row_upper[rows] + self.game.fill_upper.max() < self.game.threshold
-        return np.where(out_of_reach, self.game.first_row[self.row_card[rows]], rows)
+        return np.where(out_of_reach, self.game.first_row[cards_of(self.game, rows)], rows)
 
     def pages(self, rows: Ints) -> Ints:
-        return best_pages(self.game, self.row_card[rows], rows, self._nothing)
+        return best_pages(self.game, cards_of(self.game, rows), rows, self._nothing)
 
 
 class TargetPlayer(Player):
@@ -131,6 +179,8 @@ class TargetPlayer(Player):
 
     def __init__(self, rules: Rules, target: int) -> None:
         super().__init__(rules)
+        if self.game.is_large:
+            raise too_large(rules, f"target:{target}", ", as advise --need")
         start, self._most = row_of(self.game, empty_card(self.game), 0), most_to_come(rules)
         self._target, self._for_points = target, OptimalPlayer(rules)
         reach = target if target <= self._most[start] else 1
@@ -150,12 +200,12 @@ class TargetPlayer(Player):
         distinct, which = np.unique(codes, return_inverse=True)
         rows, left = np.divmod(distinct, self._target + 1)
         values = self._for_points.values
-        pages = best_pages(self.game, self.row_card[rows], rows, values, left, self._table)
+        pages = best_pages(self.game, cards_of(self.game, rows), rows, values, left, self._table)
         for_points = self._for_points.begin_turn(games, rivals)
 
         def decide(rolls_left: int) -> Ints:
             moves = for_points(rolls_left)
-            moves[at_stake] = pages[which, rolls_left, games.rolls[at_stake]]
+            moves[at_stake] = pages[which, rolls_left, games.hands[at_stake]]
             return moves
 
         return decide
@@ -169,13 +219,13 @@ class RandomPlayer(Player):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        subsets = [np.flatnonzero(bits).tolist() for bits in bits_of(np.arange(32), 5)]
-        numbers = [[KEEP_NUMBER[tuple(roll[i] for i in s)] for s in subsets] for roll in ROLLS]
-        self._keeps = np.minimum(numbers, STAND).astype(np.uint8)
-        self._box_count = bits_of(np.arange(self.game.yahtzee_bit), self.game.boxes).sum(axis=1)
+        sets, tosses = sets_of(self.game), bits_of(np.arange(1 << rules.dice), rules.dice)
+        faces = np.array(sets.rolls)[:, :, None] == np.arange(1, 7)
+        self._keeps = np.full((self.game.hands, len(tosses)), sets.stand, np.uint16)
+        self._keeps[: len(faces)] = np.minimum(sets.numbers(1 * tosses @ faces), sets.stand)
 
     def begin_turn(self, games: Games, rivals: Sequence[Games]) -> Decide:
-        boxes_open = self._box_count[games.cards & empty_card(self.game)]
+        boxes_open, tosses = count_open(self.game, games.cards), self._keeps.shape[1]
         rolls = self.game.rolls
         first = max(_FIRST_WHIM, rolls * self.game.boxes) + rolls * boxes_open
 
@@ -186,8 +236,10 @@ class RandomPlayer(Player):
 
         def decide(rolls_left: int) -> Ints:
             if rolls_left:
-                return self._keeps[games.rolls, one_of(np.full_like(boxes_open, 32), rolls_left)]
-            fills, legal = legal_fills(self.game, games.cards, games.rolls)
+                return self._keeps[
+                    games.hands, one_of(np.full_like(boxes_open, tosses), rolls_left)
+                ]
+            fills, legal = legal_fills(self.game, games.cards, games.hands)
             passed = np.cumsum(legal, axis=1, dtype=np.int8)
             boxes = (passed > one_of(passed[:, -1].astype(np.int64), 0)[:, None]).argmax(axis=1)
             return np.asarray(fills[np.arange(len(boxes)), boxes])
@@ -195,10 +247,14 @@ class RandomPlayer(Player):
         return decide
 
     def fill_chances(self, rows: Ints) -> Floats:
-        # Blind keeps leave the last roll as likely as the first.
-        cards, which = np.unique(self.row_card[rows], return_inverse=True)
-        fills, legal = legal_fills(self.game, cards[:, None], np.arange(ROLL_COUNT))
-        shares = legal * (ROLL_CHANCE / legal.sum(axis=2))[:, :, None]
+        # Blind keeps leave the last roll as likely as the first, whether it stands on that or not.
+        cards, which = np.unique(cards_of(self.game, rows), return_inverse=True)
+        fills, legal = legal_fills(self.game, cards[:, None], np.arange(self.game.hands))
+        by_hand = self.game.steps.chance
+        if self.game.hands > len(by_hand):
+            served = by_hand / self._keeps.shape[1]
+            by_hand = np.append(by_hand - served, served)
+        shares = legal * (by_hand / legal.sum(axis=2))[:, :, None]
         shape = len(cards), len(self.game.fill_box)
         cells = fills + shape[1] * np.arange(len(cards))[:, None, None]
         chances = np.bincount(cells.ravel(), shares.ravel(), shape[0] * shape[1])

@@ -1,7 +1,8 @@
 """The short card: a few lines for every roll, and a par for each box.
 
 So few rules cannot follow up a keep as best play would. So each draft is fitted to the games of
-the one before, with moves valued by how that draft goes on. The best exact mean wins.
+the one before, with moves valued by how that draft goes on. The best mean wins. In a large game,
+later turns are valued as best play goes on, and the means are simulated.
 """
 
 import functools
@@ -16,13 +17,14 @@ from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, cached
-from simfarkle.yahtzee.engine.exact import policy_keep_values, policy_values, policy_worths
+from simfarkle.yahtzee.boxes import UPPER, face_of
+from simfarkle.yahtzee.engine.exact import policy_keep_values, policy_values, policy_worths, sample
 from simfarkle.yahtzee.engine.interface import Player
-from simfarkle.yahtzee.keys import UPPER, face_of, upper_faces
-from simfarkle.yahtzee.model.dice import PARTIAL, ROLL_COUNT, STAND, points_table
+from simfarkle.yahtzee.keys import upper_faces
+from simfarkle.yahtzee.model.dice import points_table
 from simfarkle.yahtzee.model.tables import (
-    FIVE_OF,
     bits_of,
+    cards_of,
     empty_card,
     game_tables,
     legal_fills,
@@ -31,12 +33,11 @@ from simfarkle.yahtzee.model.tables import (
 from simfarkle.yahtzee.policies.card_fitting import line_costs, sample_turns
 from simfarkle.yahtzee.policies.card_lines import KeepLine, first_that_fits, short_lines, trimmed
 from simfarkle.yahtzee.policies.card_plan import best_step, first_prices, fit_list, zeroed_cards
-from simfarkle.yahtzee.policies.players import BookPlayer, OptimalPlayer
+from simfarkle.yahtzee.policies.players import CardReader, OptimalPlayer
 from simfarkle.yahtzee.rules import Rules, cache_key
-from simfarkle.yahtzee.value.pages import blank_pages
 from simfarkle.yahtzee.value.points import best_values, optimum
 
-_FILLS = 256
+_FILLS = 2048
 _ILLEGAL = np.int32(-(2**30))
 _WEIGHTS = (1, 2, 3)
 _PASSES, _LONGEST_STEP = 6, 100
@@ -45,7 +46,7 @@ _PACE_WORTH = 0.002
 """The share of a game's points that a word on the pace must save, to be worth remembering."""
 
 MOST_RULES = 10
-_FIT_VERSION = 2
+_FIT_VERSION = 3
 _AIM = 0.96
 """Of the optimum. A card that falls short of it gets more drafts."""
 _DRAFTS, _MOST_DRAFTS = 3, 8
@@ -53,7 +54,6 @@ _LINE_GAMES, _PAR_GAMES = 1200, 4000
 _MADE_COPIES, _PIECE = 2, 500
 _WORD_WORTH = 0.000015
 """The share of a game's points that each word of a line must save, to be worth remembering."""
-_ROLLS, _YAHTZEES = np.arange(ROLL_COUNT), np.flatnonzero(FIVE_OF)
 
 
 class Options(NamedTuple):
@@ -109,7 +109,7 @@ def options_of(rules: Rules, cards: Any, uppers: Any, rolls: Any) -> Options:
     game, faces = game_tables(rules), np.array([face_of(box) for box in rules.boxes])[:, None]
     cards, uppers, rolls = (each.ravel() for each in np.broadcast_arrays(cards, uppers, rolls))
     fills, legal = legal_fills(game, cards, rolls)
-    fills, legal = fills.T.copy(), legal.T.copy()
+    fills, legal = fills.T.astype(np.int32, order="C"), legal.T.copy()
     points = game.fill_points.astype(np.int32)[fills]
     chased = (faces > 0) & (row_of(game, cards, uppers) > game.first_row[cards])
     lead = lead_on_pace(rules, cards, uppers)
@@ -186,42 +186,51 @@ class ShortPlan(NamedTuple):
     pars: Pars
 
 
-class ShortPlanPlayer(BookPlayer):
+class ShortPlanPlayer(CardReader):
     def __init__(self, rules: Rules, plan: ShortPlan) -> None:
         self._plan = plan
         super().__init__(rules)
-        # But for jokers, each section's best box depends on that section alone: rank them once.
-        game = self.game
-        upper_rows = np.arange(game.first_row[game.upper_bits + 1])
-        self._upper = self._ranks(self.row_card[upper_rows], game.row_upper[upper_rows], _ROLLS)
-        lower_cards = np.arange(0, game.yahtzee_bit, game.upper_bits + 1)
-        self._lower = self._ranks(lower_cards, 0 * lower_cards, _ROLLS)
 
-    def _ranks(self, cards: Ints, uppers: Ints, rolls: Ints) -> Ints:
-        options = options_of(self.rules, cards[:, None], uppers[:, None], rolls)
+    def keeps(self, cards: Any, rolls_left: Any, hands: Any) -> Ints:
+        return first_that_fits(self._plan.lines, self.rules, cards, rolls_left, hands)
+
+    def fills(self, rows: Any, hands: Any) -> Ints:
+        game = self.game
+        return fills_of(self._ranks(cards_of(game, rows), game.row_upper[rows], hands))
+
+    def _ranks(self, cards: Ints, uppers: Ints, hands: Ints) -> Ints:
+        options = options_of(self.rules, cards, uppers, hands)
         best: Ints = self._plan.pars.ranks(options).max(axis=0)
-        return best.reshape(len(cards), len(rolls))
+        return best.reshape(np.broadcast(cards, hands).shape)
+
+    @functools.cached_property
+    def _section_ranks(self) -> tuple[Ints, Ints]:
+        """`[upper row, hand]` and `[lower boxes, hand]`."""
+        game, hands = self.game, np.arange(self.game.hands)
+        rows = np.arange(game.first_row[game.upper_bits + 1])[:, None]
+        lower = np.arange(0, game.yahtzee_bit, game.upper_bits + 1)[:, None]
+        upper = self._ranks(cards_of(game, rows), game.row_upper[rows], hands)
+        return upper, self._ranks(lower, 0 * lower, hands)
 
     def alike(self, rows: Ints) -> Ints:
         # A card's first row has the bonus settled. The others differ only in the pace to lose.
-        cards = self.row_card[rows]
+        cards = cards_of(self.game, rows)
         chasing = np.minimum(rows, self.game.first_row[cards] + 1)
         if not self._plan.pars.penalty:
             return chasing
         on_pace = lead_on_pace(self.rules, cards, self.game.row_upper[rows]) >= 0
         return np.where(on_pace, rows, chasing)
 
-    def pages(self, rows: Ints) -> Ints:
-        game, cards, pages = self.game, self.row_card[rows], blank_pages(self.game, len(rows))
-        distinct, which = np.unique(cards, return_inverse=True)
-        position = distinct[:, None, None], np.arange(1, game.rolls)[:, None], _ROLLS
-        pages[:, 1:] = first_that_fits(self._plan.lines, self.rules, *position)[which]
-        upper = game.first_row[cards & game.upper_bits] + rows - game.first_row[cards]
-        lower = (cards & empty_card(game)) // (game.upper_bits + 1)
-        ranks = np.maximum(self._upper[upper], self._lower[lower])
-        ranks[:, _YAHTZEES] = self._ranks(cards, game.row_upper[rows], _YAHTZEES)
-        pages[:, 0] = fills_of(ranks)
-        return pages
+    def _every_fill(self, rows: Ints) -> Ints:
+        """But for jokers, each section's best box depends on that section alone."""
+        game, cards = self.game, cards_of(self.game, rows)
+        if game.is_large:
+            return super()._every_fill(rows)
+        upper, lower = self._section_ranks
+        lower_boxes = (cards & empty_card(game)) // (game.upper_bits + 1)
+        fills = fills_of(np.maximum(upper[rows % len(upper)], lower[lower_boxes]))
+        fills[:, game.yahtzees] = self.fills(rows[:, None], game.yahtzees)
+        return fills
 
 
 class ShortCardPlayer(ShortPlanPlayer):
@@ -249,6 +258,7 @@ def _plan(rules: Rules, lines: Sequence[KeepLine], fitted: Arrays) -> ShortPlan:
 
 def _fit(rules: Rules, lines: Sequence[KeepLine]) -> Arrays:
     game, drafts = game_tables(rules), []
+    start = row_of(game, empty_card(game), 0)
     player: Player = OptimalPlayer(rules)
     values, chosen, pars = best_values(rules), list[int](), None
     with progress("Writing the short card", _MOST_DRAFTS) as advance:
@@ -260,10 +270,12 @@ def _fit(rules: Rules, lines: Sequence[KeepLine]) -> Arrays:
             fitted = {"lines": chosen, "pars": pars.by_box, "bonus": [pars.weight, pars.penalty]}
             arrays: Arrays = {name: np.array(each, np.int64) for name, each in fitted.items()}
             player = ShortPlanPlayer(rules, _plan(rules, lines, arrays))
-            values = policy_values(player)
-            drafts.append((values[row_of(game, empty_card(game), 0)].round(9), arrays))
+            values = values if game.is_large else policy_values(player)
+            mean = sample(player, start).mean if game.is_large else values[start].round(9)
+            drafts.append((mean, arrays))
             advance(1)
-            if len(drafts) >= _DRAFTS and max(mean for mean, _ in drafts) >= _AIM * optimum(rules):
+            is_enough = game.is_large or max(mean for mean, _ in drafts) >= _AIM * optimum(rules)
+            if len(drafts) >= _DRAFTS and is_enough:
                 break
     return max(drafts, key=lambda draft: draft[0])[1]
 
@@ -294,12 +306,13 @@ def _fit_lines(
         return []
     turns = sample_turns(player, seed, _LINE_GAMES), *[_made_last_turns(rules)] * _MADE_COPIES
     cards, uppers, rolls = map(np.concatenate, zip(*turns, strict=True))
-    losses: Floats = np.empty((len(cards), rerolls, STAND + 1))
+    partial = player.game.steps.partial
+    losses: Floats = np.empty((len(cards), rerolls, partial + 1))
     for some in np.array_split(np.arange(len(cards)), len(cards) // _PIECE):
         kept = policy_keep_values(player, values, cards[some], uppers[some]).transpose(2, 0, 1)
-        standing = np.take_along_axis(kept, PARTIAL + rolls[some, 1:, None], axis=2)
-        losses[some] = (standing - np.dstack([kept[:, :, :PARTIAL], standing])) / _LINE_GAMES
-    losses = losses.reshape(-1, STAND + 1)
+        standing = np.take_along_axis(kept, partial + rolls[some, 1:, None], axis=2)
+        losses[some] = (standing - np.dstack([kept[:, :, :partial], standing])) / _LINE_GAMES
+    losses = losses.reshape(-1, partial + 1)
     left = np.tile(np.arange(1, rules.rolls), len(cards))
     costs = line_costs(rules, lines, (cards.repeat(rerolls), left, rolls[:, 1:].ravel()), losses)
     # Each line pays for its words, at a position of its own.
@@ -313,7 +326,8 @@ def _fit_lines(
 def _made_last_turns(rules: Rules) -> tuple[Ints, Ints, Ints]:
     """Each box alone, with the best rolls for it. They are rare, but a reader who is told to break
     one up will not trust the rest."""
-    points, game = points_table(rules)[0], game_tables(rules)
+    game = game_tables(rules)
+    points = points_table(rules)[0, : game.steps.rolls]
     rolls, boxes = np.nonzero(points == points.max(axis=0))
     uppers = game.row_upper[game.first_row[1 << boxes]]
     return 1 << boxes, uppers, np.repeat(rolls[:, None], rules.rolls, axis=1)

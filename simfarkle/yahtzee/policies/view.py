@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from simfarkle.core.arrays import Ints
 from simfarkle.core.inputs.notation import dice_text
+from simfarkle.core.inputs.patterns import Faces
 from simfarkle.core.policies.determinism import Reads
-from simfarkle.yahtzee.model.dice import ROLLS, Faces
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import Sheet, open_boxes
 from simfarkle.yahtzee.rules import Rules
 
@@ -25,20 +26,20 @@ class Rival(NamedTuple):
 class Turn:
     """What a player sees after a roll."""
 
-    __slots__ = ("_history", "_reads", "_rivals", "_roll", "_sheet", "dice", "rolls_left")
+    __slots__ = ("_hand", "_history", "_reads", "_rivals", "_sheet", "dice", "rolls_left")
 
     def __init__(
         self,
         sheet: Sheet,
-        roll: int,
+        hand: int,
         rolls_left: int,
         history: tuple[int, int, int],
         rivals: Ints,
     ) -> None:
         """Each rival is a card, an upper subtotal, a score, and 1 for a Yahtzee in its box."""
-        self.dice: Faces = ROLLS[roll]
+        self.dice: Faces = dice_sets(sheet.rules.dice).faces(hand)
         self.rolls_left, self._rivals = rolls_left, rivals
-        self._sheet, self._roll, self._history, self._reads = sheet, roll, history, Reads()
+        self._sheet, self._hand, self._history, self._reads = sheet, hand, history, Reads()
 
     @property
     def rules(self) -> Rules:
@@ -59,7 +60,7 @@ class Turn:
     def options(self) -> dict[str, int]:
         """The boxes that these dice may fill, with their points, bonuses apart."""
         self._reads.parts |= CARD
-        return self._sheet.options(self._roll)
+        return self._sheet.options(self._sheet.scored(self._hand, self.rolls_left))
 
     @property
     def upper(self) -> int:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simfarkle.core.arrays import Floats
-from simfarkle.yahtzee.model.dice import turn_values
+from simfarkle.yahtzee.model.endgames import Endgame
 from simfarkle.yahtzee.model.state import Standing
-from simfarkle.yahtzee.model.tables import boxes_left, game_tables, row_of
+from simfarkle.yahtzee.model.tables import boxes_left, game_tables, row_of, sets_of
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.needs import most_to_come, need_table
 from simfarkle.yahtzee.value.points import best_fills, fill_outcomes
@@ -31,6 +31,11 @@ class Chances(NamedTuple):
 
 def table_chances(rules: Rules, table: Sequence[Standing]) -> Chances:
     game, (mover, *rivals) = game_tables(rules), table
+    if game.is_large:
+        end = Endgame(rules, [each.card for each in table], "playing to win")
+        table = [each._replace(card=int(end.cards(each.card))) for each in table]
+        chances = table_chances(end.rules, table)
+        return chances._replace(worths=end.widened(chances.worths))
     method = "exact"
     if not any(boxes_left(game, rival.card) for rival in rivals):
         scores = np.array([rival.score for rival in rivals])
@@ -46,7 +51,7 @@ def table_chances(rules: Rules, table: Sequence[Standing]) -> Chances:
         everybody, ends = estimated_worths(rules, table)
         method, worths, stakes = "estimate", everybody[:, 0], ends @ everybody[:, 1:]
     last_roll = best_fills(game, np.array([mover.card]), worths[:, None])
-    win = min(float(turn_values(last_roll, game.rolls)[-1, 0, 0]), 1.0)
+    win = min(float(sets_of(game).whole_turn(last_roll, game.rolls)[0]), 1.0)
     return Chances(method, worths, [win, *((1 - win) * stakes / (stakes.sum() or 1)).tolist()])
 
 

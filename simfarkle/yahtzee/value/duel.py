@@ -13,7 +13,6 @@ import numpy as np
 
 from simfarkle.core.arrays import Bools, Floats, Ints
 from simfarkle.core.jit.kernels import inline
-from simfarkle.yahtzee.model.dice import ROLL_COUNT
 from simfarkle.yahtzee.model.state import Standing
 from simfarkle.yahtzee.model.tables import (
     Game,
@@ -87,7 +86,7 @@ def _stages(rules: Rules, standing: Standing) -> list[_Stage]:
         cards = card_of[rows]
         points, after = (each.T for each in fill_outcomes(game, cards, game.row_upper[rows]))
         legal, later = _ever_legal(game, cards), np.full(after.shape, -1)
-        futures = first_alike(rules)[after[legal]]
+        futures = first_alike(rules, after[legal])
         _, firsts, later[legal] = np.unique(futures, return_index=True, return_inverse=True)
         starts = np.cumsum([0, *map(len, scores)])
         flat = np.array([score for each in scores for score in each])
@@ -102,7 +101,7 @@ def _stages(rules: Rules, standing: Standing) -> list[_Stage]:
 
 def _ever_legal(game: Game, cards: Ints) -> Bools:
     """`[card, fill]`: whether some roll allows it."""
-    fills, legal = legal_fills(game, cards[:, None], np.arange(ROLL_COUNT))
+    fills, legal = legal_fills(game, cards[:, None], np.arange(game.hands))
     allowed = np.zeros((len(cards), len(game.fill_box)), bool)
     allowed[np.nonzero(legal)[0], fills[legal]] = True
     return allowed

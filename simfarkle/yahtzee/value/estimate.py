@@ -28,12 +28,13 @@ from simfarkle.core.jit.kernels import inline
 from simfarkle.core.progress import progress
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, remembered
+from simfarkle.yahtzee.model.endgames import too_large
 from simfarkle.yahtzee.model.state import Standing
 from simfarkle.yahtzee.model.tables import (
     Game,
-    bits_of,
     bonus_for,
     card_after,
+    count_open,
     game_tables,
     points_for,
     row_cards,
@@ -43,6 +44,7 @@ from simfarkle.yahtzee.model.tables import (
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.value.needs import every_need, most_to_come
 from simfarkle.yahtzee.value.pages import (
+    CLOSED,
     POINTS_FOR_CERTAINTY,
     best_pages,
     blank_pages,
@@ -77,6 +79,8 @@ def prospects_of(rules: Rules, cards: Iterable[int]) -> Prospects:
 
 
 def whole_prospects(rules: Rules) -> Prospects:
+    if game_tables(rules).is_large:
+        raise too_large(rules, "to-win", " among all the players, in advise")
     build = functools.partial(solve_prospects, rules, np.True_)
     return Prospects(**remembered("yahtzee-prospects", cache_key(rules), rules_label(rules), build))
 
@@ -85,7 +89,7 @@ def solve_prospects(
     rules: Rules, wanted: Bools | np.bool_, aimed_boxes: int = _AIMED_BOXES
 ) -> Arrays:
     game, values, cards = game_tables(rules), best_values(rules), row_cards(game_tables(rules))
-    left = bits_of(np.arange(cards[-1] + 1), game.boxes).sum(axis=1)[cards] * wanted
+    left = count_open(game, cards) * wanted
     late, most = (left > 0) & (left <= aimed_boxes), most_to_come(rules)
     _check_size(8 * int(most[late].sum()))
     aimed, longest = every_need(rules, late), int(most.max()) + 1
@@ -235,6 +239,7 @@ def _choose(
         card, upper = cards[index], game.row_upper[rows[index, 0]]
         losing, length = _size_up(prospects, rows[index, 1:], scores[index, 1:], field)
         for fill in range(len(scratch.worth)):
+            scratch.worth[fill, lane] = CLOSED
             if is_open(game, card, fill):
                 gain = game.fill_upper[fill]
                 points = points_for(game, card, fill) + bonus_for(game, upper, gain)
@@ -244,8 +249,9 @@ def _choose(
                 )
                 scratch.worth[fill, lane] = POINTS_FOR_CERTAINTY * share + points + values[row]
         lane += 1
-        if lane == LANES or index + 1 == len(cards) or cards[index + 1] != card:
-            write_pages(game, card, scratch, pages[index + 1 - lane : index + 1])
+        if lane == LANES or index + 1 == len(cards):
+            first = index + 1 - lane
+            write_pages(game, cards[first : index + 1], scratch, pages[first : index + 1])
             lane = 0
 
 

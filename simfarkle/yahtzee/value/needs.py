@@ -1,7 +1,6 @@
 """The best chance of scoring at least so many more points, from every scorecard."""
 
 import functools
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +8,12 @@ import numpy as np
 from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.progress import progress
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import Arrays, Slot, cached
-from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.yahtzee.model.tables import (
     NeedTable,
-    bits_of,
     box_bit,
-    cards_by_round,
+    count_open,
     empty_card,
     first_alike,
     game_tables,
@@ -26,6 +22,7 @@ from simfarkle.yahtzee.model.tables import (
     rows_from,
 )
 from simfarkle.yahtzee.rules import Rules, cache_key
+from simfarkle.yahtzee.value.points import solve_by_rounds
 
 _ON_THE_SPOT = 1_000_000
 """Tables with fewer chances than this take under a second, and are not worth keeping."""
@@ -95,7 +92,7 @@ def most_to_come(rules: Rules) -> Ints:
     """By row: a bound on the points still to come."""
     game = game_tables(rules)
     cards = np.arange(len(game.first_row) - 1)
-    turns = bits_of(cards, game.boxes).sum(axis=1)
+    turns = count_open(game, cards)
     yahtzee_open = cards & box_bit(rules, "yahtzee") > 0
     bonus_turns = np.where(yahtzee_open, turns - 1, turns * (cards >= game.yahtzee_bit))
     by_row: Ints = most_points(game, cards, bonus_turns)[row_cards(game)]
@@ -109,7 +106,7 @@ def _most_since(rules: Rules, root: int) -> Ints:
     game = game_tables(rules)
     cards = np.arange(len(game.first_row) - 1)
     filled = root & ~cards
-    turns = bits_of(filled & ~box_bit(rules, "yahtzee"), game.boxes).sum(axis=1)
+    turns = count_open(game, filled & ~box_bit(rules, "yahtzee"))
     by_row: Ints = most_points(game, filled, turns * (cards >= game.yahtzee_bit))[row_cards(game)]
     return by_row + game.upper_bonus * (game.row_upper >= game.threshold)
 
@@ -158,7 +155,8 @@ def _shared_needs(rules: Rules) -> Ints:
     Where the need is no more than the subtotal lacks, whoever earns the bonus has no use for it.
     """
     game = game_tables(rules)
-    is_first = first_alike(rules) == np.arange(game.first_row[-1])
+    rows = np.arange(game.first_row[-1])
+    is_first = first_alike(rules, rows) == rows
     lacking = game.threshold - game.row_upper.astype(np.int64)
     return np.where(is_first, lacking, limits.POINTS)
 
@@ -173,18 +171,9 @@ def _solve(rules: Rules, starts: Ints, skipped: Ints, tie: float, piece: int = _
     chances[starts[full]] = tie
     table, sizes = NeedTable(starts, skipped, chances), np.diff(starts[game.first_row])
 
-    def solve(cards: Ints) -> int:
+    def solve(cards: Ints) -> None:
         solve_needs(game, cards, table, shared, new_scratch(game))
-        return int(sizes[cards].sum())
 
-    with (
-        progress("Solving for the points needed", int(starts[-1])) as advance,
-        ThreadPoolExecutor(resolve_workers(None)) as pool,
-    ):
-        for cards in cards_by_round(game)[-2::-1]:
-            cards = cards[sizes[cards] > 0]
-            pieces = np.split(cards, np.flatnonzero(np.diff(np.cumsum(sizes[cards]) // piece)) + 1)
-            for size in (pool.map if len(pieces) > 1 else map)(solve, pieces):
-                advance(size)
+    solve_by_rounds(game, "Solving for the points needed", sizes, piece, solve)
     chances.flags.writeable = False
     return table

@@ -3,7 +3,8 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.progress import progress
 from simfarkle.core.report.table import rules_label
 from simfarkle.core.run.cache import cached
-from simfarkle.yahtzee.model.dice import ROLL_COUNT
+from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.yahtzee.model.tables import (
     Game,
     bits_of,
@@ -27,22 +28,44 @@ from simfarkle.yahtzee.model.tables import (
 )
 from simfarkle.yahtzee.rules import Rules, cache_key
 
+_PIECE = 40_000
+
+
+def solve_by_rounds(
+    game: Game, label: str, sizes: Ints, piece: int, solve: Callable[[Ints], None]
+) -> None:
+    """From the last round back. Threads take cards whose `sizes` add up to about a `piece`."""
+
+    def solved(cards: Ints) -> int:
+        solve(cards)
+        return int(sizes[cards].sum())
+
+    with (
+        progress(label, int(sizes.sum())) as advance,
+        ThreadPoolExecutor(resolve_workers(None)) as pool,
+    ):
+        for cards in cards_by_round(game)[-2::-1]:
+            cards = cards[sizes[cards] > 0]
+            pieces = np.split(cards, np.flatnonzero(np.diff(np.cumsum(sizes[cards]) // piece)) + 1)
+            for size in (pool.map if len(pieces) > 1 else map)(solved, pieces):
+                advance(size)
+
 
 def solve_values(game: Game) -> Floats:
     """By row: the points still to come at the start of a turn, under best play."""
     from simfarkle.yahtzee.value.cards import solve_points
     from simfarkle.yahtzee.value.turn import new_scratch
 
-    values, scratch = np.zeros(game.first_row[-1]), new_scratch(game)
-    rounds = cards_by_round(game)[:-1]
-    with progress("Solving", sum(map(len, rounds))) as advance:
-        for cards in reversed(rounds):
-            solve_points(game, cards, values, scratch)
-            advance(len(cards))
+    values, sizes = np.zeros(game.first_row[-1]), np.diff(game.first_row)
+
+    def solve(cards: Ints) -> None:
+        solve_points(game, cards, values, new_scratch(game))
+
+    solve_by_rounds(game, "Solving", sizes, _PIECE, solve)
     return values
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=3)
 def best_values(rules: Rules) -> Floats:
     def build() -> dict[str, Any]:
         return {"values": solve_values(game_tables(rules))}
@@ -71,8 +94,8 @@ def fill_worths(rules: Rules, cards: Ints, uppers: Ints) -> Floats:
 
 
 def best_fills(game: Game, cards: Ints, worths: Floats) -> Floats:
-    """`[roll, position]`: the worth of the best legal fill."""
-    fills, legal = legal_fills(game, cards, np.arange(ROLL_COUNT)[:, None])
+    """`[hand, position]`: the worth of the best legal fill."""
+    fills, legal = legal_fills(game, cards, np.arange(game.hands)[:, None])
     options = worths[fills, np.arange(len(cards))[:, None]]
     best: Floats = options.max(axis=2, where=legal, initial=0.0)
     return best
@@ -86,6 +109,8 @@ class Outcome:
     """`[round, fill]`: its chance, its chance with the upper bonus, and with a Yahtzee bonus."""
     distribution: Floats
     """The chance of each final score; empty if not asked for, or too large to hold."""
+    games: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
+    """One item: how many games all this was simulated from, or 0 where it is exact."""
 
     @property
     def mean(self) -> float:
@@ -94,6 +119,11 @@ class Outcome:
     @property
     def sd(self) -> float:
         return math.sqrt(max(self.moments[1] - self.moments[0] ** 2, 0))
+
+    @property
+    def se(self) -> float:
+        """Of the mean."""
+        return self.sd / math.sqrt(self.games[0]) if self.games[0] else 0.0
 
     @property
     def median(self) -> int | None:

@@ -11,7 +11,7 @@ from simfarkle.core.arrays import Floats
 from simfarkle.core.optimizers import Adam
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.graph import turn_graph
-from simfarkle.farkle.model.state import house_of
+from simfarkle.farkle.model.state import anyone_finished, house_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.value.estimate.model import (
@@ -96,7 +96,7 @@ class Trainer:
 
     def _fit_strengths(self, samples: Samples, rates: Floats) -> None:
         network, sway, players = self._model.strength, self._model.sway, samples.targets.shape[1]
-        usable = np.flatnonzero(samples.states.last_turns == 0)
+        usable = np.flatnonzero(samples.is_modelled)
         for rate in rates:
             chosen = self._randoms[0].choice(usable, _ROWS // players)
             features = samples.features[chosen, :-1].reshape(-1, FEATURES).T
@@ -109,7 +109,7 @@ class Trainer:
             self._strength.step([*slopes, by_sway], rate)
 
     def _fit_presses(self, samples: Samples, rates: Floats) -> None:
-        network, usable = self._model.press, np.flatnonzero(samples.states.last_turns == 0)
+        network, usable = self._model.press, np.flatnonzero(samples.is_modelled)
         for rate in rates if len(network.last) else ():
             chosen = self._randoms[1].choice(usable, _ROWS // 2)
             features = samples.features[chosen, -1].T
@@ -185,13 +185,13 @@ def _measure(
     steps = min(game_turns(house, model), MOST_STEPS, max(turns // (2 * _REPLAYS), 4))
     count = max(turns // (steps * _REPLAYS * _SHARDS), 4)
     states = states_from_play(rules, house.players, model, 4 * count * _SHARDS)
-    chosen = np.resize(np.flatnonzero(states.last_turns == 0), (_SHARDS, count))
+    chosen = np.resize(np.flatnonzero(~anyone_finished(house, states.last_turns)), (_SHARDS, count))
 
     def errors(shard: int) -> tuple[Floats, Floats]:
         game = SelfPlay(rules, states.take(chosen[shard].repeat(_REPLAYS)), _SHARDS + shard)
         samples = game.play(planner, model, steps, trust=0.0)
         stated = chances_by(model, samples.features, 0 * samples.gain)[:, 0]
-        one_turn = (stated - samples.fresh)[samples.states.last_turns == 0]
+        one_turn = (stated - samples.fresh)[samples.is_modelled]
         first = slice(count * _REPLAYS)
         stated = chances_by(model, samples.features[first], samples.gain[first])
         off = (stated - samples.targets[first]).reshape(count, _REPLAYS, -1)

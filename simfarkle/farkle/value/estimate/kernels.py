@@ -105,4 +105,5 @@ def _describe_all(
 ) -> None:
     for game in range(len(offers)):
         scores, streaks = states.scores[game], states.streaks[game]
-        describe(house, model, scores, streaks, states.place[game], offers[game], spare, out[game])
+        place, left = states.place[game], states.last_turns[game]
+        describe(house, model, scores, streaks, place, left, offers[game], spare, out[game])

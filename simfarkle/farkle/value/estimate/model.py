@@ -15,7 +15,15 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit.parts import part
 from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, STOP, Edges
-from simfarkle.farkle.model.state import House, States, end_turn, is_opened, mover_of
+from simfarkle.farkle.model.state import (
+    House,
+    States,
+    anyone_finished,
+    end_turn,
+    is_last_turn,
+    is_opened,
+    mover_of,
+)
 from simfarkle.farkle.value.value_function import (
     FARKLED,
     STOPPED,
@@ -33,6 +41,8 @@ STEEPNESS = 2.0
 SWAYED = 3
 """How many players, from the mover on, a press may help."""
 _FURTHEST_BEHIND = 8.0
+_IN_ROUNDS = 0.45
+"""Makes a gap in a game of rounds worth about as much as the same gap on the way to a target."""
 
 KNOTS_AT_ONCE = 16
 _MOST_KNOTS, _SCORELESS = 160, 2
@@ -72,10 +82,21 @@ def layers(network: Network, features: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 @part
-def _distance(model: Model, units: float, head_start: float) -> float:
-    """The root of the turns to go, in which the same gap is worth about the same all game long."""
-    turns = units / model.mean_turn + 0.5 + head_start
+def _distance(house: House, model: Model, score: int, player: int, last_turns: int) -> float:
+    """The root of the turns to go, in which the same gap is worth about the same all game long.
+
+    Under `rounds`: less the mean final score, in the spread of the turns left.
+    """
+    if house.rounds:
+        final = score / model.mean_turn + _turns_of(house, player, last_turns)
+        return -_IN_ROUNDS * final / math.sqrt(last_turns / house.players)
+    turns = (house.target - score) / model.mean_turn + 0.5 + player / house.players
     return math.sqrt(turns) if turns > 0.25 else 0.5 - math.log(1.25 - turns)
+
+
+@part
+def _turns_of(house: House, player: int, last_turns: int) -> int:
+    return (last_turns - player + house.players - 1) // house.players
 
 
 @part
@@ -85,6 +106,7 @@ def describe(
     scores: Ints,
     streaks: Ints,
     place: int,
+    last_turns: int,
     offer: int,
     spare: Floats,
     out: Floats,
@@ -92,20 +114,24 @@ def describe(
     """`[player, feature]`, flattened, for a game short of its final round; then the mover's again,
     with those of an offer of so many units. `spare` is `[2, player]`."""
     players, distance, share = len(scores), spare[0], spare[1]
-    nearest, total, all_opened = np.inf, 0.0, True
+    nearest, total, all_opened, best = np.inf, 0.0, True, house.floor
     for player in range(players):
-        distance[player] = _distance(model, house.target - scores[player], player / players)
+        distance[player] = _distance(house, model, scores[player], player, last_turns)
+        best = max(best, scores[player])
         nearest = min(nearest, distance[player])
         all_opened = all_opened and is_opened(scores[player])
     for player in range(players):
         share[player] = math.exp(STEEPNESS * (nearest - distance[player]))
         total += share[player]
     field, still_open = nearest - math.log(total / players) / STEEPNESS, 1.0
+    goal = best if house.rounds else house.target
     for player in range(players):
-        own = out[player * FEATURES :]
-        finishes = catch_chance(model.catching, scores[player], house.target)
+        own, to_go = out[player * FEATURES :], (field, distance[player])
+        if house.rounds:
+            to_go = math.sqrt(last_turns / players), math.sqrt(_turns_of(house, player, last_turns))
+        finishes = catch_chance(model.catching, scores[player], goal)
         own[0], own[BEHIND] = 1.0, min(distance[player] - field, _FURTHEST_BEHIND)
-        own[2], own[3], own[4] = share[player] / total, 2 / (1 + field), 2 / (1 + distance[player])
+        own[2], own[3], own[4] = share[player] / total, 2 / (1 + to_go[0]), 2 / (1 + to_go[1])
         own[5], own[6] = finishes, still_open
         own[7], own[8] = share[player - 1] / total, share[player + 1 - players] / total
         own[9], own[10], own[11] = player / (players - 1), player == 0, player == players - 1
@@ -117,9 +143,9 @@ def describe(
     own = out[players * FEATURES :]
     for feature in range(FEATURES):
         own[feature] = out[feature]
-    own[16] = distance[0] - _distance(model, house.target - scores[0] - offer, 0.0)
+    own[16] = distance[0] - _distance(house, model, scores[0] + offer, 0, last_turns)
     own[17] = 2 * offer / (offer + model.mean_turn)
-    own[18] = catch_chance(model.catching, scores[0] + offer, house.target)
+    own[18] = catch_chance(model.catching, scores[0] + offer, goal)
 
 
 class Work(NamedTuple):
@@ -153,7 +179,7 @@ def new_work(house: House, edges: Edges) -> Work:
 @part
 def place_knots(house: House, model: Model, states: States, game: int, top: int, work: Work) -> int:
     """Returns how many. Banks that reach the target need none, and nor does a last turn."""
-    if states.last_turns[game]:
+    if is_last_turn(house, states.last_turns[game]):
         return 0
     short = (house.target - 1 - states.scores[game, 0]) // house.step
     count, level, last = _SCORELESS, 1, min(top, short)
@@ -180,7 +206,8 @@ def describe_knots(
         after = end_turn(house, mover, ending, work.knots[knot])
         work.scores[last], work.streaks[last] = after.score, after.streak
         offer, out = work.knots[knot] * house.step, work.features[:, knot - first]
-        describe(house, model, work.scores, work.streaks, mover.place + 1, offer, work.spare, out)
+        place, left = mover.place + 1, after.last_turns
+        describe(house, model, work.scores, work.streaks, place, left, offer, work.spare, out)
 
 
 @part
@@ -220,7 +247,7 @@ def fill_endings(
     knot = _SCORELESS
     for level in range(terminal.tops[game] + 1):
         after, out = end_turn(house, mover, BANK, max(level, 1)), terminal.bank[game, level]
-        if after.last_turns or after.over:
+        if anyone_finished(house, after.last_turns) or after.over:
             value_finish(house, edges, model.catching, scores, after, level, out)
             continue
         knot += level > work.knots[knot]

@@ -23,6 +23,7 @@ from simfarkle.farkle.model.graph import (
 from simfarkle.farkle.model.state import (
     House,
     States,
+    anyone_finished,
     house_of,
     is_opened,
     joined_states,
@@ -71,7 +72,8 @@ _BLOCK = 448
 class Samples(NamedTuple):
     """By turn. Players are in turn order from the mover."""
 
-    states: States
+    is_modelled: Bools
+    """Whether the model speaks of it, since nobody has finished."""
     features: Floats
     gain: Floats
     """What the press on offer added to the mover's log-odds."""
@@ -146,18 +148,19 @@ def _play_lot(
 
 def stray_states(house: House, mean_turn: float, count: int, random: np.random.Generator) -> States:
     """Scores from all over, so that the model also knows games against other kinds of player."""
-    middle = random.uniform(0, house.target, (count, 1))
+    states, highest = new_states(house, count), house.rounds * mean_turn or house.target
+    middle = random.uniform(0, highest, (count, 1))
     width = random.lognormal(0, 0.5, (count, 1))
     spread = width * np.sqrt(mean_turn * (middle + mean_turn))
     scores = np.rint(middle + spread * random.normal(size=(count, house.players))).astype(np.int64)
     scores = np.clip(
         np.minimum(scores, 2 * house.target - 1 - scores), house.floor, house.target - 1
     )
-    return new_states(house.players, count)._replace(
-        scores=scores,
-        streaks=random.integers(max(house.streak, 1), size=scores.shape),
-        place=random.integers(house.players, size=count) * house.equal_turns,
-    )
+    streaks = random.integers(max(house.streak, 1), size=scores.shape)
+    place = random.integers(house.players, size=count) * house.equal_turns
+    if house.rounds:
+        states.last_turns[:] -= (middle[:, 0] // mean_turn).astype(int) * house.players + place
+    return states._replace(scores=scores, streaks=streaks, place=place)
 
 
 class SelfPlay:
@@ -175,7 +178,8 @@ class SelfPlay:
         samples, targets = list[Samples](), None
         for states, turns, over, outcome in reversed(played):
             features = features_of(self._house, model, states, turns["probe"] * self._house.step)
-            gain, final = log_odds(turns["start"]) - log_odds(turns["fresh"]), states.last_turns > 0
+            gain = log_odds(turns["start"]) - log_odds(turns["fresh"])
+            final = anyone_finished(self._house, states.last_turns)
             stated = chances_by(model, features, gain)
             stated[final] = rough_shares(
                 model.catching, states.scores[final], states.last_turns[final]
@@ -191,7 +195,7 @@ class SelfPlay:
             targets = np.where(over[:, None], outcome, np.roll(targets, 1, axis=1))
             targets = targets - turns["luck"][:, None] * costs
             presses = turns["presses"][:, : len(model.press.last)]
-            samples.append(Samples(states, features, gain, targets, turns["fresh"], presses))
+            samples.append(Samples(~final, features, gain, targets, turns["fresh"], presses))
             targets = targets + (stated - targets) * (trust * ~final)[:, None]
         return joined(samples[::-1])
 
@@ -214,14 +218,13 @@ class SelfPlay:
         if over.any():
             again = stray_states(house, model.mean_turn, int(over.sum()), random)
             strays = random.random(len(again.place)) < self._stray_share
-            for field, values in zip(self.states, again, strict=True):
-                field[over] = (values.T * strays).T
+            for field, stray, new in zip(self.states, again, new_states(house, 1), strict=True):
+                field[over] = np.where(strays, stray.T, new.T).T
         return states, turns, over, outcome / WHOLE_WIN
 
 
 def joined(samples: list[Samples]) -> Samples:
-    states, *rest = zip(*samples, strict=True)
-    return Samples(joined_states(states), *map(np.concatenate, rest))
+    return Samples(*map(np.concatenate, zip(*samples, strict=True)))
 
 
 def planner_for(rules: Rules, players: int, model: Model) -> Planner:
@@ -232,7 +235,7 @@ def states_from_play(rules: Rules, players: int, model: Model, count: int, seed:
     """Positions as they come up, from games that start level. Very long ones start anywhere."""
     house, random = house_of(rules, players), np.random.default_rng(seed)
     steps, games = game_turns(house, model), max(count // 16, LANES)
-    starts = new_states(house.players, games)
+    starts = new_states(house, games)
     if steps > MOST_STEPS:
         starts, steps = stray_states(house, model.mean_turn, games, random), 32
     game, planner = SelfPlay(rules, starts, seed), planner_for(rules, players, model)
@@ -243,4 +246,4 @@ def states_from_play(rules: Rules, players: int, model: Model, count: int, seed:
 
 def game_turns(house: House, model: Model) -> int:
     """Roughly how many a game lasts."""
-    return int(house.players * (house.target / model.mean_turn + 2))
+    return int(house.players * (house.rounds or house.target / model.mean_turn + 2))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.farkle.model.state import States
+from simfarkle.farkle.model.state import States, anyone_finished
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.value.estimate.model import FEATURES, Model, describe, layers, value_turns
 from simfarkle.farkle.value.value_function import (
@@ -42,12 +42,12 @@ class Estimated(ValueFunction):
         if own is None:
             turn = self.turn(state)
             own = float(turn.roll[0, turn.graph.edges.unopened])
-        if state.last_turns[0]:
+        if anyone_finished(house, state.last_turns[0]):
             odds = rough_shares(model.catching, state.scores, state.last_turns)[0, 1:]
         else:
             features, spare = np.empty((house.players + 1, FEATURES)), np.empty((2, house.players))
-            streaks, place = state.streaks[0], state.place[0]
-            describe(house, model, scores, streaks, place, 0, spare, features.reshape(-1))
+            streaks, place, left = state.streaks[0], state.place[0], state.last_turns[0]
+            describe(house, model, scores, streaks, place, left, 0, spare, features.reshape(-1))
             strengths = layers(model.strength, features[1:-1].T)[-1][0]
             odds = np.exp(strengths - strengths.max())
         return [own, *((1 - own) * odds / odds.sum()).tolist()]

@@ -17,6 +17,7 @@ from simfarkle.farkle.model.state import (
     end_turn,
     house_of,
     is_opened,
+    open_to_press,
     room_at,
 )
 from simfarkle.farkle.rules import Rules
@@ -137,8 +138,9 @@ def _usual_offers(cube: Cube) -> int:
 
 @part
 def _second_last_offers(cube: Cube) -> int:
-    """Unless anyone may press, only the last quarter of those turns, where all have opened."""
-    return _second_last_turns(cube) // (4 - 3 * cube.house.press_unopened) * 2 * cube.size
+    """For the last quarter of those turns, where all have opened; or as many more as may press."""
+    quarters = 1 + cube.house.press_own + 3 * cube.house.press_unopened
+    return _second_last_turns(cube) // 4 * quarters * 2 * cube.size
 
 
 def all_offers(cube: Cube) -> int:
@@ -149,8 +151,8 @@ def all_offers(cube: Cube) -> int:
 def offered_levels(cube: Cube, trio: Trio) -> tuple[int, int]:
     """The range of the banks that have a place in the table of gains for this turn."""
     house, lowest, highest = cube.house, 1, trio.previous - cube.house.floor
-    opened = is_opened(trio.own) and (trio.last_turns == 1 or is_opened(trio.next))
-    if trio.previous_streak or not (opened or house.press_unopened):
+    others_opened = trio.last_turns == 1 or is_opened(trio.next)
+    if trio.previous_streak or not open_to_press(house, trio.own, others_opened):
         return 1, 1
     if trio.last_turns == 2:
         lowest = max(trio.previous - trio.own - cube.size + 1, 1)
@@ -205,7 +207,7 @@ def value_ending(
     """By phase: the mover's chance after this ending, and the previous player's."""
     opened = is_opened(trio.next) and is_opened(trio.previous)
     streak, last_turns = trio.own_streak, trio.last_turns
-    shift = cube.house.target - trio.previous if last_turns else 0
+    shift = cube.house.target - trio.previous if last_turns and cube.house.exact else 0
     mover = Mover(trio.own, streak, trio.place, last_turns, opened, trio.next + shift)
     after = end_turn(cube.house, mover, ending, level)
     if after.over:

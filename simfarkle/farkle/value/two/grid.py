@@ -71,6 +71,11 @@ class Values(NamedTuple):
 
 def make_grid(rules: Rules, pools: tuple[Pool, ...] = ()) -> Grid:
     """Refuses rules that are too large to solve. `pools` are by place, unless all dice are fair."""
+    if rules.rounds:
+        raise SimfarkleError(
+            "Exact shares and grids are for a game to a target. Under rounds, simulate with "
+            "tournament; solve gives the exact chances of perfect play."
+        )
     graph, house = turn_graph(rules), house_of(rules, 2)
     size, gate = house.target - house.floor, max(-(-graph.gate // house.unit), 1)
     grid = Grid(
@@ -219,12 +224,3 @@ def scoreless_chance(grid: Grid, wins: Floats, seat: Seat, ending: int) -> Any:
     """The mover's, after a `FARKLE` or a `STOP`."""
     follower, over, _ = next_seat(grid, seat, ending, 0)
     return 1 - wins[next_number(grid, follower, over)]
-
-
-def is_solvable(rules: Rules) -> bool:
-    """Whether the game for two is within the solver's limits."""
-    try:
-        make_grid(rules)
-    except SimfarkleError:
-        return False
-    return True

@@ -88,7 +88,9 @@ def _top_level(duel: Duel, seat: Seat) -> int:
     if house.exact:
         top = room_in(grid, seat) + 1
     elif last_turns_after(house, seat.place) and not seat.last:
-        opened = is_opened(min(seat.score, seat.other)) or house.press_unopened > 0
+        opened = (
+            is_opened(min(seat.score, seat.other)) or house.press_unopened + house.press_own > 0
+        )
         pressed = len(duel.edges.offer_phases) > 0 and opened
         start, mine, theirs = (seat.other - house.floor) * pressed, seat.place, 1 - seat.place
         least = _chance_of_gaining(duel, 1, mine) * _chance_of_gaining(duel, 1, theirs)

@@ -1,0 +1,1 @@
+"""Two perfect players in a game of so many rounds, exactly."""
