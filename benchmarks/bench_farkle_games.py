@@ -36,7 +36,7 @@ def exact_seconds(policy: farkle.Policy) -> float:
 
 def turns_per_second(field: Sequence[farkle.Policy], games: int) -> tuple[float, float]:
     """On one core: with all the preparation of a new table, and over the same games again."""
-    starts = new_games([range(2)])
+    starts = new_games(farkle.Rules(), [range(2)])
     Arena(farkle.Rules(), field, 2).play(starts, seed_key(1), 0, 1)
     began = time.perf_counter()
     arena = Arena(farkle.Rules(), field, 2)

@@ -70,7 +70,7 @@ def calibration(rules: farkle.Rules, players: int, games: int = 60) -> Iterator[
     positions = standings(rules, players, 1000)
     stated = np.array([wins(rules, each, ESTIMATE) for each in positions])
     states = joined_states(state_of(rules, each) for each in positions for _ in range(games))
-    starts = new_games(np.zeros((len(states.place), players), int))._replace(states=states)
+    starts = new_games(rules, np.zeros((len(states.place), players), int))._replace(states=states)
     arena = Arena(rules, [farkle.ToWin(method=ESTIMATE)], players)
     winners, *_ = arena.play(starts, seed_key(1), 0, len(states.place), rotates=False, paired=False)
     won = winners.reshape(-1, games, 1) >> np.arange(players) & 1

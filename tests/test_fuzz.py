@@ -12,7 +12,7 @@ from simfarkle.core.inputs.parsing import parse_count, parse_counts
 from simfarkle.farkle.policies.text import one_policy
 from simfarkle.golf.policies.text import one_policy as golf_policy
 from simfarkle.trash.policies import one_policy as trash_policy
-from simfarkle.yahtzee.keys import parse_boxes
+from simfarkle.yahtzee.boxes import parse_boxes
 from simfarkle.yahtzee.model.state import parse_scorecard, parse_table
 from simfarkle.yahtzee.policies.built_in import one_policy as yahtzee_policy
 

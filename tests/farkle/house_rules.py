@@ -85,3 +85,16 @@ def tiny_rules(seed, final_round):
         **streaks[seed % 5],
     )
     return farkle.Rules._load_stored("busche-neller", keys)
+
+
+def with_inventions(rules, seed, **fixed):
+    """Some combinations of a family's own on top, and perhaps its own rule for the press."""
+    chooser = random.Random(f"inventions {seed}")
+    patterns = ["AA", "2", "66", "123", "AAB", "1AA", "AABB", "1234", "AAAB", "6AABB", "ABCDE"]
+    patterns = [pattern for pattern in patterns if len(pattern) <= rules.dice]
+    for _ in range(100):
+        extra = {each: chooser.choice([100, 200, 400]) for each in chooser.sample(patterns, 2)}
+        keys = {"extra": extra, "press_unopened": rules.press and chooser.choice(["own", False])}
+        with contextlib.suppress(SimfarkleError):
+            return farkle.Rules._load_stored(rules, keys | fixed)
+    raise AssertionError("no mixture loads")

@@ -4,6 +4,8 @@ import functools
 import itertools
 from collections import Counter
 
+from tests.plain_patterns import showing
+
 
 def _set_value(rules, face, count):
     key = {3: "three", 4: "four", 5: "five", 6: "six"}[count] + "_of_a_kind"
@@ -16,6 +18,11 @@ def _set_value(rules, face, count):
 
 
 def _combination(rules, dice):
+    own = [n for pattern, n in rules.extra if len(pattern) == len(dice) and showing(pattern, dice)]
+    return max([_built_in(rules, dice), *own])
+
+
+def _built_in(rules, dice):
     shape = sorted(Counter(dice).values())
     if len(dice) == 1:
         return {1: rules.one, 5: rules.five}.get(dice[0], 0)
@@ -63,6 +70,13 @@ def has_single(rules, kept, rolled):
         if single and (others or not rest) and single + others == _value(rules, kept, rolled):
             return True
     return False
+
+
+def may_press(rules, score, scores):
+    """As far as the scores go: the presser's, and everybody's."""
+    if rules.press_unopened == "own":
+        return rules.press and score > 0
+    return rules.press and (min(scores) > 0 or rules.press_unopened)
 
 
 def wins_at_once(rules, roll):

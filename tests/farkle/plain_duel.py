@@ -58,7 +58,7 @@ def solve(rules, tolerance, guess, weighted=None):
             return 1 if me > them else 0.5 if me == them else 0
         game = them, me, theirs, 0, int(by_seat and not second)
         best = roll(game, 0, rules.dice, False)
-        allowed = rules.press and (min(me, them) > 0 or rules.press_unopened)
+        allowed = plain.may_press(rules, them, (me, them))
         fits = not rules.exact_target or them + total < rules.target
         if allowed and fits and (left or rules.press_hot_dice):
             best = max(best, roll(game, total, left or rules.dice, False))

@@ -65,13 +65,34 @@ class PlainGame:
                 self.turns += 1
                 return [self.mover]
             self.settle(*ending)
+            if self.rules.rounds:
+                self.mover, self.turns = (self.mover + 1) % len(self.policies), self.turns + 1
+                if self.turns == self.rules.rounds * len(self.policies):
+                    return self.leaders()
+                continue
             if self.finisher is None and self.scores[self.mover] >= self.rules.target:
                 self.finisher = self.mover
             self.mover, self.turns = (self.mover + 1) % len(self.policies), self.turns + 1
             stops_at = self.starter if self.rules.equal_turns else self.finisher
             if self.finisher is not None and (not self.rules.final_round or self.mover == stops_at):
-                return [seat for seat, n in enumerate(self.scores) if n == max(self.scores)]
+                return self.leaders()
         return []
+
+    def leaders(self):
+        return [seat for seat, score in enumerate(self.scores) if score == max(self.scores)]
+
+    def best_rival(self):
+        return max(self.others(self.scores))
+
+    def lead_is_enough(self):
+        """For a built-in policy on its last turn."""
+        return not self.rules.rounds or self.seat() == len(self.policies)
+
+    def round(self):
+        return self.turns // len(self.policies) + 1 if self.rules.rounds else None
+
+    def is_last_turn(self):
+        return self.finisher is not None or self.round() == self.rules.rounds
 
     def settle(self, ending, total, left):
         rules, me = self.rules, self.mover
@@ -84,7 +105,7 @@ class PlainGame:
             self.scores[me], self.farkles[me] = max(self.scores[me] - lost, rules.score_floor), 0
         if ending == "bank":
             self.scores[me] += total
-            allowed = rules.press and (min(self.scores) > 0 or rules.press_unopened)
+            allowed = plain.may_press(rules, self.others(self.scores)[0], self.scores)
             fits = not rules.exact_target or self.others(self.scores)[0] + total < rules.target
             if allowed and fits and (left or rules.press_hot_dice):
                 self.offer = total, left or rules.dice
@@ -107,7 +128,8 @@ class PlainGame:
             opened=self.opened(),
             qualified=qualified,
             seat=self.seat(),
-            last_turn=self.finisher is not None,
+            last_turn=self.is_last_turn(),
+            round=self.round() or 1,
             farkles=self.farkles[self.mover],
             opponent_farkles=self.others(self.farkles),
             rules=self.rules,
@@ -138,6 +160,7 @@ class PlainGame:
         random = {name: inherits(policy, farkle.Random, name) for name in ("keep", "bank", "press")}
         last_seat = rules.equal_turns and self.seat() == len(self.policies)
         outright = self.finisher is None and (last_seat or not rules.final_round)
+        outright = outright and not rules.rounds
         takes_a_win = inherits(policy, BUILT_IN, "keep", "bank") and (
             outright or rules.exact_target
         )
@@ -183,8 +206,10 @@ class PlainGame:
                 built_in = inherits(policy, BUILT_IN, "bank")
                 if random["bank"]:
                     banks = chance(depth, 1, 2)
-                elif built_in and self.finisher is not None:
-                    banks = score + total > max(self.others(self.scores))
+                elif built_in and self.is_last_turn() and score + total <= self.best_rival():
+                    banks = False
+                elif built_in and self.is_last_turn() and self.lead_is_enough():
+                    banks = True
                 elif built_in and outright and score + total >= rules.target:
                     banks = True
                 else:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tests.farkle import plain
 from tests.farkle.plain_duel import HIGHEST_TOTAL, WIN, rolls
 
 TIE = 1e-12
@@ -19,7 +20,7 @@ class Game(NamedTuple):
     streaks: tuple
     seat: int = 0
     left: int = 0
-    """Last turns."""
+    """Last turns; under `rounds`, all that are to come."""
 
 
 class PlainTable:
@@ -49,7 +50,7 @@ class PlainTable:
         seat = (game.seat + 1) % players * rules.equal_turns
         then = Game((*others, score), (*game.streaks[1:], streak), seat, left or 0)
         best = self.fresh(then) if left else np.array(self.between(then))
-        allowed = rules.press and (min(then.scores) > 0 or rules.press_unopened)
+        allowed = plain.may_press(rules, others[0], then.scores)
         fits = not rules.exact_target or others[0] + total < rules.target
         if how == "bank" and allowed and fits and (dice or rules.press_hot_dice):
             pressed = self.roll(then, total, dice or rules.dice, False)

@@ -6,7 +6,7 @@ from tests.plain_streams import draw, trial_stream
 WILDS = {"jacks": 11, "queens": 12, "kings": 13, "jokers": 14}
 
 
-def hand(rules, stream, sizes, starter, takes):
+def hand(rules, stream, sizes, starter, takes, new_deck=Deck):
     """Those who filled their layouts, the first first; the turns taken; and the decks used."""
     wilds = [rank for name, rank in WILDS.items() if name in rules.wilds]
     seats = [(starter + place) % len(sizes) for place in range(len(sizes))]
@@ -21,7 +21,7 @@ def hand(rules, stream, sizes, starter, takes):
         return card - 1 if lying is None or (lying in wilds and rules.wilds_move) else None
 
     while not filled:
-        decks.append(deck := Deck(stream, rules.decks, jokers=2 * (14 in wilds)))
+        decks.append(deck := new_deck(stream, rules.decks, jokers=2 * (14 in wilds)))
         hidden = {player: [deck.draw() for _ in range(sizes[player])] for player in seats}
         shown, player = [[None] * size for size in sizes], starter
         if rules.first_discard:

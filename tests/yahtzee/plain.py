@@ -6,14 +6,32 @@ from collections import Counter
 from typing import NamedTuple
 
 from tests import plain_streams
+from tests.plain_patterns import showing
 
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
-ROLLS = list(itertools.combinations_with_replacement(range(1, 7), 5))
 
 
-def points(rules, box, dice, joker=False):
+def rolls_of(dice):
+    return list(itertools.combinations_with_replacement(range(1, 7), dice))
+
+
+ROLLS = rolls_of(5)
+
+
+def own_points(box, dice, first):
+    shown = [sum(some) for pattern in box.dice for some in showing(pattern, tuple(dice))]
+    if (box.dice and not shown) or any(str(die) not in box.only for die in dice):
+        return 0
+    worth = {"sum": sum(dice), "matching": max(shown, default=0)}.get(box.points, box.points)
+    return worth + box.plus + box.first_roll * first
+
+
+def points(rules, box, dice, joker=False, first=False):
+    """`first`: there was no reroll."""
     counts, fixed = Counter(dice), rules.straights == "fixed"
     run = "".join(map(str, sorted(counts)))
+    if own := dict(rules.own_boxes).get(box):
+        return own_points(own, dice, first or rules.rolls == 1)
     if box in UPPER:
         return sum(die for die in dice if die == UPPER.index(box) + 1)
     if size := {"one-pair": 2, "three-of-a-kind": 3, "four-of-a-kind": 4}.get(box):
@@ -21,18 +39,20 @@ def points(rules, box, dice, joker=False):
         pays = {2: "matching", 3: rules.three_of_a_kind, 4: rules.four_of_a_kind}[size]
         return {"matching": face * size, "sum": sum(dice)}.get(pays, pays) * (face > 0)
     if box == "two-pairs":
-        pairs = [face for face in counts if counts[face] >= 2] * (1 + joker)
+        pairs = sorted(face for face in counts if counts[face] >= 2)[-2:] * (1 + joker)
         return 2 * sum(pairs) * (len(pairs) == 2)
     if box == "full-house":
-        worth = sum(dice) if rules.full_house == "sum" else rules.full_house
-        shapes = [[2, 3], [5]] if rules.five_alike_full_house else [[2, 3]]
-        return worth * (joker or sorted(counts.values()) in shapes)
+        shapes = [[2, 3], [5]] if rules.five_alike_full_house or joker else [[2, 3]]
+        fives = itertools.combinations(dice, 5)
+        sums = [sum(five) for five in fives if sorted(Counter(five).values()) in shapes]
+        worth = {"sum": sum(dice), "matching": max(sums, default=0)}
+        return worth.get(rules.full_house, rules.full_house) * bool(sums)
     if box == "small-straight":
         runs = ["12345"] if fixed else ["1234", "2345", "3456"]
         return rules.small_straight * (joker or any(four in run for four in runs))
     if box == "large-straight":
-        return rules.large_straight * (joker or run == "23456" or (run == "12345" and not fixed))
-    return rules.yahtzee * (len(counts) == 1) if box == "yahtzee" else sum(dice)
+        return rules.large_straight * (joker or "23456" in run or ("12345" in run and not fixed))
+    return rules.yahtzee * (max(counts.values()) >= 5) if box == "yahtzee" else sum(dice)
 
 
 class Sheet(NamedTuple):
@@ -41,7 +61,7 @@ class Sheet(NamedTuple):
     has_yahtzee: bool = False
 
 
-def options(rules, sheet, dice):
+def options(rules, sheet, dice, first=False):
     boxes, joker = sheet.open, False
     further = len(set(dice)) == 1 and "yahtzee" in rules.boxes and "yahtzee" not in boxes
     if further and rules.joker != "none":
@@ -49,12 +69,12 @@ def options(rules, sheet, dice):
         joker = own not in boxes
         if rules.joker == "forced":
             boxes = [box for box in boxes if box not in UPPER] or boxes if joker else [own]
-    return {box: points(rules, box, dice, joker) for box in boxes}
+    return {box: points(rules, box, dice, joker, first) for box in boxes}
 
 
-def fill(rules, sheet, dice, box):
+def fill(rules, sheet, dice, box, first=False):
     """The points, bonuses included, and the next sheet."""
-    scored, five = options(rules, sheet, dice)[box], len(set(dice)) == 1
+    scored, five = options(rules, sheet, dice, first)[box], len(set(dice)) == 1
     upper = sheet.upper + scored * (box in UPPER)
     scored += rules.upper_bonus * (sheet.upper < rules.upper_threshold <= upper)
     scored += rules.yahtzee_bonus * (five and sheet.has_yahtzee)
@@ -64,12 +84,12 @@ def fill(rules, sheet, dice, box):
 
 @functools.cache
 def keeps(dice):
-    return {keep for size in range(6) for keep in itertools.combinations(dice, size)}
+    return {keep for size in range(7) for keep in itertools.combinations(dice, size)}
 
 
 @functools.cache
-def throws(keep):
-    every = itertools.product(range(1, 7), repeat=5 - len(keep))
+def throws(keep, dice=5):
+    every = itertools.product(range(1, 7), repeat=dice - len(keep))
     counts = Counter(tuple(sorted(keep + thrown)) for thrown in every)
     return [(dice, count / counts.total()) for dice, count in counts.items()]
 
@@ -86,19 +106,24 @@ class Solver:
             return 1.0
         return self.keep(sheet, need, (), self.rules.rolls) if sheet.open else 0.0
 
-    def box(self, sheet, need, dice, box):
-        scored, after = fill(self.rules, sheet, dice, box)
+    def box(self, sheet, need, dice, box, first=False):
+        scored, after = fill(self.rules, sheet, dice, box, first)
         if need is None:
             return scored + self.start(after, None)
         return self.start(after, need - scored)
 
     def keep(self, sheet, need, keep, left):
-        return sum(chance * self.roll(sheet, need, dice, left - 1) for dice, chance in throws(keep))
+        landings = throws(keep, self.rules.dice)
+        return sum(chance * self.roll(sheet, need, dice, left - 1) for dice, chance in landings)
 
     def roll(self, sheet, need, dice, left):
-        if left:
-            return max(self.keep(sheet, need, keep, left) for keep in keeps(dice))
-        return max(self.box(sheet, need, dice, box) for box in options(self.rules, sheet, dice))
+        first, boxes = left == self.rules.rolls - 1, options(self.rules, sheet, dice)
+        standing = [self.box(sheet, need, dice, box, first) for box in boxes if first or not left]
+        return max(standing + [self.keep(sheet, need, keep, left) for keep in keeps(dice) if left])
+
+
+def pays_for_first_rolls(rules):
+    return any(box.first_roll for name, box in rules.own_boxes if name in rules.boxes)
 
 
 def play_turn(rules, keep, box, stream, sheet):
@@ -106,8 +131,10 @@ def play_turn(rules, keep, box, stream, sheet):
     number, kept = len(rules.boxes) - len(sheet.open), ()
     for thrown, left in enumerate(reversed(range(rules.rolls))):
         bits = plain_streams.draw(stream, rules.rolls * number + thrown)
-        dice = tuple(sorted((*kept, *plain_streams.faces(bits, 5 - len(kept)))))
+        dice = tuple(sorted((*kept, *plain_streams.faces(bits, rules.dice - len(kept)))))
         kept = keep(sheet, dice, left) if left else ()
+        if not thrown and len(kept) == rules.dice and pays_for_first_rolls(rules):
+            return fill(rules, sheet, dice, box(sheet, dice, first=True), first=True)
     return fill(rules, sheet, dice, box(sheet, dice))
 
 

@@ -8,8 +8,8 @@ from pytest import approx
 
 from simfarkle import yahtzee
 from simfarkle.core.run.jobs import seed_key
+from simfarkle.yahtzee.boxes import BUILT_IN
 from simfarkle.yahtzee.engine.simulate import play_games
-from simfarkle.yahtzee.keys import EVERY_BOX
 from simfarkle.yahtzee.policies import players
 from simfarkle.yahtzee.policies.built_in import seat_players
 from tests.yahtzee import plain
@@ -22,8 +22,8 @@ pytestmark = pytest.mark.kernels
 def house(seed, boxes=None):
     """By default a small card, whose first box and rolls come round in turn with the seed."""
     chooser = random.Random(seed)
-    first = EVERY_BOX[6 + seed % 9]
-    others = [box for box in EVERY_BOX if box != first]
+    first = BUILT_IN[6 + seed % 9]
+    others = [box for box in BUILT_IN if box != first]
     preset = chooser.choice(yahtzee.Rules.PRESETS)
     keys = {
         "boxes": boxes or {first, chooser.choice(others), *["yahtzee"] * (seed % 3 == 0)},
@@ -74,7 +74,7 @@ def test_solving_and_advice(seed):
 
 @every_house
 def test_scores_and_odds(seed):
-    rules = house(seed, EVERY_BOX)
+    rules = house(seed, BUILT_IN)
     expected = [[plain.points(rules, box, dice) for box in rules.boxes] for dice in plain.ROLLS]
     assert yahtzee.score_many(plain.ROLLS, rules).tolist() == expected
     place = 6 + seed % 9
@@ -91,7 +91,7 @@ def test_games_on_a_full_card_match_the_plain_game(seed):
         options = plain.options(rules, sheet, dice)
         return max(options, key=options.get)
 
-    rules = house(seed, EVERY_BOX)
+    rules = house(seed, BUILT_IN)
     expected = [plain.play(rules, lambda _, d, left: commonest(d), box, 7, n) for n in range(30)]
     assert (
         play_games(seat_players([Collector()], rules), seed_key(7), 0, 30)[0].tolist() == expected
@@ -128,12 +128,12 @@ def test_the_random_policy_uses_no_draw_twice_and_none_of_the_dices(rolls, monke
         used.append(int(numbers[0]))
         picks[:] = 0
 
-    used = list(range(rolls * len(EVERY_BOX)))
+    used = list(range(rolls * len(BUILT_IN)))
     monkeypatch.setattr(players, "pick", pick)
     play_games(
-        [players.RandomPlayer(yahtzee.Rules(rolls=rolls, boxes=EVERY_BOX))], seed_key(1), 0, 1
+        [players.RandomPlayer(yahtzee.Rules(rolls=rolls, boxes=BUILT_IN))], seed_key(1), 0, 1
     )
-    assert len(set(used)) == len(used) == 2 * rolls * len(EVERY_BOX)
+    assert len(set(used)) == len(used) == 2 * rolls * len(BUILT_IN)
 
 
 @pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)

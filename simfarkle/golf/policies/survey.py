@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Record
 from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.inputs.notation import FACE_DOWN
-from simfarkle.core.jit.bits import count_bits
+from simfarkle.core.jit.bits import count_bits, lowest_bit
 from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.jit.lanes import (
     add,
@@ -29,6 +29,7 @@ from simfarkle.golf.model.scoring import (
     SCORING,
     WIDE,
     cancelled_values,
+    joining,
     mean_and_spread,
     with_scoring,
 )
@@ -292,6 +293,16 @@ def _describe_table(table: Record, mind: Record) -> None:
 
 
 @inline
+def _mates(mind: Record, slot: int) -> int:
+    """A code for the cards that share a line with the slot, in any order."""
+    code, mates = 0, joining(mind.scoring, 1 << slot)
+    while mates:
+        code += 1 << 4 * mind.layout[lowest_bit(mates)]
+        mates &= mates - 1
+    return code
+
+
+@inline
 def _find_twins(table: Record, mind: Record) -> None:
     layout, worth, down = mind.layout, mind.prices.worth, table.face_down[table.player]
     for slot in range(1, table.slots + 1):
@@ -299,7 +310,8 @@ def _find_twins(table: Record, mind: Record) -> None:
         for first in range(1, slot):
             alike = layout[first] == layout[slot] and down >> first & 1 == down >> slot & 1
             one, other = load(worth, first), load(worth, slot)
-            if alike and not any_above(one, other) and not any_above(other, one):
+            priced_alike = alike and not any_above(one, other) and not any_above(other, one)
+            if priced_alike and _mates(mind, first) == _mates(mind, slot):
                 mind.twin[slot] = first
                 break
 

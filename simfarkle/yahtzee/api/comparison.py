@@ -12,7 +12,7 @@ from simfarkle.core.run.runner import simulate
 from simfarkle.yahtzee.api.solution import outcome_result, parse_chart
 from simfarkle.yahtzee.engine.exact import outcome_of
 from simfarkle.yahtzee.engine.interface import NotExactError, Player
-from simfarkle.yahtzee.engine.simulate import SameDice
+from simfarkle.yahtzee.engine.simulate import SameDice, YahtzeeEngine
 from simfarkle.yahtzee.policies.built_in import (
     PoliciesLike,
     PolicyLike,
@@ -91,7 +91,7 @@ def compare(
             is_rare = 0 < player.chance < _LEAST_SHOWN
             share = f"{100 * player.chance:.3g}%" if is_rare else f"{player.chance:.4%}"
             notes.append(f"{name} reaches its target in exactly {share} of games.")
-    job = Job(SameDice(players), games, "games", arguments)
+    job = Job(SameDice(players), games, "games", arguments, YahtzeeEngine(players).least_chunk)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)
     exact_means = dict(zip(names, means, strict=True))
     return comparison_result(rules, exact_means, run, trial="game", notes=notes)

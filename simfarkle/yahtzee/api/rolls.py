@@ -8,7 +8,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.notation import Dice, check_rolls, dice_text, parse_dice, roll_numbers
 from simfarkle.core.inputs.parsing import Count, parse_count
 from simfarkle.core.inputs.patterns import Faces
-from simfarkle.core.report.phrases import counted
+from simfarkle.core.report.phrases import chance_digits, counted
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.api import charts
@@ -122,11 +122,12 @@ def _best(
 
 
 def _verdict(rows: list[Row]) -> str:
-    open_question = [row for row in rows if 0 < row.probability < 1 - 1e-12]
+    open_question = [row for row in rows if 0 < row.probability < 1 - 1e-5]
     if not open_question:
         return f"These dice make {sum(row.probability > 0 for row in rows)} of the boxes."
     best = max(open_question, key=lambda row: round(row.probability, 12))
-    return f"Sure boxes aside, the likeliest is {box_label(best.box)}, at {best.probability:.1%}."
+    chance = f"{best.probability:{chance_digits('.1%', best.probability)}}"
+    return f"Sure boxes aside, the likeliest is {box_label(best.box)}, at {chance}."
 
 
 def openings(rules: RulesLike = None) -> Result:

@@ -32,6 +32,7 @@ from simfarkle.yahtzee.value.turn import lean_kernel
 
 _BATCH, _LARGE_BATCH = 65_536, 8192
 """A large game writes a page for nearly every game of a batch."""
+_LEAST_LARGE_CHUNK = 1024
 _BLOCK = 512
 """So many games' moves are on their way from memory at once."""
 
@@ -285,7 +286,11 @@ class SameDice:
 @dataclass(frozen=True)
 class YahtzeeEngine:
     players: Sequence[Player]
-    least_chunk = 1
+
+    @property
+    def least_chunk(self) -> int:
+        """In a large game, a card is read afresh for each turn of each call."""
+        return _LEAST_LARGE_CHUNK if self.players[0].game.is_large else 1
 
     def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
         scores = play_games(self.players, key, start, stop, seats=seats)

@@ -25,10 +25,10 @@ def _lasting(rules: Rules) -> list[str]:
 
 def too_large(rules: Rules, what: str, whose: str = "") -> TooLargeError:
     most = most_small_boxes(rules) - len(_lasting(rules))
-    upper = ", not counting upper ones" if game_tables(rules).threshold else ""
+    boxes = "lower boxes" if game_tables(rules).threshold else "boxes"
     return TooLargeError(
         f"On a card of {len(rules.boxes)} boxes, {what} takes too large a table this early. "
-        f"It works from {most} open boxes{whose}{upper}."
+        f"It works once at most {most} {boxes} are open{whose}."
     )
 
 

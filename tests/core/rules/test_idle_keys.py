@@ -10,7 +10,7 @@ from pytest import approx
 
 from simfarkle import SimfarkleError, farkle, golf, trash, yahtzee
 from simfarkle.core.printing.result import card_command
-from simfarkle.yahtzee.keys import EVERY_BOX
+from simfarkle.yahtzee.boxes import BUILT_IN
 from tests.farkle.house_rules import random_rules, with_further_keys
 from tests.farkle.plain_game import PlainGame
 from tests.yahtzee import plain as plain_yahtzee
@@ -132,7 +132,7 @@ def yahtzee_case(seed):
         return approx(plain_yahtzee.Solver(rules).start(plain_yahtzee.Sheet(rules.boxes), None))
 
     chooser = random.Random(seed)
-    boxes = {*chooser.sample(EVERY_BOX, seed % 3), chooser.choice(["yahtzee", "twos", "large"])}
+    boxes = {*chooser.sample(BUILT_IN, seed % 3), chooser.choice(["yahtzee", "twos", "large"])}
     keys = {"boxes": boxes, "rolls": 1, "upper_threshold": chooser.choice([4, 20])}
     keys |= {key: chooser.choice([0, 30]) for key in ("upper_bonus", "full_house", "yahtzee")}
     return yahtzee.Rules._load_stored("official", keys), play

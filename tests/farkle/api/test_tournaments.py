@@ -136,7 +136,7 @@ def test_a_bad_policy_is_named_with_the_position(methods, cause):
 def test_a_policy_is_not_asked_again_once_tabulated():
     asked = []
     field = [policy(bank=lambda self, turn: not asked.append(turn.score))(), farkle.BankAt(300)]
-    arena, starts = Arena(SHORT, field, 2), new_games([range(2)])
+    arena, starts = Arena(SHORT, field, 2), new_games(SHORT, [range(2)])
     first, count = arena.play(starts, seed_key(1), 0, 500), len(asked)
     assert all(map(np.array_equal, arena.play(starts, seed_key(1), 0, 500), first))
     assert len(asked) == count

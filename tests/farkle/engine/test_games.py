@@ -13,7 +13,7 @@ from simfarkle.farkle.engine.arena import Arena
 from simfarkle.farkle.engine.games import new_games
 from simfarkle.farkle.policies.text import one_policy
 from tests.farkle import plain
-from tests.farkle.house_rules import random_rules, with_further_keys
+from tests.farkle.house_rules import random_rules, with_further_keys, with_inventions
 from tests.farkle.plain_game import PlainGame
 
 pytestmark = pytest.mark.kernels
@@ -24,7 +24,17 @@ class Nosy(farkle.Policy):
 
     def mood(self, turn):
         seen = (turn.score, *turn.opponents, turn.farkles, *turn.opponent_farkles, turn.last_turn)
-        return hash((*seen, turn.total, turn.dice, turn.opened, turn.qualified, turn.seat or 0))
+        return hash(
+            (
+                *seen,
+                turn.total,
+                turn.dice,
+                turn.opened,
+                turn.qualified,
+                turn.seat or 0,
+                turn.round or 0,
+            )
+        )
 
     def keep(self, turn, options):
         return options[self.mood(turn) % len(options)]
@@ -84,7 +94,7 @@ def random_game_rules(seed):
 
 def assert_same_games(rules, field, seed, games):
     field = [one_policy(policy) for policy in field]
-    starts = new_games([range(len(field))])
+    starts = new_games(rules, [range(len(field))])
     (winners,), (turns,), scores = Arena(rules, field, len(field)).play(
         starts, seed_key(seed), 5, 5 + games
     )
@@ -118,6 +128,14 @@ def test_random_mixtures_of_the_further_keys(seed):
     rules, players = further_game_rules(seed), 2 + seed % 4
     table = farkle.Table([300, 200, 500, 900, 2000, None, 400][: rules.dice], keep="simple")
     field = random.Random(seed).sample([*FIELD[:4], table, *FIELD[6:]], players)
+    assert_same_games(rules, field, seed, 40 // players)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_invented_rules(seed):
+    rules = with_inventions(further_game_rules(seed), seed, rounds=[0, 1, 3, 6][seed % 4])
+    players = 2 + seed % 3
+    field = random.Random(seed).sample([*FIELD[:4], *FIELD[6:]], players)
     assert_same_games(rules, field, seed, 40 // players)
 
 

@@ -59,31 +59,33 @@ def assert_no_difference(rules, field, starts, games, pools=()):
 def test_random_house_rules(seed):
     rules, players = (further_game_rules if seed % 2 else random_game_rules)(seed), 2 + seed % 7
     field = random.Random(seed).choices([*FIELD[:4], Blind], k=players)
-    assert_no_difference(rules, field, new_games([range(players)]), 1100 // players)
+    assert_no_difference(rules, field, new_games(rules, [range(players)]), 1100 // players)
 
 
 @pytest.mark.parametrize("preset", ["miami", "facebook"])
 def test_most_turns_are_quick_and_are_those_of_the_plain_game(preset):
     rules, field = farkle.Rules.load(preset), [one_policy(policy) for policy in FIELD[:2]]
-    assert turns_in_step(Arena(rules, field, 2), new_games([range(2)])) > 0.9
+    assert turns_in_step(Arena(rules, field, 2), new_games(rules, [range(2)])) > 0.9
     assert_same_games(rules, field, 4, 30)
 
 
 def test_a_users_policy_is_quick_once_it_has_answered():
-    starts = new_games([range(2)])
-    arena = assert_no_difference(farkle.Rules(), [Blind, "bank:300"], starts, 2500)
+    rules = farkle.Rules()
+    starts = new_games(rules, [range(2)])
+    arena = assert_no_difference(rules, [Blind, "bank:300"], starts, 2500)
     assert turns_in_step(arena, starts) > 0.5
 
 
 def test_a_policy_that_begins_to_read_the_scores_leaves_it():
-    assert_no_difference(farkle.Rules(target=3000), [Chaser, "bank:300"], new_games([[0, 1]]), 1500)
+    rules = farkle.Rules(target=3000)
+    assert_no_difference(rules, [Chaser, "bank:300"], new_games(rules, [[0, 1]]), 1500)
 
 
 def test_many_lineups_and_drawn_seats():
     rules = farkle.Rules(target=3000)
-    assert_no_difference(rules, FIELD[:4], new_games([[0, 1], [0, 3], [2, 0]]), 1500)
+    assert_no_difference(rules, FIELD[:4], new_games(rules, [[0, 1], [0, 3], [2, 0]]), 1500)
     seats = Seating(4, 4, shuffle=True).seats(KEY, 0, 1200)
-    assert_no_difference(rules, FIELD[:4], new_games(seats.T), 1200)
+    assert_no_difference(rules, FIELD[:4], new_games(rules, seats.T), 1200)
 
 
 @pytest.mark.parametrize("scores", [(500, 0, 2500), (1000, 3100, 0)])
@@ -95,7 +97,8 @@ def test_from_given_scores(scores):
 
 
 def test_weighted_dice():
-    rules, starts = farkle.Rules.load("kingdom-come"), new_games([range(2)])
+    rules = farkle.Rules.load("kingdom-come")
+    starts = new_games(rules, [range(2)])
     pools = pools_of(parse_loadouts(rules, ["2 odd, lucky"], None, 2))
     arena = assert_no_difference(rules, ["bank:300", "max-points"], starts, 500, pools=pools)
     assert turns_in_step(arena, starts) > 0.5

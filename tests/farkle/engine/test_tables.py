@@ -50,7 +50,7 @@ def test_for_two_it_is_max_wins():
 
 def test_games_do_not_depend_on_how_they_are_shared_out(rough_estimates):
     arena = Arena(SMALL, [farkle.ToWin(), farkle.MaxPoints()], 4)
-    starts, key = new_games([[0, 1, 0, 1]]), seed_key(1)
+    starts, key = new_games(SMALL, [[0, 1, 0, 1]]), seed_key(1)
     whole, travelled = arena.play(starts, key, 0, 300), pickle.loads(pickle.dumps(arena))
     parts = [travelled.play(starts, key, *span) for span in ((0, 7), (7, 300))]
     for all_at_once, *in_parts in zip(whole, *parts, strict=True):

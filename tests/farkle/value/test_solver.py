@@ -6,14 +6,14 @@ from simfarkle.core.report import charts
 from simfarkle.core.run import cache
 from simfarkle.farkle.api.solution import solve
 from simfarkle.farkle.exact_match.match import exact_wins
-from simfarkle.farkle.model.state import Standing, new_states, state_of
+from simfarkle.farkle.model.state import Standing, house_of, new_states, state_of
 from simfarkle.farkle.policies.to_win import MaxWins
 from simfarkle.farkle.value.two import solver
 from simfarkle.farkle.value.two.grid import make_grid, seat_at, turn_number
 from simfarkle.farkle.value.two.solver import solve_values
 from simfarkle.farkle.value.two.values import TwoPlayers, best_values
 from tests.farkle import plain_duel
-from tests.farkle.house_rules import random_rules, tiny_rules, with_further_keys
+from tests.farkle.house_rules import random_rules, tiny_rules, with_further_keys, with_inventions
 
 slow, kernels = pytest.mark.slow, pytest.mark.kernels
 load = farkle.Rules.load
@@ -99,13 +99,21 @@ def test_further_keys_agree_with_plain_value_iteration(seed):
     assert_agrees_with_plain_value_iteration(rules, False)
 
 
+@kernels
+@pytest.mark.parametrize("seed", [0, 1, 3, 4])
+def test_invented_rules_agree_with_plain_value_iteration(seed):
+    rules = load(tiny_rules(seed, seed % 3 > 0), target=500, opening=200, dice=3)
+    rules = with_inventions(rules, seed, press_unopened="own", hot_dice="off", final_round=True)
+    assert_agrees_with_plain_value_iteration(rules, False)
+
+
 @slow
 @pytest.mark.parametrize("hot_dice", ["optional", "forced"])
 @pytest.mark.parametrize("seed", range(2))
 def test_unbounded_last_turns_agree_three_ways(seed, hot_dice):
     rules = random_rules(seed, target=700, hot_dice=hot_dice, press=True, final_round=True)
     win = solve(rules).win
-    turn = TwoPlayers(rules).turn(new_states(2, 1))
+    turn = TwoPlayers(rules).turn(new_states(house_of(rules, 2), 1))
     assert turn.roll[0, turn.graph.edges.unopened] == pytest.approx(win, abs=1e-7)
     assert exact_wins(MaxWins(), MaxWins(), rules).wins[0] == pytest.approx(win, abs=1e-7)
 

@@ -43,7 +43,8 @@ def test_reference_chances(preset, level, apart):
 
 def tiny_table(seed):
     rules = load(tiny_rules(seed, seed % 3 > 0), target=400, opening=200 * (seed % 2), min_bank=0)
-    return with_further_keys(rules, seed, dice=3)
+    own = {"press_unopened": "own"} if seed > 15 else {}
+    return with_further_keys(rules, seed, dice=3, **own)
 
 
 def seeds(quick, more):
@@ -51,7 +52,7 @@ def seeds(quick, more):
 
 
 @kernels
-@pytest.mark.parametrize("seed", [0, 3, 4, 7, 9, 10, 12, 13, 15, *seeds(0, 3)[1:]])
+@pytest.mark.parametrize("seed", [0, 3, 4, 7, 9, 10, 12, 13, 15, 19, 21, *seeds(0, 3)[1:]])
 def test_each_solved_position_is_a_best_response_to_the_rest(seed):
     rules = tiny_table(seed)
     solution, house = ThreePlayers(rules), house_of(rules, 3)

@@ -216,7 +216,7 @@ def test_strong_beats_two_expected():
     ids=[*HOUSES, *FAMILIES, "values never tuned on"],
 )
 def test_strong_and_the_card_beat_expected_under_house_rules(rules):
-    for policy, games in (("strong", 300), ("card", 5000)):
+    for policy, games in (("strong", 9000 // rules.holes), ("card", 60_000 // rules.holes)):
         field = [policy, *["expected"] * (rules.players - 1)]
         row = golf.tournament(field, rules, games=games, seed=12).rows[0]
         assert row.win_share - 2 * row.se > 1 / rules.players

@@ -128,5 +128,11 @@ def test_strong_wins_most_matches_under_each_preset(preset):
 
 def test_strong_does_not_hurry_beside_weak_players():
     rules = golf.Rules.load("classic", flip_on_discard="must")
-    result = golf.tournament(["strong,by=hole", *["random"] * 3], rules, games=200, seed=1)
-    assert result.means[0] + 2 * result.means_se[0] < 6.45
+    strong, expected = (
+        golf.tournament([policy, *["random"] * 3], rules, games=1000, seed=1)
+        for policy in ("strong,by=hole", "expected")
+    )
+    assert strong.means[0] + 2 * strong.means_se[0] < expected.means[0]
+    assert strong.means[0] - np.mean(strong.means[1:]) < expected.means[0] - np.mean(
+        expected.means[1:]
+    )

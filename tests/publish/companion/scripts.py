@@ -11,9 +11,10 @@ from simfarkle.farkle.model.state import Standing
 from simfarkle.farkle.ranking import rank
 from simfarkle.farkle.scoring import keeps_of
 from simfarkle.yahtzee import records as yahtzee_referee
-from simfarkle.yahtzee.model.dice import ROLL_NUMBER
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import Sheet, open_boxes
-from simfarkle.yahtzee.rules import fill_in_words, keep_in_words
+from simfarkle.yahtzee.model.tables import hand_of
+from simfarkle.yahtzee.wording import fill_in_words, keep_in_words
 from tests.publish.companion.pages import number
 
 
@@ -109,9 +110,12 @@ def yahtzee_script(path, rounds_for_the_win=3):
                 thrown.remove(face)
             script.steps.append(("dice", digits(thrown)))
             advice = yahtzee.advise(roll, rules, rolls_left=rules.rolls - place, **asked)
-            points = Sheet(rules, table[seat].card).options(ROLL_NUMBER[roll])
+            numbered = dice_sets(rules.dice).roll_number[roll]
+            hand = hand_of(game.game, numbered, rules.rolls - place)
+            points = Sheet(rules, table[seat].card).options(hand)
             values = {
-                _words(row.box or row.keep, points): row.value + mover["score"] * (not to_win)
+                _words(rules, row.box or row.keep, points): row.value
+                + mover["score"] * (not to_win)
                 for row in advice.rows
             }
             kind = advice.method if to_win else "points"
@@ -119,10 +123,10 @@ def yahtzee_script(path, rounds_for_the_win=3):
                 kind = "simplified"
             script.ask("ranking", Ranked(values, kind))
             if (kept := keep) is None:
-                script.press(_words(turn.box, points))
+                script.press(_words(rules, turn.box, points))
             else:
                 script.steps.append(("hold", digits(keep)))
-                script.press(f"Reroll {5 - len(keep) if keep else 'all 5'}")
+                script.press(f"Reroll {'all ' * (not keep)}{rules.dice - len(keep)}")
     script.ask("board", [each.score for each in game.tables[-1]])
     return script
 
@@ -136,5 +140,9 @@ def _card(game, standing):
     }
 
 
-def _words(move, points):
-    return fill_in_words(move, points[move]) if isinstance(move, str) else keep_in_words(move)
+def _words(rules, move, points):
+    return (
+        fill_in_words(move, points[move])
+        if isinstance(move, str)
+        else keep_in_words(move, rules.dice)
+    )

@@ -6,11 +6,12 @@ import pytest
 
 from simfarkle import farkle, yahtzee
 from simfarkle.yahtzee.value.chances import ERROR_AT_EVENS
-from tests.farkle.house_rules import random_rules, with_further_keys
+from tests.farkle.house_rules import random_rules, with_further_keys, with_inventions
 from tests.publish.companion.pages import Tab, build
 from tests.publish.companion.scripts import farkle_script, yahtzee_script
 from tests.records import figures, saved
 from tests.yahtzee.test_house_rules import house
+from tests.yahtzee.test_own_boxes import invented
 
 pytestmark = pytest.mark.slow
 
@@ -93,10 +94,22 @@ def test_farkle_at_a_table(context, tmp_path, seed, players):
     assert worst(found, "simplified")[0] < 0.005
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize(("seed", "players"), [(0, 2), (1, 3), (2, 2)])
+def test_farkle_in_rounds_with_own_combinations(context, tmp_path, seed, players):
+    rules = with_inventions(farkle_rules(seed), seed, rounds=4, press_unopened="own")
+    record(path := tmp_path / "game.txt", FIELD[:players], rules, seed)
+    tab, _ = played(context, build(tmp_path, rules), farkle_script(path, advised=False))
+    assert tab.text(".winner")
+    assert figures(farkle.review(saved(tmp_path, tab.record(), "page.txt"))) == figures(
+        farkle.review(path)
+    )
+
+
+@pytest.mark.parametrize("seed", range(14))
 def test_yahtzee(context, tmp_path, seed):
     boxes = "ones,fours,sixes,two-pairs,three-of-a-kind,full-house,small-straight,yahtzee"
-    rules, path = house(seed, boxes), tmp_path / "game.txt"
+    rules = house(seed, boxes) if seed < 10 else invented(2 * seed - 19, ["chance", "ones"])
+    path = tmp_path / "game.txt"
     field = ["optimal", "greedy", "random", "optimal"][: 1 + (seed + 1) % 4]
     yahtzee.replay(field, rules, seed=seed, record=path)
     tab, found = played(context, build(tmp_path, rules), yahtzee_script(path))

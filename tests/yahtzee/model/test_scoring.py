@@ -1,12 +1,9 @@
-import itertools
-
 import numpy as np
 import pytest
 from pytest import approx
 
 from simfarkle import SimfarkleError, yahtzee
-from simfarkle.yahtzee.keys import parse_box
-from simfarkle.yahtzee.model.tables import MOST_SCORES, game_tables
+from simfarkle.yahtzee.boxes import parse_box
 from tests.yahtzee import plain
 
 HOUSE = yahtzee.Rules(full_house="sum", small_straight=7, large_straight=9, yahtzee=77)
@@ -15,11 +12,11 @@ HOUSE = yahtzee.Rules(full_house="sum", small_straight=7, large_straight=9, yaht
 @pytest.mark.parametrize("rules", [*yahtzee.Rules.PRESETS, HOUSE], ids=str)
 def test_every_roll_scores_as_the_plain_scorer_says(rules):
     rules = yahtzee.Rules.load(rules)
-    expected = [[plain.points(rules, box, dice) for box in rules.boxes] for dice in plain.ROLLS]
-    shuffled = np.random.default_rng(1).permuted(plain.ROLLS, axis=1)
+    rolls = plain.rolls_of(rules.dice)
+    expected = [[plain.points(rules, box, dice) for box in rules.boxes] for dice in rolls]
+    shuffled = np.random.default_rng(1).permuted(rolls, axis=1)
     assert yahtzee.score_many(shuffled, rules).tolist() == expected
     assert yahtzee.score_many(shuffled, rules, box="Aces").tolist() == [row[0] for row in expected]
-    assert np.count_nonzero(expected, axis=1).max() <= MOST_SCORES
 
 
 @pytest.mark.parametrize(
@@ -43,16 +40,6 @@ def test_what_four_of_a_kind_pays(pays, points):
         [22, points],
         [24, 0],
     ]
-
-
-def test_the_fullest_cards_fit_the_solvers_fixed_counts():
-    sets = ("sum", "matching", 40)
-    for pays, straights, five in itertools.product(sets, ("runs", "fixed"), (False, True)):
-        keys = {"three_of_a_kind": pays, "four_of_a_kind": pays, "straights": straights}
-        rules = yahtzee.Rules.load("yatzy", yahtzee_bonus=9, five_alike_full_house=five, **keys)
-        game = game_tables.__wrapped__(rules)
-        assert game.scoring_count.max() <= MOST_SCORES
-        assert len(game.fill_box) < 255
 
 
 @pytest.mark.parametrize(("preset", "count"), [("basic", 7), ("yatzy", 9), ("yacht", 6)])
@@ -89,7 +76,6 @@ def test_rules_survive_a_file(preset, tmp_path):
         ({"rolls": 6}, "1 to 5"),
         ({"straights": "fixd"}, "Did you mean 'fixed'"),
         ({"four_of_a_kind": "all"}, '"sum" or "matching"'),
-        ({"full_house": "matching"}, "sum"),
         ({"boxes": "chanse"}, "Did you mean 'chance'"),
         ({"full_house": "lots"}, "sum"),
         ({"yahtzee": 5000}, "0 to 1,000"),

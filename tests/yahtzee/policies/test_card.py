@@ -8,11 +8,13 @@ import pytest
 from simfarkle import yahtzee
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.simulate import play_games
-from simfarkle.yahtzee.model.dice import KEEPS, ROLL_NUMBER, STAND
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer
 from simfarkle.yahtzee.policies.card_lines import NO_FIT, later_lines, opening_lines, short_lines
 from tests.yahtzee import plain
 from tests.yahtzee.card_reader import read_line
+
+FIVE = dice_sets(5)
 
 FAMILY = {
     "boxes": "sixes,pair,4ofk,full-house,small",
@@ -38,9 +40,9 @@ def test_every_line_that_could_be_printed_says_what_it_does(keys):
             plain.ROLLS[number % 5 :: 5],
             line.text(),
         )
-        keeps = line.keeps(rules, card, left, [ROLL_NUMBER[dice] for dice in rolls])
+        keeps = line.keeps(rules, card, left, [FIVE.roll_number[dice] for dice in rolls])
         for dice, keep in zip(rolls, keeps, strict=True):
-            played = None if keep == NO_FIT else dice if keep == STAND else KEEPS[keep]
+            played = None if keep == NO_FIT else dice if keep == FIVE.stand else FIVE.keeps[keep]
             read = read_line(text, rules, boxes, dice, left)
             assert (read and tuple(sorted(read))) == played, (text, dice)
 
@@ -62,10 +64,10 @@ def test_every_line_that_could_be_printed_says_what_it_does(keys):
     ],
 )
 def test_a_line_says_what_it_does_with_a_roll_that_could_be_read_two_ways(text, dice, kept):
-    rules, roll = yahtzee.Rules(), ROLL_NUMBER[tuple(map(int, dice))]
+    rules, roll = yahtzee.Rules(), FIVE.roll_number[tuple(map(int, dice))]
     line = next(line for line in later_lines(rules) if line.text() == text)
     keep = int(line.keeps(rules, 2**13 - 1, 2, roll))
-    assert ("" if keep == NO_FIT else "".join(map(str, KEEPS[keep]))) == kept
+    assert ("" if keep == NO_FIT else "".join(map(str, FIVE.keeps[keep]))) == kept
 
 
 def play_from_the_page(rules, games):

@@ -12,8 +12,7 @@ from simfarkle.core.printing.marks import Words
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.exact import policy_values
 from simfarkle.yahtzee.engine.simulate import play_games
-from simfarkle.yahtzee.model.dice import KEEPS, STAND
-from simfarkle.yahtzee.model.dice import ROLLS as NUMBERED_ROLLS
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import parse_scorecard
 from simfarkle.yahtzee.model.tables import empty_card, row_of
 from simfarkle.yahtzee.policies.players import OptimalPlayer
@@ -22,6 +21,8 @@ from simfarkle.yahtzee.value.points import best_values
 from tests.proofreading import HOSTILE_NAMES, proofread
 from tests.yahtzee import plain
 from tests.yahtzee.card_reader import ShortCardReader
+
+FIVE = dice_sets(5)
 
 load, slow = yahtzee.Rules.load, pytest.mark.slow
 JOKERS = load("official", boxes="fours,sixes,3ofk,large,yahtzee", upper_threshold=30)
@@ -67,10 +68,10 @@ def test_the_short_page_is_the_whole_policy(rules):
     for sheet in (random_sheet(rules, chooser) for _ in range(len(rules.boxes) * 2)):
         own = parse_scorecard(rules, sheet.open, None, sheet.upper, sheet.has_yahtzee)
         page = player.pages(np.array([row_of(player.game, own.card, own.upper)]))[0]
-        for dice, (fill, *keeps) in zip(NUMBERED_ROLLS, page.T, strict=True):
+        for dice, (fill, *keeps) in zip(FIVE.rolls, page.T, strict=True):
             assert reader.box(sheet, dice) == rules.boxes[player.game.fill_box[fill]], (sheet, dice)
             for left, keep in enumerate(keeps, 1):
-                played = dice if keep == STAND else KEEPS[keep]
+                played = dice if keep == FIVE.stand else FIVE.keeps[keep]
                 assert reader.keep(sheet, dice, left) == played, (sheet, dice)
 
 

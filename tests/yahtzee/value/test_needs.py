@@ -4,7 +4,7 @@ from pytest import approx
 
 from simfarkle import yahtzee
 from simfarkle.yahtzee.engine.simulate import play_games
-from simfarkle.yahtzee.model.dice import turn_values
+from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.tables import empty_card, game_tables, row_cards, row_of
 from simfarkle.yahtzee.policies import players
 from simfarkle.yahtzee.value import needs
@@ -29,7 +29,9 @@ def test_each_chance_is_one_turn_from_the_later_ones(rules):
     cards, need = row_cards(game)[rows], random.integers(1, needs.most_to_come(rules)[rows] + 3)
     points, after = fill_outcomes(game, cards, game.row_upper[rows])
     last_roll = best_fills(game, cards, table.chance(after, need - points))
-    assert table.chance(rows, need) == approx(turn_values(last_roll, game.rolls)[-1, 0], abs=1e-13)
+    assert table.chance(rows, need) == approx(
+        dice_sets(5).turn_values(last_roll, game.rolls)[-1, 0], abs=1e-13
+    )
 
 
 @pytest.mark.parametrize("rules", RULES)

@@ -6,7 +6,7 @@ import { TurnSolver } from "./backward.js";
 import { finalOdds, finishWorths } from "./catching.js";
 import { duelAppraiser } from "./duel.js";
 import { modelAppraiser } from "./estimate.js";
-import { choicesAfter, endTurn, firstPhase, roomAt } from "./house.js";
+import { choicesAfter, endTurn, firstPhase, isLastTurn, roomAt } from "./house.js";
 
 /** @import { Adviser, Outlook, PageData } from "../shared/types" */
 /** @import { Appraiser, FarkleBook, FarkleDecision, FarkleTables, FarkleTurn, Scene, Spot, Worths } from "./types" */
@@ -49,6 +49,9 @@ class FarkleAdviser {
       return `Advice is for the win, at this table and these scores. Chances are estimates, with a standard error of ${error}.`;
     }
     if (appraiser) return "Advice is for the win at these scores, from the exact solution for two.";
+    if (this.house.rounds) {
+      return `Advice is for the most points in each turn${players > 1 ? ", and in the last round for the lead" : ""}.`;
+    }
     const why = players > 1 ? " These rules are too large to solve for the win here." : "";
     return `Advice is for the most points in each turn, up to those that win.${why}`;
   }
@@ -62,7 +65,9 @@ class FarkleAdviser {
     const made = last?.moves[last.made];
     if (outlook.aim !== "points" || !last || made?.action !== "bank") return outlook;
     const { score, over } = endTurn(this.house, turn.scene, "bank", made.level);
-    if (!over || turn.scene.scores.slice(1).some((other) => other >= score)) return outlook;
+    const rivals = turn.scene.scores.slice(1);
+    const wins = over && rivals.every((other) => other < score);
+    if (!wins || (this.house.rounds && !rivals.length)) return outlook;
     const capped = outlook.values(last).map((value, _, all) => Math.min(value, all[last.made]));
     return { ...outlook, values: (asked) => (asked === last ? capped : outlook.values(asked)) };
   }
@@ -70,7 +75,7 @@ class FarkleAdviser {
   /** @param {FarkleTurn} turn */
   advise(turn) {
     const { scene } = turn;
-    const ends = scene.lastTurns > 0 || endTurn(this.house, scene, "bank", levelOf(turn)).over;
+    const ends = isLastTurn(scene) || endTurn(this.house, scene, "bank", levelOf(turn)).over;
     return this.#outlook(turn, ends && !this.#appraiser(scene.scores.length));
   }
 
@@ -123,8 +128,9 @@ class FarkleAdviser {
     const { house } = this;
     const [own, ...others] = scene.scores;
     const [{ score, over }, best] = [endTurn(house, scene, "bank", level), Math.max(...others)];
-    const enough = over ? Math.max(house.target, best + 1) : score;
-    const share = scene.lastTurns ? (1 + Math.sign(score - best)) / 2 : 1;
+    if (!others.length && house.rounds) return (score - own) * house.unit;
+    const enough = over ? Math.max(house.rounds ? own + 1 : house.target, best + 1) : score;
+    const share = isLastTurn(scene) ? (1 + Math.sign(score - best)) / 2 : 1;
     return share * (Math.min(score, enough) - own) * house.unit;
   }
 
@@ -132,7 +138,7 @@ class FarkleAdviser {
   #topOf(scene, highest) {
     const { gate, horizon } = this.tables.graph;
     const behind = Math.floor((Math.max(...scene.scores) - scene.scores[0]) / this.house.step) + 1;
-    const needed = scene.lastTurns ? Math.min(behind, highest + 2 * horizon) : 0;
+    const needed = isLastTurn(scene) ? Math.min(behind, highest + 2 * horizon) : 0;
     return Math.min(Math.max(highest, gate, needed) + horizon, roomAt(this.house, scene));
   }
 

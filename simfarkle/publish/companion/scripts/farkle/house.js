@@ -14,6 +14,17 @@ export function roomAt(house, scene) {
   return house.exact ? house.target - scene.scores[0] : Number.POSITIVE_INFINITY;
 }
 
+/** @param {Scene} scene */
+export function isLastTurn({ lastTurns, scores }) {
+  return lastTurns > 0 && lastTurns <= scores.length;
+}
+
+/** Whether the opening lets the first of these players press. @param {House} house @param {number[]} scores */
+export function isOpenToPress(house, scores) {
+  const minded = house.press_own ? scores.slice(0, 1) : scores;
+  return house.press_unopened > 0 || minded.every((score) => score > 0);
+}
+
 /** @param {FarkleBook} book @param {Scene} scene */
 export function firstPhase(book, scene) {
   return scene.scores[0] > 0 ? 0 : book.unopened;
@@ -43,7 +54,7 @@ export function endTurn(house, scene, ending, level) {
   const following = house.last_turns * others.length - scene.place * house.equal_turns;
   const left = scene.lastTurns || (score >= house.target ? following + 1 : 0);
   const scores = [...others, score];
-  const opened = house.press_unopened > 0 || scores.every((each) => each > 0);
+  const opened = isOpenToPress(house, scores);
   const fits = !house.exact || scores[0] + level < house.target;
   const next = {
     scores,

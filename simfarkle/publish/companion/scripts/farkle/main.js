@@ -7,6 +7,7 @@ import { upTo } from "../shared/numbers.js";
 import { tag } from "../shared/view.js";
 import { counted, whole } from "../shared/words.js";
 import { farkleAdviser } from "./adviser.js";
+import { isLastTurn } from "./house.js";
 import { EXAMPLES, readTurn, writeTurn } from "./notation.js";
 import { farklePanel } from "./panel.js";
 import { FarkleTable } from "./table.js";
@@ -25,7 +26,7 @@ function casual(table) {
   if (second?.entry.keep !== first.entry.keep) return 0;
   const { house, step } = table.book;
   const score = scene.scores[0] + first.level * house.step;
-  if (scene.lastTurns) return Number(score <= Math.max(...scene.scores));
+  if (isLastTurn(scene)) return Number(score <= Math.max(...scene.scores));
   const rollsOn = first.level * step < HABIT.bankFrom || table.diceIn(first) >= HABIT.rollWith;
   return Number(rollsOn && score < house.target);
 }

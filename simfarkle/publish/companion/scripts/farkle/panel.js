@@ -6,7 +6,7 @@ import { openDecision } from "../shared/judging.js";
 import { upTo } from "../shared/numbers.js";
 import { button, fieldOf, tag } from "../shared/view.js";
 import { diceCount, whole } from "../shared/words.js";
-import { roomAt } from "./house.js";
+import { isLastTurn, isOpenToPress, roomAt } from "./house.js";
 import { scorelessEndings } from "./results.js";
 
 /** @import { Controls, Entry, Panel } from "../shared/types" */
@@ -65,8 +65,8 @@ function endWith({ table, play, rewrite }, entry) {
 function leftToPress({ table, draft, sketch, names }) {
   const { phases, house } = table.book;
   const counts = upTo(phases[0].dice).filter((left) => phases[left].offer >= 0);
-  const othersOpened = table.turn.scene.scores.slice(1).every((score) => score > 0);
-  if (names.length < 2 || !counts.length || !(othersOpened || house.press_unopened)) return null;
+  const others = table.turn.scene.scores.slice(1);
+  if (names.length < 2 || !counts.length || !isOpenToPress(house, others)) return null;
   const choices = counts.map((left) => {
     const [chosen, dice] = [draft.leaving === left, phases[left].dice];
     const props = { "aria-pressed": String(chosen), "aria-label": `Leaving ${diceCount(dice)}` };
@@ -126,20 +126,26 @@ function betweenRolls({ table, names, settings, active }) {
 /** @param {FarkleTable} table */
 function whatIsNeeded(table) {
   const { book, turn } = table;
-  const { scores, lastTurns } = turn.scene;
+  const { scores } = turn.scene;
   const points = (/** @type {number} */ units) => whole(units * book.house.unit);
   if (book.house.exact) return `exactly ${points(roomAt(book.house, turn.scene))} to go`;
-  if (lastTurns) return `last turn, ${points(Math.max(...scores) - scores[0])} behind`;
+  const behind = Math.max(...scores) - scores[0];
+  if (isLastTurn(turn.scene)) return behind ? `last turn, ${points(behind)} behind` : "last turn";
   return scores[0] <= 0 && book.opening ? `opens with ${whole(book.opening)}` : "";
+}
+
+/** @param {FarkleTable} table */
+function roundInWords({ book, turn, turns }) {
+  const round = Math.floor(turns.length / turn.scene.scores.length) + 1;
+  return book.house.rounds && !isLastTurn(turn.scene) ? `round ${round}/${book.house.rounds}` : "";
 }
 
 /** @param {Controls<FarkleTable>} controls @returns {Panel} */
 export function farklePanel(controls) {
   const { table, settings, active } = controls;
   const decision = openDecision(table.turn);
-  const status = [`Turn total ${table.totalAt(table.turn.spot)}`, whatIsNeeded(table)]
-    .filter(Boolean)
-    .join(" · ");
+  const total = `Turn total ${table.totalAt(table.turn.spot)}`;
+  const status = [total, roundInWords(table), whatIsNeeded(table)].filter(Boolean).join(" · ");
   if (decision?.roll === "") return { status, tray: [], body: pressButtons(controls, decision) };
   if (settings.input === "result" && active) return { status, ...resultKeys(controls) };
   if (!decision) return { status, body: betweenRolls(controls) };

@@ -3,7 +3,7 @@
 import { openDecision } from "../shared/judging.js";
 import { leaders, startingAt, upTo } from "../shared/numbers.js";
 import { diceCount, listed, Refusal, sorted, spaced, whole } from "../shared/words.js";
-import { choicesAfter, endTurn, firstPhase } from "./house.js";
+import { choicesAfter, endTurn, firstPhase, isLastTurn } from "./house.js";
 import { checkResult } from "./results.js";
 
 /** @import { Entry } from "../shared/types" */
@@ -21,7 +21,8 @@ export class FarkleTable {
   constructor(book, players) {
     const zeros = upTo(players).fill(0);
     this.book = book;
-    this.turn = this.#begin({ scores: zeros, streaks: zeros, place: 0, lastTurns: 0 }, null);
+    const lastTurns = (book.house.rounds ?? 0) * players;
+    this.turn = this.#begin({ scores: zeros, streaks: zeros, place: 0, lastTurns }, null);
   }
 
   get scores() {
@@ -188,7 +189,7 @@ export class FarkleTable {
     if (turn.ending === "win") return `won at once${roll}`;
     if (turn.ending === "stop") return "could neither bank nor roll";
     if (turn.ending === "bank") {
-      const begins = this.turn.scene.lastTurns && !turn.scene.lastTurns;
+      const begins = isLastTurn(this.turn.scene) && !isLastTurn(turn.scene);
       return `banked ${this.totalAt(turn.spot)}${begins ? ", and the last turns begin" : ""}`;
     }
     const penalty = this.scoresBefore(turn)[turn.seat] - this.scores[turn.seat];

@@ -13,6 +13,9 @@ export interface House {
   penalty: number;
   floor: number;
   points: number;
+  /** Books that were saved before these two rules lack them. */
+  press_own?: number;
+  rounds?: number;
 }
 
 /** As `PHASE` in `farkle/model/graph.py`. */
@@ -103,7 +106,7 @@ export interface Scene {
   scores: number[];
   streaks: number[];
   place: number;
-  /** Still to be played, this one included; 0 before the final round. */
+  /** Still to be played, this one included; 0 while no end is in sight. */
   lastTurns: number;
 }
 

@@ -70,3 +70,8 @@ export function amount(aim, value) {
 export function cost(aim, value) {
   return `${amount(aim, value)}${aim === "wins" ? "" : " points"}`;
 }
+
+/** @param {number} count Up to eight. */
+export function numberWord(count) {
+  return ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"][count];
+}

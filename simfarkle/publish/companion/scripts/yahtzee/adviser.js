@@ -5,7 +5,6 @@ import { counted } from "../shared/words.js";
 import { chancesOfBells } from "./bells.js";
 import { filled, fillsOf, openBoxes } from "./card.js";
 import { duelWorths } from "./duel.js";
-import { keepNumber } from "./keeps.js";
 import { loadPoints } from "./points.js";
 import { loadProspects } from "./prospects.js";
 import { solveTurn } from "./turn.js";
@@ -25,7 +24,7 @@ export function solved(book, card, worths) {
   /** @param {YahtzeeDecision} decision */
   const values = ({ moves, rollsLeft }) =>
     moves.map(({ entry, fill }) => {
-      if (!fill) return stages[rollsLeft - 1][keepNumber(entry.keep ?? "")];
+      if (!fill) return stages[rollsLeft - 1][fills.sets.number(entry.keep ?? "")];
       const { points, bonus, card: after } = fill;
       return worths[
         fills.all.findIndex(

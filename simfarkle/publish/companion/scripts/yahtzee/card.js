@@ -1,7 +1,7 @@
 /** Where a roll may go on a scorecard, and what that earns: the only rules in the page. */
 
 import { newMemory, upTo } from "../shared/numbers.js";
-import { ROLLS } from "./keeps.js";
+import { setsOf } from "./keeps.js";
 
 /** @import { Fill, Fills, Standing, YahtzeeBook } from "./types" */
 
@@ -15,10 +15,11 @@ export function openBoxes(book, card) {
   return upTo(book.boxes.length).filter((box) => (card >> box) & 1);
 }
 
-/** @param {YahtzeeBook} book @param {number} card @param {string} roll Sorted. @returns {Fill[]} */
-export function legalFills(book, card, roll, open = openBoxes(book, card)) {
+/** @param {YahtzeeBook} book @param {number} card @param {string} roll Sorted.
+ * @param {boolean} isFirst Whether there was no reroll. @returns {Fill[]} */
+export function legalFills(book, card, roll, isFirst, open = openBoxes(book, card)) {
   const { boxes } = book;
-  const [bonusBit, isYahtzee] = [1 << boxes.length, roll[0] === roll[4]];
+  const [bonusBit, isYahtzee] = [1 << boxes.length, roll[0] === roll.at(-1)];
   let [allowed, points] = [open, book.points[roll]];
   if (isYahtzee && book.joker !== "none" && open.every((box) => boxes[box].name !== "yahtzee")) {
     const own = open.filter((box) => boxes[box].face === Number(roll[0]));
@@ -30,7 +31,8 @@ export function legalFills(book, card, roll, open = openBoxes(book, card)) {
   return allowed.map((box) => {
     const starts = bonus && boxes[box].name === "yahtzee" ? bonusBit : 0;
     const after = (card ^ (1 << box)) | starts;
-    return { box, points: points[box], bonus: card & bonusBit ? bonus : 0, card: after };
+    const more = isFirst && points[box] ? (book.first_roll?.[box] ?? 0) : 0;
+    return { box, points: points[box] + more, bonus: card & bonusBit ? bonus : 0, card: after };
   });
 }
 
@@ -51,16 +53,17 @@ export function fillsOf(book, card) {
     const known = new Map();
     /** @type {[Fill[], number[], number[]]} */
     const [all, starts, places] = [[], [0], []];
-    const open = openBoxes(book, card);
-    for (const roll of ROLLS) {
-      for (const fill of legalFills(book, card, roll, open)) {
-        const key = 32 * fill.points + 2 * fill.box + Number(fill.bonus > 0 || fill.card > card);
+    const [open, sets] = [openBoxes(book, card), setsOf(book)];
+    const hands = [...sets.rolls, ...(book.first_roll?.some(Boolean) ? sets.rolls : [])];
+    for (const [hand, roll] of hands.entries()) {
+      for (const fill of legalFills(book, card, roll, hand >= sets.rolls.length, open)) {
+        const key = 64 * fill.points + 2 * fill.box + Number(fill.bonus > 0 || fill.card > card);
         if (!known.has(key)) known.set(key, all.push(fill) - 1);
         places.push(known.get(key) ?? 0);
       }
       starts.push(places.length);
     }
-    return { all, starts: Uint16Array.from(starts), places: Uint16Array.from(places) };
+    return { sets, all, starts: Uint16Array.from(starts), places: Uint16Array.from(places) };
   });
 }
 

@@ -1,38 +1,56 @@
-/** The 462 sets of up to five dice, smallest first, so that the last 252 are the rolls. */
+/** Every set of up to five or six dice, smallest first, so that the last are the rolls. */
 
+import { newMemory } from "../shared/numbers.js";
 import { sorted } from "../shared/words.js";
 
+/** @import { YahtzeeBook } from "./types" */
+
 const FACES = [..."123456"];
-export const KEEPS = [""];
-for (const keep of KEEPS) {
-  const higher = FACES.filter((face) => keep.length < 5 && face >= keep.slice(-1));
-  KEEPS.push(...higher.map((face) => keep + face));
-}
-export const PARTIAL = KEEPS.indexOf("11111");
-export const ROLLS = KEEPS.slice(PARTIAL);
-const NUMBERS = new Map(KEEPS.map((keep, number) => [keep, number]));
 
-/** @param {string} faces */
-export function keepNumber(faces) {
-  return NUMBERS.get(sorted(faces)) ?? 0;
+export class DiceSets {
+  /** @param {number} dice */
+  constructor(dice) {
+    const keeps = [""];
+    for (const keep of keeps) {
+      const higher = FACES.filter((face) => keep.length < dice && face >= keep.slice(-1));
+      keeps.push(...higher.map((face) => keep + face));
+    }
+    this.dice = dice;
+    this.numbers = new Map(keeps.map((keep, number) => [keep, number]));
+    this.partial = keeps.indexOf("1".repeat(dice));
+    this.rolls = keeps.slice(this.partial);
+    /** At `6 * keep + face - 1`: the keep with that die added. */
+    this.oneMore = Uint16Array.from(
+      keeps.slice(0, this.partial).flatMap((keep) => FACES.map((face) => this.number(keep + face))),
+    );
+    this.scratch = new Float64Array(keeps.length);
+  }
+
+  /** @param {string} faces */
+  number(faces) {
+    return this.numbers.get(sorted(faces)) ?? 0;
+  }
+
+  /** Those that leave a die to roll, largest first. @param {string} roll */
+  keepsOf(roll) {
+    const subsets = [""];
+    for (const face of sorted(roll)) subsets.push(...subsets.map((keep) => keep + face));
+    return [...new Set(subsets)]
+      .filter((keep) => keep.length < this.dice)
+      .sort((a, b) => this.number(b) - this.number(a));
+  }
 }
 
-/** At `6 * keep + face - 1`: the keep with that die added. */
-export const ONE_MORE = Uint16Array.from(
-  KEEPS.slice(0, PARTIAL).flatMap((keep) => FACES.map((face) => keepNumber(keep + face))),
-);
+/** @type {(dice: number, make: () => DiceSets) => DiceSets} */
+const remembered = newMemory(2);
+
+/** @param {YahtzeeBook} book */
+export function setsOf({ dice = 5 }) {
+  return remembered(dice, () => new DiceSets(dice));
+}
 
 /** The dice of `roll` that are left; null unless it holds them all. @param {string} roll @param {string} keep */
 export function without(roll, keep) {
   const rest = [...keep].reduce((dice, face) => dice.replace(face, ""), roll);
   return rest.length === roll.length - keep.length ? rest : null;
-}
-
-/** Those of up to four dice, largest first. @param {string} roll */
-export function keepsOf(roll) {
-  const subsets = [""];
-  for (const face of sorted(roll)) subsets.push(...subsets.map((keep) => keep + face));
-  return [...new Set(subsets)]
-    .filter((keep) => keep.length < 5)
-    .sort((a, b) => keepNumber(b) - keepNumber(a));
 }

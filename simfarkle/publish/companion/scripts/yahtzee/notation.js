@@ -1,12 +1,13 @@
 /** A turn as a line of a record: `22333 keep 333, 33335 threes`. */
 
 import { openDecision } from "../shared/judging.js";
-import { DICE, readDice } from "../shared/typing.js";
-import { Refusal, sorted } from "../shared/words.js";
+import { DICE, plain, readDice } from "../shared/typing.js";
+import { numberWord, Refusal, sorted } from "../shared/words.js";
 import { without } from "./keeps.js";
 
 /** @import { Entry, Turn } from "../shared/types" */
 /** @import { YahtzeeTable } from "./table.js" */
+/** @typedef {{ spellings: Record<string, string>, dice: number }} Reader */
 
 const GAP = String.raw`(?:[,;\s]|(?:re)?roll(?:ed|s)?|then|and)*`;
 const KEEP = String.raw`(?:keeps?|kept|holds?|held)\s*(?:(${DICE})|none|nothing|(all))`;
@@ -43,41 +44,65 @@ export function isSheet(texts, turns) {
   return !hasKeep && turns.filter(({ noted }) => noted).length >= FEWEST_ON_A_SHEET;
 }
 
+/** @param {string} name */
+function squeezed(name) {
+  return name.replace(/[\s_.!'-]+/g, "");
+}
+
 /** What comes before a box's name, and the box. Some names start with a digit, as dice do.
- * @param {string} text @param {Record<string, string>} spellings */
-function splitAtBox(text, spellings) {
-  const readings = [...text].flatMap((_, place) => {
-    const name = text.slice(place).replace(/[\s_.'-]+/g, "");
+ * @param {string} text @param {Reader} reader */
+function splitAtBox(text, { spellings, dice }) {
+  const readings = text.split("").flatMap((_, place) => {
+    const name = squeezed(text.slice(place));
     const before = text.slice(0, place).replace(JOINER, "");
     const digits = before.replace(/\D/g, "").length;
     const joined = /\d\d/.test(text.slice(place - 1, place + 1)) && place > 0;
-    if (!Object.hasOwn(spellings, name) || /\p{L}/u.test(before) || (joined && digits !== 5))
+    if (!Object.hasOwn(spellings, name) || /\p{L}/u.test(before) || (joined && digits !== dice))
       return [];
-    if (/^\d$/.test(name) && (joined || !/^(\d{1,3}|\d{5})$/.test(before))) return [];
-    return [{ before, box: spellings[name], fits: digits === 5 || /^\d{1,3}$/.test(before) }];
+    if (/^\d$/.test(name) && (joined || !/^(\d{1,3}|\d{5,6})$/.test(before))) return [];
+    return [{ before, box: spellings[name], fits: digits === dice || /^\d{1,3}$/.test(before) }];
   });
   return readings.find(({ fits }) => fits) ?? readings[0];
 }
 
-/** @param {string} text @param {Record<string, string>} spellings */
-function parseEnding(text, spellings) {
-  const bonus = BONUS.exec(text);
-  const rest = text.slice(0, bonus?.index).replace(new RegExp(`^${GAP}`), "");
-  const points = splitAtBox(rest, spellings) ? null : POINTS.exec(rest);
-  const reading = splitAtBox(rest.slice(0, points?.index), spellings);
+/** @param {string} line @param {Reader} reader */
+function parseEnding(line, reader) {
+  const text = line.replace(new RegExp(`^${GAP}`), "");
+  const bonus = splitAtBox(text, reader) ? null : BONUS.exec(text);
+  const rest = text.slice(0, bonus?.index);
+  const points = splitAtBox(rest, reader) ? null : POINTS.exec(rest);
+  const reading = splitAtBox(rest.slice(0, points?.index), reader);
   if (!reading) throw unreadable(text.trim());
   return { ...reading, points: points ? Number(points[1]) : undefined, bonus };
 }
 
-/** @param {YahtzeeTable} table @param {string} dice All five, the kept ones included. */
+/** @param {YahtzeeTable} table @param {string} dice All, the kept ones included. */
 function rollTo(table, dice, last = false) {
   const [roll, standing] = [readDice(dice), openDecision(table.turn)?.roll];
   if (/^[^[(].*[,;]/.test(dice)) throw new Refusal("Commas part the rolls. Say what was kept.");
-  if (roll.length !== 5) throw new Refusal(`${roll} is not five dice. Write all five.`);
+  if (roll.length !== table.sets.dice) {
+    const count = numberWord(table.sets.dice);
+    throw new Refusal(`${roll} is not ${count} dice. Write all ${count}.`);
+  }
   if (standing && sorted(standing) === sorted(roll)) return;
   const thrown = without(roll, table.turn.kept);
   if (thrown === null) throw new Refusal(`${roll} lacks the ${table.turn.kept} that was kept.`);
   table.play(last ? { roll: thrown, last } : { roll: thrown });
+}
+
+/** A name on the card comes before any other meaning.
+ * @param {YahtzeeTable} table @param {Record<string, string>} usual @returns {Reader} */
+function readerOf({ book, sets }, usual) {
+  const own = Object.fromEntries(book.boxes.map(({ name }) => [squeezed(plain(name)), name]));
+  return { spellings: { ...usual, ...own }, dice: sets.dice };
+}
+
+/** Where a box pays more on the first roll, whether a lone roll's points show that it was not that.
+ * @param {YahtzeeTable} table @param {string} dice @param {string} name @param {number | undefined} points */
+function toldLater({ book }, dice, name, points) {
+  const box = book.boxes.findIndex((each) => each.name === name);
+  if (!points || !book.first_roll?.[box] || !dice) return null;
+  return book.points[sorted(readDice(dice))]?.[box] === points;
 }
 
 /** @param {YahtzeeTable} table @param {string} text @param {Record<string, string>} spellings */
@@ -95,12 +120,13 @@ export function readTurn(table, text, spellings) {
     if (!found[3] && keep !== sorted(readDice(found[1]))) table.play({ keep });
     rest = rest.slice(found[0].length);
   }
-  const { before, box, points, bonus } = parseEnding(rest, spellings);
+  const { before, box, points, bonus } = parseEnding(rest, readerOf(table, spellings));
   const isResult = points === undefined ? /^\d{1,4}$/.test(before) : !before;
   if (isResult && !turn.decisions.length) {
     table.play({ box, points: points ?? Number(before), bonus: Boolean(bonus) });
   } else {
-    if (before) rollTo(table, before, skipped && table.book.rolls > 1);
+    const isLater = !turn.decisions.length && (toldLater(table, before, box, points) ?? skipped);
+    if (before) rollTo(table, before, isLater && table.book.rolls > 1);
     table.play({ box });
   }
   const { points: scored = 0, bonus: earned = 0 } = turn.fill ?? {};

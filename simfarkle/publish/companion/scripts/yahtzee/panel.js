@@ -103,7 +103,8 @@ export function yahtzeePanel(controls) {
   const body = boxButtons(controls, decision);
   if (!decision) return { status, body, kept: table.turn.kept };
   const keep = sorted(draft.held.map((place) => decision.roll[place]).join(""));
-  const label = keep.length > 4 ? "Choose a box" : `Reroll ${keep ? 5 - keep.length : "all 5"}`;
+  const thrown = decision.roll.length - keep.length;
+  const label = thrown ? `Reroll ${keep ? "" : "all "}${thrown}` : "Choose a box";
   const action = decision.rollsLeft > 0 && button(".main", () => play({ keep }), label);
   const hint = action ? "Tap dice to hold them, or a box to score." : "Tap a box to score.";
   return { status, hint, body, tray: diceToHold(controls, decision), action };

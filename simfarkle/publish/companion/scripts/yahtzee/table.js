@@ -7,13 +7,14 @@ import {
   counted,
   diceCount,
   listed,
+  numberWord,
   Refusal,
   sorted,
   spaced,
   whole,
 } from "../shared/words.js";
 import { emptyCard, filled, fillsIn, legalFills } from "./card.js";
-import { keepsOf } from "./keeps.js";
+import { setsOf } from "./keeps.js";
 
 /** @import { Entry } from "../shared/types" */
 /** @import { Fill, Standing, YahtzeeBook, YahtzeeMove, YahtzeeTurn } from "./types" */
@@ -29,6 +30,7 @@ export class YahtzeeTable {
   /** @param {YahtzeeBook} book @param {number} players */
   constructor(book, players) {
     this.book = book;
+    this.sets = setsOf(book);
     this.turn = this.#begin(upTo(players).map(() => emptyCard(book)));
   }
 
@@ -42,7 +44,9 @@ export class YahtzeeTable {
   }
 
   get due() {
-    return this.winners.length || openDecision(this.turn) ? 0 : 5 - this.turn.kept.length;
+    return this.winners.length || openDecision(this.turn)
+      ? 0
+      : this.sets.dice - this.turn.kept.length;
   }
 
   /** The turn in which it was filled; -1 if it is open. @param {number} seat @param {number} box */
@@ -72,14 +76,16 @@ export class YahtzeeTable {
       throw new Refusal(`This roll has ${diceCount(due)}, not ${thrown.length}.`);
     const roll = turn.kept + thrown;
     const rollsLeft = entry.last ? 0 : book.rolls - 1 - turn.decisions.length;
+    const isFirst = !entry.last && !turn.decisions.length;
     /** @type {YahtzeeMove[]} */
-    const moves = legalFills(book, turn.standings[0].card, sorted(roll)).map((fill) => {
+    const moves = legalFills(book, turn.standings[0].card, sorted(roll), isFirst).map((fill) => {
       const { name, label } = book.boxes[fill.box];
       const words = fill.points ? `take ${fill.points} in ${label}` : `give up ${label}`;
       return { entry: { box: name }, words, fill };
     });
-    for (const keep of rollsLeft ? keepsOf(roll) : []) {
-      moves.push({ entry: { keep }, words: keep ? `keep ${spaced(keep)}` : "roll all five again" });
+    for (const keep of rollsLeft ? this.sets.keepsOf(roll) : []) {
+      const words = keep ? `keep ${spaced(keep)}` : `roll all ${numberWord(roll.length)} again`;
+      moves.push({ entry: { keep }, words });
     }
     const left = rollsLeft ? counted(rollsLeft, "roll") : "no rolls";
     const situation = `with ${spaced(sorted(roll))} and ${left} left`;
@@ -112,7 +118,7 @@ export class YahtzeeTable {
       const allowed = moves.flatMap(({ fill }) => (fill ? this.book.boxes[fill.box].label : []));
       throw new Refusal(`This Yahtzee is a forced joker: it must go in ${listed(allowed, "or")}.`);
     } else if (!rollsLeft) throw new Refusal("No rolls are left. Choose a box.");
-    else if (keep === sorted(roll)) throw new Refusal("All five dice are kept. Choose a box.");
+    else if (keep === sorted(roll)) throw new Refusal("All the dice are kept. Choose a box.");
     else throw new Refusal(`${spaced(keep)} is not among ${spaced(roll)}.`);
   }
 

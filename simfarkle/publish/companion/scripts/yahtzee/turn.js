@@ -1,40 +1,44 @@
 /** One turn, solved from what each way of ending it is worth. */
 
-import { KEEPS, ONE_MORE, PARTIAL, ROLLS } from "./keeps.js";
-
+/** @import { DiceSets } from "./keeps.js" */
 /** @import { Fills } from "./types" */
 
-/** Each roll gets its best fill's worth. @param {Fills} fills @param {number[]} worths @param {Float64Array} values */
-function fillBest({ starts, places }, worths, values) {
-  for (let roll = 0; roll < ROLLS.length; roll++) {
-    let best = worths[places[starts[roll]]];
-    for (let n = starts[roll] + 1; n < starts[roll + 1]; n++) {
-      if (worths[places[n]] > best) best = worths[places[n]];
-    }
-    values[PARTIAL + roll] = best;
+/** The worth of a hand's best fill. @param {Fills} fills @param {number[]} worths @param {number} hand */
+function bestFill({ starts, places }, worths, hand) {
+  let best = worths[places[starts[hand]]];
+  for (let n = starts[hand] + 1; n < starts[hand + 1]; n++) {
+    if (worths[places[n]] > best) best = worths[places[n]];
   }
+  return best;
 }
 
-/** Each keep gets the mean of the rolls that it leads to. @param {Float64Array} values */
-function average(values) {
-  for (let keep = PARTIAL - 1; keep >= 0; keep--) {
+/** Each keep gets the mean of the rolls that it leads to. @param {DiceSets} sets */
+function average({ scratch, partial, oneMore }) {
+  for (let keep = partial - 1; keep >= 0; keep--) {
     let total = 0;
-    for (let n = 6 * keep; n < 6 * keep + 6; n++) total += values[ONE_MORE[n]];
-    values[keep] = total / 6;
+    for (let n = 6 * keep; n < 6 * keep + 6; n++) total += scratch[oneMore[n]];
+    scratch[keep] = total / 6;
   }
 }
 
-/** Each set of dice gets the value of its best keep. @param {Float64Array} values */
-function keepBest(values) {
-  for (let keep = 0; keep < PARTIAL; keep++) {
-    const value = values[keep];
+/** Each set of dice gets the value of its best keep. @param {DiceSets} sets */
+function keepBest({ scratch, partial, oneMore }) {
+  for (let keep = 0; keep < partial; keep++) {
+    const value = scratch[keep];
     for (let n = 6 * keep; n < 6 * keep + 6; n++) {
-      if (value > values[ONE_MORE[n]]) values[ONE_MORE[n]] = value;
+      if (value > scratch[oneMore[n]]) scratch[oneMore[n]] = value;
     }
   }
 }
 
-const scratch = new Float64Array(KEEPS.length);
+/** A first roll may also stand, and be paid for that. @param {Fills} fills @param {number[]} worths */
+function serve(fills, worths) {
+  const { scratch, partial, rolls } = fills.sets;
+  for (let roll = 0; rolls.length + roll + 1 < fills.starts.length; roll++) {
+    const served = bestFill(fills, worths, rolls.length + roll);
+    if (served > scratch[partial + roll]) scratch[partial + roll] = served;
+  }
+}
 
 /**
  * Returns the turn's value before its first roll.
@@ -43,11 +47,15 @@ const scratch = new Float64Array(KEEPS.length);
  */
 export function solveTurn(fills, worths, rolls, stages) {
   if (!stages && worths.every((worth) => worth === worths[0])) return worths[0];
-  fillBest(fills, worths, scratch);
-  for (let stage = 0; stage < rolls; stage++) {
-    if (stage) keepBest(scratch);
-    average(scratch);
-    stages?.push(scratch.slice());
+  const { sets } = fills;
+  for (let roll = 0; roll < sets.rolls.length; roll++) {
+    sets.scratch[sets.partial + roll] = bestFill(fills, worths, roll);
   }
-  return scratch[0];
+  for (let stage = 0; stage < rolls; stage++) {
+    if (stage) keepBest(sets);
+    if (stage === rolls - 1) serve(fills, worths);
+    average(sets);
+    stages?.push(sets.scratch.slice());
+  }
+  return sets.scratch[0];
 }

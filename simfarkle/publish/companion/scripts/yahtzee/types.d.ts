@@ -1,4 +1,5 @@
 import type { Book, Decision, Move, Turn } from "../shared/types";
+import type { DiceSets } from "./keeps.js";
 
 export interface Box {
   name: string;
@@ -8,6 +9,10 @@ export interface Box {
 }
 
 export interface YahtzeeBook extends Book {
+  /** Books that were saved before these two rules lack them. */
+  dice?: number;
+  /** By box: what it adds when it scores with no reroll. */
+  first_roll?: number[];
   rolls: number;
   boxes: Box[];
   /** By sorted roll, and then by box. */
@@ -58,8 +63,12 @@ export interface Fill {
 }
 
 export interface Fills {
+  sets: DiceSets;
   all: Fill[];
-  /** Those of roll r run from `starts[r]` up to `starts[r + 1]`, as places in `all`. */
+  /**
+   * Those of hand h run from `starts[h]` up to `starts[h + 1]`, as places in `all`.
+   * The hands are the rolls; and then the same as first rolls, if a box pays for those.
+   */
   starts: Uint16Array;
   places: Uint16Array;
 }
