@@ -2,11 +2,11 @@
 
 import random
 
-from simfarkle import trash
+from simfarkle import golf, trash
 from tests.plain_deck import Deck
 from tests.trash import plain as plain_trash
 
-_GOLF_VALUES = (0, 1, -2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 0)
+_GOLF_VALUES = (0, *golf.Rules().values)
 _TRASH = trash.Rules()
 
 

@@ -374,7 +374,8 @@ class GameRules(BaseModel):
         values = self.to_dict()
         lines = [f"name = {as_toml(values.pop('name'))}", f"extends = {as_toml(self.extends)}"]
         values.pop("extends", None)
-        for key, value in values.items():
+        # Whatever follows a [heading] would belong to it.
+        for key, value in sorted(values.items(), key=lambda item: holds_tables(item[1])):
             meaning = type(self).model_fields[key].description
             if key in self._HEADINGS:
                 lines += ["", "", f"## {self._HEADINGS[key]}"]

@@ -76,7 +76,7 @@ def test_charts(cli, line, label):
 @pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
 def test_rules_in_words(cli, preset):
     words = cli(f"yahtzee rules --rules {preset}")
-    assert ("Two pairs" in words) == (preset == "yatzy")
+    assert ("Two pairs" in words) == ("yatzy" in preset)
     assert ("must go in its own upper box" in words) == (preset == "official")
 
 
@@ -86,11 +86,11 @@ def test_rules_in_words(cli, preset):
         ("rolls=1", "Roll five dice, with no reroll, and"),
         ("rolls=2", "reroll any of them once,"),
         ("rolls=5", "up to four times"),
-        ("three_of_a_kind=matching", "The sum of those three"),
-        ("four_of_a_kind=40", "Four or more alike: 40"),
+        ("three_of_a_kind=matching", "Three alike: their sum"),
+        ("four_of_a_kind=40", "Four alike: 40"),
         ("straights=fixed", "2-6: 40"),
         ("five_alike_full_house=yes", "or five alike: 25"),
-        ("boxes=two-pairs", "two different pairs"),
+        ("boxes=two-pairs", "Two different pairs"),
     ],
 )
 def test_house_rules_in_words(cli, setting, words):

@@ -95,6 +95,7 @@ def with_inventions(rules, seed, **fixed):
     for _ in range(100):
         extra = {each: chooser.choice([100, 200, 400]) for each in chooser.sample(patterns, 2)}
         keys = {"extra": extra, "press_unopened": rules.press and chooser.choice(["own", False])}
+        keys |= {"exact_target": False} if fixed.get("rounds") else {}
         with contextlib.suppress(SimfarkleError):
             return farkle.Rules._load_stored(rules, keys | fixed)
     raise AssertionError("no mixture loads")

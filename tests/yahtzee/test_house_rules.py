@@ -17,6 +17,7 @@ from tests.yahtzee.policies.test_card import play_from_the_page
 from tests.yahtzee.policies.test_policies import BestBoxes, Collector, commonest
 
 pytestmark = pytest.mark.kernels
+PLAIN_PRESETS = [name for name in yahtzee.Rules.PRESETS if not yahtzee.Rules.load(name).own_boxes]
 
 
 def house(seed, boxes=None):
@@ -24,7 +25,7 @@ def house(seed, boxes=None):
     chooser = random.Random(seed)
     first = BUILT_IN[6 + seed % 9]
     others = [box for box in BUILT_IN if box != first]
-    preset = chooser.choice(yahtzee.Rules.PRESETS)
+    preset = chooser.choice(PLAIN_PRESETS)
     keys = {
         "boxes": boxes or {first, chooser.choice(others), *["yahtzee"] * (seed % 3 == 0)},
         "rolls": 1 + seed % 5,
@@ -136,7 +137,7 @@ def test_the_random_policy_uses_no_draw_twice_and_none_of_the_dices(rolls, monke
     assert len(set(used)) == len(used) == 2 * rolls * len(BUILT_IN)
 
 
-@pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
+@pytest.mark.parametrize("preset", PLAIN_PRESETS)
 def test_nothing_hangs_on_the_preset_underneath(preset):
     rules = house(4, "pair,3ofk,small")
     moved = yahtzee.Rules(**{**rules.to_dict(), "extends": preset})

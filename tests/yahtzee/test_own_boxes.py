@@ -173,8 +173,8 @@ def test_every_verb_on_a_large_card(tmp_path):
 
 
 def test_a_need_on_a_large_card():
-    rules, boxes = load("maxi-yatzy"), ("villa", "chance")
-    with pytest.raises(SimfarkleError, match="once at most 8 lower boxes are open"):
+    rules, boxes = load("maxi-yatzy", boxes="ones,lower"), ("villa", "chance")
+    with pytest.raises(SimfarkleError, match="once at most 14 boxes are open"):
         yahtzee.advise("112346", rules, need=400)
     best = yahtzee.advise("112346", rules, open=boxes, upper=0, need=40).best
     assert best.value == approx(
@@ -193,7 +193,7 @@ def test_a_need_on_a_large_card():
         ({"own_boxes": {"a, b": {}}}, "lists and records"),
         ({"own_boxes": {f"box {n}": {} for n in range(8)}}, "at most 20 boxes"),
         ({"dice": 7}, "5 to 6"),
-        ({"dice": 6, "joker": "free"}, "six dice"),
+        ({"dice": 6, "joker": "free"}, "Six dice"),
         ({"columns": 3}, "not modelled"),
     ],
 )

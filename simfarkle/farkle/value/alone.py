@@ -121,7 +121,7 @@ class Alone(ValueFunction):
             if improve() <= _TOLERANCE:
                 return
         raise SimfarkleError(
-            "Under these rules one player would take thousands of turns. "
+            "Under these rules one player would take hundreds of turns. "
             "Lower opening, min_bank, streak_penalty or the target."
         )
 

@@ -96,7 +96,7 @@ def test_spellings_of_a_turn(tmp_path, typed):
         ("opening=500", "bank 450", "a first bank is at least 500"),
         ("min_bank=300", "115234 keep 115 bank", "a bank is at least 300"),
         ("bank_step=100", "115234 keep 115 bank", "a multiple of 100"),
-        ("bank_needs_single=true", "222346 keep 222 bank", "a single 1 or 5"),
+        ("bank_needs_single=true", "222346 keep 222 bank", "a single die that scores"),
         ("hot_dice=forced", "123456 keep all bank", "hot dice must be rolled"),
         ("hot_dice=off", "123456 keep all, 223346", "you may not roll on"),
         ("opening=300 opening_counts=roll", "115234 keep 115, 146 keep 1 bank", "one keep of 300"),

@@ -45,7 +45,7 @@ def unsolved(monkeypatch, own_plans):
         worths = np.zeros((1, card_plan.turn_graph(rules).edges.stage_phases))
         return sheet._asdict() | {"banking": worths, "rolling": worths}
 
-    cost = card_cost.Cost(500.0, 510.0, 0.45, {}, 0.002)
+    cost = card_cost.Cost(500.0, 510.0, 0.45, {}, 0.002, "max-points")
     monkeypatch.setattr(card_plan, "_fitted", fitted)
     monkeypatch.setattr("simfarkle.farkle.cheatsheet.page.card_cost", lambda rules, players: cost)
 
@@ -229,7 +229,10 @@ def test_a_checkpoint_of_the_first_card_reports_its_results_so_far(monkeypatch, 
 
 
 def test_a_table_that_never_banks_is_not_said_to_average_nothing(unsolved):
-    plan, cost = card_plan.card_plan(SHORT, 8), card_cost.Cost(0.0, 582.3, 0.15, {}, 0.002)
+    plan, cost = (
+        card_plan.card_plan(SHORT, 8),
+        card_cost.Cost(0.0, 582.3, 0.15, {}, 0.002, "max-points"),
+    )
     said = card_cost.cost_in_words(SHORT, replace(plan, bank_at=(None,) * 6), cost)
     assert said.endswith("goes all out for the target; one for points alone would average 582.")
     assert "averages 500 points" in card_cost.cost_in_words(SHORT, plan, cost._replace(mean=500))

@@ -79,7 +79,10 @@ class PlainAlone(PlainTable):
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("rounds", [0, 4])
 def test_each_turn_alone_is_the_best_before_the_rest(seed, rounds):
-    rules = tiny(seed, rounds=rounds, **({"instant_win": ()} if rounds else {}))
+    rules = tiny(
+        seed,
+        **({"rounds": rounds, "instant_win": ()} if rounds else {"bank_step": 0, "target": 400}),
+    )
     alone, scale = Alone(rules), 100_000
 
     def figure(score, streak, number):
@@ -91,7 +94,7 @@ def test_each_turn_alone_is_the_best_before_the_rest(seed, rounds):
             return 0.5 + (score + figure(score, streak, 3)) / scale
         return 1 - (score < rules.target and figure(score, streak, 3)) / scale
 
-    for score in (0, 300, 700):
+    for score in (0, 200, 300):
         (value,) = PlainAlone(rules, worth).fresh(Game((score,), (0,)))
         expected = (value - 0.5) * scale - score if rounds else 1 + (1 - value) * scale
         assert figure(score, 0, 2) == approx(expected, abs=1e-5)
@@ -99,7 +102,7 @@ def test_each_turn_alone_is_the_best_before_the_rest(seed, rounds):
 
 def test_simulated_games_agree():
     rules = load(rounds=3)
-    first = farkle.tournament(["to-win", "to-win"], rules, games=40_000, seed=1).seat_shares[0]
+    first = farkle.tournament(["to-win", "to-win"], rules, games=40_000, seed=1).seats[0]
     assert first == approx(farkle.solve(rules).win, abs=0.008)
 
 
@@ -114,7 +117,6 @@ def test_the_estimate_serves_larger_tables(rough_estimates):
     [
         ({"rounds": 5}, {"scores": "500,0"}, "--round N"),
         ({"rounds": 5}, {"scores": "500,0", "round": 6}, "1 to 5"),
-        ({"rounds": 5}, {"scores": "500,0", "round": 1}, "only the seats before yours"),
         ({}, {"scores": "500,0", "round": 2}, "Set rounds"),
         ({"rounds": 5}, {"players": 3, "method": "exact"}, "only two players"),
     ],
@@ -122,3 +124,8 @@ def test_the_estimate_serves_larger_tables(rough_estimates):
 def test_refusals(keys, asked, cause):
     with pytest.raises(SimfarkleError, match=cause):
         farkle.solve(load(**keys), **asked)
+
+
+def test_advice_refuses_a_score_before_any_turn():
+    with pytest.raises(SimfarkleError, match="only the seats before yours"):
+        farkle.advise("115234", load(rounds=5), scores="500,0", round=1)

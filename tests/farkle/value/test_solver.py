@@ -153,7 +153,7 @@ def test_a_last_turn_follows_from_the_scores():
         (lambda: solve(load("miami", five=51)), "too large.*steps of 1,"),
         (lambda: solve(load(SHORT, opening_counts="roll", opening=9000)), "hardly ever end"),
         (lambda: solve(scores="0,0,0,0", method="exact"), "Only two or three"),
-        (lambda: solve(scores="500"), "2 to 8 scores"),
+        (lambda: solve(scores=[0] * 9), "1 to 8 scores"),
         (lambda: solve(scores="510,0"), "steps of 50"),
         (lambda: solve(scores="-50,0"), "below 0"),
         (lambda: solve(scores="10000,0"), "reached the target"),

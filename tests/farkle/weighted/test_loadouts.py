@@ -210,7 +210,6 @@ def test_a_catalogue_that_would_be_misread(tmp_path, text, message):
         ("score 115234 --loadout odd", "--loadout"),
         ("press --dice 3 --turn-total 500 --loadout odd", "--loadout"),
         ("search --loadout odd", "--loadout"),
-        ("sweep opening 0 500 --loadout odd", "--loadout"),
         ("review game.txt --loadout odd", "--loadout"),
     ],
 )

@@ -141,7 +141,7 @@ def test_boxes_points_and_bonuses(tmp_path, rules, turns, score):
         ("22333, 33346 threes", "say what you kept"),
         ("2,2,3,3,3 threes", "commas part the rolls"),
         ("22333 keep, 33346 threes", "or by none"),
-        ("22333 keep all, 33346 threes", "keeping all five dice ends the turn"),
+        ("22333 keep all, 33346 threes", "keeping all the dice ends the turn"),
         ("22333 keep 3, 33346 keep 3, 33346 keep 3, 33335 threes", "at most 3 rolls, not 4"),
         ("..., 22333 keep 333, 33346 threes", "stands for all but the last roll"),
         ("22333 keep 333, ..., 33346 threes", "stands for all but the last roll"),

@@ -7,7 +7,7 @@ from simfarkle.yahtzee.engine.simulate import play_games
 from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.tables import empty_card, game_tables, row_cards, row_of
 from simfarkle.yahtzee.policies import players
-from simfarkle.yahtzee.value import needs
+from simfarkle.yahtzee.value import needs, points
 from simfarkle.yahtzee.value.points import best_fills, fill_outcomes
 
 pytestmark = pytest.mark.kernels
@@ -27,10 +27,10 @@ def test_each_chance_is_one_turn_from_the_later_ones(rules):
     game, table, random = game_tables(rules), every_need(rules), np.random.default_rng(1)
     rows = random.choice(np.flatnonzero(row_cards(game) & empty_card(game)), 1500)
     cards, need = row_cards(game)[rows], random.integers(1, needs.most_to_come(rules)[rows] + 3)
-    points, after = fill_outcomes(game, cards, game.row_upper[rows])
-    last_roll = best_fills(game, cards, table.chance(after, need - points))
+    gained, after = fill_outcomes(game, cards, game.row_upper[rows])
+    last_roll = best_fills(game, cards, table.chance(after, need - gained))
     assert table.chance(rows, need) == approx(
-        dice_sets(5).turn_values(last_roll, game.rolls)[-1, 0], abs=1e-13
+        dice_sets(5).whole_turn(last_roll, game.rolls), abs=1e-13
     )
 
 
@@ -57,13 +57,13 @@ def test_nor_any_move_towards_a_target(monkeypatch):
 @pytest.mark.parametrize("rules", RULES)
 def test_rows_that_need_the_same_dice_for_the_bonus_have_the_same_moves(rules):
     rows, player = np.arange(game_tables(rules).first_row[-1]), players.OptimalPlayer(rules)
-    rows = rows[player.row_card & empty_card(player.game) > 0]
+    rows = rows[row_cards(player.game) & empty_card(player.game) > 0]
     assert (player.alike(rows) != rows).any()
     assert (player.pages(player.alike(rows)) == player.pages(rows)).all()
 
 
 def test_threads_change_no_chance(monkeypatch):
     alone = every_need(RULES[0]).chances
-    monkeypatch.setattr(needs, "resolve_workers", lambda _: 3)
+    monkeypatch.setattr(points, "resolve_workers", lambda _: 3)
     every_row = np.ones(game_tables(RULES[0]).first_row[-1], bool)
     assert (needs.every_need(RULES[0], every_row, piece=100).chances == alone).all()

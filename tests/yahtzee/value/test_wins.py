@@ -33,7 +33,8 @@ def player(rules, chooser, left):
     """A sheet and a score that the plain game reaches, often by Yahtzees."""
     sheet, score = plain.Sheet(rules.boxes), 0
     while len(sheet.open) > left:
-        dice = chooser.choice([chooser.choice(plain.ROLLS), (chooser.randint(1, 6),) * 5])
+        rolled = chooser.choice(plain.rolls_of(rules.dice))
+        dice = chooser.choice([rolled, (chooser.randint(1, 6),) * rules.dice])
         box = chooser.choice(list(plain.options(rules, sheet, dice)))
         points, sheet = plain.fill(rules, sheet, dice, box)
         score += points

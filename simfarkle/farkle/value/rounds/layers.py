@@ -29,6 +29,8 @@ MOST_TOTALS = 4 * 10**9
 """The most turn totals that are solved: about a minute's work."""
 _DRIFT = 2
 """How far leads are followed beyond the longest turn, in mean turns times the root of the turns."""
+_FEWEST_LEVELS = 64
+"""However short a fresh turn is, presses can carry its total on."""
 
 
 class Layers(NamedTuple):
@@ -58,7 +60,7 @@ def score_caps(house: House, turns: Ints, highest: int) -> Ints:
 def make_layers(rules: Rules) -> Layers:
     """Refuses rules that are too large to solve."""
     graph, house = turn_graph(rules), house_of(rules, 2)
-    longest = reach(rules, LAST_TURNS_CUT_OFF) + graph.levels(graph.gate)
+    longest = max(reach(rules, LAST_TURNS_CUT_OFF), _FEWEST_LEVELS) + graph.levels(graph.gate)
     drift = _DRIFT * solve_turn(rules).expected * math.sqrt(2 * house.rounds) / house.unit
     widest, streaks = longest * house.step + int(drift), max(house.streak, 1)
     left, offers = np.arange(2 * house.rounds + 1), len(graph.edges.offer_phases)
