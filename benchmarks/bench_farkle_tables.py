@@ -8,13 +8,15 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.measure import at_least, at_most, best_seconds, run_command
+from scripts.estimate import check
+from scripts.estimate.self_play import states_from_play
 from simfarkle import farkle
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.farkle.engine.arena import Arena
 from simfarkle.farkle.engine.games import new_games
 from simfarkle.farkle.model.state import Standing, house_of, joined_states, state_of
-from simfarkle.farkle.value.estimate.self_play import states_from_play
-from simfarkle.farkle.value.methods import estimate, value_function_at
+from simfarkle.farkle.value.estimate.values import estimate
+from simfarkle.farkle.value.methods import value_function_at
 from simfarkle.farkle.value.value_function import ESTIMATE, EXACT
 
 MIAMI = farkle.Rules()
@@ -22,12 +24,14 @@ MIAMI = farkle.Rules()
 
 def figures() -> Iterator[str]:
     yield from speeds()
-    for players, target in ((3, 38), (4, 29)):
+    for players, target in ((3, 38.1), (4, 28.2)):
         field = ["to-win", *["max-points"] * (players - 1)]
         yield share(f"against {players - 1} max-points", field, MIAMI, 200_000, target)
     for players in (4, 6, 8):
         yield from calibration(MIAMI, players)
     yield from against_exact(farkle.Rules(target=2000))
+    worst = max(check.against_exact(rules).mean for rules in check.short_games(20))
+    yield at_most("the largest mean error under 20 random rules", 100 * worst, "points", 0.6)
 
 
 def speeds() -> Iterator[str]:
@@ -39,7 +43,7 @@ def speeds() -> Iterator[str]:
         yield at_most("three players exactly, miami to 2,000", seconds, "s", 30)
         for scores in ("4500,6000,3000", "4500,6000,3000,0,500,7000,2500,5000"):
             advice, players = f"farkle advise 115234 --scores {scores}", scores.count(",") + 1
-            yield at_most(f"preparing miami for {players}", run_command(advice)[0], "s", 60)
+            yield at_most(f"preparing miami for {players}", run_command(advice)[0], "s", 5)
             yield at_most("then advise", run_command(advice, repeats=3)[0], "s", 1)
         advice = "farkle advise 1234 --turn-total 1000 --scores 9200,9500,9300,10200"
         yield at_most("advise, three last turns", run_command(advice, repeats=3)[0], "s", 1)
@@ -83,12 +87,9 @@ def calibration(rules: farkle.Rules, players: int, games: int = 60) -> Iterator[
 
 
 def against_exact(rules: farkle.Rules, games: int = 200_000) -> Iterator[str]:
-    name, errors = f"{rules.name} to {rules.target:,}", []
-    for each in standings(rules, 3, 500):
-        errors.append(np.subtract(wins(rules, each, ESTIMATE), wins(rules, each, EXACT)))
-    yield at_most(f"{name}, mean error of the estimate", 100 * np.abs(errors).mean(), "points", 1)
-    stated = farkle.solve(rules, players=3, method=ESTIMATE).se
-    yield f"its root mean square: {np.sqrt(np.square(errors).mean()):.2%}; stated: {stated:.2%}"
+    errors = check.against_exact(rules, 500)
+    yield at_most(f"{rules.name} to {rules.target:,}, mean error", 100 * errors.mean, "points", 0.2)
+    yield f"its errors: {errors}"
     field = ["to-win,method=estimate", *["to-win,method=exact"] * 2]
     yield share("against two exact players", field, rules, games, 33.0)
 

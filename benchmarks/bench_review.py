@@ -33,4 +33,4 @@ def season(game: ModuleType, field: list[str], aims: list[str]) -> Iterator[str]
             command = f"{game.Rules.GAME} review {paths[0].as_posix()} --by {by}"
             yield at_most("  one game, as a command", run_command(command, repeats=3)[0], "s", 2)
             seconds = best_seconds(lambda by=by: game.review(paths, by=by), repeats=1)
-            yield at_most(f"  {GAMES:,} games", seconds, "s", 60)
+            yield at_most(f"  {GAMES:,} games", seconds, "s", 40)

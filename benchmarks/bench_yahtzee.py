@@ -45,10 +45,10 @@ def figures() -> Iterator[str]:
     rules, (peer_solves, peer_games) = yahtzee.Rules(), peer_rates()
     # From the rules to every value, with nothing taken from a cache but the compiled code.
     solves = 1 / best_seconds(lambda: solve_values(game_tables.__wrapped__(rules)), 6)
-    yield rate("basic solved, one core", solves, "yatzy-solver", peer_solves, 25)
+    yield rate("basic solved, one core", solves, "yatzy-solver", peer_solves, 50)
     one = games_per_second("optimal", GAMES, 1)
     yield rate("optimal games, one core", one, "yatzy-solver", peer_games, 1000)
-    yield rate("two threads", games_per_second("optimal", GAMES, 2), "one", one)
+    yield rate("two threads", games_per_second("optimal", GAMES, 2), "one", one, 1.8)
     memory = run_command(f"yahtzee compare optimal --games {GAMES} --workers 1")[1]
     yield at_most("ten million games", memory, "MB", 1000)
 
@@ -71,7 +71,7 @@ def figures() -> Iterator[str]:
     six = "--open fours,fives,sixes,large-straight,yahtzee,chance --upper 18 --need 150"
     yield at_most("--need, six boxes open", run_command(f"{advise} {six}", repeats=3)[0], "s", 2)
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, SIMFARKLE_CACHE=empty):
-        yield at_most("--need, empty card, once", run_command(f"{advise} --need 250")[0], "s", 10)
+        yield at_most("--need, empty card, once", run_command(f"{advise} --need 250")[0], "s", 8)
         yield at_most("--need, empty card, again", run_command(f"{advise} --need 280")[0], "s", 2)
         for line in (f"{advise} --need 1200", "yahtzee compare target:1500"):
             seconds = run_command(f"{line} --rules official")[0]

@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scripts.adam import Adam
 from simfarkle import SimfarkleError
 from simfarkle.core.arrays import Bools, Ints, Record
 from simfarkle.core.jit.bits import count_bits
 from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.jit.lanes import aligned_copy
-from simfarkle.core.optimizers import Adam
 from simfarkle.core.policies.seats import Lineup
 from simfarkle.core.progress import progress
 from simfarkle.core.run.jobs import Bits, seed_key

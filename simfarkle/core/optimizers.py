@@ -1,19 +1,15 @@
-"""Two optimisers: a local search for the cards' whole numbers, and Adam for the networks."""
+"""A local search for the cards' whole numbers."""
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Ints
 
 Direction = TypeVar("Direction")
 _NOISE = 1e-9
-
-_MEAN_STEPS, _SQUARE_STEPS = 10, 300
-"""How far back the running means of each gradient, and of its square, reach."""
 
 
 def climb(
@@ -53,22 +49,3 @@ def best_numbers(
 
     climb(takes, directions, stride)
     return numbers
-
-
-class Adam:
-    """Changes the arrays in place."""
-
-    def __init__(self, arrays: Sequence[NDArray[Any]]) -> None:
-        self._arrays = arrays
-        self._steps = 0
-        self._ends = np.cumsum([array.size for array in arrays])
-        self._mean, self._square = np.zeros((2, self._ends[-1]))
-
-    def step(self, gradients: Sequence[NDArray[Any]], rate: float) -> None:
-        gradient = np.concatenate(gradients, axis=None)
-        self._steps += 1
-        self._mean += (gradient - self._mean) / min(self._steps, _MEAN_STEPS)
-        self._square += (gradient * gradient - self._square) / min(self._steps, _SQUARE_STEPS)
-        move = rate * self._mean / (np.sqrt(self._square) + 1e-8)
-        for array, end in zip(self._arrays, self._ends, strict=True):
-            array -= move[end - array.size : end].reshape(array.shape)

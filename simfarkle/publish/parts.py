@@ -107,8 +107,6 @@ class Part:
         self.rules, self.stem, self.heading = rules, stem, heading
         self.left_out = ""
         self.picture: Picture | None = None
-        self.groundwork: Callable[[], object] | None = None
-        """Caches slow tables that only this part needs, so another process may do it ahead."""
 
     def names(self) -> list[str]:
         return [self.stem + suffix for suffix in self.SUFFIXES]

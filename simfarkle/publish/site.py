@@ -44,35 +44,32 @@ def make_pages(site: Sequence[Page]) -> list[Made]:
     for title in made:
         notice(f"{title}: as it was last made")
     missing = [page for page in site if page.title not in made]
-    parts = [part for page in missing for part in page.parts]
-    tasks = {part.stem: part.groundwork for part in parts if part.groundwork}
-    tasks |= {page.title: functools.partial(_make_ahead, page, menu) for page in missing[1:]}
+    tasks = {page.title: functools.partial(_make_ahead, page, menu) for page in missing[1:]}
     with contextlib.closing(Helpers(tasks)) as helpers:
         for page in missing:
             if helpers.take_back(page.title):
-                made[page.title] = _make(page, menu, slots[page.title], helpers)
+                made[page.title] = _make(page, menu, slots[page.title])
         for page in missing:
             if page.title not in made:
                 helpers.wait_for(page.title)
                 slot = slots[page.title]
-                made[page.title] = _load(slot) or _make(page, menu, slot, helpers)
+                made[page.title] = _load(slot) or _make(page, menu, slot)
     return [made[page.title] for page in site]
 
 
 def _make_ahead(page: Page, menu: Menu) -> None:
     """Under this process's own key, so that a helper that would draw otherwise does no harm."""
     (slot,) = _slots([page], menu)
-    _make(page, menu, slot, Helpers({}))
+    _make(page, menu, slot)
 
 
-def _make(page: Page, menu: Menu, slot: Slot, helpers: Helpers) -> Made:
+def _make(page: Page, menu: Menu, slot: Slot) -> Made:
     files: dict[str, bytes] = {}
     try:
         with scratch_in(Path(tempfile.gettempdir())) as scratch:
             scratch.mkdir(0o700)
             for number, part in enumerate(page.parts, 1):
                 notice(f"{page.title}, {number} of {len(page.parts)}: {part.stem}")
-                helpers.wait_for(part.stem)
                 part.make(scratch)
                 if not part.left_out:
                     files |= {name: (scratch / name).read_bytes() for name in part.names()}

@@ -85,8 +85,8 @@ class PlainGame:
         return max(self.others(self.scores))
 
     def lead_is_enough(self):
-        """For a built-in policy on its last turn."""
-        return not self.rules.rounds or self.seat() == len(self.policies)
+        """For a built-in policy."""
+        return self.is_last_turn() and (not self.rules.rounds or self.seat() == len(self.policies))
 
     def round(self):
         return self.turns // len(self.policies) + 1 if self.rules.rounds else None
@@ -204,13 +204,12 @@ class PlainGame:
             banks, may_roll = self.legal(total, keep, qualified)
             if banks and may_roll:
                 built_in = inherits(policy, BUILT_IN, "bank")
+                reaches = score + total >= rules.target
                 if random["bank"]:
                     banks = chance(depth, 1, 2)
                 elif built_in and self.is_last_turn() and score + total <= self.best_rival():
                     banks = False
-                elif built_in and self.is_last_turn() and self.lead_is_enough():
-                    banks = True
-                elif built_in and outright and score + total >= rules.target:
+                elif built_in and (self.lead_is_enough() or (outright and reaches)):
                     banks = True
                 else:
                     banks = policy.bank(self.view(total, dice, qualified))

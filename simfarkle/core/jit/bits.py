@@ -1,10 +1,11 @@
-"""Small sets as the bits of an integer, each step in an instruction or two."""
+"""Small sets as the bits of an integer, and other steps of an instruction or two."""
 
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from simfarkle.core.jit.kernels import inline
@@ -51,3 +52,14 @@ def places_of(typing: Any, row: Any, byte: Any) -> Any:
 
     is_row = row.layout == "C" and row.dtype == types.uint8
     return (types.int64(row, types.uint8), emit) if is_row else None
+
+
+@_intrinsic
+def copy_record(typing: Any, copy: Any, record: Any) -> Any:
+    """Numba's own assignment moves each byte apart, which takes LLVM seconds to undo."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cgutils.raw_memcpy(builder, *values, ir.IntType(64)(record.size), 1)
+        return context.get_dummy_value()
+
+    return (types.void(copy, record), emit) if copy == record else None

@@ -1,6 +1,7 @@
 """Solved tables on disk: arrays only, checksummed, written by rename, rebuilt when in doubt.
 
-A file is a zip of `.npy` arrays, as `np.savez` writes it. The last says what the table is.
+A file is a zip of `.npy` arrays, as `np.savez` writes it. The last says what the table is. Those
+that are small and slow to make for the presets come with the package, from `scripts/make_shipped`.
 """
 
 import contextlib
@@ -25,6 +26,8 @@ from simfarkle.core.inputs.scratch import clear_abandoned
 from simfarkle.core.progress import notice, waiting
 
 Arrays = dict[str, NDArray[Any]]
+
+SHIPPED = Path(__file__).parents[2] / "shipped"
 
 _ABOUT = "about this table"
 _TABLE_NAME = re.compile(r"([a-z-]+)-[0-9a-f]{24}\.table")
@@ -73,14 +76,22 @@ class Slot:
 
     def load(self) -> Arrays:
         """Empty if there is none, or it is damaged."""
+        if arrays := self._read_from(self.path):
+            with contextlib.suppress(OSError):
+                os.utime(self.path)
+        return arrays
+
+    def shipped(self) -> Arrays:
+        """As `load`, from the package."""
+        return self._read_from(SHIPPED / self.path.name)
+
+    def _read_from(self, path: Path) -> Arrays:
         try:
-            with zipfile.ZipFile(self.path) as archive:
+            with zipfile.ZipFile(path) as archive:
                 arrays = {name[: -len(".npy")]: _read(archive, name) for name in archive.namelist()}
             identity, _ = arrays.pop(_ABOUT)
         except Exception:  # damage shows as errors of many kinds
             return {}
-        with contextlib.suppress(OSError):
-            os.utime(self.path)
         return arrays if identity == self._identity else {}
 
     def save(self, arrays: Arrays) -> bool:
@@ -119,7 +130,7 @@ class Slot:
 def cached(kind: str, key: Mapping[str, Any], label: str, build: Callable[[], Arrays]) -> Arrays:
     """The read-only arrays of this `Slot`: from disk if they are there and whole, else built."""
     slot = Slot(kind, key, label)
-    if not (arrays := slot.load()):
+    if not (arrays := slot.shipped() or slot.load()):
         with slot.locked():
             if not (arrays := slot.load()):
                 arrays = {name: np.asarray(array, order="C") for name, array in build().items()}

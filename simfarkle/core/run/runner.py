@@ -10,9 +10,11 @@ from typing import Any
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count
 from simfarkle.core.progress import progress
+from simfarkle.core.run.cache import Slot
 from simfarkle.core.run.checkpoints import Checkpoint, Progress, tally_digest
 from simfarkle.core.run.cluster import Cluster, connected
 from simfarkle.core.run.jobs import (
+    STREAM_VERSIONS,
     Job,
     Pool,
     Tally,
@@ -85,10 +87,27 @@ def simulate(
     """Play every trial of a job. `executor` is a Dask client or a scheduler's address."""
     threads = resolve_workers(workers)
     arguments = {**job.arguments, job.unit: job.trials}
+    if run := shipped_run(arguments, job.unit, seed, executor, checkpoint):
+        return run
     with one_command(arguments, seed=seed, executor=executor, checkpoint=checkpoint) as shared:
         with contextlib.closing(_pool(job, shared, threads)) as pool:
             reached = _play(job, pool, shared)
         return Run(reached.tally, reached.done, shared.seed, reached.seconds)
+
+
+def run_slot(arguments: Mapping[str, Any], seed: int) -> Slot:
+    streams = STREAM_VERSIONS[arguments["command"].split()[0]]
+    return Slot("run", {**arguments, "seed": seed, "streams": streams}, arguments["command"])
+
+
+def shipped_run(
+    arguments: Mapping[str, Any], unit: str, seed: Count | None, executor: Any, checkpoint: object
+) -> Run | None:
+    """One of the default site's, if this is the same. The `arguments` count its trials."""
+    if seed is None or executor is not None or checkpoint is not None:
+        return None
+    tally = run_slot(arguments, resolve_seed(seed)).shipped()
+    return Run(tally, arguments[unit], resolve_seed(seed), 0.0) if tally else None
 
 
 def stream(

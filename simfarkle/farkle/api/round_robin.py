@@ -16,7 +16,7 @@ from simfarkle.core.report.phrases import FINEST, chance_digits, enough_digits, 
 from simfarkle.core.report.results import Result
 from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Bits, Job, Tally
-from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.runner import shipped_run, simulate
 from simfarkle.farkle.api.charts import draw_round_robin
 from simfarkle.farkle.engine.arena import Arena
 from simfarkle.farkle.engine.games import Starts, new_games
@@ -63,10 +63,13 @@ def play_round_robin(
 ) -> Result:
     count = len(field)
     starts = new_games(rules, np.transpose(np.triu_indices(count, 1)))
-    play = _Pairs(Arena(rules, field, 2, pools=pools), count, starts)
     arguments = job_arguments("round robin", rules, field, **dice_argument(pools))
-    least = -(-play.arena.least_chunk // count)
-    run = simulate(Job(play, games, "games", arguments, least), **how)
+    # Asked here, since seating a perfect player takes longer than its games.
+    asked = how["seed"], how["executor"], how["checkpoint"]
+    if not (run := shipped_run({**arguments, "games": games}, "games", *asked)):
+        play = _Pairs(Arena(rules, field, 2, pools=pools), count, starts)
+        least = -(-play.arena.least_chunk // count)
+        run = simulate(Job(play, games, "games", arguments, least), **how)
 
     games, tally = run.trials, run.tally
     overall = Shares(games, tally["half_wins"].sum(axis=1), tally["products"], 0.5 / (count - 1))

@@ -36,7 +36,7 @@ from simfarkle.farkle.turn.backward import Choices, chosen
 from simfarkle.farkle.turn.choices import forward
 from simfarkle.farkle.turn.points import solve_thresholds, solve_turn
 from simfarkle.farkle.turn.reach import reach
-from simfarkle.farkle.value import methods as estimates
+from simfarkle.farkle.value.estimate.general import weights_digest
 from simfarkle.farkle.value.rounds.layers import make_layers
 from simfarkle.farkle.value.two.grid import make_grid, usual_turns
 from simfarkle.farkle.value.two.values import solved_table
@@ -130,7 +130,7 @@ def card_key(players: int) -> dict[str, object]:
     """What a stored card depends on, beside the rules."""
     key: dict[str, object] = {"card": CARD_VERSION, "players": players, "states": STATES}
     if players > 2:
-        key |= {"model": estimates.MODEL_VERSION, "effort": estimates.EFFORT}
+        key |= {"model": weights_digest()}
     return key
 
 

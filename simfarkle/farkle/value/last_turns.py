@@ -13,6 +13,7 @@ from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import (
     BANK,
     FARKLE,
+    NEVER,
     NO_OFFER,
     STOP,
     TurnGraph,
@@ -80,6 +81,14 @@ def _solve(
     return rolls
 
 
+def _by_deficit(graph: TurnGraph, turns: _Turns) -> Floats:
+    """As `_solve` for the mover alone, from the turn against the highest of the best scores."""
+    _, count, levels, _ = turns.bank.shape
+    highest = _Turns(*(each[:, -1:] for each in turns))
+    rolls = _solve(graph, highest, np.full(1, NEVER), True)[:, 0]
+    return rolls[:, np.minimum(np.arange(count)[::-1, None] + np.arange(levels), levels - 1)]
+
+
 class LastTurns(ValueFunction):
     """For one state. Chances are listed as the mover's, the leaders', then later players'."""
 
@@ -118,11 +127,20 @@ class LastTurns(ValueFunction):
             # Where all the chances are listed, the leaders' is what the others leave.
             whole = self._everybody or player == self._left - 1
             solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
-            rolls = _solve(self.graph, turns, room, is_opened(score), solved)
+            if player == self._left - 1 and self._only_the_deficit_counts(score):
+                rolls = _by_deficit(self.graph, turns)
+            else:
+                rolls = _solve(self.graph, turns, room, is_opened(score), solved)
             if whole:
                 rolls[_LEADERS] = np.maximum(1 - rolls.sum(axis=0), 0)
             self._solved[player, ties, opened] = rolls
         return self._solved[player, ties, opened]
+
+    def _only_the_deficit_counts(self, score: int) -> bool:
+        """Whether a point more to beat is to the last player just a point less in the turn."""
+        graph, house = self.graph, self.house
+        is_plain = not (turn_graph(self.rules, True).gate or house.exact or house.streak)
+        return is_plain and is_opened(score) and graph.period == house.step == 1
 
     def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
         """`opened`: whether all those who have played, or have no turn left, have."""

@@ -1,70 +1,27 @@
 """Which value function answers a question: the one place where a method is chosen."""
 
-import numpy as np
-
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.parsing import Count, parse_choice
-from simfarkle.core.run.cache import Arrays
-from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.pools import Pool
 from simfarkle.farkle.model.state import States, house_of, is_last_turn
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.value.alone import Alone
-from simfarkle.farkle.value.estimate.model import Model, Network
-from simfarkle.farkle.value.estimate.values import Estimated
+from simfarkle.farkle.value.estimate.values import estimate
 from simfarkle.farkle.value.rounds.layers import make_layers
 from simfarkle.farkle.value.rounds.values import TwoInRounds
 from simfarkle.farkle.value.three.numbering import make_cube
 from simfarkle.farkle.value.three.values import ThreePlayers, is_quick, is_solved
 from simfarkle.farkle.value.two.grid import make_grid
-from simfarkle.farkle.value.two.values import TwoPlayers, solved_table
+from simfarkle.farkle.value.two.values import TwoPlayers
 from simfarkle.farkle.value.value_function import (
     ESTIMATE,
     EXACT,
-    Accuracy,
-    Catching,
     ValueFunction,
-    check_games_end,
     last_turns_fit,
 )
 
-MODEL_VERSION = 3
-EFFORT = 1.0
-"""Scales the games and the training. Tests that need no accuracy lower it."""
-_ADAPTING_EFFORT = 0.1
-_PARTS = {"catching": Catching, "strength": Network, "press": Network}
-
 AUTO = "auto"
-
-
-def estimate(rules: Rules, players: int, workers: Count | None = None, like: int = 0) -> Estimated:
-    """`like` is another size of table, whose model is adapted: much sooner, and a little worse."""
-
-    def build() -> Arrays:
-        from simfarkle.farkle.value.estimate.fitting import fit_model
-
-        check_games_end(rules)
-        start = estimate(rules, like, workers).model if like else None
-        effort = EFFORT * (_ADAPTING_EFFORT if like else 1)
-        model, errors = fit_model(rules, players, resolve_workers(workers), effort, start)
-        arrays = {"numbers": np.append(model.mean_turn, errors), "sway": model.sway}
-        for part in _PARTS:
-            arrays |= {f"{part} {k}": v for k, v in getattr(model, part)._asdict().items()}
-        return arrays
-
-    key = {"players": players, "model": MODEL_VERSION, "effort": EFFORT} | (
-        {"like": like} if like else {}
-    )
-    arrays = solved_table("farkle-estimate", rules, build, **key)
-    # Copies, since kernels compiled for the arrays of the fitting would not take read-only ones.
-    parts = {
-        part: kind(*(arrays[f"{part} {field}"].copy() for field in kind._fields))  # type: ignore[attr-defined]
-        for part, kind in _PARTS.items()
-    }
-    mean_turn, *errors = arrays["numbers"].tolist()
-    model = Model(mean_turn, sway=arrays["sway"].copy(), **parts)
-    return Estimated(rules, players, model, Accuracy(ESTIMATE, *errors))
 
 
 def parse_method(method: object) -> str:
@@ -133,7 +90,7 @@ def value_function(
         check_weighted(rules, players, method)
         return TwoPlayers(rules, workers, pools)
     if table_method(rules, players, method, using_cache=True) == ESTIMATE:
-        return estimate(rules, players, workers)
+        return estimate(rules, players)
     if players == 3:
         return ThreePlayers(rules, workers)
     return (TwoInRounds if rules.rounds else TwoPlayers)(rules, workers)
@@ -170,4 +127,4 @@ def value_function_at(
             "These scores are too many steps apart to solve the final round exactly. "
             "Use the estimate (--method estimate)."
         )
-    return value_function(rules, players, ESTIMATE, workers)
+    return estimate(rules, players)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simfarkle.core.arrays import Ints, Record
 from simfarkle.core.inputs.limits import CARD_PLAYERS
 from simfarkle.core.inputs.notation import FACE_DOWN, JOKER, SUITS
-from simfarkle.core.jit.bits import count_bits, nth_bit
+from simfarkle.core.jit.bits import copy_record, count_bits, nth_bit
 from simfarkle.core.jit.kernels import inline, kernel
 from simfarkle.core.policies.seats import SEATS, ask_seat
 from simfarkle.core.run.jobs import Bits
@@ -108,7 +108,9 @@ def new_holes(rules: Rules, count: int = 1) -> Holes:
 @inline
 def copy_hole(copy: Record, hole: Record) -> None:
     """Into a record that has the same rules."""
-    copy.table, copy.deck, copy.seats = hole.table, hole.deck, hole.seats
+    copy_record(copy.table, hole.table)
+    copy_record(copy.deck, hole.deck)
+    copy_record(copy.seats, hole.seats)
     copy.stalled = hole.stalled
     for player in range(hole.table.players):
         for slot in range(WIDE):

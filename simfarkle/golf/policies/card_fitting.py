@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from simfarkle.core.arrays import Floats, Ints, Record
 from simfarkle.core.inputs.notation import FACE_DOWN
-from simfarkle.core.jit.bits import count_bits
+from simfarkle.core.jit.bits import copy_record, count_bits
 from simfarkle.core.jit.kernels import kernel
 from simfarkle.core.jit.lanes import aligned_copy
 from simfarkle.core.optimizers import best_numbers
@@ -163,7 +163,7 @@ def _watch(
                 votes[1] += 1 if answer != NO_SLOT else -1
             elif table.turns > watched:
                 weigh_every_move(table, minds[0], moves[count])
-                tables[count] = table
+                copy_record(tables[count], table)
                 count, watched = count + 1, table.turns
             make_move(hole, answer)
 

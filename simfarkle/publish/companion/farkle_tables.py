@@ -13,14 +13,13 @@ import numpy as np
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
-from simfarkle.core.run.jobs import resolve_workers
 from simfarkle.farkle.api.reviews import point_limits, streak_cost
 from simfarkle.farkle.model.graph import turn_graph
 from simfarkle.farkle.model.state import house_of
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.reach import reach
+from simfarkle.farkle.value.estimate.values import estimate
 from simfarkle.farkle.value.last_turns import solve_catching
-from simfarkle.farkle.value.methods import estimate
 from simfarkle.farkle.value.two.grid import (
     Grid,
     Seat,
@@ -41,7 +40,6 @@ _FINEST_SPACING = 0.06
 
 _HORIZON_CHANCES = (1e-7, 1e-5, 1e-3)
 TABLE_SIZES: Sequence[int] = range(2, limits.DICE_PLAYERS + 1)
-_USUAL_TABLE = 4
 _MOST_CATCHING, _NEXT_TO_NO_CHANCE = 4000, 1e-4
 _MOST_WORK = 10_000_000
 """The keeps weighed in one turn, past which a phone would be kept waiting."""
@@ -119,8 +117,8 @@ def _last_turns(grid: Grid, values: Values, levels: Ints) -> Floats:
     return np.moveaxis(chances, -1, 2)
 
 
-def farkle_tables(rules: Rules, players: int) -> Data:
-    """`players` is the table that the site is for. Refuses rules whose turn cannot be solved."""
+def farkle_tables(rules: Rules) -> Data:
+    """Refuses rules whose turn cannot be solved."""
     graph, horizon = turn_graph(rules), _horizon(rules)
     edges = graph.edges
     tables: Data = {
@@ -142,15 +140,8 @@ def farkle_tables(rules: Rules, players: int) -> Data:
     }
     with contextlib.suppress(SimfarkleError):
         sizes = [size for size in TABLE_SIZES if size > 2 or not tables["duel"]]
-        tables["models"] = _models(rules, players, sizes)
+        tables["models"] = _models(rules, sizes)
     return tables
-
-
-def fit_models(rules: Rules, players: int) -> None:
-    """Those that `farkle_tables` is sure to need. Half of the cores are left to other work, which
-    uses them better than threads that wait for the GIL."""
-    sizes = [size for size in TABLE_SIZES if size > 2]
-    _models(rules, players, sizes, workers=max(resolve_workers(None) // 2, 1))
 
 
 def _horizon(rules: Rules) -> int:
@@ -162,12 +153,10 @@ def _horizon(rules: Rules) -> int:
     raise SimfarkleError("Under these rules a turn has too many totals for a phone to solve.")
 
 
-def _models(rules: Rules, players: int, sizes: Sequence[int], workers: int | None = None) -> Data:
-    """The site's table and the usual one get the model of `advise`; others adapt one of those."""
-    models, whole = {}, sorted({_USUAL_TABLE, players} & set(sizes))
+def _models(rules: Rules, sizes: Sequence[int]) -> Data:
+    models = {}
     for size in () if rules.rounds else sizes:  # the page's model knows only of a target
-        like = 0 if size in whole else min(whole, key=lambda other: abs(other - size))
-        estimated = estimate(rules, size, workers, like)
+        estimated = estimate(rules, size)
         model, (_, error, move_error, _) = estimated.model, estimated.accuracy
         networks = {"strength": model.strength, "press": model.press}
         models[str(size)] = {

@@ -18,7 +18,7 @@ from simfarkle.core.report.charts import INK, ORANGE, pip_centres
 from simfarkle.core.rules import GameRules
 from simfarkle.farkle.notation import WORDS
 from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
-from simfarkle.publish.companion.farkle_tables import farkle_tables, fit_models
+from simfarkle.publish.companion.farkle_tables import farkle_tables
 from simfarkle.publish.companion.yahtzee_tables import yahtzee_tables
 from simfarkle.publish.parts import Part
 from simfarkle.yahtzee.boxes import BY_NAME
@@ -130,11 +130,8 @@ def _draw_icon(path: Path, size: int, face: int) -> None:
 
 
 def farkle_companion(rules: farkle.Rules, players: int) -> Companion:
-    book, tables = partial(farkle_book, rules), partial(farkle_tables, rules, players)
-    companion = Companion(rules, book, tables, WORDS, players)
-    if players == 2:  # the card for a larger table needs its model first
-        companion.groundwork = partial(fit_models, rules, players)
-    return companion
+    book, tables = partial(farkle_book, rules), partial(farkle_tables, rules)
+    return Companion(rules, book, tables, WORDS, players)
 
 
 def yahtzee_companion(rules: yahtzee.Rules) -> Companion:

@@ -64,10 +64,11 @@ class BookPlayer(Player):
             rows, which = np.unique(self.alike(games.rows), return_inverse=True)
             return Reading(self.pages(rows), which.astype(np.int32))
         numbers = np.empty(len(games.rows), np.int32)
-        with self._lock:
-            if find_pages(self._page_of, games.rows, numbers):
-                missing = np.flatnonzero(numbers < 0)
-                rows = games.rows[missing]
+        # No lock to read: a row gets its page's number only once that is written.
+        if find_pages(self._page_of, games.rows, numbers):
+            missing = np.flatnonzero(numbers < 0)
+            rows = games.rows[missing]
+            with self._lock:
                 self._write(self._stand_in[rows])
                 numbers[missing] = self._page_of[rows] = self._page_of[self._stand_in[rows]]
         return Reading(self._book, numbers)

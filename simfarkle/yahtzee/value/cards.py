@@ -4,6 +4,7 @@ import numpy as np
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.core.jit.kernels import inline
+from simfarkle.core.jit.lanes import add
 from simfarkle.yahtzee.model.tables import (
     Game,
     NeedTable,
@@ -26,7 +27,10 @@ from simfarkle.yahtzee.value.turn import (
 
 @lean_kernel
 def solve_points(game: Game, cards: Ints, values: Floats, scratch: Scratch) -> None:
-    """Fill in `values[row]`, the points to come. The lanes are a card's upper subtotals."""
+    """Fill in `values[row]`, the points to come. The lanes are a card's upper subtotals.
+
+    Spare lanes read on past a card's rows, so `values` has `LANES` more than there are.
+    """
     for card in cards:
         end = game.first_row[card + 1]
         for first in range(game.first_row[card], end, LANES):
@@ -39,12 +43,12 @@ def solve_points(game: Game, cards: Ints, values: Floats, scratch: Scratch) -> N
                 if game.upper_bits >> game.fill_box[fill] & 1:
                     for lane in range(lanes):
                         upper = game.row_upper[np.uint64(first + lane)]
-                        later = values[np.uint64(row_of(game, after, np.uint64(upper + gain)))]
-                        scratch.worth[fill, lane] = points + bonus_for(game, upper, gain) + later
+                        value = values[np.uint64(row_of(game, after, np.uint64(upper + gain)))]
+                        scratch.worth[fill, lane] = points + bonus_for(game, upper, gain) + value
                 else:  # a lower box leaves the subtotals as they are, and so side by side
                     row = game.first_row[after] + first - game.first_row[card]
-                    for lane in range(lanes):
-                        scratch.worth[fill, lane] = points + values[np.uint64(row + lane)]
+                    later = load(values[np.uint64(row) :], 0)
+                    store(scratch.worth, fill, add(later, spread(points)))
             solve_turn(game, card, scratch.worth, scratch.value)
             for lane in range(lanes):
                 values[first + lane] = scratch.value[0, lane]

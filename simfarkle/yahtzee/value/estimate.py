@@ -81,8 +81,24 @@ def prospects_of(rules: Rules, cards: Iterable[int]) -> Prospects:
 def whole_prospects(rules: Rules) -> Prospects:
     if game_tables(rules).is_large:
         raise too_large(rules, "to-win", " among all the players, in advise")
-    build = functools.partial(solve_prospects, rules, np.True_)
+
+    def build() -> Arrays:
+        _check_size(2 * _chances_to_hold(rules))
+        return solve_prospects(rules, np.True_)
+
     return Prospects(**remembered("yahtzee-prospects", cache_key(rules), rules_label(rules), build))
+
+
+def _chances_to_hold(rules: Rules) -> int:
+    """A bound; or if that is too many, about how many, from one row of each card."""
+    game, most = game_tables(rules), int(most_to_come(rules).sum())
+    if 2 * most <= limits.TABLE_BYTES:
+        return most
+    settled = np.zeros(game.first_row[-1], bool)
+    settled[game.first_row[:-1][np.diff(game.first_row) > 0]] = True
+    widths = solve_prospects(rules, settled)["spans"][settled, 2]
+    rows = np.diff(game.first_row)[np.diff(game.first_row) > 0]
+    return int(rows @ widths + game.upper_bonus * (rows - 1).sum())
 
 
 def solve_prospects(

@@ -54,15 +54,15 @@ def solve_by_rounds(
 def solve_values(game: Game) -> Floats:
     """By row: the points still to come at the start of a turn, under best play."""
     from simfarkle.yahtzee.value.cards import solve_points
-    from simfarkle.yahtzee.value.turn import new_scratch
+    from simfarkle.yahtzee.value.turn import LANES, new_scratch
 
-    values, sizes = np.zeros(game.first_row[-1]), np.diff(game.first_row)
+    values, sizes = np.zeros(game.first_row[-1] + LANES), np.diff(game.first_row)
 
     def solve(cards: Ints) -> None:
         solve_points(game, cards, values, new_scratch(game))
 
     solve_by_rounds(game, "Solving", sizes, _PIECE, solve)
-    return values
+    return values[:-LANES]
 
 
 @functools.lru_cache(maxsize=3)

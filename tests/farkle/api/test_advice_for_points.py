@@ -145,7 +145,7 @@ def test_under_the_press_the_verdict_follows_the_card():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
-def test_a_press_is_advised_from_the_totals_on_that_tables_card(players, rough_estimates):
+def test_a_press_is_advised_from_the_totals_on_that_tables_card(players):
     rules = load(target=3000)
     for row in farkle.card(rules, players=players).rows[:4]:
         for total, said in ((row.press_from - 50, "start fresh"), (row.press_from, "press")):

@@ -222,7 +222,7 @@ def test_exact_losses_are_those_of_advice(tmp_path, players):
 
 
 @pytest.mark.slow
-def test_estimates_say_so_and_mark_nothing_within_their_error(tmp_path, rough_estimates):
+def test_estimates_say_so_and_mark_nothing_within_their_error(tmp_path):
     rules = farkle.Rules.load(SHORT, target=3000)
     replayed, path = played(tmp_path, ["bank:300", "random", "bank:200", "bank:400"], rules, 1)
     result = farkle.review(path)

@@ -90,7 +90,7 @@ def test_the_exact_match_plays_it_too(unsolved, keys):
 
 
 @pytest.mark.slow
-def test_a_card_for_three_is_fitted_and_played(rough_estimates, own_plans):
+def test_a_card_for_three_is_fitted_and_played(own_plans):
     rules = farkle.Rules.load(target=3000)
     printed, _ = assert_played_as_printed(rules, 3, 100)
     assert (printed.players, printed.against) == (3, "max-points")

@@ -27,7 +27,7 @@ class Timid(farkle.ToWin):
     "keys",
     [{}, {"exact_target": True, "equal_turns": True, "press_unopened": True, "bank_step": 100}],
 )
-def test_the_kernel_plays_to_win_as_its_methods_answer(rough_estimates, keys):
+def test_the_kernel_plays_to_win_as_its_methods_answer(keys):
     field = ["to-win", "to-win,method=estimate", Timid()]
     assert_same_games(farkle.Rules.load(SMALL, **keys), field, 1, 25)
 
@@ -48,7 +48,7 @@ def test_for_two_it_is_max_wins():
     )
 
 
-def test_games_do_not_depend_on_how_they_are_shared_out(rough_estimates):
+def test_games_do_not_depend_on_how_they_are_shared_out():
     arena = Arena(SMALL, [farkle.ToWin(), farkle.MaxPoints()], 4)
     starts, key = new_games(SMALL, [[0, 1, 0, 1]]), seed_key(1)
     whole, travelled = arena.play(starts, key, 0, 300), pickle.loads(pickle.dumps(arena))

@@ -106,7 +106,7 @@ def test_simulated_games_agree():
     assert first == approx(farkle.solve(rules).win, abs=0.008)
 
 
-def test_the_estimate_serves_larger_tables(rough_estimates):
+def test_the_estimate_serves_larger_tables():
     result = farkle.solve(load(rounds=3), scores="500,1500,0", round=2)
     assert result.method == "estimate"
     assert result.wins[1] > result.wins[0] > result.wins[2] > 0

@@ -1,8 +1,6 @@
-"""The model, compiled: for play, and for fitting it."""
+"""The model, compiled: for play."""
 
-import numpy as np
-
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Floats
 from simfarkle.core.jit.kernels import kernel
 from simfarkle.core.jit.lanes import add_scaled, aligned_rows, of_width, squash
 from simfarkle.core.jit.parts import part, separate_part
@@ -15,7 +13,6 @@ from simfarkle.farkle.value.estimate.model import (
     Model,
     Network,
     Work,
-    describe,
     describe_knots,
     fill_endings,
     new_work,
@@ -90,20 +87,3 @@ def _value_turns(
                 _run(network, features, hidden, work.outputs[player:])
             weigh_knots(model, first, stop, work)
         fill_endings(house, edges, model, states, game, knots, work, terminal)
-
-
-def features_of(house: House, model: Model, states: States, offers: Ints) -> Floats:
-    """`[game, player, feature]`, with an offer of so many units for one more player."""
-    out = np.empty((len(offers), (house.players + 1) * FEATURES))
-    _describe_all(house, model, states, offers, np.empty((2, house.players)), out)
-    return out.reshape(len(offers), -1, FEATURES)
-
-
-@kernel(_nrt=False)
-def _describe_all(
-    house: House, model: Model, states: States, offers: Ints, spare: Floats, out: Floats
-) -> None:
-    for game in range(len(offers)):
-        scores, streaks = states.scores[game], states.streaks[game]
-        place, left = states.place[game], states.last_turns[game]
-        describe(house, model, scores, streaks, place, left, offers[game], spare, out[game])

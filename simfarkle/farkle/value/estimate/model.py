@@ -65,6 +65,8 @@ class Network(NamedTuple):
 class Model(NamedTuple):
     mean_turn: float
     """In the house's units."""
+    opening_turns: float
+    """How many more turns a player needs for not being on the board yet."""
     catching: Catching
     strength: Network
     press: Network
@@ -76,7 +78,7 @@ def layers(network: Network, features: Floats) -> tuple[Floats, Floats, Floats]:
     """Both hidden layers and the outputs, from `[feature, case]`."""
     first = network.first @ features
     first /= 1 + np.abs(first)
-    second = network.second @ first + network.second_bias[:, None]
+    second = network.second @ first + network.second_bias[..., None]
     second /= 1 + np.abs(second)
     return first, second, network.last @ second + network.straight @ features
 
@@ -87,10 +89,11 @@ def _distance(house: House, model: Model, score: int, player: int, last_turns: i
 
     Under `rounds`: less the mean final score, in the spread of the turns left.
     """
+    gone = score / model.mean_turn - (0.0 if is_opened(score) else model.opening_turns)
     if house.rounds:
-        final = score / model.mean_turn + _turns_of(house, player, last_turns)
+        final = gone + _turns_of(house, player, last_turns)
         return -_IN_ROUNDS * final / math.sqrt(last_turns / house.players)
-    turns = (house.target - score) / model.mean_turn + 0.5 + player / house.players
+    turns = house.target / model.mean_turn - gone + 0.5 + player / house.players
     return math.sqrt(turns) if turns > 0.25 else 0.5 - math.log(1.25 - turns)
 
 

@@ -33,8 +33,7 @@ from simfarkle.farkle.model.state import (
 from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.backward_simd import LANES
 from simfarkle.farkle.turn.playing import FRESH, NO_LOG, Dice, dice_of, play_turn, player_of
-from simfarkle.farkle.value.estimate.kernels import features_of
-from simfarkle.farkle.value.estimate.model import FEATURES, SWAYED, Model, layers
+from simfarkle.farkle.value.estimate.model import FEATURES, SWAYED, Model, describe, layers
 from simfarkle.farkle.value.estimate.values import Estimated
 from simfarkle.farkle.value.planning import (
     LANE,
@@ -46,10 +45,8 @@ from simfarkle.farkle.value.planning import (
     solve_group,
 )
 from simfarkle.farkle.value.value_function import (
-    ESTIMATE,
     FARKLED,
     STOPPED,
-    Accuracy,
     TerminalValues,
     rough_shares,
 )
@@ -89,6 +86,23 @@ def log_odds(chance: Floats) -> Floats:
     return np.log((chance + _TINY) / (1 - chance + _TINY))
 
 
+def features_of(house: House, model: Model, states: States, offers: Ints) -> Floats:
+    """`[game, player, feature]`, with an offer of so many units for one more player."""
+    out = np.empty((len(offers), (house.players + 1) * FEATURES))
+    _describe_all(house, model, states, offers, np.empty((2, house.players)), out)
+    return out.reshape(len(offers), -1, FEATURES)
+
+
+@kernel(_nrt=False)
+def _describe_all(
+    house: House, model: Model, states: States, offers: Ints, spare: Floats, out: Floats
+) -> None:
+    for game in range(len(offers)):
+        scores, streaks = states.scores[game], states.streaks[game]
+        place, left = states.place[game], states.last_turns[game]
+        describe(house, model, scores, streaks, place, left, offers[game], spare, out[game])
+
+
 def chances_by(model: Model, features: Floats, gain: Floats) -> Floats:
     """`[game, player]`."""
     each = features[:, :-1].reshape(-1, FEATURES)
@@ -98,10 +112,11 @@ def chances_by(model: Model, features: Floats, gain: Floats) -> Floats:
 
 
 def shares_of(strengths: Floats, gain: Floats, sway: Floats) -> Floats:
-    swayed = min(strengths.shape[1] - 1, SWAYED)
-    strengths[:, :swayed] += gain[:, None] * sway[:swayed]
-    odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    """`[..., game, player]`."""
+    swayed = min(strengths.shape[-1] - 1, SWAYED)
+    strengths[..., :swayed] += gain[..., None] * sway[..., None, :swayed]
+    odds = np.exp(strengths - strengths.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
 @part
@@ -228,7 +243,7 @@ def joined(samples: list[Samples]) -> Samples:
 
 
 def planner_for(rules: Rules, players: int, model: Model) -> Planner:
-    return Planner(Estimated(rules, players, model, Accuracy(ESTIMATE)))
+    return Planner(Estimated(rules, players, model))
 
 
 def states_from_play(rules: Rules, players: int, model: Model, count: int, seed: int = 0) -> States:

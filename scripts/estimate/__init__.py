@@ -1,0 +1,1 @@
+"""Fitting Farkle's estimate for any rules: `python -m scripts.estimate`."""
