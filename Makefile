@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow test-longest test-bounds test-wheel test-oldest lint benchmark notebooks data
+.PHONY: run test test-slow test-longest test-bounds test-wheel test-oldest lint benchmark notebooks data shipped
 
 run: .venv/installed
-	$(BIN)/simfarkle farkle compare --turns 10M --plot compare.png
+	$(BIN)/simfarkle farkle compare --turns 10M --plot compare.png \
+		"max-points,name=Best play for points" \
+		"bank:350,roll-with=4,name=Bank at 350 with few dice" \
+		"bank:300,name=Bank at 300" "bank:500,name=Bank at 500" "bank:1000,name=Bank at 1000"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
@@ -31,6 +34,9 @@ notebooks: .venv/installed-dev
 
 data: .venv/installed-dev
 	$(BIN)/python -m scripts.make_data
+
+shipped: .venv/installed-dev
+	$(BIN)/python -m scripts.make_shipped
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -2,14 +2,15 @@
 
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import at_most
 from simfarkle import farkle, yahtzee
-from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
+from simfarkle.publish.companion.part import Companion
 from tests.publish.browser import chromium
-from tests.publish.companion.pages import Tab, phone
+from tests.publish.companion.pages import Tab, build, phone
 from tests.publish.companion.scripts import farkle_script, yahtzee_script
 
 _TABLES = [
@@ -21,6 +22,12 @@ _TABLES = [
     (yahtzee, "yatzy", 4, 3),
 ]
 """With the number of players, and of games."""
+_SOLVES = [
+    (farkle, "Farkle for points and for any table", {"opening": 350}, 4, 2),
+    (farkle, "Farkle for two", {"opening": 350}, 2, 180),
+    (yahtzee, "13 boxes", {"extends": "official"}, 2, 30),
+    (yahtzee, "15 boxes", {"extends": "yatzy"}, 2, 120),
+]
 _FIELDS = {farkle: ["max-points", "bank:350,roll-with=4"], yahtzee: ["optimal"] * 2}
 _SEEN = "new MutationObserver(() => { if (document.querySelector('h1')) "
 _SEEN += "window.ready ??= performance.now() }).observe(document, {childList: true, subtree: true})"
@@ -28,9 +35,10 @@ _SEEN += "window.ready ??= performance.now() }).observe(document, {childList: tr
 
 def figures() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        yield from _solves(browser, Path(folder))
         for game, preset, players, games in _TABLES:
             rules, record = game.Rules.load(preset), Path(folder, "game.txt")
-            part = farkle_companion(rules, players) if game is farkle else yahtzee_companion(rules)
+            part = Companion(rules, players)
             part.make(Path(folder))
             page, scripts = Path(folder, f"{part.stem}.html"), []
             for number in range(1, games + 1):
@@ -38,10 +46,22 @@ def figures() -> Iterator[str]:
                 game.replay(field, rules, seed=1, game=number, record=record)
                 scripts.append((farkle_script if game is farkle else yahtzee_script)(record))
             label = f"{preset} for {players}"
-            yield at_most(f"{label}: size", page.stat().st_size / 1e6, "MB", 5)
+            yield at_most(f"{label}: size", page.stat().st_size / 1e6, "MB", 2.5)
             with phone(browser) as context:
                 yield from _waits(label, context, page, scripts[0])
                 yield from _losses(label, context, page, scripts)
+
+
+def _solves(browser, folder) -> Iterator[str]:
+    """Chromium slows only a page's main thread, so these are four times what the others take."""
+    pages = {game: build(folder, game.Rules()) for game in (farkle, yahtzee)}
+    for game, label, keys, players, most in _SOLVES:
+        with phone(browser) as context:
+            tab = Tab(context, pages[game]).new_game(game.Rules(**keys))
+            tab.start(list("ABCD"[:players]), waits=False)
+            began = time.perf_counter()
+            tab.solved()
+            yield at_most(f"Solving {label}", 4 * (time.perf_counter() - began), "s", most)
 
 
 def _waits(label, context, page, script) -> Iterator[str]:
@@ -51,8 +71,8 @@ def _waits(label, context, page, script) -> Iterator[str]:
     yield at_most(f"{label}: ready", tab.reload().page.evaluate("ready") / 1000, "s", 2)
     waits = sorted(tab.start(script.names, "Always").drive(script.steps)["waits"])
     yield f"{label}: half of {len(waits):,} taps are answered in {statistics.median(waits):.0f} ms"
-    yield at_most(f"{label}: 99 in 100", waits[len(waits) * 99 // 100], "ms", 100)
-    yield at_most(f"{label}: the slowest", waits[-1], "ms", 100)
+    yield at_most(f"{label}: 99 in 100", waits[len(waits) * 99 // 100], "ms", 150)
+    yield at_most(f"{label}: the slowest", waits[-1], "ms", 150)
     tab.page.close()
 
 

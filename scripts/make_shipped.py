@@ -27,11 +27,10 @@ from simfarkle.golf.ranking import sample_holes
 from simfarkle.publish import pages
 from simfarkle.yahtzee.engine.exact import outcome_of
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer
-from simfarkle.yahtzee.policies.short_card import ShortCardPlayer
 
 KINDS = {
     *("farkle-card", "farkle-card-cost", "farkle-catching", "farkle-estimate"),
-    *("yahtzee-card", "yahtzee-short-card", "yahtzee-outcome"),
+    *("yahtzee-card", "yahtzee-outcome"),
     *("golf-card", "golf-holes", "run"),
 }
 
@@ -47,8 +46,8 @@ def farkle_tables(preset: str, players: int) -> None:
 
 
 def yahtzee_cards(preset: str) -> None:
-    for player in (CardPlayer, ShortCardPlayer):
-        outcome_of(player(yahtzee.Rules.load(preset)))
+    for short in (True, False):
+        outcome_of(CardPlayer(yahtzee.Rules.load(preset), short))
 
 
 def golf_tables(preset: str) -> None:

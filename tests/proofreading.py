@@ -61,7 +61,7 @@ def proofread(card, paper):
 
 
 def _sentences(page):
-    yield from (page.title, page.aim, page.cost, *(words for _, words in page.rules))
+    yield from (page.title, page.lead, page.cost, *(words for _, words in page.rules))
     for block in (block for section in page.sections for block in section.blocks):
         yield getattr(block, "text", "")
         yield from (text for text, _ in getattr(block, "steps", ()))

@@ -10,7 +10,6 @@ from simfarkle import trash
 from simfarkle.core.run import cache, jobs
 from simfarkle.farkle.policies import card_plan
 from simfarkle.yahtzee.policies.card_fitting import card_plan as yahtzee_card
-from simfarkle.yahtzee.policies.short_card import short_plan
 
 REMAKE = "run `python -m scripts.make_shipped`"
 
@@ -72,7 +71,7 @@ def test_a_table_of_another_version_is_not_used(tmp_path, monkeypatch):
 )
 def test_some_are_made_again_and_are_the_same(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr(card_plan, "STATES", 2000)
-    for function in (card_plan.card_plan, yahtzee_card, short_plan):
+    for function in (card_plan.card_plan, yahtzee_card):
         function.cache_clear()
     with make_shipped.made_afresh(tmp_path):
         recipe()

@@ -71,7 +71,7 @@ def house_rules(
         with contextlib.suppress(SimfarkleError):
             preset = of_turn.choice(["miami"] * 4 + [*farkle.Rules.PRESETS])
             rules = farkle.Rules._load_stored(preset, keys)
-            mean, step = solve_turn(rules).expected, turn_graph(rules).bank_step
+            mean, step = max(solve_turn(rules).expected, 1), turn_graph(rules).bank_step
             if turns[0] <= rules.target / mean <= turns[1] and chooser.random() < 0.4:
                 ending = {}
             elif chooser.random() < 0.15 and turns[1] > 20:

@@ -6,6 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -161,24 +162,34 @@ def parse_key(typed: object, kind: "type[GameRules]", others: Sequence[str] = ()
     return parse_choice(typed, "rule key", keys)
 
 
-def read_with(parse: Callable[[object, str], object]) -> BeforeValidator:
+@dataclass(frozen=True)
+class Reader(BeforeValidator):
+    form: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What it takes, for a form's field."""
+
+
+def read_with(parse: Callable[[object, str], object], kind: str = "text", **form: Any) -> Reader:
     """Annotate a key with the parser of its value, which is also told the key's name."""
 
     def validate(value: object, info: ValidationInfo) -> object:
         return parse(value, str(info.field_name))
 
-    return BeforeValidator(validate)
+    return Reader(validate, form={"kind": kind, **form})
 
 
 def whole(low: int, high: int) -> BeforeValidator:
-    return read_with(lambda value, key: parse_count(value, key, low, high))
+    return read_with(
+        lambda value, key: parse_count(value, key, low, high), "whole", low=low, high=high
+    )
 
 
 def one_of(*choices: str) -> BeforeValidator:
-    return read_with(lambda value, key: parse_choice(value, f"{key} value", choices))
+    return read_with(
+        lambda value, key: parse_choice(value, f"{key} value", choices), "choice", choices=choices
+    )
 
 
-SWITCH = read_with(parse_switch)
+SWITCH = read_with(parse_switch, "switch")
 _MEND_OR_DROP = "Set that too, or leave this key out."
 
 
@@ -365,6 +376,13 @@ class GameRules(BaseModel):
         folder = Path(__file__).parents[1] / cls.GAME / "presets"
         return {name: folder / f"{name}.toml" for name in cls.PRESETS}
 
+    @classmethod
+    def _preset_summaries(cls) -> dict[str, str]:
+        return {
+            name: file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+            for name, file in cls._preset_files().items()
+        }
+
     def to_dict(self) -> dict[str, Any]:
         """Every key, and `name`."""
         return self.model_dump(mode="json")
@@ -385,22 +403,19 @@ class GameRules(BaseModel):
                 continue
             for name, table in value.items():
                 lines += ["", f"[{key}.{toml_key(name)}]"]
-                lines += [f"{field} = {as_toml(each)}" for field, each in table.items()]
+                lines += [f"{own} = {as_toml(each)}" for own, each in table.items()]
         return "\n".join(lines) + "\n"
 
     def describe(self) -> Result:
         """The rules in words, and the game's presets."""
-        notes = ["Presets:"]
-        for name, file in self._preset_files().items():
-            summary = file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
-            notes.append(f"  {name}: {summary}")
+        presets = (f"  {name}: {summary}" for name, summary in self._preset_summaries().items())
         return Result(
             rules=self,
             title="The rules in force",
             rows=[{"rule": rule, "text": text} for rule, text in self._in_words().items()],
             columns=[Column("rule"), Column("text", "In words")],
             headline={"presets": list(self.PRESETS)},
-            notes=notes,
+            notes=["Presets:", *presets],
             verdict="Change a rule with --set key=value, or edit the file from --format toml.",
         )
 

@@ -11,7 +11,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.notation import dice_text
 from simfarkle.core.report.phrases import listed, number_word
 from simfarkle.farkle.keys import Faces
-from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, ROLL, STOP, WIN, turn_graph
+from simfarkle.farkle.model.graph import BANK, FARKLE, NO_OFFER, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.position import Move, can_offer, moves_after, press_moves
 from simfarkle.farkle.model.state import (
     house_of,
@@ -244,8 +244,6 @@ class Referee:
             raise SimfarkleError(
                 "no throw wins at once under these rules. Write bank and the total."
             )
-        if ending == STOP and not graph.phases["roll_from"].any():
-            raise SimfarkleError("under these rules a turn ends in a bank or a farkle. Write one.")
         return CheckedTurn(decisions, False, ending or FARKLE, last.level, last.phase)
 
     def _checked_total(self, written: WrittenTurn, last: Move) -> int:

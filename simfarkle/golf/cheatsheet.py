@@ -2,22 +2,27 @@
 
 from simfarkle.core.games.contests import Contest, win_shares
 from simfarkle.core.inputs.files import PathLike, guards_inputs
-from simfarkle.core.inputs.notation import NAMES
+from simfarkle.core.inputs.notation import FACE_DOWN, NAMES, RANKS
 from simfarkle.core.printing.page import Block, Page, Place, PlayingCards, Section, Steps, Text
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
-from simfarkle.core.report.phrases import counted, number_word
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.table import Row
-from simfarkle.core.run.runner import simulate
+from simfarkle.core.run.runner import Run, simulate
 from simfarkle.golf.api.matches import GOLF
 from simfarkle.golf.engine import margin_over_others
 from simfarkle.golf.keys import cards_to_cancel, slot_count
-from simfarkle.golf.model.scoring import rank_values, slot_grid
-from simfarkle.golf.policies.built_in import Strong
+from simfarkle.golf.model.hole import new_holes
+from simfarkle.golf.model.position import Layout, Position
+from simfarkle.golf.model.scoring import as_set, rank_values, slot_grid
+from simfarkle.golf.model.table import NOBODY
+from simfarkle.golf.policies.built_in import Expected, Policy, Strong
 from simfarkle.golf.policies.card import Card
-from simfarkle.golf.policies.card_fitting import Numbers, card_numbers
-from simfarkle.golf.policies.card_player import NO_KNOCK, patient_turns
+from simfarkle.golf.policies.card_fitting import CardWith, Numbers, card_numbers
+from simfarkle.golf.policies.card_player import NO_KNOCK, best_saving, patient_turns
 from simfarkle.golf.rules import Rules, RulesLike
 from simfarkle.golf.wording import points_text, rules_in_words, slots_text
+
+_GAMES = 2000
 
 
 def card_sentences(rules: Rules) -> dict[str, list[str]]:
@@ -25,15 +30,14 @@ def card_sentences(rules: Rules) -> dict[str, list[str]]:
     numbers = card_numbers(rules)
     sentences = {
         "To start": [_opening(numbers, rules)],
-        "What a card saves": _saving(numbers, rules),
+        "What a card is worth": _worth(numbers, rules),
         "Your turn": _turn(numbers, rules),
         "Going out": _going_out(numbers, rules),
     }
     if rules.final_turn:
         sentences["Once someone is out"] = [
-            f"Count each {_unknown(rules)} card as {numbers['last_hidden']}, and add or take off "
-            "nothing.",
-            f"Take the discard if it saves {numbers['last_take']} or more; otherwise draw, "
+            "Go only by what a card saves, with nothing added or taken off.",
+            f"Take the discard if it saves {numbers['last_take']} or more. Otherwise draw, "
             "and play the card if it saves anything.",
         ]
     return {
@@ -54,15 +58,20 @@ def _opening(numbers: Numbers, rules: Rules) -> str:
         which = f"{number_word(rules.turn_up)} at random"
     elif isinstance(rules.turn_up_slots, tuple):
         which = slots_text(rules.turn_up_slots)
-    rows = " over ".join(" ".join(map(str, row)) for row in grid)
-    return f"{'Peek at' if rules.peek else 'Turn up'} {which} (the slots are {rows})."
+    verb = "Peek at" if rules.peek else "Turn up"
+    return f"{verb} {which} (slots count from the top left, row by row)."
 
 
-def _saving(numbers: Numbers, rules: Rules) -> list[str]:
+def _worth(numbers: Numbers, rules: Rules) -> list[str]:
+    unknown, more = _unknown(rules), numbers["hidden"] - numbers["last_hidden"]
     lines = [
-        f"Count each {_unknown(rules)} card as {numbers['hidden']}. In any slot, a card saves what "
-        "it takes off your score."
+        f"Count every {unknown} card as {numbers['last_hidden']}, yours and theirs.",
+        "A card saves the points that it would take off your score. "
+        "Its worth in a slot starts from that.",
     ]
+    if more:
+        change = f"{'Add' if more > 0 else 'Take off'} {abs(more)}"
+        lines.append(f"{change} if the card that it replaces is {unknown.replace('-', ' ')}.")
     in_threes = cards_to_cancel(rules) == 3
     line = "column or row" if rules.cancel == "lines" else "column"
     bonuses = {
@@ -84,9 +93,9 @@ def _saving(numbers: Numbers, rules: Rules) -> list[str]:
 
 def _turn(numbers: Numbers, rules: Rules) -> list[str]:
     lines = [
-        f"Take the discard if it saves {numbers['take']} or more. Otherwise draw, and play the "
-        f"card if it saves {numbers['keep']} or more.",
-        "Put a card where it saves most; between equals, in the slot with the lowest number.",
+        f"Take the discard if it is worth {numbers['take']} or more. Otherwise draw, and play the "
+        f"card if it is worth {numbers['keep']} or more.",
+        "Put a card where it is worth most. In a tie, use the first such slot from the top left.",
     ]
     if rules.flip_as_turn:
         lines.append(_flip_for_draw(numbers, rules))
@@ -107,7 +116,7 @@ def _flip_for_draw(numbers: Numbers, rules: Rules) -> str:
     few = f"you have {down} or fewer of them and " if 1 < down < slot_count(rules) else ""
     return (
         f"Instead of drawing, turn up your {which} face-down card if {few}your score is "
-        f"{_standing(numbers['flip_lead'])}, counted as for going out."
+        f"{_standing(numbers['flip_lead'])}."
     )
 
 
@@ -120,7 +129,7 @@ def _standing(lead: int) -> str:
 
 
 def _going_out(numbers: Numbers, rules: Rules) -> list[str]:
-    lines = [f"To compare scores, count every {_unknown(rules)} card as {numbers['last_hidden']}."]
+    lines = []
     enough = _standing(numbers["out_lead"])
     if not rules.peek:
         lines.append(
@@ -151,8 +160,12 @@ def card(
 
 
 def _content(rules: Rules) -> Content:
-    start, saving, *later = card_sentences(rules).items()
-    cost, rivals = measure_cost(rules), counted(rules.players - 1, "player")
+    start, worth, *later = card_sentences(rules).items()
+    cost, rivals = measure_cost(rules), number_word(rules.players - 1)
+    ordinary = win_shares(_played(rules, Expected()).tally).estimate(0)
+    who = "one ordinary player, who just keeps"
+    if rules.players > 2:
+        who = f"{rivals} ordinary players, who just keep"
     values = PlayingCards(
         (tuple(NAMES[rank] for rank, _ in enumerate(rank_values(rules), 1)),),
         tuple(str(value).replace("-", "−") for value in rank_values(rules)),
@@ -161,26 +174,59 @@ def _content(rules: Rules) -> Content:
     page = Page(
         title="How to play Golf well",
         aim="This advice aims for a lower score than the other players'.",
-        rules=tuple(rules_in_words(rules).items()),
+        rules=tuple(rule for rule in rules_in_words(rules).items() if rule[0] != "Stalling"),
         sections=(
             Section("What each card scores", (values,)),
             _section(*start, "left", PlayingCards(slots, face_down=True)),
-            _section(*saving, "left"),
+            _section(*worth, "left", Text(worked_example(rules), aside=True)),
             *(_section(*section, "right") for section in later),
         ),
-        cost=f"Against {rivals} of our best policy, strong, this card costs {cost.points:.2f} ± "
-        f"{cost.points_margin:.2f} points a hole, and wins {cost.win_share:.1%} ± "
-        f"{cost.win_margin:.1%} of matches (par is {cost.par:.1%}). That is measured over "
-        f"{cost.games:,} simulated matches (seed {cost.seed}), with 95% intervals.",
+        cost=f"Against {who} their own score low, this card wins "
+        f"{ordinary.text('.0%')} of matches; a fair share is {cost.par:.0%}. Against the best "
+        f"computer play it wins {cost.win_share:.0%} ± {cost.win_margin:.0%}, and scores "
+        f"{cost.points:.1f} ± {cost.points_margin:.1f} points more a hole. Each figure is from "
+        f"{cost.games:,} simulated matches.",
     )
-    return Content(page, {"objective": "points", **cost})
+    return Content(page, {"objective": "points", **cost, "ordinary_share": ordinary.mean})
 
 
-def measure_cost(rules: Rules, games: int = 2000, seed: int = 1) -> Row:
+def worked_example(rules: Rules) -> str:
+    """The discard is a low card, and the player knows one high card, in slot 1."""
+    numbers, slots = card_numbers(rules), slot_count(rules)
+    by_value = sorted(range(1, RANKS + 1), key=lambda rank: rules.values[rank - 1])
+    card, high, every = by_value[RANKS // 4], by_value[-1], as_set(slot_grid(rules))
+    unknown = Layout([FACE_DOWN] * slots, every, every, 0, 0)
+    first = as_set(1)
+    own = Layout(
+        [high, *unknown.ranks[1:]],
+        every ^ (0 if rules.peek else first),
+        every ^ first,
+        first if rules.peek else 0,
+        0,
+    )
+    hole = new_holes(rules)[0]
+    Position(rules, [own, *[unknown] * (rules.players - 1)], [card], 0, NOBODY).set_up(hole)
+    worth, slot = best_saving(hole["table"], CardWith(numbers)._mind(rules)[0], card)
+    old, new = (
+        rules.values[high - 1] if slot == 1 else numbers["last_hidden"],
+        rules.values[card - 1],
+    )
+    move = "take it" if worth >= numbers["take"] else "leave it"
+    return (
+        f"For example, you know only your {NAMES[high]} in slot 1, and the discard is the "
+        f"{NAMES[card]}. It does best in slot {slot}, where it counts {new} in place of {old}. "
+        f"So it saves {old - new}, and by the rules above is worth {worth}: {move}."
+    ).replace(" -", " −")
+
+
+def _played(rules: Rules, rival: Policy, games: int = _GAMES, seed: int = 1) -> Run:
+    field = [Card(), *[rival] * (rules.players - 1)]
+    return simulate(Contest(GOLF, field, rules).job(games), seed=seed, workers=None)
+
+
+def measure_cost(rules: Rules, games: int = _GAMES, seed: int = 1) -> Row:
     """Of one `card` at a table of `strong`. Margins are half the 95% interval."""
-    field = [Card(), *[Strong()] * (rules.players - 1)]
-    job = Contest(GOLF, field, rules).job(games)
-    run = simulate(job, seed=seed, workers=None)
+    run = _played(rules, Strong(), games, seed)
     holes = int(run.tally["holes"][0]) / run.trials if rules.score_limit else rules.holes
     behind, wins = margin_over_others(run, 0, holes), win_shares(run.tally).estimate(0)
     cost = Row(

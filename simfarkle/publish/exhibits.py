@@ -15,6 +15,8 @@ from simfarkle.farkle.value.two.values import fresh_chances
 from simfarkle.farkle.wording import dice_count
 from simfarkle.golf.api.studies import no_choice_of_opening
 from simfarkle.golf.policies.card_fitting import card_numbers
+from simfarkle.publish import grids
+from simfarkle.publish.grids import Grid
 from simfarkle.trash import solver as trash_solver
 
 SEED = 1
@@ -120,6 +122,10 @@ class Exhibit:
     options: Mapping[str, Any] = field(default_factory=dict)
     numbers: Callable[[Result], Numbers] | None = None
     """What the chart draws, where that is not the result's rows."""
+    grid: Callable[[Result], Grid] | None = None
+    """Its table, where the result's rows are others, or too many to read."""
+    height: float = 5.2
+    """In inches."""
     background: Callable[[Result, Result], str] | None = None
     """For a chart that could pass for other advice: from it and the card, why the two differ."""
 
@@ -178,16 +184,19 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             "Whoever plays last knows what they need." if rules.rounds else reading,
             farkle.solve,
             numbers=_farkle_seats if rules.rounds else _farkle_chances,
+            grid=grids.farkle_seats if rules.rounds else grids.farkle_chances,
             background=two_player_chances if players > 2 else None,
         ),
         Exhibit(
             "lead",
             "Perfect play",
             "How does a perfect player use the scores?",
-            "In a game for two, a perfect player banks where the turn total is shaded. Banking "
-            "need not stay best as the total grows.",
+            "In a game for two, a perfect player banks from the turn total on the line for the "
+            "dice left. Banking need not stay best as the total grows.",
             farkle.solve,
             options={"by_lead": True, **halfway},
+            grid=grids.farkle_leads,
+            height=6,
             background=perfect_play,
         ),
         Exhibit(
@@ -209,6 +218,7 @@ def farkle_exhibits(rules: farkle.Rules, players: int = 2) -> list[Exhibit]:
             farkle.compare,
             _farkle_point_scorers,
             {"turns": 10_000_000, "seed": SEED},
+            height=6,
             background=points_are_not_wins,
         ),
     ]
@@ -222,8 +232,7 @@ def _farkle_wins(rules: farkle.Rules, players: int) -> Exhibit:
     seating = f"All {number_word(players)} sit at one table, in a new order for each game."
     if players == 2:
         field = [*_named(*["max-wins", "card"] * is_solvable(rules), "max-points"), *habits[:3]]
-        seating = "Each pair plays whole games, taking turns to start. Read along a row for how "
-        seating += "often that strategy beats each of the others."
+        seating = "Each pair plays whole games, taking turns to start. The table has each pair."
     pairs = {"round_robin": True} if players == 2 else {}
     return Exhibit(
         "wins",
@@ -235,6 +244,7 @@ def _farkle_wins(rules: farkle.Rules, players: int) -> Exhibit:
         farkle.tournament,
         field,
         {**pairs, "games": games, "seed": SEED},
+        height=3.2 + 0.5 * len(field),
     )
 
 
@@ -261,6 +271,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
     rolls = (
         f"{number_word(rules.rolls).capitalize()} rolls, with every keep chosen for that one box."
     )
+    tall = round(2.8 + 0.28 * len(rules.boxes), 1)
     return [
         Exhibit(
             "scores",
@@ -269,6 +280,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
             "The chance of every final score, for a player who never makes a mistake.",
             yahtzee.solve,
             numbers=_yahtzee_scores,
+            grid=grids.yahtzee_scores,
         ),
         Exhibit(
             "boxes",
@@ -278,6 +290,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
             yahtzee.solve,
             options={"chart": "boxes"},
             numbers=_yahtzee_boxes,
+            height=tall,
         ),
         Exhibit(
             "zeros",
@@ -287,6 +300,8 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
             yahtzee.solve,
             options={"chart": "zeros"},
             numbers=_yahtzee_zeros,
+            grid=grids.yahtzee_zeros,
+            height=tall,
         ),
         Exhibit(
             "odds",
@@ -294,6 +309,7 @@ def yahtzee_exhibits(rules: yahtzee.Rules) -> list[Exhibit]:
             "What are my chances in one turn?",
             rolls if rules.rolls > 1 else "One roll, with no second try.",
             yahtzee.odds,
+            height=tall,
         ),
         Exhibit(
             "points",
@@ -348,8 +364,17 @@ def trash_exhibits(rules: trash.Rules) -> list[Exhibit]:
             trash.tournament,
             _named("take", *["draw"] * (rules.players - 1)),
             {"games": 100_000, "seed": SEED},
+            height=2.6 + 0.5 * rules.players,
         ),
-        Exhibit("chances", "Who wins", "Who wins the hand?", reading, trash.solve, options=how),
+        Exhibit(
+            "chances",
+            "Who wins",
+            "Who wins the hand?",
+            reading,
+            trash.solve,
+            options=how,
+            grid=None if how else grids.trash_chances,
+        ),
     ]
 
 

@@ -13,7 +13,7 @@ from simfarkle.core.report.table import printable, rules_label
 from simfarkle.core.rules import GameRules
 from simfarkle.golf.api.studies import no_choice_of_opening
 from simfarkle.publish import exhibits
-from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
+from simfarkle.publish.companion.part import Companion
 from simfarkle.publish.parts import Card, Chart, Openings, Part, is_preset, rule_file
 
 _HERE = Path(__file__).parent
@@ -56,7 +56,7 @@ def farkle_page(rules: farkle.Rules, paper: str, players: int = 2) -> Page:
         "When to bank, which dice to keep, and how to play for the win.",
         [Chart(rules, exhibit) for exhibit in exhibits.farkle_exhibits(rules, players)],
         Card(rules, farkle.card, paper, players=players),
-        companion=farkle_companion(rules, players),
+        companion=Companion(rules, players),
         players=number_word(players),
     )
 
@@ -68,7 +68,7 @@ def yahtzee_page(rules: yahtzee.Rules, paper: str) -> Page:
         [Chart(rules, exhibit) for exhibit in exhibits.yahtzee_exhibits(rules)],
         Card(rules, yahtzee.card, paper, short=True),
         Openings(rules),
-        companion=yahtzee_companion(rules),
+        companion=Companion(rules),
         long_card=Card(rules, yahtzee.card, paper),
     )
 
@@ -79,6 +79,7 @@ def trash_page(rules: trash.Rules, paper: str) -> Page:
         "What starting is worth, what a lead is worth, and the one choice that matters.",
         [Chart(rules, exhibit) for exhibit in exhibits.trash_exhibits(rules)],
         Card(rules, trash.card, paper),
+        companion=Companion(rules, rules.players),
         players=number_word(rules.players),
     )
 
@@ -90,6 +91,7 @@ def golf_page(rules: golf.Rules, paper: str) -> Page:
         f"Which cards to take{opening} and when to {'knock' if rules.peek else 'go out'}.",
         [Chart(rules, exhibit) for exhibit in exhibits.golf_exhibits(rules)],
         Card(rules, golf.card, paper),
+        companion=Companion(rules, rules.players),
         players=number_word(rules.players),
     )
 

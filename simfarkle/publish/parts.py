@@ -1,7 +1,7 @@
 """The parts of a page. Each makes its own files, or notes why these rules do not allow it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -13,6 +13,7 @@ from simfarkle.core.report import charts
 from simfarkle.core.report.estimates import Z95, with_margin
 from simfarkle.core.report.phrases import command_line, counted
 from simfarkle.core.report.results import Result
+from simfarkle.core.report.style import Look
 from simfarkle.core.report.table import Column, Row, as_csv, context_line, csv_text, text_grid
 from simfarkle.core.rules import GameRules
 from simfarkle.publish.exhibits import Exhibit, as_flags
@@ -26,7 +27,8 @@ _WITHOUT_INTERVALS = ("sd", "farkle_rate")
 """Simulated, with no measure of their error. The CSV has them."""
 _CUT_SHORT = {"unfinished": "game", "stalled": "hole"}
 
-_LONGEST_TABLE = 30
+_CHART_INCHES = 4.2
+"""Across a phone of 390 pixels, this makes the smallest type 11 pixels high."""
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, it reads a CSV as Windows-1252
 _SVG_SIZE = re.compile(r'width="([0-9.]+)pt" height="([0-9.]+)pt"')
 _FULL_WIDTH = 1200
@@ -36,8 +38,8 @@ _FULL_WIDTH = 1200
 @dataclass(frozen=True)
 class Table:
     title: str
-    header: list[str]
-    rows: list[list[str]]
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
     notes: list[str]
 
 
@@ -133,15 +135,16 @@ class Chart(Part):
     def __init__(self, rules: GameRules, exhibit: Exhibit) -> None:
         super().__init__(rules, f"{rules.GAME}-{exhibit.slug}", exhibit.question)
         self.exhibit = exhibit
-        self.table: Table | None = None
 
     def _work_out(self) -> None:
         self.result = result = self.exhibit.result(self.rules)
-        arguments = [*self.exhibit.arguments(self.rules), "--plot", f"{self.stem}.png"]
-        self.command = _command(self.rules, arguments)
-        self._figure = charts.figure_of(result)
-        if self.exhibit.numbers is None and 0 < len(result.rows) <= _LONGEST_TABLE:
-            self.table = table_of(result)
+        size = _CHART_INCHES, self.exhibit.height
+        drawing = "--plot", f"{self.stem}.png", "--size", f"{size[0]:g}x{size[1]:g}"
+        self.command = _command(self.rules, [*self.exhibit.arguments(self.rules), *drawing])
+        self._figure = charts.figure_of(result, Look(size=size))
+        self.table = (
+            Table(*self.exhibit.grid(result), []) if self.exhibit.grid else table_of(result)
+        )
 
     def _save(self, stem: Path) -> None:
         for suffix in (".png", ".svg"):

@@ -18,7 +18,7 @@ from simfarkle.yahtzee.model.endgames import Endgame
 from simfarkle.yahtzee.model.tables import Game, game_tables, hand_of, legal_fills, row_of, sets_of
 from simfarkle.yahtzee.rules import Rules
 from simfarkle.yahtzee.value.needs import most_to_come, need_table
-from simfarkle.yahtzee.value.points import best_fills, fill_outcomes, fill_worths
+from simfarkle.yahtzee.value.points import best_fills, bonus_chances, fill_outcomes, fill_worths
 
 _PIECE = 512
 
@@ -83,6 +83,24 @@ def rank_for_the_turn(rules: Rules, position: Positions) -> Ranking:
     return _in_order(np.arange(1), values, scale, points, best_only=False)
 
 
+def split_points(rules: Rules, position: Positions) -> tuple[Floats, Floats | None]:
+    """One position, by move: the points of this turn, and the chance of the upper bonus, if known.
+
+    Complex numbers compare by their real parts. So what best play makes of another figure is the
+    imaginary part of its value.
+    """
+    game, cards, uppers = game_tables(rules), position.cards, position.uppers
+    worths, (points, rows) = fill_worths(rules, cards, uppers), fill_outcomes(game, cards, uppers)
+
+    def mean_of(figures: Floats | Ints) -> Floats:
+        return move_values(game, position, worths + 1j * figures).imag.ravel()
+
+    if not game.threshold or game.is_large:
+        return mean_of(points), None
+    is_earned = uppers + game.fill_upper[:, None] >= game.threshold
+    return mean_of(points), mean_of(np.where(is_earned, 1.0, bonus_chances(rules)[rows])).clip(0, 1)
+
+
 def _in_order(
     positions: Ints, values: Floats, scale: Floats, points: Floats, best_only: bool
 ) -> Ranking:
@@ -132,7 +150,7 @@ def move_values(game: Game, positions: Positions, worths: Floats) -> Floats:
     (cards, _, rolls, rolls_left, _), sets = positions, sets_of(game)
     fills, legal = legal_fills(game, cards, hand_of(game, rolls, rolls_left))
     boxes = np.where(legal, worths[fills, np.arange(len(cards))[:, None]], np.nan)
-    keeps = np.full((len(cards), sets.partial), np.nan)
+    keeps = np.full((len(cards), sets.partial), np.nan, worths.dtype)
     rolling = np.flatnonzero(rolls_left)
     by_stage = sets.turn_values(best_fills(game, cards[rolling], worths[:, rolling]), game.rolls)
     values = by_stage[rolls_left[rolling] - 1, : sets.partial, np.arange(len(rolling))]

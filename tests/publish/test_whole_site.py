@@ -73,7 +73,7 @@ def test_the_card_comes_first_with_all_its_words(browser, site, game):
 
 
 def sentences(page):
-    yield from (page.aim, page.cost)
+    yield from (page.lead, page.cost)
     for block in (block for section in page.sections for block in section.blocks):
         yield getattr(block, "text", "")
         yield from (text for text, _ in getattr(block, "steps", ()))
@@ -111,6 +111,17 @@ def test_strategies_have_plain_names_and_simulations_intervals(browser, site, ga
         assert simulated.count()
         bare = [row for row in simulated.all_text_contents() if "±" not in row]
         assert all("the card" in row for row in bare), "only a baseline has no error"
+
+
+@pytest.mark.parametrize("name", ["index", *GAMES])
+def test_charts_are_legible_on_a_phone_and_have_tables(browser, site, name):
+    with visit(browser, site / f"{name}.html", 390) as page:
+        for image in page.locator("main img").all():
+            svg = (site / image.get_attribute("src")).read_text("utf-8")
+            points = float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
+            sizes = [100 * float(size) for size in re.findall(r"scale\(([\d.]+) -\1\)", svg)]
+            assert min(sizes) * image.bounding_box()["width"] / points >= 11, image
+        assert page.locator("section:has(figure)").count() == page.locator(".numbers").count()
 
 
 def test_no_two_commands_write_one_file(site):
@@ -177,7 +188,8 @@ def test_the_companion_advises_eight_under_the_published_rules(browser, site, ga
     with visit(browser, site / f"{game}.html", PHONE) as page:
         page.tap(".companion")
         for _ in range(6):
-            page.get_by_role("button", name="Add a player").tap()
-        assert shown(page, "summary").startswith(f"Rules: {NAME}")
+            page.get_by_role("button", name="Add a player").click()
+        assert shown(page, "[aria-label=Rules] :checked") == f"This site's: {NAME}"
         page.get_by_role("button", name="Start").tap()
+        page.wait_for_selector(".chance")
         assert page.locator(".chance").count() == 8

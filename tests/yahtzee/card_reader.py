@@ -35,7 +35,7 @@ def read_line(text, rules, boxes, dice, left):
         seen = seen.removesuffix(words)
     if wanted and not named_among(wanted, boxes):
         return None
-    for read in (_named_dice, _hands, _faces, _runs):
+    for read in (_hands, _faces, _runs):
         if (kept := read(seen, action, rules, boxes, dice)) is not NotImplemented:
             return kept or None
     raise AssertionError(f"Cannot read {text!r}")
@@ -48,18 +48,6 @@ def _allowed(seen, dice):
     if "or higher" in seen:
         return {die for die in dice if die >= digits(seen)[0]}
     return set(dice) & set(digits(seen) or dice)
-
-
-def _named_dice(seen, action, rules, boxes, dice):
-    counts, named = Counter(dice), digits(seen)
-    if seen.startswith("Exactly"):
-        return named == list(dice) and [die for die in dice if die in digits(action)]
-    if seen.startswith(("No two", "Just one pair")):
-        pair = [die for die in dice if counts[die] == 2]
-        if len(counts) != (5 if "No" in seen else 4) or ("of" in seen and pair[0] != named[0]):
-            return None
-        return set(named) <= set(dice) and (digits(action) or pair)
-    return NotImplemented
 
 
 def _hands(seen, action, rules, boxes, dice):
@@ -114,8 +102,8 @@ def _runs(seen, action, rules, boxes, dice):
     return max(enough, key=lambda faces: (len(faces), faces), default=None)
 
 
-class ShortCardReader:
-    """Made from the `sections` of the short card: its text, as the command prints it."""
+class CardReader:
+    """Made from the `sections` of a card, which hold all its text."""
 
     def __init__(self, rules, sections):
         self.rules, text = rules, {part["heading"]: part["lines"] for part in sections}

@@ -11,6 +11,7 @@ from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.simulate import play_games
 from simfarkle.yahtzee.policies.built_in import seat_players
 from simfarkle.yahtzee.value.points import optimum
+from tests.proofreading import proofread
 from tests.records import saved
 from tests.yahtzee import plain
 
@@ -153,9 +154,9 @@ def test_a_name_stays_text_in_charts_and_cards(tmp_path):
     rules = invented(1)
     assert charts.figure_of(yahtzee.odds(None, rules)).get_suptitle()
     for short in (False, True):
-        card = yahtzee.card(rules, short=short, output=tmp_path / "card.html")
+        card = yahtzee.card(rules, short=short, output=tmp_path / "card.svg")
         assert "<b>$5$" in str(card)
-        assert "<b>$5$" not in (tmp_path / "card.html").read_text("utf-8")
+        proofread(card, "a4")
 
 
 @slow

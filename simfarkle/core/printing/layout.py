@@ -39,7 +39,7 @@ from simfarkle.core.printing.page import (
     Table,
     Text,
 )
-from simfarkle.core.report.charts import BLUE, GREY, ORANGE
+from simfarkle.core.report.charts import BLUE, ORANGE
 
 SOFT = "#49535d"
 """For remarks: lighter than ink, yet dark enough for small type on a home printer."""
@@ -136,8 +136,8 @@ def _table(table: Table, width: float, size: float) -> Piece:
     return stack(striped, 0)
 
 
-def _number_styles(size: float) -> tuple[Style, Style]:
-    return Style(1.3 * size, BOLD), Style(0.8 * size, colour=GREY)
+def _number_style(size: float) -> Style:
+    return Style(1.3 * size, BOLD)
 
 
 def _cell_width(cell: Cell, size: float) -> float:
@@ -148,9 +148,8 @@ def _cell_width(cell: Cell, size: float) -> float:
             return _COUNT * size + marks.dice_width(cell, size)
         case Chance():
             return marks.chance_width(size)
-        case Number(text, remark):
-            large, small = _number_styles(size)
-            return text_width(text, large) + text_width(f"  {remark}", small) * bool(remark)
+        case Number(text):
+            return text_width(text, _number_style(size))
 
 
 def _cell(cell: Cell, size: float) -> Piece:
@@ -162,11 +161,8 @@ def _cell(cell: Cell, size: float) -> Piece:
             return side_by_side((0, count), (_COUNT * size, marks.draw_dice(cell, size)))
         case Chance():
             return marks.draw_chance(cell, size)
-        case Number(text, remark):
-            large, small = _number_styles(size)
-            indent = text_width(text, large) + text_width("  ", small)
-            remarks = [(indent, one_line(remark, small))] if remark else []
-            return side_by_side((0, one_line(text, large)), *remarks)
+        case Number(text):
+            return one_line(text, _number_style(size))
 
 
 @dataclass(frozen=True)
@@ -219,7 +215,7 @@ def _parts(
 ) -> list[Piece]:
     small = min(0.92 * size, small)
     title = paragraph([(page.title, Style(min(2.7 * size, _LARGEST_TITLE), BOLD, BLUE))], width)
-    aim = paragraph([(page.aim, Style(size, colour=SOFT))], width)
+    aim = paragraph([(page.lead, Style(size, colour=SOFT))], width)
     top = stack([stack([title, aim], 0), _rules(page, rules_name, width, small)], 0.7 * size)
     wide = [set_section(part, width, size) for part in page.sections if part.place == "wide"]
     columns = _two_columns(page.sections, width, size)

@@ -33,13 +33,12 @@ class Chance:
 
 @dataclass(frozen=True)
 class Number:
-    """What the reader looks up, in large type, beside a remark in small."""
+    """What the reader looks up, in large type."""
 
     text: str
-    remark: str = ""
 
     def __str__(self) -> str:
-        return f"{self.text} ({self.remark})" if self.remark else self.text
+        return self.text
 
 
 Cell = str | Dice | Chance | Number
@@ -124,3 +123,13 @@ class Page:
     cost: str
     large_print: bool = False
     """Whether the small print shrinks to keep the advice in `LARGE_TYPE`."""
+
+    @property
+    def lead(self) -> str:
+        """The aim, and a word on the pictures for wherever they are shown."""
+        steps = [
+            block for part in self.sections for block in part.blocks if isinstance(block, Steps)
+        ]
+        if any(dice for block in steps for _, dice in block.steps):
+            return f"{self.aim} In each example, the dark dice are kept."
+        return self.aim

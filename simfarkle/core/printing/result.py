@@ -30,6 +30,7 @@ class Content(NamedTuple):
     rows: Sequence[Mapping[str, Any]] = ()
     """The page's table as numbers. Without them, each line of advice is a row."""
     columns: Sequence[Column] = ()
+    """For a terminal, in place of the page's table."""
     options: Sequence[str] = ()
     """The command's words that choose this card, beside the rules and the paper."""
 
@@ -82,14 +83,16 @@ class PrintedCard(Result):
             *(Row(heading=part.heading, lines=part.lines()) for part in advice if part.lines()),
         ]
         command = card_command(rules, paper, "pdf", content.options)
+        shown, columns = (None, content.columns) if content.columns else _first_table(advice)
         super().__init__(
             rules=rules,
             title=page.title,
             rows=content.rows or _advice_rows(advice),
-            columns=content.columns or [Column("section", format=_once), Column("advice")],
+            columns=columns,
+            shown=shown,
             headline={**content.headline, "title": page.title, "command": command}
             | {"cost": page.cost, "sections": sections},
-            notes=[page.aim, *(_beyond_the_table(advice) if content.rows else ())],
+            notes=[page.aim, *_beyond_the_table(advice)],
             verdict=page.cost,
             chart=lambda card, ax: card._show(ax),
         )
@@ -134,13 +137,19 @@ def _advice_rows(sections: Sequence[Section]) -> list[Row]:
     ]
 
 
-def _once(row: Row) -> str:
-    return str(row.section) if row.line == 1 else ""
+def _first_table(sections: Sequence[Section]) -> tuple[list[Row], list[Column]]:
+    """A page has one at most."""
+    for block in (block for section in sections for block in section.blocks):
+        if isinstance(block, Table):
+            rows = [Row({str(n): str(cell) for n, cell in enumerate(row)}) for row in block.rows]
+            return rows, [Column(str(n), heading) for n, heading in enumerate(block.header)]
+    return [], []
 
 
 def _beyond_the_table(sections: Sequence[Section]) -> list[str]:
     notes = []
     for section in sections:
         blocks = [block for block in section.blocks if not isinstance(block, Table)]
-        notes += [f"{section.heading}:", *(f"  {line}" for b in blocks for line in b.lines())]
+        if lines := [f"  {line}" for block in blocks for line in block.lines()]:
+            notes += [f"{section.heading}:", *lines]
     return notes

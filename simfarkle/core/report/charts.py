@@ -32,6 +32,7 @@ SUFFIXES = (".png", ".svg", ".pdf")
 
 _PAIRED_PIPS = ((-1, 1), (1, -1), (-1, -1), (1, 1), (-1, 0), (1, 0))
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_LONGEST_LABEL = 30
 _DIGIT_WIDTH = 0.66
 """As a share of the type size, with a little room to spare."""
 
@@ -119,16 +120,26 @@ def fit_panels(ax: Axes, width: float, height: float) -> None:
 
 
 def write_in_cells(
-    ax: Axes, shading: Any, cells: Mapping[tuple[int, int], tuple[float, str]], size: float
+    ax: Axes, shading: Any, cells: Mapping[tuple[int, int], tuple[float, float]]
 ) -> None:
-    """Text on a heat map, given each cell's value and text by (x, y). Call once it has labels."""
+    """Percentages on a heat map, given each cell's shade and figure by (x, y). They lose their
+    decimals before their size. Call once the map has its labels."""
     left, right = ax.get_xlim()
-    letters = max((len(text) for _, text in cells.values()), default=1)
-    room = 72 * inches_across(ax) / abs(right - left)
-    size = min(type_size(size), room / (_DIGIT_WIDTH * letters))
-    for (x, y), (value, text) in cells.items():
+    room = 72 * inches_across(ax) / abs(right - left) / _DIGIT_WIDTH
+    places = 1 if room >= 4 * type_size(9) else 0
+    size = min(type_size(9), room / 2)
+    for (x, y), (value, percent) in cells.items():
+        text = f"{percent:.{places}f}"
+        if not float(text):
+            continue
         ink = ink_on(shading.to_rgba(value))
         ax.text(x, y, text, ha="center", va="center", color=ink, size=size, in_layout=False)
+
+
+def row_label(ax: Axes, name: str) -> str:
+    """Wrapped, so that it leaves most of a narrow figure to the bars."""
+    letters = min(int(4.5 * ax.figure.bbox.width / ax.figure.dpi), _LONGEST_LABEL)
+    return literal(name, letters, lines=2 if letters == _LONGEST_LABEL else 3)
 
 
 def estimate_bars(
@@ -145,7 +156,7 @@ def estimate_bars(
     `centres` place the intervals, where the bars are exact and the intervals simulated.
     """
     order = sorted(range(len(names)), key=values.__getitem__, reverse=lowest_wins)
-    labels = [literal(names[index], 30, lines=2) for index in order]
+    labels = [row_label(ax, names[index]) for index in order]
     tone = colours()
     resize(ax, height=min(2.0 + 0.42 * len(names), 90))
     for place, index in enumerate(order):

@@ -13,6 +13,7 @@ import re
 import textwrap
 from typing import TYPE_CHECKING, Any
 
+from simfarkle.core.report.phrases import number_word
 from simfarkle.core.report.style import colours, is_set, setting, type_size
 from simfarkle.core.report.table import context_line, printable
 
@@ -149,9 +150,15 @@ def headline(ax: Axes, finding: str, result: Report, detail: str = "") -> None:
     users_own = any(ax.get_title(side) for side in ("left", "center", "right")) and not earlier
     _wrap_labels(ax)
     room = _room(ax)
-    _write_context(ax, f"{context_line(result)} {detail}".strip(), room)
+    _write_context(ax, f"{context_line(result)}{_players(result)} {detail}".strip(), room)
     if not users_own:
         set_title(ax, finding, room)
+
+
+def _players(result: Report) -> str:
+    """Where that is one of the rules, and the same throughout."""
+    players = getattr(result.rules, "players", 0)
+    return f" For {number_word(players)} players." if players and not result._variants else ""
 
 
 def set_title(ax: Axes, text: str, room: float | None = None) -> None:
@@ -163,13 +170,17 @@ def set_title(ax: Axes, text: str, room: float | None = None) -> None:
     weight = setting("axes.titleweight")
     if isinstance(ax.figure, OwnFigure) and not is_set("axes.titlesize"):
         size, weight = type_size(13), weight if is_set("axes.titleweight") else "bold"
-    text = fitted(text, room or _room(ax), size, weight, lines=4)
+    text = fitted(text, room or _room(ax), size, weight, lines=_more_if_narrow(ax, 4))
     if _is_for_a_file(ax):
         colour = setting("axes.titlecolor")
         colour = colours().ink if colour == "auto" else colour
         ax.figure.suptitle(text, x=_LEFT_EDGE, ha="left", size=size, weight=weight, color=colour)
     else:
         ax.set_title(text, fontsize=size, fontweight=weight)
+
+
+def _more_if_narrow(ax: Axes, lines: int) -> int:
+    return 2 * lines if ax.figure.bbox.height > ax.figure.bbox.width else lines
 
 
 def _wrap_labels(ax: Axes) -> None:
@@ -189,7 +200,7 @@ def _wrap_labels(ax: Axes) -> None:
 
 
 def _write_context(ax: Axes, words: str, room: float) -> None:
-    text = fitted(words, room, type_size(9), "normal", lines=6)
+    text = fitted(words, room, type_size(9), "normal", lines=_more_if_narrow(ax, 6))
     across, side = "axes fraction", setting("axes.titlelocation")
     place: dict[str, Any] = {"xy": (_ACROSS[side], 0), "xytext": (0, -6), "ha": side, "va": "top"}
     up: Any = functools.partial(_footing, ax)

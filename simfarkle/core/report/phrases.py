@@ -89,6 +89,20 @@ def chance_digits(spec: str, chance: float) -> str:
     return enough_digits(spec, (min(chance, 1 - chance), 0))
 
 
+def rounded_chance(chance: float) -> str:
+    """In whole percent, where rounding never makes it look like none, or like a certainty."""
+    text = f"{chance:.0%}"
+    if text == "0%" and chance > 0:
+        return "<1%"
+    return ">99%" if text == "100%" and chance < 1 - 1e-12 else text
+
+
+def chance_in_full(chance: float) -> str:
+    """A percentage with three digits that count, however small it is."""
+    places = 2 - math.floor(math.log10(100 * chance)) if chance > 0 else 0
+    return f"{chance:.{max(places, 0)}%}"
+
+
 def command_line(words: Iterable[str]) -> str:
     """Double quotes are all that the shells share, so what those cannot hold is escaped."""
     return " ".join(word if _BARE.fullmatch(word) else f'"{escaped(word)}"' for word in words)

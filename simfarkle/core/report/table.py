@@ -279,6 +279,7 @@ def _csv_cell(value: object) -> object:
         value = " ".join(map(str, value))
     if not isinstance(value, str):
         return value
+    value = value.replace("−", "-")
     # A spreadsheet would run these as formulas.
     return printable("'" + value if value.lstrip().startswith(tuple("=+-@")) else value)
 

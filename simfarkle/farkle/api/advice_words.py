@@ -22,9 +22,17 @@ from simfarkle.farkle.api.questions import (
     notes_on_need,
     standing_text,
 )
+from simfarkle.farkle.api.reasons import at_stake, the_risk, the_scores
 from simfarkle.farkle.model.graph import BANK, ROLL, WIN, turn_graph
 from simfarkle.farkle.model.loadouts import first_pool
-from simfarkle.farkle.model.position import Move, Position, banks_enough, last_total, move_in_words
+from simfarkle.farkle.model.position import (
+    Move,
+    Position,
+    banks_enough,
+    farkle_chance,
+    last_total,
+    move_in_words,
+)
 from simfarkle.farkle.ranking import Ranking, rank
 from simfarkle.farkle.scoring import keeps_of, wins_at_once
 from simfarkle.farkle.turn.keep_tree import TIE
@@ -67,6 +75,10 @@ def chances_in_words(position: Position, ranking: Ranking, notes: Sequence[str])
     rules, standing, accuracy = position.rules, position.standing, ranking.accuracy
     assert standing is not None
     title, verdict, spec = _by_chances(position, ranking, standing_text(rules, standing))
+    if (moves := ranking.moves) and moves[0].action != WIN:
+        verdict = _sentences(
+            verdict, the_risk(position, moves[0], moves), the_scores(position, moves[0])
+        )
     rows = _rows(position, ranking)
     for place, row in enumerate(rows if len(standing.scores) > 2 or accuracy.error else ()):
         _add_errors(row, accuracy.error, accuracy.move_error * (place > 0))
@@ -128,6 +140,10 @@ def _solved(
     )
 
 
+def _sentences(*each: str) -> str:
+    return " ".join(filter(None, each))
+
+
 def _rows(position: Position, ranking: Ranking) -> list[Row]:
     rows = [
         Row(_named(move), value=value, loss=abs(value - ranking.values[0]))
@@ -136,6 +152,10 @@ def _rows(position: Position, ranking: Ranking) -> list[Row]:
     if position.loadouts:
         for row, places in zip(rows, _places(position, ranking.moves), strict=True):
             row["keep_dice"] = [place + 1 for place in places]
+    for row, move in zip(rows, ranking.moves, strict=True):
+        rolls = move.action == ROLL
+        row["farkle"] = farkle_chance(position, move) if rolls else None
+        row["at_stake"] = at_stake(position, move) if rolls else None
     return rows
 
 
@@ -210,14 +230,16 @@ def _points_verdict(
     if len(moves) > 1:
         why, move = _better_move(position, moves, players, streak)
         if move != moves[0]:
-            return (
+            said = (
                 f"The first row makes the most of this turn, but {why} {_phrase(position, move)}."
             )
-    if position.roll is not None:
-        return f"{best}."
-    if too_close(values):
-        return f"Too close to call: either is worth {values[0]:,.2f} points."
-    return f"{best}: it is worth {lead(values):{spec}} points more."
+            return _sentences(said, the_risk(position, move, moves))
+    said = f"{best}."
+    if position.roll is None:
+        said = f"{best}: it is worth {lead(values):{spec}} points more."
+        if too_close(values):
+            return f"Too close to call: either is worth {values[0]:,.2f} points."
+    return _sentences(said, the_risk(position, moves[0], moves))
 
 
 def _better_move(

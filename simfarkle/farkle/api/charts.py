@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from simfarkle.core.report.table import Row
     from simfarkle.farkle.model.state import Standing
 
-_MOST_ANNOTATED, _MOST_NAMED = 12, 40
+_MOST_NAMED = 40
 
 _CONTOURS = (10, 25, 50, 75, 90)
-_PRESS_MARKS = (("Press from", "^"), ("Start fresh again from", "v"))
+_LINES = ("o-", "s--", "^-", "d:")
 
 
 def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[float]) -> None:
@@ -37,13 +37,15 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
     if len(totals) > 1 and tallest > 2 * totals[-2]:
         tallest = int(1.3 * totals[-2])
     width = 0.8 / len(series)
+    is_narrow = charts.inches_across(ax) * width / len(rows) < 0.36
     for index, (label, (key, colour)) in enumerate(series.items()):
         points = [row[key] for row in rows]
         places = np.arange(1, len(rows) + 1) + (index - (len(series) - 1) / 2) * width
         heights = [min(total or 0, tallest) for total in points]
         bars = ax.bar(places, heights, width * 0.94, color=colour, label=label)
-        labels = [text.replace(" ", "\n") for text in map(threshold_text, points, least)]
-        ax.bar_label(bars, labels, padding=3, fontsize=charts.type_size(9))
+        labels, turned = list(map(threshold_text, points, least)), 90 * is_narrow
+        labels = labels if turned else [text.replace(" ", "\n") for text in labels]
+        ax.bar_label(bars, labels, padding=3, fontsize=charts.type_size(9), rotation=turned)
         for place, total in zip(places, points, strict=True):
             if (total or 0) > tallest:
                 across = [place - width / 2, place + width / 2]
@@ -54,8 +56,12 @@ def threshold_bars(ax: Axes, rows: Sequence[Mapping[str, Any]], least: Sequence[
                     linewidth=5,
                 )
     counts = range(1, len(rows) + 1)
-    ax.set_xticks(counts, [*map(str, counts[:-1]), f"{len(rows)} (hot dice)"])
-    ax.set(xlabel="Dice to roll", ylabel="Turn total (points)", ylim=(0, 1.2 * tallest))
+    ax.set_xticks(counts, [*map(str, counts[:-1]), f"{len(rows)}\n(hot dice)"])
+    ax.set(
+        xlabel="Dice to roll",
+        ylabel="Turn total (points)",
+        ylim=(0, (1.2 + 0.15 * is_narrow) * tallest),
+    )
     ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
     ax.legend(loc="upper left", ncols=2)
@@ -98,12 +104,13 @@ def draw_distribution(result: Result, ax: Axes) -> None:
 def draw_odds(result: Result, ax: Axes) -> None:
     tone = charts.colours()
     series = (("farkle", "Farkle", tone.main, -0.2), ("hot_dice", "Hot dice", tone.accent, 0.2))
+    digits = "{:.1f}" if charts.inches_across(ax) > 0.8 * len(result.rows) else "{:.0f}"
     for key, label, colour, shift in series:
         percents = [100 * row[key] for row in result.rows]
         bars = ax.bar(
             np.arange(1, len(percents) + 1) + shift, percents, 0.38, color=colour, label=label
         )
-        ax.bar_label(bars, fmt="{:.1f}", padding=3, fontsize=charts.type_size(9))
+        ax.bar_label(bars, fmt=digits, padding=3, fontsize=charts.type_size(9))
     ax.set(xlabel="Dice rolled", ylabel="Chance (%)", xticks=range(1, len(result.rows) + 1))
     ax.margins(y=0.2)
     ax.grid(axis="y")
@@ -111,50 +118,17 @@ def draw_odds(result: Result, ax: Axes) -> None:
     charts.headline(ax, result.verdict.rstrip("."), result)
 
 
-def draw_round_robin(best: int, next_best: int, spec: str, result: Result, ax: Axes) -> None:
-    """The policies keep the order and the numbers that they have in the table."""
-    shares = np.array(result.matrix, float)
-    percents, count = 100 * shares, len(shares)
-    spread = max(float(np.nanmax(np.abs(percents - 50))), 1.0)
-    charts.resize(ax, 9, min(max(3.6 + 0.35 * count, 5), 10))
-    edges = (0.5, count + 0.5, count + 0.5, 0.5)
-    image = ax.imshow(
-        percents,
-        vmin=50 - spread,
-        vmax=50 + spread,
-        aspect="auto",
-        extent=edges,
-        interpolation="nearest",
-    )
-    ax.figure.colorbar(image, ax=ax, label="Games that the row's policy wins (%)")
-    numbers = range(1, count + 1)
-    if count <= _MOST_NAMED:
-        lines = 2 if count <= _MOST_ANNOTATED else 1
-        names = [charts.literal(row.policy, 30, lines) for row in result.rows]
-        ax.set_yticks(numbers, [f"{name}  {n}" for n, name in enumerate(names, 1)])
-        ax.set_xticks(numbers if count <= _MOST_NAMED // 2 else numbers[::2])
-    ax.set(xlabel="Opponent, by number", ylabel="Policy")
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    ax.grid(False)
-    if count <= _MOST_ANNOTATED:
-        cells = {
-            (column + 1, row + 1): (100 * share, format(share, spec).rstrip("%"))
-            for (row, column), share in np.ndenumerate(shares)
-            if row != column
-        }
-        charts.write_in_cells(ax, image, cells, 10)
-    share, detail = format(shares[best, next_best], spec), "Every share is exact."
-    if hasattr(result, "matrix_se"):
-        margin = Z95 * np.nanmax(np.array(result.matrix_se, float))
-        within = format(margin, chance_digits(spec, margin))
-        detail = f"{result.games:,} games a pair: each share is within ± {within} (95%)."
-        own = Z95 * result.matrix_se[best][next_best]
-        share += f" ± {own:{chance_digits(spec, own)}}"
-    first, second = result.rows[best].policy, result.rows[next_best].policy
-    finding = f"{first} wins most, and {share} of its games against {second}"
-    clear = result.verdict.startswith(f"{first} is best")
-    charts.headline(ax, finding if clear else result.verdict.rstrip("."), result, detail)
+def draw_round_robin(spec: str, result: Result, ax: Axes) -> None:
+    """Each policy's share of all its games. The table has the pairs."""
+    rows = sorted(result.rows, key=lambda row: -row.win_share)[:_MOST_NAMED]
+    shares, margins = [row.win_share for row in rows], [Z95 * row.se for row in rows]
+    charts.estimate_bars(ax, [row.policy for row in rows], shares, margins, spec)
+    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    ax.set_xlabel("Games won against all the others" + ", with 95% intervals" * any(margins))
+    detail = f"For two players. {result._title}."
+    if len(rows) < len(result.rows):
+        detail += f" These are the best {len(rows)} of {len(result.rows)}."
+    charts.headline(ax, result.verdict.rstrip("."), result, detail)
 
 
 def draw_search(
@@ -221,7 +195,9 @@ def draw_wins(
         extent=(low, high, low, high),
         aspect="auto",
     )
-    ax.figure.colorbar(image, ax=ax, label="Chance that the player to move wins (%)")
+    label = "Chance that the player to move wins (%)"
+    ax.figure.colorbar(image, ax=ax, label=label, location="bottom", aspect=30)
+    ax.locator_params(nbins=4)
     ax.grid(False)
     levels = [level for level in _CONTOURS if percents.min() < level < percents.max()]
     if levels and len(scores) > 2:
@@ -240,7 +216,9 @@ def draw_wins(
         finding += ", in seat 2"
     elif not mine and not theirs:
         finding = f"The first player wins {win} of games"
-    charts.headline(ax, finding, result, "Both play perfectly, and the turn starts fresh.")
+    charts.headline(
+        ax, finding, result, "For two players. Both play perfectly, and the turn starts fresh."
+    )
 
 
 def draw_chances(standing: Standing, error: float, spec: str, result: Result, ax: Axes) -> None:
@@ -253,48 +231,20 @@ def draw_chances(standing: Standing, error: float, spec: str, result: Result, ax
 
 
 def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, ax: Axes) -> None:
-    """A panel for each number of dice, in the space of `ax`, shaded where banking is best."""
-    from matplotlib.patches import Patch
-
-    charts.resize(ax, 9.5, 7.2)
-    ax.set_axis_off()
-    leads = sorted({row.lead for row in result.rows})
-    width = min(np.diff(leads), default=step)
-    named = [total for row in result.rows for total in row.bank_switches + row.press_switches]
-    bottom, top = max(min(named, default=step), min(least)) / 1.5, 1.5 * max(named, default=step)
-    top = max(top, 4 * bottom)
-    ticks = [size * 10**power for power in range(8) for size in (1, 2, 5)]
-    ticks = [tick for tick in ticks if bottom <= tick <= top]
-    marks, all_dice, tone = {}, len(least), charts.colours()
-    across = (all_dice + 1) // 2
-    for dice in range(1, all_dice + 1):
-        tier, place = divmod(dice - 1, across)
-        panel = ax.inset_axes((0.02 + place / across, 0.53 - 0.51 * tier, 0.9 / across, 0.38))
-        rows = result.rows[dice - 1 :: all_dice]
-        for row in rows:
-            turns = row.bank_switches
-            for low, stop in itertools.zip_longest(turns[::2], turns[1::2], fillvalue=top):
-                # The edge keeps a range of one total visible.
-                panel.bar(row.lead, stop - low, width, low, fc=tone.pale, ec=tone.pale, lw=0.6)
-        for first, (label, marker) in enumerate(_PRESS_MARKS):
-            if points := [(row.lead, n) for row in rows for n in row.press_switches[first::2]]:
-                xs, ys = np.transpose(points)
-                marks[label] = panel.scatter(
-                    xs, ys, s=16, c=(tone.ink, tone.accent)[first], marker=marker
-                )
-        panel.set(yscale="log", ylim=(bottom, top))
-        panel.set_xlim(leads[0] - width / 2, leads[-1] + width / 2)
-        name = "Hot dice" if dice == all_dice else f"{dice_count(dice)} to roll"
-        panel.set_title(name, fontsize=charts.type_size(11), pad=4)
-        panel.set_yticks(ticks, [f"{tick:,}" * (not place) for tick in ticks])
-        panel.minorticks_off()
-        panel.set(xlabel="Your lead (points)" * tier, ylabel="Turn total (log scale)" * (not place))
-        panel.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
-        panel.locator_params(axis="x", nbins=4 if across < 4 else 2)
-        panel.grid(axis="y")
-    keys = {"Bank": Patch(color=tone.pale), **marks}
-    tight: dict[str, Any] = {"borderpad": 0, "borderaxespad": 0, "frameon": False}
-    ax.legend(keys.values(), keys, loc="upper right", ncols=3, **tight)
+    """A line for each number of dice. Higher counts bank so late that they would flatten it."""
+    counts = len(least)
+    for dice, style in zip(range(1, min(counts - 1, len(_LINES)) + 1), _LINES, strict=False):
+        rows = result.rows[dice - 1 :: counts]
+        totals = [row.bank_switches[0] if row.bank_switches else np.nan for row in rows]
+        ax.plot([row.lead for row in rows], totals, style, label=dice_count(dice), markersize=4)
+    drawn = np.concatenate([line.get_ydata() for line in ax.lines])
+    usual = np.nanpercentile(drawn, 90) if np.isfinite(drawn).any() else step
+    ax.set(xlabel="Your lead (points)", ylabel="Bank from this turn total", ylim=(0, 1.6 * usual))
+    ax.xaxis.set_major_formatter(lambda lead, _: f"{lead:,.0f}".replace("-", "−"))
+    ax.yaxis.set_major_formatter("{x:,.0f}")
+    ax.locator_params(axis="x", nbins=4)
+    ax.grid(axis="y")
+    ax.legend(title="Left to roll", loc="upper right", ncols=2)
 
     three = [row for row in result.rows if row.dice == 3]
     shown = [three[len(three) // 4], three[3 * len(three) // 4]][: len(three)]
@@ -306,9 +256,9 @@ def draw_thresholds_by_lead(step: int, least: Sequence[float], result: Result, a
             for text, row in zip(texts, shown, strict=True)
         ]
         finding = f"With three dice, bank {'; '.join(cases)}"
-    detail = f"{result._title}. Outside the shading, roll on."
+    detail = f"{result._title}, for {number_word(len(result.wins))} players. "
+    detail += "Each line is the lowest total to bank."
     charts.headline(ax, finding, result, detail)
-    charts.fit_panels(ax, 8, 5.3)
 
 
 def _lead(points: int) -> str:

@@ -6,6 +6,7 @@ from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, any_order
 from simfarkle.core.policies.base import job_arguments, policy_name
 from simfarkle.core.policies.loading import given_policies
+from simfarkle.core.report.phrases import chance_in_full
 from simfarkle.core.report.results import Result, comparison_result
 from simfarkle.core.report.table import Column
 from simfarkle.core.run.jobs import keeps_to_workers, parse_trials
@@ -46,7 +47,10 @@ def evaluate(
             {"points": int(points), "probability": float(chance)}
             for points, chance in zip(plan.outcome.points, plan.outcome.chances, strict=True)
         ],
-        columns=[Column("points", format=","), Column("probability", format=".3g")],
+        columns=[
+            Column("points", format=","),
+            Column("probability", "Chance", lambda row: chance_in_full(row.probability)),
+        ],
         headline={
             "objective": "points",
             "mean": plan.outcome.mean,
@@ -105,13 +109,14 @@ def compare(
 
 def _usual_field(rules: Rules, pool: Pool) -> list[str]:
     best = thresholds_text(tuple(solve_turn(rules).bank_at()))
+    keeping_all = f"table:{best},keep=most,name=max-points but keeping all"
     rules_of_thumb = [
         "bank:350,roll-with=4",
         "bank:300",
         "bank:500",
         "bank:1000",
     ]
-    return ["max-points", *["card"] * bool(pool), f"table:{best},keep=most", *rules_of_thumb]
+    return ["max-points", *["card"] * bool(pool), keeping_all, *rules_of_thumb]
 
 
 def _stand_in_note(name: str, rules: Rules) -> str:

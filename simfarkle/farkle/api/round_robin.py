@@ -166,7 +166,7 @@ def _result(
     if count <= _WIDEST_TABLE:
         columns += [Column(key, key.replace("_", " "), pair_spec) for key in keys]
     else:
-        notes.append("For each pair's share, use --format csv or --plot.")
+        notes.append("For each pair's share, use --format csv.")
     return Result(
         rules=rules,
         title=title,
@@ -175,5 +175,5 @@ def _result(
         headline={"objective": "win", "matrix": listed, **headline},
         notes=notes,
         verdict=verdict,
-        chart=functools.partial(draw_round_robin, best, next_best, pair_spec),
+        chart=functools.partial(draw_round_robin, spec),
     )

@@ -274,7 +274,7 @@ def _alone_result(rules: Rules, standing: Standing, alone: Alone) -> Result:
 def _draw_best_hands(
     step: int, hands: Sequence[Row], least: Sequence[float], result: Result, ax: Any
 ) -> None:
-    """The chart has a panel for each number of dice, so it shows the first hand of each."""
+    """The chart has a line for each number of dice, so it shows the first hand of each."""
     firsts: dict[int, int] = {}
     for place, hand in sorted(enumerate(hands), key=lambda each: least[each[0]] == math.inf):
         firsts.setdefault(hand.dice, place)

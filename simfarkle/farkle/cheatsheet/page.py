@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.files import PathLike, guards_inputs
@@ -23,30 +23,30 @@ from simfarkle.core.printing.page import (
 )
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.phrases import number_word
-from simfarkle.core.report.table import Column, Row
+from simfarkle.core.report.table import Row
 from simfarkle.farkle.api.dice import odds
 from simfarkle.farkle.api.questions import with_loadouts
 from simfarkle.farkle.cheatsheet.cost import card_cost, cost_in_words
 from simfarkle.farkle.cheatsheet.sections import (
+    PRESSING,
     finish,
+    leads_to_finish,
     opening_advice,
     score_lines,
     weighted_content,
 )
 from simfarkle.farkle.keys import Faces, has_streak_penalty
-from simfarkle.farkle.model.graph import NEVER, OPENED, turn_graph
+from simfarkle.farkle.model.graph import BANK, NEVER, OPENED, ROLL, turn_graph
 from simfarkle.farkle.model.loadouts import LoadoutsLike, first_pool, parse_loadouts
-from simfarkle.farkle.model.position import last_total, least_totals, within_the_game
+from simfarkle.farkle.model.position import Position, last_total, least_totals, within_the_game
 from simfarkle.farkle.policies.card_plan import (
-    NEAR_TIE_IN_WINS,
     CardPlan,
-    Span,
     card_plan,
     first_bank_wins,
-    near_tie_in_points,
 )
 from simfarkle.farkle.policies.card_sheet import always_kept, kept_to_bank
 from simfarkle.farkle.policies.view import Turn
+from simfarkle.farkle.ranking import rank
 from simfarkle.farkle.rules import Rules, RulesLike
 from simfarkle.farkle.scoring import Keep, full_rolls, keeps_of, wins_at_once
 from simfarkle.farkle.wording import (
@@ -113,16 +113,10 @@ def _content(rules: Rules, players: int) -> Content:
             range(1, rules.dice + 1), plan.bank_at, plan.press_from, farkles, strict=True
         )
     ]
-    columns = [
-        Column("dice", "Dice to roll"),
-        Column("farkle", format=".1%"),
-        Column("bank_at", "Bank from", lambda row: str(_bank_cell(rules, plan, row.dice))),
-        Column("press_from", format=lambda row: str(_press_cell(rules, plan, row.dice))),
-    ]
     headline = {"objective": "win" if plan.by_wins else "points", "policy": plan.table.name}
     table = {"players": players, "par": 1 / players, **cost._asdict()}
     options = ["--players", str(players)] * (players > 2)
-    return Content(page, headline | table, rows, columns[: 3 + rules.press], options)
+    return Content(page, headline | table, rows, options=options)
 
 
 def _aim(rules: Rules, plan: CardPlan) -> str:
@@ -140,31 +134,29 @@ def _aim(rules: Rules, plan: CardPlan) -> str:
 
 def _banking(rules: Rules, plan: CardPlan) -> Section:
     farkles = [row.farkle for row in odds(rules).rows]
-    header = ("Dice to roll", "Chance of a farkle", "Bank from", "Press from")[: 3 + rules.press]
-    rows = []
-    for dice in range(1, rules.dice + 1):
-        cells = _bank_cell(rules, plan, dice), _press_cell(rules, plan, dice)
-        row: tuple[Cell, ...] = (Dice(_ANY_FACES[:dice]), Chance(farkles[dice - 1]), *cells)
-        rows.append(row[: len(header)])
+    counts = range(1, rules.dice + 1)
+    columns: dict[str, Sequence[Cell]] = {
+        "Dice to roll": [Dice(_ANY_FACES[:dice]) for dice in counts],
+        "Farkles": [Chance(chance) for chance in farkles],
+        "Bank from": [_bank_cell(rules, plan, dice) for dice in counts],
+    }
+    if rules.press:
+        columns["Press from"] = [_press_cell(rules, plan, dice) for dice in counts]
+    if leads := leads_to_finish(rules, plan):
+        columns["Lead to finish"] = leads
     how = (
         f"After each keep, count the dice left to roll; hot dice are {number_word(rules.dice)}. "
         "Bank if your turn total has reached the number beside them"
         f"{' and the rules let you' * bool(bank_limits(rules))}, and otherwise roll."
     )
+    blocks: list[Block] = [Text(how + opening_advice(rules))]
     if rules.press:
-        how += " Press alike, by the dice on offer."
-    blocks: list[Block] = [Text(how + opening_advice(rules)), Table(header, tuple(rows))]
+        blocks.append(Text(PRESSING))
+    blocks.append(Table(tuple(columns), tuple(zip(*columns.values(), strict=True))))
     if rules.hot_dice_from and rules.hot_dice != "off":
         blocks.append(Text(f"Hot dice below {rules.hot_dice_from:,} end the turn."))
-    asides = [_WHY_HOT_DICE] * _banks_hot_dice_soon(rules, plan)
-    if any(plan.bank_ties + plan.press_ties):
-        near = near_tie_in_points(rules)
-        stake = f"{near:,} point{'s' * (near > 1)}"
-        if plan.by_wins:
-            stake = f"one win in {1 / NEAR_TIE_IN_WINS:,.0f}"
-        asides.append(f"At a near tie, under {stake} is at stake.")
-    if asides:
-        blocks.append(Text(" ".join(asides), aside=True))
+    if _banks_hot_dice_soon(rules, plan):
+        blocks.append(Text(_WHY_HOT_DICE, aside=True))
     return Section("When to bank" + ", and when to press" * rules.press, tuple(blocks))
 
 
@@ -173,21 +165,13 @@ def _bank_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
         return Number("turn ends" if rules.hot_dice == "off" else "must roll")
     last = last_total(rules)
     points = within_the_game(turn_graph(rules), OPENED, plan.bank_at, last)[dice - 1]
-    tie = plan.bank_ties[dice - 1] if points == plan.bank_at[dice - 1] else None
-    return _threshold(rules, dice, points, tie)
+    return Number(threshold_text(points, least_totals(rules)[dice - 1]))
 
 
-def _press_cell(rules: Rules, plan: CardPlan, dice: int) -> Number:
+def _press_cell(rules: Rules, plan: CardPlan, dice: int) -> Cell:
     if dice == rules.dice and not rules.press_hot_dice:
-        return Number("–", "not allowed")
-    return _threshold(rules, dice, plan.press_from[dice - 1], plan.press_ties[dice - 1])
-
-
-def _threshold(rules: Rules, dice: int, points: int | None, tie: Span) -> Number:
-    text = threshold_text(points, least_totals(rules)[dice - 1])
-    if tie is None:
-        return Number(text)
-    return Number(text, "near tie at " + "–".join(f"{total:,}" for total in sorted(set(tie))))
+        return "not allowed"
+    return Number(threshold_text(plan.press_from[dice - 1], least_totals(rules)[dice - 1]))
 
 
 def _keeping(rules: Rules, plan: CardPlan) -> Section:
@@ -197,18 +181,17 @@ def _keeping(rules: Rules, plan: CardPlan) -> Section:
     rich, few, many = plan.sheet.keeps.tolist()
     leaves = f"leaves {dice_count(few)} or {'none' if few == 1 else 'fewer'}"
     reasons = [leaves if few else "uses every die"] + [f"scores {rich:,} or more"] * (rich < NEVER)
-    unless = ""
+    to_bank = "Take it too if you would then bank."
     if many < NEVER:
-        unless = f", unless you rolled {dice_count(many)}{' or more' * (many < rules.dice)}"
-        unless += (
-            " before your last turn"
-            if rules.rounds
-            else f" and it leaves you short of {rules.target:,}"
+        late = "on your last turn" if rules.rounds else f"to reach {rules.target:,}"
+        to_bank = (
+            f"If you rolled {dice_count(many - 1)} or fewer, take it too when you would then bank. "
+            f"With more dice, do that only {late}."
         )
     steps = (
         f"Take the keep that scores most if it {', or '.join(reasons)}.",
-        f"Take it too if you would then bank{unless}.",
-        "Otherwise keep as few dice as you can, the best-scoring of those.",
+        to_bank,
+        "Otherwise keep as few dice as you can, and of those the ones that score most.",
     )
     rule = Steps(tuple((step, None) for step in steps))
     return Section("Which dice to keep", (rule, *_examples(rules, plan)), "left")
@@ -230,7 +213,7 @@ def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
         if not (to_bank or always_kept(plan.sheet, most.points, most.dice_left)):
             keep = min(options, key=lambda each: len(each.dice))
         banks = policy._would_bank(turn, keep)
-        if banks == (keep == most):
+        if banks == (keep == most) and _is_advised(rules, roll, keep, banks):
             then = "bank" if banks else f"roll {dice_count(keep.dice_left)}"
             kept = "a " * (len(keep.dice) == 1) + dice_text(keep.dice)
             said = f"As a first roll: keep {kept} for {keep.points:,}"
@@ -238,6 +221,13 @@ def _examples(rules: Rules, plan: CardPlan) -> Iterator[Example]:
         if len(found) == 2:
             break
     yield from (found[banks] for banks in sorted(found))
+
+
+def _is_advised(rules: Rules, roll: Faces, keep: Keep, banks: bool) -> bool:
+    """Whether it is the best move for points too, before opening and after."""
+    stages = {OPENED, turn_graph(rules).stage(False)}
+    moves = (rank(Position(rules, 0, rules.dice, roll, stage)).moves[0] for stage in stages)
+    return all(move.keep == keep and move.action == (BANK if banks else ROLL) for move in moves)
 
 
 def _marked(roll: Faces, keep: Keep) -> Dice:

@@ -37,6 +37,10 @@ from simfarkle.farkle.rules import Rules
 from simfarkle.farkle.turn.points import solve_turn
 from simfarkle.farkle.wording import bank_limits, threshold_text
 
+PRESSING = (
+    "To press is to roll the dice that the last player left, starting from the total they banked. "
+    "Press if that total has reached the number beside those dice, and otherwise start fresh."
+)
 _LETTERS = "ABCDEFGH"
 _LEAST_HEIGHT = 18
 """In rows, before the table goes on beside itself."""
@@ -62,10 +66,10 @@ def _when(rules: Rules, plan: CardPlan, line: int) -> str:
     leader = rival if two else "The leader"
     late = f", and someone has {rules.target - stretch:,}" if stretch < NEVER else ""
     return {
-        NEAR: f"{leader} has {rules.target - gap:,}+, and you trail by {lead:,}+",
+        NEAR: f"{leader} has {rules.target - gap:,} or more, and you trail by at least {lead:,}",
         UNPRESSED: f"{rival} has no score yet",
-        BEHIND: f"You trail{' the leader' * (not two)} by {gap:,}+{late}",
-        AHEAD: f"You lead by {gap:,}+{late}",
+        BEHIND: f"You trail{' the leader' * (not two)} by {gap:,} or more{late}",
+        AHEAD: f"You lead by {gap:,} or more{late}",
     }[line]
 
 
@@ -116,8 +120,8 @@ def finish(rules: Rules, plan: CardPlan) -> Section:
     take_it = f"some keep lets you bank enough to reach {target}, take it and bank"
     if rules.rounds:
         advice = ["In the last round, roll until you are ahead of everyone."]
-        usual = "also reach your usual total" if AS_USUAL in sheet.leads else "see below"
-        advice.append(f"Then bank if you play last; otherwise, {usual}.")
+        usual = "reach your usual total" if AS_USUAL in sheet.leads else "build a lead"
+        advice.append(f"Then bank if you play last; otherwise, also {usual}.")
     elif rules.exact_target:
         advice = [f"Leave out any keep that would pass {target}, and take any that lands on it."]
         advice += ["Once another player is there, roll until you land too."] * rules.final_round
@@ -130,7 +134,7 @@ def finish(rules: Rules, plan: CardPlan) -> Section:
     has_last_turns = rules.final_round or rules.rounds
     if has_last_turns and rules.press:
         fresh = sheet.limits[FRESH_BELOW]
-        advice += ["Press as usual" + f" if you trail by {fresh:,}+" * bool(fresh) + "."]
+        advice += ["Press as usual" + f" if you trail by {fresh:,} or more" * bool(fresh) + "."]
     blocks = [Text(" ".join(advice))]
     if has_last_turns and not rules.exact_target:
         blocks += _leads(rules, plan)
@@ -141,22 +145,35 @@ def finish(rules: Rules, plan: CardPlan) -> Section:
     return Section("The last turn", tuple(blocks), "right")
 
 
-def _leads(rules: Rules, plan: CardPlan) -> Iterator[Text]:
-    if AS_USUAL in plan.sheet.leads:
-        return
+def leads_to_finish(rules: Rules, plan: CardPlan) -> list[str]:
+    """By the dice to roll; none where the card has no such numbers."""
+    if AS_USUAL in plan.sheet.leads or rules.exact_target:
+        return []
     graph = turn_graph(rules)
     phases = graph.phases[graph.by_dice()]
-    leads = {
-        dice: lead
-        for dice, lead in enumerate(plan.sheet.leads.tolist(), 1)
-        if phases["roll_from"][dice - 1] < phases["bank_below"][dice - 1]
-    }
-    when = f"To bank at {rules.target:,}+ with your rival still to play, lead by"
-    if plan.players > 2:
-        when = f"To bank at {rules.target:,}+, be ahead of everyone, and of all still to play by"
+    has_choice = phases["roll_from"] < phases["bank_below"]
+    return [
+        "–" if not chooses else "roll on" if lead >= NEVER else f"{lead:,}"
+        for lead, chooses in zip(plan.sheet.leads.tolist(), has_choice, strict=True)
+    ]
+
+
+def _leads(rules: Rules, plan: CardPlan) -> Iterator[Text]:
+    if not leads_to_finish(rules, plan):
+        return
+    enough = "by the number under “Lead to finish”"
     if rules.rounds:
-        when = "To bank, lead all who are still to play by"
-    yield Text("; ".join([f"{when} {_by_dice(leads)}", *_never(leads)]) + ".")
+        yield Text(f"Bank when you would lead all who are still to play {enough}.")
+    elif plan.players == 2:
+        yield Text(
+            f"If you get to {rules.target:,} first, your rival has one more turn. So bank there "
+            f"only if you would lead {enough}."
+        )
+    else:
+        yield Text(
+            f"Bank at {rules.target:,} or more only if you would be ahead of everyone. You must "
+            f"also lead all who still have a turn {enough}."
+        )
 
 
 def weighted_content(
@@ -189,7 +206,7 @@ def weighted_content(
         sections=(
             _banking(rules, loadout, [*cells.values()]),
             _keeping(loadout),
-            finish(rules, CardPlan(players, plain, (), (), (), (), False)),
+            finish(rules, CardPlan(players, plain, (), (), False)),
         ),
         cost=f"A turn by this card averages {mean:{spec}} points"
         f"{', before penalties' * has_streak_penalty(rules)}; the most possible is {best:{spec}}. "
@@ -224,7 +241,7 @@ def _banking(rules: Rules, loadout: Loadout, cells: list[tuple[str, ...]]) -> Se
         "Bank if your turn total has reached the number beside them"
         f"{' and the rules let you' * bool(bank_limits(rules))}, and otherwise roll."
     )
-    how += " Press alike, by the dice on offer." * rules.press
+    how += f" {PRESSING}" * rules.press
     header = ("Dice left", "Bank from", *["Press from"] * rules.press, "Bonus")
     height = -(-len(cells) // min(-(-len(cells) // _LEAST_HEIGHT), 3))
     lists = [cells[first : first + height] for first in range(0, len(cells), height)]

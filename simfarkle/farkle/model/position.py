@@ -91,6 +91,18 @@ def room_of(position: Position) -> int:
     return int(room_at(house, standing.scores[0] // house.unit))
 
 
+def farkle_chance(position: Position, move: Move) -> float:
+    """Of the roll that follows this move. A keep that would pass an exact target is none."""
+    edges = turn_graph(position.rules, pool=first_pool(position.loadouts)).edges
+    spare, phase = room_of(position) - move.level, edges.phases[move.phase]
+    chance = 0.0
+    for rolled in range(phase["first_class"], phase["stop_class"]):
+        gains = edges.keep_gain[edges.keep_start[rolled] : edges.keep_start[rolled + 1]]
+        if not edges.class_wins[rolled] and not (gains <= spare).any():
+            chance += float(edges.class_chance[rolled])
+    return chance
+
+
 def banks_enough(position: Position, move: Move) -> bool:
     """Whether it banks the points still needed."""
     total = move.level * turn_graph(position.rules).step

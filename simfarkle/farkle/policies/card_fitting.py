@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
+from simfarkle.core.arrays import Ints
 from simfarkle.core.optimizers import climb
 from simfarkle.core.progress import progress
 from simfarkle.farkle.model.graph import NEVER, top_from, turn_graph
@@ -46,13 +46,6 @@ _MOST_LINES, _MOST_CHANGES = 3, 4
 _FIRST_GAPS = {NEAR: 3.5, UNPRESSED: 0, BEHIND: 3.5, AHEAD: 1}
 _WIDEST_GAP = 10
 """In average turns, as are those from which each line starts."""
-
-
-class Fitted(NamedTuple):
-    sheet: Sheet
-    bank: Floats
-    """`[level, opened phase]`, as is `roll`: see `Judge.usual_worths`."""
-    roll: Floats
 
 
 class _Number(NamedTuple):
@@ -196,7 +189,7 @@ def _table_numbers(rules: Rules) -> Iterator[_Number]:
     yield from (_Number("press", n) for n in range(len(turn_graph(rules).edges.offer_phases)))
 
 
-def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: bool) -> Fitted:
+def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: bool) -> Sheet:
     """Climbs from this plain sheet, judged on about so many positions."""
     graph, house = turn_graph(rules), house_of(rules, players)
     top = int(top_from(graph.period, graph.levels(graph.gate) + reach(rules, _CUT_OFF)))
@@ -226,4 +219,4 @@ def fit_sheet(rules: Rules, players: int, sheet: Sheet, count: int, fits_table: 
             if rounds_left == 1:
                 draft.drop_spare_lines()
             advance(1)
-    return Fitted(draft.sheet, *judge.usual_worths(draft.sheet))
+    return draft.sheet

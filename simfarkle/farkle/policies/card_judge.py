@@ -27,7 +27,6 @@ from simfarkle.farkle.model.state import (
     pass_the_dice,
 )
 from simfarkle.farkle.policies.card_sheet import (
-    USUAL,
     Sheet,
     bank_from,
     card_answer,
@@ -344,26 +343,3 @@ class Judge:
             self._cuts, self._worths, self._keeps = cuts, worths, keeps
             self._starts[games] = self._tried[games]
         return gain
-
-    def usual_worths(self, sheet: Sheet) -> tuple[Floats, Floats]:
-        """Of banking and of rolling, by `[level, opened phase]`: the mean over the opened players
-        who follow the table, short of the target; NaN where there are none."""
-        cuts, lines = self._read(sheet)
-        turns = self._turns
-        phases = self._graph.edges.stage_phases
-        games = np.flatnonzero((lines == USUAL) & (turns.first_phase == 0))
-        rolls = self._rolls[self._keeps]
-        bank, roll, weight = np.zeros((3, turns.top, phases))
-        for first in range(0, len(games), _LANES):
-            some = games[first : first + _LANES]
-            _solve_starts(self._graph.edges, rolls, turns, cuts, some, self._work, self._tried)
-            for lane, game in enumerate(some):
-                short, share = cuts[game, 0, _FINISH], self._weights[game]
-                rolling = self._work[_ROLLING, turns.top - turns.room[game] :, :phases, lane][
-                    :short
-                ]
-                bank[:short] += share * (turns.bank[game, :short] - rolling[0, 0])
-                roll[:short] += share * (rolling - rolling[0, 0])
-                weight[:short] += share
-        weight[weight == 0] = np.nan
-        return bank / weight, roll / weight

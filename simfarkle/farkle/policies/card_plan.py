@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Bools, Floats, Ints
+from simfarkle.core.arrays import Bools, Ints
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.run.cache import Arrays
 from simfarkle.farkle.model.graph import (
     BANK,
-    FREE,
     NEVER,
     NO_OFFER,
     STOP,
@@ -44,17 +43,12 @@ from simfarkle.farkle.value.two.values import solved_table
 CARD_VERSION = 2
 STATES = 2000
 """On how many positions a card is judged. Tests that need no strength lower it."""
-NEAR_TIE_IN_WINS = 0.001
-_NEAR_TIE_IN_TURNS = 0.01
 _MOST_WORK, _SWEEPS = 30_000_000, 10
 """The work of a target of about 300 steps, where a streak penalty counts as so many sweeps."""
 _MATCH_TOTALS = 50
 """An exact match, which a game of rounds does not have, takes this many times a solve."""
 _SHORTER_GAME_STEPS, _SHORTER_GAME_TURNS = 200, 8
 """A shorter game stands in if a target of so many steps is at least so many average turns."""
-
-Span = tuple[int, int] | None
-"""The lowest and highest turn totals at which the choice hardly matters."""
 
 _MIDDLING = (0.15, 0.3, 0.45, 0.65, 0.9)
 """The totals tried, in average turns."""
@@ -70,8 +64,6 @@ class CardPlan:
     """All that is played. The thresholds below are its table."""
     bank_at: Thresholds
     press_from: Thresholds
-    bank_ties: tuple[Span, ...]
-    press_ties: tuple[Span, ...]
     by_wins: bool
     """Whether the table is. The rest of the sheet always is."""
 
@@ -122,10 +114,6 @@ def first_bank_wins(rules: Rules) -> bool:
     return house_of(rules, 2).points <= turn_graph(rules).step
 
 
-def near_tie_in_points(rules: Rules) -> int:
-    return max(round(_NEAR_TIE_IN_TURNS * solve_turn(rules).expected), 1)
-
-
 def card_key(players: int) -> dict[str, object]:
     """What a stored card depends on, beside the rules."""
     key: dict[str, object] = {"card": CARD_VERSION, "players": players, "states": STATES}
@@ -143,19 +131,15 @@ def card_plan(rules: Rules, players: int) -> CardPlan:
             sheet = Sheet(*(stored[field].copy() for field in Sheet._fields))
             if game.target < rules.target:
                 sheet.limits[STRETCH] = game.target
-            worths = (stored["banking"], stored["rolling"]) if by_wins else None
-            return _plan(rules, players, sheet, worths)
-    return _plan(rules, players, _sheet_by_points(rules), None)
+            return _plan(rules, players, sheet, by_wins)
+    return _plan(rules, players, _sheet_by_points(rules), False)
 
 
 def _fitted(rules: Rules, players: int, fits_table: bool) -> Arrays:
     def fit() -> Arrays:
         from simfarkle.farkle.policies.card_fitting import fit_sheet
 
-        sheet, banking, rolling = fit_sheet(
-            rules, players, _sheet_by_points(rules), STATES, fits_table
-        )
-        return sheet._asdict() | {"banking": banking, "rolling": rolling}
+        return fit_sheet(rules, players, _sheet_by_points(rules), STATES, fits_table)._asdict()
 
     return solved_table("farkle-card", rules, fit, **card_key(players))
 
@@ -174,12 +158,9 @@ def _numbers(thresholds: Thresholds | list[int | None]) -> Ints:
     return np.array([NEVER if points is None else points for points in thresholds])
 
 
-def _plan(
-    rules: Rules, players: int, sheet: Sheet, worths: tuple[Floats, Floats] | None
-) -> CardPlan:
-    """`worths` are the wins from banking and from rolling, by `[level, phase]`, where the table is
-    by wins. The sheet's table is put as the page prints it."""
-    graph, house, solution = turn_graph(rules, True), house_of(rules, players), solve_turn(rules)
+def _plan(rules: Rules, players: int, sheet: Sheet, by_wins: bool) -> CardPlan:
+    """The sheet's table is put as the page prints it."""
+    graph, house = turn_graph(rules, True), house_of(rules, players)
     phases, step, period = graph.phases[graph.by_dice()], graph.step, graph.period
 
     def bankable(points: Ints, used: Bools) -> Thresholds:
@@ -194,31 +175,7 @@ def _plan(
     press_from = bankable(sheet.press, phases["offer"] != NO_OFFER)
     sheet.bank[USUAL], sheet.press[:] = _numbers(bank_at), _numbers(press_from)
     sheet.press[sheet.press <= least_totals(rules)] = -NEVER  # "any total", whatever a line adds
-
-    bank, roll = worths or (solution.end[: solution.levels], solution.roll[: solution.levels])
-    near = NEAR_TIE_IN_WINS if worths else near_tie_in_points(rules)
-    levels = np.arange(len(roll))[:, None]
-    possible = (levels * step >= least_totals(rules)) & (levels >= phases["bank_from"])
-
-    def ties(thresholds: Thresholds, margins: Floats) -> tuple[Span, ...]:
-        close = (possible & (np.abs(margins[:, graph.by_dice()]) < near))[::period]
-        return tuple(_span(close[:, dice], n, graph.bank_step) for dice, n in enumerate(thresholds))
-
-    banking = np.where(graph.forced(len(roll)) == FREE, bank - roll, np.nan)
-    spans = ties(bank_at, banking), ties(press_from, roll - roll[0, 0])
-    return CardPlan(players, sheet, bank_at, press_from, *spans, worths is not None)
-
-
-def _span(close: Bools, threshold: int | None, step: int) -> Span:
-    """The run of close totals that touches the threshold, from below or above."""
-    if threshold is None or threshold // step > len(close):
-        return None
-    low = high = threshold // step
-    while low > 1 and close[low - 1]:
-        low -= 1
-    while high < len(close) and close[high]:
-        high += 1
-    return (low * step, (high - 1) * step) if low < high else None
+    return CardPlan(players, sheet, bank_at, press_from, by_wins)
 
 
 class LoadoutCard(NamedTuple):

@@ -17,6 +17,7 @@ from simfarkle.core.report.table import Column, Row
 from simfarkle.core.run.jobs import Job, check_run, parse_trials, resolve_seed
 from simfarkle.core.run.runner import Run, simulate
 from simfarkle.golf.api import charts
+from simfarkle.golf.api.reasons import why
 from simfarkle.golf.api.standings import Scores, as_asked, parse_standing, standing_text
 from simfarkle.golf.engine import Standing
 from simfarkle.golf.keys import slot_count
@@ -136,6 +137,7 @@ def _advice(
         clear = paired.is_clear(order[0], order[1])
     where = "drawn" if position.held else "on the pile"
     how = f"over {run.trials:,} rollouts (seed {run.seed})" if paired else "exactly"
+    verdict = _verdict(rows, card, spec, bool(standing), clear, exact=not paired)
     stalled = int(run.tally["stalled"][0])
     return Advice(
         rules=rules,
@@ -157,8 +159,8 @@ def _advice(
             **run.headline(),
         },
         notes=[*_notes(position, standing, exact=not paired), *stalled_notes(stalled, rules)],
-        verdict=_verdict(rows, card, spec, bool(standing), clear, exact=not paired),
-        chart=lambda result, ax: charts.draw_advice(result, ax, card, spec),
+        verdict=f"{verdict} {why(position, position.kinds_of_move[order[0]][0])}".strip(),
+        chart=lambda result, ax: charts.draw_advice(result, ax, card, spec, verdict),
     )
 
 

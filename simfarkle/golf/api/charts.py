@@ -28,7 +28,7 @@ def draw_comparison(spec: str, result: Result, ax: Axes) -> None:
     charts.headline(ax, result.verdict.rstrip("."), result, "Lower is better; seat 1 starts.")
 
 
-def draw_advice(result: Result, ax: Axes, card: int, spec: str) -> None:
+def draw_advice(result: Result, ax: Axes, card: int, spec: str, finding: str) -> None:
     names = [move_text(row, card) for row in result.rows]
     losses, margins = [row.loss for row in result.rows], [Z95 * row.loss_se for row in result.rows]
     charts.estimate_bars(ax, names, losses, margins, spec, lowest_wins=True)
@@ -38,7 +38,7 @@ def draw_advice(result: Result, ax: Axes, card: int, spec: str) -> None:
         ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     intervals = "" if result.exact else ", with paired 95% intervals"
     ax.set_xlabel(f"{lost} against the best move{intervals}")
-    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+    charts.headline(ax, finding.rstrip("."), result, f"{result._title}.")
 
 
 def draw_study(result: Result, ax: Axes, heading: str, measured: str) -> None:
@@ -64,7 +64,9 @@ def draw_study(result: Result, ax: Axes, heading: str, measured: str) -> None:
         ax.margins(y=0.15)
         ax.legend(loc="upper right", ncols=2)
     ax.axhline(0, color=tone.quiet, linewidth=0.8)
-    ax.set_xticks(range(len(cases)), [case.replace(" ", "\n", 1) for case in cases])
+    ax.set_xticks(
+        range(len(cases)), [case.replace(" ", "\n", 1) for case in cases], size=charts.type_size(9)
+    )
     unit = _LEAD_UNITS.get(result.question, "")
     ax.set(xlabel=heading + unit, ylabel="Points saved a hole, with 95% intervals")
     ax.grid(axis="y")

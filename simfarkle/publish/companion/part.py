@@ -4,22 +4,18 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import jinja2
 
-from simfarkle import farkle, yahtzee
-from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.records.ledger import WIN_LIMITS
 from simfarkle.core.records.reading import game_names, header_lines
 from simfarkle.core.report.charts import INK, ORANGE, pip_centres
 from simfarkle.core.rules import GameRules
 from simfarkle.farkle.notation import WORDS
-from simfarkle.publish.companion.books import Data, farkle_book, yahtzee_book
-from simfarkle.publish.companion.farkle_tables import farkle_tables
-from simfarkle.publish.companion.yahtzee_tables import yahtzee_tables
+from simfarkle.publish.companion.packing import Data
+from simfarkle.publish.companion.schema import schema_of
+from simfarkle.publish.companion.tables import inputs_of, solved_for
 from simfarkle.publish.parts import Part
 from simfarkle.yahtzee.boxes import BY_NAME
 
@@ -30,6 +26,8 @@ _COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
 
 _HERE = Path(__file__).parent
 _ICON_SIZES = (192, 512)
+_ICON_FACES = {"farkle": 6, "yahtzee": 5, "golf": 4, "trash": 1}
+_SPELLINGS: dict[str, Data] = {"farkle": WORDS, "yahtzee": BY_NAME}
 
 
 def bundle(entry: str) -> str:
@@ -58,48 +56,43 @@ def bundle(entry: str) -> str:
 class Companion(Part):
     SUFFIXES = (".html", ".webmanifest", "-worker.js", *(f"-{size}.png" for size in _ICON_SIZES))
 
-    def __init__(
-        self,
-        rules: GameRules,
-        book: Callable[[], Data],
-        tables: Callable[[], Data],
-        spellings: Data,
-        players: int = 2,
-    ) -> None:
-        super().__init__(rules, f"{rules.GAME}-table", "Keep score and get advice at the table")
-        self._book, self._tables, self._spellings, self._players = book, tables, spellings, players
+    def __init__(self, rules: GameRules, players: int = 2) -> None:
+        advises = rules.GAME in _SPELLINGS
+        heading = f"Keep score {'and get advice ' * advises}at the table"
+        super().__init__(rules, f"{rules.GAME}-table", heading)
+        self._players = players
 
     def _work_out(self) -> None:
-        """Rules that cannot be solved still have their score kept."""
-        kind = type(self.rules)
+        kind, game = type(self.rules), self.rules.GAME
+        self._script, inputs = bundle(f"{game}/main.js"), inputs_of(game)
         self._data: Data = {
-            "book": self._book(),
+            "schema": schema_of(kind),
+            "header": header_lines(self.rules),
             "players": self._players,
-            "presets": {name: header_lines(kind.load(name)) for name in kind.PRESETS},
-            "usual_preset": kind.PRESETS[0],
             "game_names": game_names(kind),
-            "spellings": self._spellings,
+            "spellings": _SPELLINGS.get(game, {}),
             "win_limits": WIN_LIMITS,
+            "inputs": inputs,
+            "solved": solved_for(self.rules),
+            "version": hashlib.sha256(json.dumps([self._script, inputs]).encode()).hexdigest()[:16],
         }
-        try:
-            self._data |= {"tables": self._tables(), "no_advice": ""}
-        except SimfarkleError as error:
-            self._data |= {"tables": None, "no_advice": " ".join(str(error).split())}
 
     def _save(self, stem: Path) -> None:
         game, icons = self.rules.GAME, {size: f"{self.stem}-{size}.png" for size in _ICON_SIZES}
-        page = jinja2.Template((_HERE / "page.html").read_text("utf-8"), autoescape=True).render(
+        templates = jinja2.Environment(autoescape=True)
+        templates.policies["json.dumps_kwargs"] = {}  # the order of presets and of boxes matters
+        page = templates.from_string((_HERE / "page.html").read_text("utf-8")).render(
             game=game,
             stem=self.stem,
             style=(_HERE / "page.css").read_text("utf-8"),
-            script=bundle(f"{game}/main.js"),
+            script=self._script,
             data=self._data,
         )
         manifest = {
             "name": f"{game.capitalize()} at the table",
             "short_name": game.capitalize(),
             "start_url": f"{self.stem}.html",
-            "scope": self.stem,
+            "scope": game,
             "display": "standalone",
             "background_color": "#f6f4ef",
             "theme_color": "#14507d",
@@ -107,14 +100,12 @@ class Companion(Part):
                 {"src": name, "sizes": f"{n}x{n}", "type": "image/png"} for n, name in icons.items()
             ],
         }
-        # A worker is installed anew only when its own text changes.
-        version = hashlib.sha256(page.encode()).hexdigest()[:16]
-        worker = f"// {version}\n" + (SCRIPTS / "worker.js").read_text("utf-8")
+        worker = (SCRIPTS / "worker.js").read_text("utf-8")
         texts = page, json.dumps(manifest, indent=1), worker
         for name, text in zip(self.names(), texts, strict=False):
             stem.with_name(name).write_bytes(text.encode())
         for size, name in icons.items():
-            _draw_icon(stem.with_name(name), size, face=5 if game == "yahtzee" else 6)
+            _draw_icon(stem.with_name(name), size, face=_ICON_FACES[game])
 
 
 def _draw_icon(path: Path, size: int, face: int) -> None:
@@ -127,12 +118,3 @@ def _draw_icon(path: Path, size: int, face: int) -> None:
     figure.savefig(
         path, dpi=size, facecolor=ORANGE, transparent=False, bbox_inches=figure.bbox_inches
     )
-
-
-def farkle_companion(rules: farkle.Rules, players: int) -> Companion:
-    book, tables = partial(farkle_book, rules), partial(farkle_tables, rules)
-    return Companion(rules, book, tables, WORDS, players)
-
-
-def yahtzee_companion(rules: yahtzee.Rules) -> Companion:
-    return Companion(rules, partial(yahtzee_book, rules), partial(yahtzee_tables, rules), BY_NAME)

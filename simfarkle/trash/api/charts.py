@@ -30,18 +30,18 @@ def draw_chances(result: Result, ax: Axes, win: Floats) -> None:
         edgecolors=charts.colours().paper,
         linewidth=0.5,
     )
-    ax.figure.colorbar(cells, ax=ax, label="The starter's chance of winning the hand (%)")
     ax.set(xticks=sizes, yticks=sizes, xlabel="The other player's slots", ylabel="Starter's slots")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(False)
     texts = {
-        (other + 1, mover + 1): (percent, f"{percent:.1f}")
+        (other + 1, mover + 1): (percent, percent)
         for (mover, other), percent in np.ndenumerate(percents)
     }
-    charts.write_in_cells(ax, cells, texts, 9)
+    charts.write_in_cells(ax, cells, texts)
     finding, length = result.verdict.rstrip(".").split(", in ")
-    detail = f"Exact, both taking every discard that fits. Such a hand averages {length}."
+    detail = "Each cell is the starter's % of hands won, exactly, both taking every discard "
+    detail += f"that fits. Such a hand averages {length}."
     charts.headline(ax, finding, result, detail)
 
 

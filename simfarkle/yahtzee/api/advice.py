@@ -5,7 +5,13 @@ import numpy as np
 from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.notation import Dice, dice_text, parse_dice
 from simfarkle.core.inputs.parsing import Count, parse_choice, reads_switches
-from simfarkle.core.report.phrases import FINEST, chance_digits, counted, enough_digits
+from simfarkle.core.report.phrases import (
+    FINEST,
+    chance_digits,
+    counted,
+    enough_digits,
+    rounded_chance,
+)
 from simfarkle.core.report.results import Advice
 from simfarkle.core.report.table import Column, Row
 from simfarkle.yahtzee.api import charts
@@ -33,6 +39,7 @@ from simfarkle.yahtzee.ranking import (
     rank,
     rank_for_the_turn,
     rank_to_win,
+    split_points,
 )
 from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.chances import LEAST_ESTIMATE, standard_error, table_chances
@@ -90,6 +97,11 @@ def advise(
                 loss=loss,
             )
         )
+    if objective == "points":
+        now, bonus = split_points(rules, position)
+        for row, move in zip(rows, ranking.move, strict=True):
+            row.update(now=float(now[move]), later=row.value - float(now[move]))
+            row["bonus_chance"] = None if bonus is None else round(float(bonus[move]), 6)
     scores = game.fill_points[legal_fills(game, card, hand_of(game, roll, left))[0]].tolist()
 
     def in_words(row: Row) -> str:
@@ -116,6 +128,11 @@ def advise(
         spec = spec if objective in ("points", "turn") else chance_digits(spec, best)
     moves = [in_words(row) for row in rows[:2]]
     title = f"{dice_text(faces)} with {counted(left, 'roll')} left"
+    if table:
+        verdict = _win_verdict(rows, moves, method, spec)
+    else:
+        verdict = _verdict(rows, moves, needed, spec, objective == "turn")
+    why = _why(rows, moves) if objective == "points" else ""
     return Advice(
         rules=rules,
         title=f"{title}; {position_in_words(rules, own, table)}",
@@ -132,11 +149,9 @@ def advise(
             "se": standard_error(method, best),
         },
         notes=[*zero_notes(rules, card, table[1:]), *notes],
-        verdict=_win_verdict(rows, moves, method, spec)
-        if table
-        else _verdict(rows, moves, needed, spec, objective == "turn"),
+        verdict=f"{verdict} {why}".strip(),
         chart=lambda result, ax: charts.draw_moves(
-            result, ax, list(map(in_words, result.rows)), spec
+            result, ax, list(map(in_words, result.rows)), spec, verdict
         ),
     )
 
@@ -152,6 +167,27 @@ def _objective(by: str | None, has_need: bool, has_rivals: bool) -> str:
         option = "--rival" if has_rivals else "--need"
         raise SimfarkleError(f"Give --by {by} or {option}, not both: each says what to play for.")
     return by if by == "turn" else implied
+
+
+def _why(rows: list[Row], moves: list[str]) -> str:
+    """The phone page has the same words, in `yahtzee/reasons.js`."""
+    if len(rows) < 2 or rows[1].loss < FINEST:
+        return ""
+    best, second = rows[:2]
+    now, later = (_more_or_fewer(best[key] - second[key]) for key in ("now", "later"))
+    why = f"Against “{moves[1]}”, it makes {now} points this turn and {later} later"
+    if best.bonus_chance is None:
+        return f"{why}."
+    before, after = rounded_chance(second.bonus_chance), rounded_chance(best.bonus_chance)
+    if before == after:
+        return f"{why}."
+    return f"{why}, and the chance of the upper bonus goes from {before} to {after}."
+
+
+def _more_or_fewer(gain: float) -> str:
+    if abs(gain) < 0.05:
+        return "as many"
+    return f"{abs(gain):.1f} {'more' if gain > 0 else 'fewer'}"
 
 
 def _yahtzee_notes(rules: Rules, card: int, roll: int) -> list[str]:

@@ -40,7 +40,7 @@ def _top_down_bars(
     colours = [tone.accent if index == marked else tone.pale for index in range(len(names))]
     bars = ax.barh(range(len(names)), values, height=0.7, color=colours)
     ax.bar_label(bars, labels, padding=4, fontsize=charts.type_size(9))
-    ax.set_yticks(range(len(names)), [charts.literal(name, 60) for name in names])
+    ax.set_yticks(range(len(names)), [charts.row_label(ax, name) for name in names])
     ax.tick_params(axis="y", length=0)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.grid(axis="x")
@@ -56,12 +56,12 @@ def draw_distribution(result: Result, ax: Axes) -> None:
     tone = charts.colours()
     ax.stairs(shown, edges, fill=True, color=tone.pale)
     ax.stairs(shown * middle, edges, fill=True, color=tone.main, label="The middle 80% of games")
-    ax.axvline(result.expected, ymax=0.86, color=tone.accent, label=f"Mean: {result.expected:,.2f}")
+    ax.axvline(result.expected, ymax=0.8, color=tone.accent, label=f"Mean: {result.expected:,.2f}")
     what = "Score still to come" if _rounds_played(result) else "Final score"
     ax.set_xlabel(f"{what} (points; the rarest {_TAIL:.2%} at each end are left off)")
-    ax.set(ylabel="Chance of that score (%)", ylim=(0, 1.22 * shown.max()))
+    ax.set(ylabel="Chance of that score (%)", ylim=(0, 1.3 * shown.max()))
     ax.grid(axis="y")
-    ax.legend(loc="upper right", ncols=2)
+    ax.legend(loc="upper right")
     detail = f"The median is {result.median:,}; the middle 80% run from {low:,} to {high:,}."
     charts.headline(ax, result.verdict.rstrip("."), result, detail)
 
@@ -85,7 +85,7 @@ def draw_boxes(result: Result, ax: Axes) -> None:
         means.append(result.yahtzee_bonuses * rules["yahtzee_bonus"])
         labels.append(f"{means[-1]:,.1f}")
     _top_down_bars(ax, names, means, labels, best)
-    ax.set(xlabel=f"Mean {unit}", xlim=(0, 1.38 * max(means) or 1))
+    ax.set(xlabel=f"Mean {unit}", xlim=(0, (1 + 2.4 / charts.inches_across(ax)) * max(means) or 1))
     charts.headline(ax, finding, result, result.verdict)
 
 
@@ -102,17 +102,16 @@ def draw_zeros(result: Result, ax: Axes) -> None:
     fade = LinearSegmentedColormap.from_list("zeros", [tone.paper, tone.pale, tone.main])
     image = ax.imshow(shades, cmap=fade, vmin=0, vmax=1, aspect="auto")
     ax.set_xticks(range(rounds), [str(played + number + 1) for number in range(rounds)])
-    ax.set_yticks(range(rounds), [charts.literal(box_heading(box), 60) for box in boxes])
+    ax.set_yticks(range(rounds), [charts.row_label(ax, box_heading(box)) for box in boxes])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set_xlabel("Round (each cell: % of games in which that box takes a zero then)")
     ax.grid(False)
     cells = {
-        (number, box): (shades[box, number], f"{percent:.1f}")
+        (number, box): (shades[box, number], percent)
         for (box, number), percent in np.ndenumerate(percents)
-        if percent >= 0.05
     }
-    charts.write_in_cells(ax, image, cells, 8)
+    charts.write_in_cells(ax, image, cells)
     early, late = (
         box_label(boxes[part.sum(axis=1).argmax()])
         for part in (percents[:, : max(rounds // 3, 1)], percents[:, rounds // 3 :])
@@ -123,7 +122,7 @@ def draw_zeros(result: Result, ax: Axes) -> None:
     charts.headline(ax, finding if percents.any() else "No box is given up", result, result.verdict)
 
 
-def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> None:
+def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str, finding: str) -> None:
     rows, by_chance = result.rows[:_MOST_MOVES], result.objective in ("need", "win")
     values = [100 * row.value if by_chance else row.loss for row in rows]
     labels = [format(row.value if by_chance else row.loss, spec) for row in rows]
@@ -137,7 +136,7 @@ def draw_moves(result: Result, ax: Axes, moves: Sequence[str], spec: str) -> Non
             charts.label_with_dice(ax, place, "keep", row.keep)
     ax.set_xlim(0, 1.2 * max(values) or 1)
     ax.set_xlabel(_MOVE_AXES[result.objective] + _ESTIMATED * (result.method == "estimate"))
-    charts.headline(ax, result.verdict.rstrip("."), result, f"{result._title}.")
+    charts.headline(ax, finding.rstrip("."), result, f"{result._title}.")
 
 
 def draw_chances(spec: str, result: Result, ax: Axes) -> None:

@@ -6,6 +6,7 @@ from simfarkle.core.inputs.errors import SimfarkleError
 from simfarkle.core.inputs.files import PathLike
 from simfarkle.core.inputs.parsing import Count, any_order
 from simfarkle.core.policies.base import job_arguments, policy_name
+from simfarkle.core.report.phrases import chance_in_full
 from simfarkle.core.report.results import Result, comparison_result
 from simfarkle.core.run.jobs import Job, check_run, keeps_to_workers, parse_trials
 from simfarkle.core.run.runner import simulate
@@ -89,7 +90,7 @@ def compare(
             notes.append(f"{name} has no rivals here, so it plays for points. Try a tournament.")
         if isinstance(player, TargetPlayer):
             is_rare = 0 < player.chance < _LEAST_SHOWN
-            share = f"{100 * player.chance:.3g}%" if is_rare else f"{player.chance:.4%}"
+            share = chance_in_full(player.chance) if is_rare else f"{player.chance:.4%}"
             notes.append(f"{name} reaches its target in exactly {share} of games.")
     job = Job(SameDice(players), games, "games", arguments, YahtzeeEngine(players).least_chunk)
     run = simulate(job, seed=seed, workers=workers, executor=executor, checkpoint=checkpoint)

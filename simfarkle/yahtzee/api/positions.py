@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simfarkle.core.report.estimates import Z95
-from simfarkle.core.report.phrases import FINEST, listed
+from simfarkle.core.report.phrases import FINEST, chance_in_full, listed
 from simfarkle.yahtzee.boxes import box_label
 from simfarkle.yahtzee.model.state import Scorecard, Standing, open_boxes
 from simfarkle.yahtzee.model.tables import box_bit, game_tables
@@ -64,7 +64,7 @@ def chance_in_words(chance: float, spec: str, method: str = "exact") -> str:
         return f"over {sure:.2%}" if chance > sure else f"about {chance:{spec}}"
     if chance > 1 - FINEST:
         return f"over {1 - FINEST:.5%}"
-    return format(chance, spec) if chance >= FINEST else f"{100 * chance:.3g}%"
+    return format(chance, spec) if chance >= FINEST else chance_in_full(chance)
 
 
 def is_certain(chance: float) -> bool:

@@ -78,13 +78,18 @@ def odds(
         # Where the chance is beyond changing, the keep is the one for the most points.
         keep = mean_keeps[index] if made[:, index].all() or not chances[index] else keeps[index]
         row = Row(box=box, probability=min(float(chances[index]), 1.0))
-        kept = None if keep is None else list(keep)
-        rows.append(Row(row, mean_points=float(means[index]), keep=kept))
+        kept, for_mean = (
+            None if each is None else list(each) for each in (keep, mean_keeps[index])
+        )
+        rows.append(Row(row, mean_points=float(means[index]), keep=kept, mean_keep=for_mean))
     columns = [
         Column("box"),
         Column("probability", "Chance", ".2%"),
         Column("mean_points", format=".2f"),
     ]
+    if faces and left:
+        columns.insert(2, Column("keep", "Keep for that", missing="none"))
+        columns.append(Column("mean_keep", "Keep for those", missing="none"))
     notes = ["Each figure is for a player who goes for that box alone: its chance, or its points."]
     if any(map(face_of, rules.boxes)):
         notes.append("An upper box counts as made with three or more of its face.")
@@ -93,7 +98,7 @@ def odds(
         title="The chance of each box "
         + (f"from {dice_text(faces)}, with {counted(left, 'roll')} left" if faces else "in a turn"),
         rows=rows,
-        columns=[*columns, Column("keep", missing="none")] if faces and left else columns,
+        columns=columns,
         notes=notes,
         verdict=_verdict(rows),
         chart=charts.draw_odds,

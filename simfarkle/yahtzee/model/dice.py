@@ -101,7 +101,7 @@ class DiceSets:
 
     def keep_values(self, roll_values: Floats) -> Floats:
         """`[keep, ...]`: the mean of `roll_values[roll, ...]` after rolling the other dice."""
-        values = np.empty((len(self.keeps), *roll_values.shape[1:]))
+        values = np.empty((len(self.keeps), *roll_values.shape[1:]), roll_values.dtype)
         values[self.partial :] = roll_values
         for size in reversed(range(self.dice)):
             keeps = np.flatnonzero(size == self.sizes)
@@ -120,7 +120,7 @@ class DiceSets:
     def turn_values(self, hand_values: Floats, rolls: int) -> Floats:
         """`[rolls left - 1, keep, ...]`: each keep's value under best play."""
         count = len(self.rolls)
-        values = np.empty((rolls - 1, len(self.keeps), *hand_values.shape[1:]))
+        values = np.empty((rolls - 1, len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         for stage in range(rolls - 1):
             later = self.best_keeps(values[stage - 1]) if stage else hand_values[:count]
             values[stage] = self.keep_values(later)

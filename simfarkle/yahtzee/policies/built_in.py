@@ -21,7 +21,6 @@ from simfarkle.yahtzee.policies.players import (
     TargetPlayer,
     ToWinPlayer,
 )
-from simfarkle.yahtzee.policies.short_card import ShortCardPlayer
 from simfarkle.yahtzee.policies.view import Turn
 from simfarkle.yahtzee.rules import Rules
 
@@ -84,12 +83,12 @@ class Greedy(_BuiltIn):
 class Card(_BuiltIn):
     """What the printed card says: the long one, or the `short` one."""
 
-    _WORD, _revision = "card", 2
+    _WORD, _revision = "card", 3
     _player: _Maker = CardPlayer
 
     def __init__(self, *, short: bool = False, name: str | None = None) -> None:
         if short is not None and parse_switch(short, "short"):
-            self._WORD, self._player, self._revision = "card:short", ShortCardPlayer, 1
+            self._WORD, self._player = "card:short", functools.partial(CardPlayer, short=True)
         super().__init__(name=name)
 
 

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from simfarkle.core.arrays import Ints
-from simfarkle.core.inputs.notation import dice_text
 from simfarkle.core.report.phrases import listed, number_word
 from simfarkle.yahtzee.boxes import ANY_FACE, BUILT_IN, PAIRS, SETS, STRAIGHTS, Box, box_label
 from simfarkle.yahtzee.keys import boxes_of, upper_faces
@@ -20,7 +19,6 @@ from simfarkle.yahtzee.model.tables import bits_of, box_bit, game_tables
 from simfarkle.yahtzee.rules import Rules
 
 NO_FIT = 2**16 - 1
-TIE_RULE = "If a line fits in two ways, keep the face that you have most of, then the higher dice."
 _TWO_PAIRS = "Two pairs or a full house"
 
 FACES = np.arange(1, 7)
@@ -112,23 +110,20 @@ def trimmed(lines: Sequence[KeepLine], rules: Rules) -> list[KeepLine]:
     return shorter
 
 
-def later_lines(rules: Rules) -> list[KeepLine]:
-    """Every line that could serve after the game's first roll."""
-    stages = {0: ""}
+def every_line(rules: Rules) -> list[KeepLine]:
+    hands, alike = [*_made(rules), *_straights(rules), *_paired(rules)], list(_sets(rules))
+    others = [*_shapes(rules), *_high_dice(rules), *_towards_own_boxes(rules), _richest(rules)]
+    staged = [(pattern, 0, "") for pattern in [*hands, *alike, *others]]
+    # A hand that is good enough to settle for may not be good enough to aim at.
+    if rules.rolls > 2:
+        staged += [(pattern, 1, ", with one roll left") for pattern in [*hands, *_shapes(rules)]]
     if rules.rolls == 3:
-        stages |= {2: ", after the first roll", 1: ", after the second roll"}
-    elif rules.rolls > 3:
-        stages |= {2: ", with two or more rolls left", 1: ", with one roll left"}
+        staged += [(pattern, 2, ", after the first roll") for pattern in alike]
     return [
-        KeepLine(pattern, boxes, *stage)
-        for pattern in broad_patterns(rules)
+        KeepLine(pattern, boxes, rolls_left, when)
+        for pattern, rolls_left, when in staged
         for boxes in aims_under(rules, pattern.aims)
-        for stage in stages.items()
     ]
-
-
-def broad_patterns(rules: Rules) -> list[Pattern]:
-    return [*_sets(rules), *_shapes(rules), *_high_dice(rules), *_towards_own_boxes(rules)]
 
 
 def aims_under(rules: Rules, aims: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
@@ -148,13 +143,6 @@ def _kind_of(name: str, box: Box) -> str:
     if len(pattern) < 5 or not pattern.isalpha():
         return name
     return "yahtzee" if len(set(pattern)) == 1 else "full-house" if "BB" in pattern else name
-
-
-def opening_lines(rules: Rules) -> list[KeepLine]:
-    """Every line that could serve for the first roll, when all boxes are open."""
-    patterns = [*_sets(rules, by_box=False), *_shapes(rules), *_high_dice(rules)]
-    patterns += [*_towards_own_boxes(rules, by_box=False), *_literals(rules)]
-    return [KeepLine(pattern) for pattern in patterns]
 
 
 def new_pattern(
@@ -213,7 +201,7 @@ def _alike_in_words(count: int, lowest: int, picky: bool) -> tuple[str, str]:
     return _ALIKE[count] + _from_face(lowest), action
 
 
-def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
+def _sets(rules: Rules) -> Iterator[Pattern]:
     sets, faces = dice_sets(rules.dice), upper_faces(rules)
     upper, box_open = rules.boxes[: len(faces)], np.zeros((1 << len(faces), 1, 6), bool)
     box_open[:, 0, np.array(faces, int) - 1] = bits_of(np.arange(len(box_open)), len(faces))
@@ -229,7 +217,7 @@ def _sets(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
                 both, aims = np.maximum(kept, held * (high <= FACES)), (SETS, SETS[:1])
                 action_too = f"keep them, and any {words}"
                 yield new_pattern(sets, seen, action_too, kept.any(axis=-1), both, aims)
-        if by_box and upper:
+        if upper:
             seen, action = _alike_in_words(count, lowest, True)
             kept = _commonest(enough * box_open)
             seen += " whose upper box is open"
@@ -302,59 +290,21 @@ def _high_dice(rules: Rules) -> Iterator[Pattern]:
         yield new_pattern(sets, f"Any {words}", "keep them all", kept.any(axis=1), kept, aims)
 
 
-def _towards_own_boxes(rules: Rules, by_box: bool = True) -> Iterator[Pattern]:
+def _towards_own_boxes(rules: Rules) -> Iterator[Pattern]:
     sets = dice_sets(rules.dice)
     for name, box in rules.own_boxes:
         if name not in rules.boxes or not (box.dice or box.only != ANY_FACE):
             continue
         wanted = wanted_by(box) if box.only == ANY_FACE else sets.held[fitting(sets.dice, box)]
         kept, lacking = _nearest(sets.held, wanted)
-        label, reads = box_label(name) + ", if it is open" * by_box, (name,) * by_box
-        is_open = np.array([[False], [True]]) if by_box else np.True_
+        label, reads = f"{box_label(name)}, if it is open", (name,)
+        is_open = np.array([[False], [True]])
         made, action = is_open & (lacking == 0), _keep_all(sets.dice, sets)
         yield new_pattern(sets, f"Dice that make {label}", action, made, sets.held, reads=reads)
         for most in range(1, int(lacking.max()) + 1):
             dice = "one die" if most == 1 else f"{number_word(most)} dice"
             seen, action = f"At most {dice} short of {label}", "keep the dice that count for it"
             yield new_pattern(sets, seen, action, is_open & (lacking <= most), kept, reads=reads)
-
-
-def _literals(rules: Rules) -> Iterator[Pattern]:
-    """Named dice, for the openings that no broad pattern covers."""
-    sets = dice_sets(rules.dice)
-    held, one_pair = sets.held, (sets.held > 0).sum(axis=1) == sets.dice - 1
-    settings = {"No two alike": held.max(axis=1) == 1, "Just one pair": one_pair}
-    settings |= {f"Just one pair, of {f}s": one_pair & (held[:, f - 1] == 2) for f in FACES}
-    for seen, setting in settings.items():
-        for size in range(1, sets.dice):
-            for named in itertools.combinations(FACES, size):
-                kept, dice = np.isin(FACES, named), " ".join(map(str, named))
-                fits = setting & (kept <= held).all(axis=1)
-                if fits.any():
-                    having = f"with a {dice}" if size == 1 else f"with {dice}"
-                    action = f"keep one {dice}" if size == 1 else f"keep {dice}"
-                    yield new_pattern(sets, f"{seen}, {having}", action, fits, kept)
-    for face in FACES:
-        kept = held * (face == FACES)
-        fits = one_pair & (kept.sum(axis=1) == 2)
-        yield new_pattern(sets, f"Just one pair, of {face}s", "keep the pair", fits, kept)
-    for roll, own in zip(sets.rolls, held, strict=True):
-        if own.max() in (2, 3):
-            alike, fits = _commonest(own), (own == held).all(axis=1)
-            action = f"keep the {alike.argmax() + 1}s"
-            yield new_pattern(sets, f"Exactly {dice_text(roll)}", action, fits, alike)
-
-
-def short_lines(rules: Rules) -> list[KeepLine]:
-    hands = [*_made(rules), *_straights(rules), *_paired(rules)]
-    others = [*broad_patterns(rules), _richest(rules)]
-    # A hand that is good enough to settle for may not be good enough to aim at.
-    last = [(pattern, 1, ", with one roll left") for pattern in hands if rules.rolls > 2]
-    return [
-        KeepLine(pattern, boxes, rolls_left, when)
-        for pattern, rolls_left, when in [*((each, 0, "") for each in [*hands, *others]), *last]
-        for boxes in aims_under(rules, pattern.aims)
-    ]
 
 
 def _made(rules: Rules) -> Iterator[Pattern]:

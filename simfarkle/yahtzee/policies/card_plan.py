@@ -1,266 +1,141 @@
-"""What the long card says, its moves, and the searches for its lines and prices."""
+"""What a card says, and its moves: some lines for the dice to keep, and a par for each box."""
 
-import itertools
+import functools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simfarkle.core.arrays import Floats, Ints
-from simfarkle.core.jit.kernels import kernel
+from simfarkle.core.arrays import Bools, Ints
+from simfarkle.yahtzee.boxes import face_of
 from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.tables import (
-    Game,
+    bits_of,
     cards_of,
-    count_open,
     empty_card,
     game_tables,
     legal_fills,
     row_of,
 )
-from simfarkle.yahtzee.policies.card_lines import KeepLine, first_that_fits
+from simfarkle.yahtzee.policies.card_lines import (
+    KeepLine,
+    first_that_fits,
+)
 from simfarkle.yahtzee.policies.players import CardReader
 from simfarkle.yahtzee.rules import Rules
-from simfarkle.yahtzee.value.points import fill_worths
 
-_WEIGHTS = (1, 2, 3)
-_EARLY_SHARES = (0.4, 0.55, 0.7, 0.8)
-"""Of the boxes, open."""
-_FIRST_ZEROS, _EARLY_COPIES = 3, 2
-_SPARE_LINES = 3
-_PASSES = 3
-_NOISE = 1e-9
+FILLS = 2048
+ILLEGAL = np.int32(-(2**30))
 
 
-@dataclass(frozen=True)
-class Prices:
-    """Fill the box whose points beat its price by the most."""
+class Options(NamedTuple):
+    """`[box, position]`: what a reader knows of each box."""
 
-    usual: Ints
-    """By box."""
-    special: Ints
-    """By box: an upper one's while the bonus is in play, and a lower one's early in the game."""
+    fills: Ints
+    points: Ints
+    legal: Bools
+    chased: Bools
+    """It is an upper box, and the bonus is neither won nor out of reach."""
+    loses_pace: Bools
+
+
+class Pars(NamedTuple):
+    by_box: Ints
     weight: int
-    """How many times upper points count while the bonus is in play."""
-    early: int
-    """It is early while at least this many boxes are open."""
+    """How many times a chased box's result counts."""
+    penalty: int
+    """For losing the pace."""
 
-    def margins(self, game: Game) -> Floats:
-        """`[early, bonus in play, fill]`"""
-        weighted = game.fill_points + (self.weight - 1) * game.fill_upper
-        special = weighted - self.special[game.fill_box]
-        early, in_play = np.indices((2, 2, 1))[:2]
-        applies = np.where(game.upper_bits >> game.fill_box & 1, in_play, early)
-        return np.where(applies, special, game.fill_points - self.usual[game.fill_box]) * 1.0
+    @property
+    def minds_the_bonus(self) -> bool:
+        return self.weight > 1 or self.penalty > 0
+
+    def ranks(self, options: Options) -> Ints:
+        """`[box, position]`: its result and its fill, in one number that sorts as they do."""
+        results = options.points - self.by_box.astype(np.int32)[:, None]
+        results += (self.weight - 1) * results * options.chased
+        results -= np.int32(self.penalty) * options.loses_pace
+        # Fills are in the order of their boxes, so a tie goes to the earlier box.
+        ranks: Ints = np.where(options.legal, FILLS * results - options.fills, ILLEGAL)
+        return ranks
 
 
-@dataclass(frozen=True)
-class Plan:
-    opening: list[KeepLine]
-    later: list[KeepLine]
-    prices: Prices
+def fills_of(ranks: Ints) -> Ints:
+    return -ranks % FILLS
 
-    def identity(self) -> str:
-        return repr([*(line.text() for line in [*self.opening, *self.later]), self.prices])
+
+def pace_dice(rules: Rules) -> int:
+    """How many of each face earn the bonus."""
+    return math.ceil(rules.upper_threshold / max(sum(upper_faces(rules)), 1))
+
+
+def lead_on_pace(rules: Rules, cards: Any, uppers: Any) -> Ints:
+    """How far past the threshold `pace_dice` of each open face would go."""
+    faces = np.array(upper_faces(rules), int)
+    by_card = pace_dice(rules) * (bits_of(np.arange(1 << len(faces)), len(faces)) @ faces)
+    lead: Ints = uppers + by_card[cards % len(by_card)] - rules.upper_threshold
+    return lead
+
+
+def options_of(rules: Rules, cards: Any, uppers: Any, rolls: Any) -> Options:
+    game, faces = game_tables(rules), np.array([face_of(box) for box in rules.boxes])[:, None]
+    cards, uppers, rolls = (each.ravel() for each in np.broadcast_arrays(cards, uppers, rolls))
+    fills, legal = legal_fills(game, cards, rolls)
+    fills, legal = fills.T.astype(np.int32, order="C"), legal.T.copy()
+    points = game.fill_points.astype(np.int32)[fills]
+    chased = (faces > 0) & (row_of(game, cards, uppers) > game.first_row[cards])
+    lead = lead_on_pace(rules, cards, uppers)
+    loses_pace = chased & (lead >= 0) & (lead + points < pace_dice(rules) * faces)
+    return Options(fills, points, legal, chased, loses_pace)
+
+
+class Plan(NamedTuple):
+    lines: list[KeepLine]
+    pars: Pars
 
 
 class PlanPlayer(CardReader):
     def __init__(self, rules: Rules, plan: Plan) -> None:
-        super().__init__(rules)
         self._plan = plan
-
-    def alike(self, rows: Ints) -> Ints:
-        # The card asks only whether the bonus is in play, which it is in all rows but the first.
-        return np.minimum(rows, self.game.first_row[cards_of(self.game, rows)] + 1)
+        super().__init__(rules)
 
     def keeps(self, cards: Any, rolls_left: Any, hands: Any) -> Ints:
-        game, plan = self.game, self._plan
-        later = first_that_fits(plan.later, self.rules, cards, rolls_left, hands)
-        opening = first_that_fits(plan.opening, self.rules, empty_card(game), game.rolls - 1, hands)
-        is_opening = (cards == empty_card(game)) & (rolls_left == game.rolls - 1)
-        return np.where(is_opening, opening, later)
+        return first_that_fits(self._plan.lines, self.rules, cards, rolls_left, hands)
 
     def fills(self, rows: Any, hands: Any) -> Ints:
-        game, prices, cards = self.game, self._plan.prices, cards_of(self.game, rows)
-        fills, legal = legal_fills(game, cards, hands)
-        in_play = (rows > game.first_row[cards]).astype(int)
-        early = (count_open(game, cards) >= prices.early).astype(int)
-        margins = prices.margins(game).astype(np.int16)[early[..., None], in_play[..., None], fills]
-        boxes = np.where(legal, margins, np.iinfo(np.int16).min).argmax(axis=-1)
-        return np.take_along_axis(fills, boxes[..., None], axis=-1)[..., 0]
+        game = self.game
+        return fills_of(self._ranks(cards_of(game, rows), game.row_upper[rows], hands))
 
+    def _ranks(self, cards: Ints, uppers: Ints, hands: Ints) -> Ints:
+        options = options_of(self.rules, cards, uppers, hands)
+        best: Ints = self._plan.pars.ranks(options).max(axis=0)
+        return best.reshape(np.broadcast(cards, hands).shape)
 
-class _ListSearch:
-    def __init__(self, costs: Sequence[tuple[Ints, Floats]], fallback: Floats) -> None:
-        self._costs, self._fallback = costs, fallback
-        self._starts = np.cumsum([0, *(len(fitting) for fitting, _ in costs)])
-        self._fitting, self._losses = map(np.concatenate, zip(*costs, strict=True))
+    @functools.cached_property
+    def _section_ranks(self) -> tuple[Ints, Ints]:
+        """`[upper row, hand]` and `[lower boxes, hand]`."""
+        game, hands = self.game, np.arange(self.game.hands)
+        rows = np.arange(game.first_row[game.upper_bits + 1])[:, None]
+        lower = np.arange(0, game.yahtzee_bit, game.upper_bits + 1)[:, None]
+        upper = self._ranks(cards_of(game, rows), game.row_upper[rows], hands)
+        return upper, self._ranks(lower, 0 * lower, hands)
 
-    def _apply(self, lines: list[int]) -> tuple[Ints, Floats]:
-        """By position: the place of the first line that fits, and its loss."""
-        places, losses = np.full(len(self._fallback), len(lines), np.uint8), self._fallback.copy()
-        for place in reversed(range(len(lines))):
-            fitting, own = self._costs[lines[place]]
-            places[fitting], losses[fitting] = place, own
-        return places, losses
+    def alike(self, rows: Ints) -> Ints:
+        # A card's first row has the bonus settled. The others differ only in the pace to lose.
+        cards = cards_of(self.game, rows)
+        chasing = np.minimum(rows, self.game.first_row[cards] + 1)
+        if not self._plan.pars.penalty:
+            return chasing
+        on_pace = lead_on_pace(self.rules, cards, self.game.row_upper[rows]) >= 0
+        return np.where(on_pace, rows, chasing)
 
-    def loss(self, lines: list[int]) -> float:
-        return float(self._apply(lines)[1].sum())
-
-    def with_best_line(self, lines: list[int], worth: float) -> list[int]:
-        """The list with the line and place that save most, if they save more than `worth`."""
-        savings = np.zeros((len(self._costs), len(lines) + 1))
-        _add_savings(self._starts, self._fitting, self._losses, *self._apply(lines), savings)
-        # A line takes over from every later one. Of equals: the plainest line, in the last place.
-        from_end = savings[:, ::-1].cumsum(axis=1)
-        line, back = np.argwhere(from_end >= from_end.max() - _NOISE)[0].tolist()
-        place = len(lines) - back
-        return [*lines[:place], line, *lines[place:]] if from_end.max() > worth else lines
-
-    def without_worst_line(self, lines: list[int]) -> list[int]:
-        shorter = [lines[:place] + lines[place + 1 :] for place in range(len(lines))]
-        return min(shorter, key=self.loss)
-
-
-@kernel
-def _add_savings(
-    starts: Ints, fitting: Ints, losses: Floats, places: Ints, current: Floats, savings: Floats
-) -> None:
-    for line in range(len(savings)):
-        for entry in range(starts[line], starts[line + 1]):
-            position = np.uint32(fitting[entry])
-            savings[line, places[position]] += current[position] - losses[entry]
-
-
-def fit_list(
-    costs: Sequence[tuple[Ints, Floats]],
-    fallback: Floats,
-    most: int,
-    worth: float,
-    start: Sequence[int] = (),
-) -> Ints:
-    """The numbers of up to `most` lines, in order. `fallback` is the loss where none fits."""
-    search = _ListSearch(costs, fallback)
-    lines = list(start)
-    for _ in range(_PASSES):
-        for _ in range(most + _SPARE_LINES - len(lines)):
-            lines = search.with_best_line(lines, worth)
-        while len(lines) > most:
-            lines = search.without_worst_line(lines)
-        for line in list(lines):
-            lines = search.with_best_line([other for other in lines if other != line], worth)
-    if start and len(start) <= most and search.loss(list(start)) <= search.loss(lines):
-        lines = list(start)
-    return np.array(lines, np.int64)
-
-
-def fit_prices(rules: Rules, cards: Ints, uppers: Ints, rolls: Ints) -> Prices:
-    """The whole-number prices that lose least on these last hands, among those that give up the
-    right boxes first."""
-    game = game_tables(rules)
-    # Few games take a zero early, yet that is what a reader looks up first: add every such roll.
-    starts = np.repeat(zeroed_cards(rules)[0], _EARLY_COPIES * game.steps.rolls)
-    cards, uppers = np.append(cards, starts), np.append(uppers, 0 * starts)
-    rolls = np.append(rolls, np.arange(len(starts)) % game.steps.rolls)
-    fills, legal = legal_fills(game, cards, rolls)
-    worths = fill_worths(rules, cards, uppers)[fills, np.arange(len(cards))[:, None]]
-    in_play = (row_of(game, cards, uppers) > game.first_row[cards])[:, None]
-    upper = np.arange(game.boxes) < len(upper_faces(rules))
-    chased, found = in_play & upper, []
-    stages = sorted({math.ceil(share * game.boxes) for share in _EARLY_SHARES})
-    for weight, early in itertools.product(_WEIGHTS if game.threshold else _WEIGHTS[:1], stages):
-        is_special = np.where(upper, in_play, count_open(game, cards)[:, None] >= early)
-        # Which price each option pays: the usual ones come first, then the special ones.
-        paid = np.arange(game.boxes) + game.boxes * is_special
-        points = np.where(legal, game.fill_points[fills] * np.where(chased, weight, 1), -np.inf)
-        prices = first_prices(points, worths, paid, 2 * game.boxes)
-        for _ in range(_PASSES):
-            for number in np.unique(paid):
-                prices[number] = _best_price(points, worths, paid, prices, number)
-        chosen = (points - prices[paid]).argmax(axis=1)
-        worth = worths[np.arange(len(cards)), chosen].mean().round(9)
-        usual, special = (prices - prices[np.unique(paid)].min()).reshape(2, -1)
-        special = np.where(is_special.any(axis=0), special, usual)
-        usual = np.where(is_special.all(axis=0) & ~upper, special, usual)
-        fitted = Prices(usual, special, weight, early)
-        found.append((len(first_zeros(rules, fitted)), worth, fitted))
-    return max(found, key=lambda candidate: candidate[:2])[2]
-
-
-def _zero_fills(rules: Rules) -> Ints:
-    """For each box but chance, the fill that scores nothing in it."""
-    game = game_tables(rules)
-    return np.flatnonzero(
-        (game.fill_points == 0) & (np.array(rules.boxes)[game.fill_box] != "chance")
-    )
-
-
-def zeroed_cards(rules: Rules) -> tuple[Ints, Ints]:
-    """With chance filled, the cards that best play leaves as it takes one zero after another,
-    and the box that it gives up on each."""
-    game, fills = game_tables(rules), _zero_fills(rules)
-    card = sum(1 << int(box) for box in set(game.fill_box[fills]))
-    steps: list[tuple[int, int]] = []
-    while len(steps) < _FIRST_ZEROS and card.bit_count() > 1:
-        fills = fills[card >> game.fill_box[fills] & 1 == 1]
-        worths = fill_worths(rules, np.array([card]), np.array([0]))[fills, 0]
-        steps.append((card, box := int(game.fill_box[fills[worths.argmax()]])))
-        card ^= 1 << box
-    cards, boxes = np.array(steps, np.int64).reshape(-1, 2).T
-    return cards, boxes
-
-
-def first_zeros(rules: Rules, prices: Prices) -> list[str]:
-    """The boxes that the prices give up one after another, for as long as best play agrees."""
-    game, fills, (cards, best) = game_tables(rules), _zero_fills(rules), zeroed_cards(rules)
-    if not len(cards):
-        return []
-    early = 1 * (count_open(game, cards) >= prices.early)
-    in_play = 1 * (row_of(game, cards, 0 * cards) > game.first_row[cards])
-    is_open = cards[:, None] >> game.fill_box[fills] & 1
-    margins = np.where(is_open, prices.margins(game)[early, in_play][:, fills], -np.inf)
-    agrees = np.logical_and.accumulate(game.fill_box[fills[margins.argmax(axis=1)]] == best)
-    return [rules.boxes[box] for box in best[agrees]]
-
-
-def first_prices(points: Floats, worths: Floats, paid: Ints, count: int) -> Ints:
-    """What filling each box takes, on average, from the rest of the game."""
-    legal = np.isfinite(points)
-    later = np.where(legal, worths - points, 0)
-    taken = (later.sum(axis=1) / legal.sum(axis=1))[:, None] - later
-    means = np.bincount(paid[legal], taken[legal], count) / (
-        np.bincount(paid[legal], None, count) + 1
-    )
-    return means.round().astype(np.int64)
-
-
-def _best_price(points: Floats, worths: Floats, paid: Ints, prices: Ints, number: int) -> int:
-    """The best value of one price, with the others as they are."""
-    box = number % points.shape[1]
-    turns = np.flatnonzero((paid[:, box] == number) & np.isfinite(points[:, box]))
-    margins = points[turns] - prices[paid[turns]]
-    margins[:, box] = -np.inf
-    rivals = margins.argmax(axis=1)
-    # The box is chosen at any price up to this one; a tie goes to the earlier box.
-    highest = points[turns, box] - margins.max(axis=1) - (rivals < box)
-    contested = np.isfinite(highest)
-    if not contested.any():
-        return int(prices[number])
-    gains = (worths[turns, box] - worths[turns, rivals])[contested]
-    steps = highest[contested].astype(np.int64) - prices[number]
-    return int(prices[number]) + best_step(
-        steps, gains, min(steps.min(), 0), max(steps.max() + 1, 0)
-    )
-
-
-def best_step(highest: Ints, gains: Floats, least: int, most: int, noise: float = _NOISE) -> int:
-    """What to add to a price, where each position has its gain at any step up to its `highest`.
-
-    Yahtzee's losses are too jagged to climb, but every step can be weighed at once.
-    """
-    places = np.clip(highest, least - 1, most) - least + 1
-    by_step = np.bincount(places, gains, most - least + 2)[::-1].cumsum()[::-1][1:]
-    good = least + np.flatnonzero(by_step >= by_step.max() - noise)
-    return int(good[np.abs(good).argmin()])
+    def _every_fill(self, rows: Ints) -> Ints:
+        """But for jokers, each section's best box depends on that section alone."""
+        game, cards = self.game, cards_of(self.game, rows)
+        if game.is_large:
+            return super()._every_fill(rows)
+        upper, lower = self._section_ranks
+        lower_boxes = (cards & empty_card(game)) // (game.upper_bits + 1)
+        fills = fills_of(np.maximum(upper[rows % len(upper)], lower[lower_boxes]))
+        fills[:, game.yahtzees] = self.fills(rows[:, None], game.yahtzees)
+        return fills

@@ -26,7 +26,7 @@ from simfarkle.yahtzee.value.turn import (
 
 
 @lean_kernel
-def solve_points(game: Game, cards: Ints, values: Floats, scratch: Scratch) -> None:
+def solve_points(game: Game, cards: Ints, nudge: float, values: Floats, scratch: Scratch) -> None:
     """Fill in `values[row]`, the points to come. The lanes are a card's upper subtotals.
 
     Spare lanes read on past a card's rows, so `values` has `LANES` more than there are.
@@ -44,7 +44,8 @@ def solve_points(game: Game, cards: Ints, values: Floats, scratch: Scratch) -> N
                     for lane in range(lanes):
                         upper = game.row_upper[np.uint64(first + lane)]
                         value = values[np.uint64(row_of(game, after, np.uint64(upper + gain)))]
-                        scratch.worth[fill, lane] = points + bonus_for(game, upper, gain) + value
+                        bonus = bonus_for(game, upper, gain)
+                        scratch.worth[fill, lane] = points + bonus + nudge * (bonus > 0) + value
                 else:  # a lower box leaves the subtotals as they are, and so side by side
                     row = game.first_row[after] + first - game.first_row[card]
                     later = load(values[np.uint64(row) :], 0)

@@ -29,6 +29,8 @@ from simfarkle.yahtzee.model.tables import (
 from simfarkle.yahtzee.rules import Rules, cache_key
 
 _PIECE = 40_000
+_NUDGE = 2.0**-20
+"""So little more for the bonus changes no move that matters, and so shows how often it is won."""
 
 
 def solve_by_rounds(
@@ -51,15 +53,18 @@ def solve_by_rounds(
                 advance(size)
 
 
-def solve_values(game: Game) -> Floats:
-    """By row: the points still to come at the start of a turn, under best play."""
+def solve_values(game: Game, nudge: float = 0.0) -> Floats:
+    """By row: the points still to come at the start of a turn, under best play.
+
+    `nudge` is added to the upper bonus.
+    """
     from simfarkle.yahtzee.value.cards import solve_points
     from simfarkle.yahtzee.value.turn import LANES, new_scratch
 
     values, sizes = np.zeros(game.first_row[-1] + LANES), np.diff(game.first_row)
 
     def solve(cards: Ints) -> None:
-        solve_points(game, cards, values, new_scratch(game))
+        solve_points(game, cards, nudge, values, new_scratch(game))
 
     solve_by_rounds(game, "Solving", sizes, _PIECE, solve)
     return values[:-LANES]
@@ -71,6 +76,17 @@ def best_values(rules: Rules) -> Floats:
         return {"values": solve_values(game_tables(rules))}
 
     return cached("yahtzee-points", cache_key(rules), rules_label(rules), build)["values"]
+
+
+@functools.lru_cache(maxsize=3)
+def bonus_chances(rules: Rules) -> Floats:
+    """By row: that best play has still to earn the upper bonus, and will."""
+
+    def build() -> dict[str, Any]:
+        nudged = solve_values(game_tables(rules), _NUDGE)
+        return {"chances": ((nudged - best_values(rules)) / _NUDGE).astype(np.float32)}
+
+    return cached("yahtzee-bonus", cache_key(rules), rules_label(rules), build)["chances"]
 
 
 def optimum(rules: Rules) -> float:

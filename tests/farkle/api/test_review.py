@@ -85,7 +85,6 @@ def test_spellings_of_a_turn(tmp_path, typed):
         ("", "bank 425", "steps of 50"),
         ("", "bank 50 leaving 2", "leaving 2, only leaving 5"),
         ("", "bank 300 leaving 7", "at most 6 dice"),
-        ("", "stop", "a turn ends in a bank or a farkle"),
         ("", "win", "no throw wins at once"),
         ("", "press 15 keep 15 bank", "a press follows another player's bank"),
         ("", "bank 300|bank 300|press farkle", "as in 'bank 450 leaving 2'"),

@@ -42,7 +42,7 @@ class Reader(farkle.Policy):
             if (
                 best >= figure("(?:rival|leader) has #", when, -math.inf)
                 and max(best, turn.score) >= figure("someone has #", when, -math.inf)
-                and trail >= figure("trail.* by #", when, -math.inf)
+                and trail >= figure("trail.* by (?:at least )?#", when, -math.inf)
                 and -trail >= figure("You lead by #", when, -math.inf)
                 and ("no score" not in when or min(turn.opponents) <= 0)
             ):
@@ -73,9 +73,12 @@ class Reader(farkle.Policy):
         score, chasers = turn.score + total, self.still_to_play(turn)
         if turn.last_turn and "roll until you land" in self.text:
             return False
-        leads = re.search(r"still to play(?:, lead)? by (.*)", self.text)
-        if leads and chasers and (turn.last_turn or score >= turn.rules.target):
-            lead = by_dice(leads[1], dice)
+        if (
+            "under “Lead to finish”" in self.text
+            and chasers
+            and (turn.last_turn or score >= turn.rules.target)
+        ):
+            lead = self.cell("Lead to finish", dice)
             return score > max(turn.opponents) and score - max(chasers) >= lead
         if turn.last_turn and "roll until you are ahead of everyone" in self.text:
             return score > max(turn.opponents)
@@ -96,8 +99,8 @@ class Reader(farkle.Policy):
         ):
             return most
         total = turn.total + most.points
-        short = turn.score + total < figure("leaves you short of #", self.text, math.inf)
-        unless = short and turn.dice >= figure("unless you rolled # di", self.text, math.inf)
+        short = turn.score + total < figure("do that only to reach #", self.text, math.inf)
+        unless = short and turn.dice > figure("If you rolled # di", self.text, math.inf)
         if not unless and self.may_bank(turn, most) and self.banks(turn, total, most.dice_left):
             return most
         return min(options, key=lambda keep: (len(keep.dice), -keep.points))

@@ -1,3 +1,5 @@
+import itertools
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -42,8 +44,7 @@ def unsolved(monkeypatch, own_plans):
         if rules.final_round and not rules.exact_target:
             sheet.leads[:] = np.arange(rules.dice) * 5 * step + step
             sheet.leads[-2] = NEVER
-        worths = np.zeros((1, card_plan.turn_graph(rules).edges.stage_phases))
-        return sheet._asdict() | {"banking": worths, "rolling": worths}
+        return sheet._asdict()
 
     cost = card_cost.Cost(500.0, 510.0, 0.45, {}, 0.002, "max-points")
     monkeypatch.setattr(card_plan, "_fitted", fitted)
@@ -136,10 +137,18 @@ def test_without_a_press_the_advice_is_by_points(unsolved):
     printed, best = card("playmonster"), farkle.thresholds("playmonster")
     assert printed.objective == "points"
     assert [row.bank_at for row in printed.rows] == [row.bank_at for row in best.rows]
-    assert "2,800 (near tie at 2,750–2,800)" in text_of(printed)
-    for total, near in [(2700, False), (2750, True), (2800, True), (2850, False)]:
-        moves = farkle.advise("122346", "playmonster", turn_total=total - 100).rows
-        assert (moves[1].loss < 5) == near
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_example_is_what_advise_says(unsolved, seed):
+    rules = random_rules(seed, opening=[750, 0, 350, 500][seed % 4], press=False)
+    examples = re.findall(
+        r"example, ([\d ]+)\..* keep a? ?([\d ]+) for .* and (\w+)", text_of(card(rules))
+    )
+    assert examples or rules.keep == "all"
+    for (roll, keep, action), unopened in itertools.product(examples, {False, bool(rules.opening)}):
+        best = farkle.advise(roll, rules, unopened=unopened).best
+        assert (best.keep, best.action) == ([*map(int, keep.split())], action)
 
 
 @pytest.mark.parametrize("preset", farkle.Rules.PRESETS[1:])

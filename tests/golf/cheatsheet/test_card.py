@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from simfarkle import golf
@@ -32,3 +34,11 @@ def test_the_cost_is_that_of_a_tournament(cli):
     cost = cli.json("golf card")
     played = f"golf tournament card strong strong --games {cost['games']} --seed {cost['seed']}"
     assert cli.json(played)["rows"][0]["win_share"] == cost["win_share"]
+
+
+@pytest.mark.slow
+def test_a_family_can_read_it(cli):
+    printed = cli("golf card")
+    assert len(set(re.findall(r"face-down card as (\d+)", printed))) == 1
+    assert "For example" in printed and "Against two ordinary players" in printed
+    assert not re.search(r"\b(seed|strong|par|500 turns|lowest number)\b", printed)

@@ -286,7 +286,7 @@ class Reader:
         return plain.score(self.rules, cards) + hidden * cards.count(None)
 
     def stands(self, hole, cards, verb):
-        hidden = self.number("count every [-a-z]+ card as N")
+        hidden = self.number("card as N")
         slack = self.number(f"{verb} at most N point") - self.number(f"{verb} at least N point")
         lowest = min(self.count(hole.seen(other), hidden) for other in range(1, self.rules.players))
         return self.count(cards, hidden) <= lowest + slack
@@ -316,6 +316,9 @@ class Reader:
         bonus = self.number("N if it [mj]") * (card != old and self.joins(seen, slot, card))
         if card != old and slot in plain.counting(self.rules, seen) and self.joins(seen, slot, old):
             bonus -= self.number("N if it breaks")
+        if not old:
+            replaces = "N if the card that it replaces"
+            bonus += self.number(f"Add {replaces}") - self.number(f"Take off {replaces}")
         if not any(seen[slot % self.rules.columns :: self.rules.columns]):
             bonus += self.number("N if the whole column")
         if old and any(plain.completes(self.rules, theirs, each, old) for each in hole.slots):
@@ -324,7 +327,7 @@ class Reader:
 
     def savings(self, hole, card):
         seen, last, savings = hole.seen(), hole.out is not None, {}
-        hidden = self.number(f"card as N{', and add' if last else '. In any'}")
+        hidden = self.number("card as N")
         for slot in hole.replaceable():
             after = plain.put(seen, slot, card)
             saving = self.count(seen, hidden) - self.count(after, hidden)
@@ -334,13 +337,13 @@ class Reader:
         return savings or {None: -1000}
 
     def take(self, hole, card):
-        phrase = "saves N or more. Otherwise" if hole.out is None else "saves N or more; otherwise"
-        return max(self.savings(hole, card).values()) >= self.number(phrase.replace(".", r"\."))
+        phrase = "discard if it is worth N" if hole.out is None else "discard if it saves N"
+        return max(self.savings(hole, card).values()) >= self.number(phrase)
 
     def place(self, hole, card, taken):
         savings = self.savings(hole, card)
         slot = max(savings, key=savings.get)
-        enough = self.number("play the card if it saves N") if hole.out is None else 1
+        enough = self.number("play the card if it is worth N") if hole.out is None else 1
         if "whatever you draw" in self.text and hole.out is None and len(hole.face_down()) == 1:
             taken |= not (self.is_late(hole) or self.stands(hole, hole.seen(), "stands"))
         return slot if taken or savings[slot] >= enough else None

@@ -1,5 +1,6 @@
 import pytest
 
+from simfarkle import golf, trash
 from tests.publish.companion.pages import FARKLE, YAHTZEE, Tab, build, phone
 
 
@@ -17,6 +18,16 @@ def farkle_page(tmp_path_factory):
 @pytest.fixture(scope="session")
 def yahtzee_page(tmp_path_factory):
     return build(tmp_path_factory.mktemp("yahtzee"), YAHTZEE)
+
+
+@pytest.fixture(scope="session")
+def golf_page(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("golf"), golf.Rules(), 3)
+
+
+@pytest.fixture(scope="session")
+def trash_page(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("trash"), trash.Rules())
 
 
 @pytest.fixture

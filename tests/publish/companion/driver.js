@@ -38,6 +38,9 @@ async function drive(steps) {
     },
   };
   for (const [action, argument] of steps) {
+    while (document.querySelector(".working")?.textContent) {
+      await new Promise((resume) => setTimeout(resume, 10));
+    }
     actions[action](argument);
     // As between a player's taps, the browser gets a moment of its own.
     if (action === "board") await new Promise((resume) => setTimeout(resume));

@@ -3,24 +3,21 @@
 import contextlib
 import re
 from pathlib import Path
-from unittest import mock
 
 from simfarkle import farkle, yahtzee
-from simfarkle.publish.companion import farkle_tables
-from simfarkle.publish.companion.part import farkle_companion, yahtzee_companion
+from simfarkle.publish.companion.part import Companion
 
 DRIVER = Path(__file__).with_name("driver.js").read_text("utf-8")
 FARKLE = farkle.Rules(target=2000, opening=0)
 YAHTZEE = yahtzee.Rules.load("official")
 _SEEDED = "{ let n = 1; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647; }"
+_IDLE = "!document.querySelector('.working')?.textContent"
 PHONE = {"width": 360, "height": 560}
 
 
 def build(folder, rules, players=2):
-    """With advice for the win for two and for so many players, since each model takes time."""
-    part = farkle_companion(rules, players) if rules.GAME == "farkle" else yahtzee_companion(rules)
-    with mock.patch.object(farkle_tables, "TABLE_SIZES", sorted({2, players})):
-        part.make(folder)
+    part = Companion(rules, players)
+    part.make(folder)
     assert not part.left_out
     return folder / f"{part.stem}.html"
 
@@ -32,7 +29,7 @@ def phone(browser, **options):
     context.add_init_script(_SEEDED)
     context.set_default_timeout(20_000)
     context.on("weberror", lambda error: faults.append(error.error.stack))
-    own = re.compile(r"blob:|(file://.*|http://127\.0\.0\.1:\d+)/(farkle|yahtzee)-table")
+    own = re.compile(r"blob:|(file://.*|http://127\.0\.0\.1:\d+)/[\w.-]+($|#)")
     context.on("request", lambda sent: own.match(sent.url) or faults.append(sent.url))
     yield context
     context.close()
@@ -52,15 +49,44 @@ class Tab:
             follows = button.or_(link).first.get_attribute("href")
             button.or_(link).first.click()
             if follows:
-                self.page.evaluate("new Promise((drawn) => setTimeout(drawn, 30))")
+                self.page.wait_for_timeout(40)
         return self
 
-    def start(self, names, *settings):
+    def start(self, names, *settings, waits=True):
         while len(names) != (count := self.page.locator(".player").count()):
             self.press("Add a player" if len(names) > count else "Remove player 1")
         for seat, name in enumerate(names, 1):
             self.page.get_by_label(f"Name of player {seat}").fill(name)
-        return self.press(*settings, "Start")
+        self.press(*settings, "Start")
+        return self.solved() if waits else self
+
+    def solved(self):
+        """Once nothing more is being worked out."""
+        self.page.wait_for_function(_IDLE, timeout=240_000)
+        return self
+
+    def edit(self):
+        """The form of a new game's rules, with every key."""
+        self.page.evaluate("document.querySelectorAll('details').forEach((own) => own.open = true)")
+        return self
+
+    def type_rule(self, key, text):
+        self.edit().page.locator(f"input[name={key}]").fill(text)
+        return self
+
+    def choose_file(self, label, text, name):
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        self.edit().page.get_by_label(label).set_input_files(file)
+        self.page.wait_for_function("!document.querySelector('[type=file]')?.value")
+        return self
+
+    def new_game(self, rules):
+        return self.visit("new").choose_file("Import a rule file", rules.to_toml(), "ours.toml")
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.press(button)
+        return download.value.path().read_text("utf-8")
 
     def drive(self, steps):
         return self.page.evaluate(f"(steps) => {{\n{DRIVER}\nreturn drive(steps);\n}}", steps)
@@ -100,7 +126,7 @@ class Tab:
 
     def paste(self, record):
         self.visit("open").page.get_by_label("Or paste one here").fill(record)
-        return self.press("Open")
+        return self.press("Open").solved()
 
     def accounts(self):
         """By seat: luck, loss and the number of decisions."""

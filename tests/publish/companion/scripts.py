@@ -62,7 +62,8 @@ def digits(faces):
     return "".join(map(str, faces))
 
 
-def farkle_script(path, advised=True):
+def farkle_script(path, advised=True, method="exact"):
+    """`method` is that for two players."""
     script = Script(path, farkle.Rules, farkle_referee.Referee)
     game, rules, players = script.game, script.rules, len(script.names)
 
@@ -80,18 +81,19 @@ def farkle_script(path, advised=True):
             if advised:
                 dice = len(roll) or int(game.graph.phases["dice"][moves[0].phase])
                 position = Position(rules, level * game.graph.step, dice, roll or None, stage)
-                script.ask("ranking", _farkle_ranking(game, position, standing, state))
+                script.ask("ranking", _farkle_ranking(game, position, standing, state, method))
             script.press(move_in_words(game.graph, made))
             stage = int(game.graph.phases["stage"][made.phase])
     script.ask("board", game.scores)
     return script
 
 
-def _farkle_ranking(game, position, standing, state):
+def _farkle_ranking(game, position, standing, state, method):
     two = len(standing.scores) == 2
-    ranking = rank(position._replace(standing=standing), "exact" if two else "estimate")
+    ranking = rank(position._replace(standing=standing), method if two else "estimate")
     words = [move_in_words(game.graph, move) for move in ranking.moves]
-    kind = "exact" if two else "simplified" if state.last_turns[0] else "estimate"
+    is_last = 0 < state.last_turns[0] <= len(standing.scores)
+    kind = "exact" if is_last else method if two else "estimate"
     return Ranked(dict(zip(words, ranking.values, strict=True)), kind)
 
 

@@ -40,7 +40,7 @@ def test_results_are_checked_and_can_be_pressed(tab):
     assert "steps of 50" in tab.text(".refusal") and tab.scores() == [0, 0]
     tab.press("Undo", "Undo", "Undo").bank(300).bank(450, leaving=2)
     tab.press("Press").bank(400)
-    assert "must pass the 450 pressed" in tab.text(".refusal")
+    assert "The turn already has 450" in tab.text(".refusal")
     tab.press("Farkle").bank(1550).press("Farkle")
     assert tab.text(".winner") == "South wins with 2,000!"
     assert tab.record().splitlines()[-5:] == [
@@ -71,7 +71,7 @@ def test_every_tap_can_be_undone(tab):
 def test_an_earlier_turn_can_be_corrected(tab):
     tab.bank(300).bank(450).bank(1000).press("Sheet", "300 +300")
     tab.page.get_by_label("North, round 1").fill("bank 2000")
-    assert "a later turn of North's fails" in tab.press("Save the correction").text(".refusal")
+    assert "in the way: North, round 2" in tab.press("Save the correction").text(".refusal")
     tab.page.get_by_label("North, round 1").fill("115234 keep 115 bank")
     assert tab.press("Save the correction", "Game").scores() == [1250, 450]
     assert tab.press("Undo").scores() == [1300, 450]
@@ -183,10 +183,29 @@ def test_advice_for_points_takes_a_win_and_never_banks_a_loss(context, farkle_pa
     assert "roll" in table.text(".advice b")
 
 
-def test_where_the_win_is_not_known_advice_says_that_it_is_for_points(context, farkle_page):
-    tab = Tab(context, farkle_page).start(["North", "East", "South"], "Always").dice("122245")
-    assert tab.text(".advice") == "Keep 1 and roll 5 dice 402.58 points expected this turn"
-    assert "too large to solve for the win" in tab.press("Menu").text("main")
+@pytest.mark.parametrize("roll", ["115234", "555234", "222334"])
+def test_farkle_gives_the_reasons_of_the_terminal(tab, roll):
+    tab.bank(300).bank(1500).press("Enter dice").dice(roll).press("Advice")
+    assert "at stake" in tab.text(".why")
+    assert farkle.advise(roll, FARKLE, scores=[300, 1500]).verdict.endswith(f". {tab.text('.why')}")
+
+
+@pytest.mark.parametrize("boxes", ["upper,lower", "upper,chance"])
+def test_yahtzee_gives_the_reasons_of_the_terminal(context, yahtzee_page, boxes):
+    rules = yahtzee.Rules.load(YAHTZEE, boxes=boxes)
+    tab = Tab(context, yahtzee_page).new_game(rules).start(["North"], "Always").dice("66623")
+    assert "the upper bonus goes" in tab.text(".why")
+    assert yahtzee.advise("66623", rules, rolls_left=2).verdict.endswith(f". {tab.text('.why')}")
+
+
+def test_a_typed_total_gets_advice(tab):
+    tab.press("Just the result", "Advice")
+    assert "tap the dice left" in tab.text(".refusal")
+    tab.press("6", "50", "Leaving 3 dice", "All moves")
+    rows = farkle.advise(rules=FARKLE, turn_total=650, dice=3, scores=[0, 0]).rows
+    shown = [number(text) for text in tab.page.locator(".ranking b").all_text_contents()]
+    assert shown == pytest.approx([row.value for row in rows], abs=2e-4)
+    assert tab.text(".advice b") == "Bank 650" and rows[0].action == "bank"
 
 
 _IN_VIEW = """() => [...document.querySelectorAll("header, .board, .tray, .advice, .pad, .bar")]
@@ -194,6 +213,19 @@ _IN_VIEW = """() => [...document.querySelectorAll("header, .board, .tray, .advic
   .every((box) => box.left >= 0 && box.right <= innerWidth && box.bottom <= innerHeight)"""
 _UNNAMED = """() => [...document.querySelectorAll("button, a, input, select, textarea")]
   .filter((each) => !(each.ariaLabel || each.textContent || each.labels?.length)).length"""
+
+
+@pytest.mark.parametrize("game", ["farkle", "yahtzee", "golf", "trash"])
+def test_the_keys_stay_on_a_phone_on_its_side(browser, request, game):
+    with phone(browser, viewport={"width": 640, "height": 300}) as context:
+        tab, players = (
+            Tab(context, request.getfixturevalue(f"{game}_page")),
+            8 if game in ("farkle", "yahtzee") else 6,
+        )
+        tab.start([f"Northwesterly {seat}" for seat in range(players)])
+        assert tab.page.evaluate(_IN_VIEW)
+        names = tab.page.locator(".board bdi").all_text_contents()
+        assert names == [f"Nor…{seat}" for seat in range(players)]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -115,7 +115,7 @@ def test_a_file_is_opened_and_saved_again(context, pages, tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("=2000", "=3000", "has target=3000, where this page's rules have 2000"),
+        ("=2000", "=many", "target must be a whole number"),
         ("busche-neller", "ours.toml", "cannot read the rules “ours.toml”"),
         ("game: farkle", "game: yahtzee", "a record of yahtzee"),
         ("222346 keep 222, 346", "450", "write “bank 450”"),
@@ -128,3 +128,9 @@ def test_a_refusal_names_the_cause_and_keeps_the_text(context, pages, old, new, 
     tab = Tab(context, pages[farkle]).paste(text := TEXTS[farkle].replace(old, new))
     assert message in tab.text(".refusal")
     assert tab.page.get_by_label("Or paste one here").input_value() == text
+
+
+def test_a_record_under_any_rules_opens_with_its_advice(context, farkle_page):
+    tab = Tab(context, farkle_page).paste(TEXTS[farkle])
+    (luck, loss, _), _ = tab.solved().accounts()
+    assert (luck, loss) == pytest.approx((0.247270, 0.032605), abs=1e-4)

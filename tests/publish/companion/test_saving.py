@@ -7,7 +7,7 @@ import pytest
 
 from simfarkle import farkle
 from tests.publish.companion.host import host
-from tests.publish.companion.pages import FARKLE, Tab, build
+from tests.publish.companion.pages import FARKLE, Tab, build, number, phone
 
 pytestmark = pytest.mark.slow
 
@@ -50,7 +50,9 @@ def test_a_new_game_keeps_the_old_and_deleting_can_be_undone(tab):
 def test_a_game_goes_on_under_its_own_rules_after_others_are_published(context, tmp_path):
     tab = Tab(context, build(tmp_path, FARKLE)).start(["North", "South"]).dice("115234")
     build(tmp_path, farkle.Rules(one=200, target=1000, opening=0))
-    assert "other rules" in tab.reload().press("Advice").text(".refusal")
+    best = farkle.advise("115234", FARKLE, scores=[0, 0]).rows[0].value
+    shown = tab.reload().solved().press("Advice").text(".advice small")
+    assert number(shown.split()[0]) == pytest.approx(best, abs=1e-4)
     assert tab.press("Keep 1 1 5 and bank 250").scores() == [250, 0]
     assert "set: target=2000" in tab.record()
     tab.visit("new").press("Start").dice("115234").press("Keep 1 1 5 and bank 450")
@@ -102,16 +104,64 @@ def test_released_saves_open(context, request, game, scores):
     assert not any(tab.scores())
 
 
+def test_a_backup_brings_every_game_and_set_of_rules_to_another_browser(browser, tab, farkle_page):
+    tab.bank(300).visit("new").edit().page.get_by_label("A name for these rules").fill("Sunday")
+    backup = tab.press("Save", "Start").bank(500).visit("games").download("Save a backup")
+    with phone(browser) as context:
+        other = Tab(context, farkle_page).visit("games")
+        other.choose_file("Restore a backup", backup[:-9], "backup.json")
+        assert "cut short" in other.text(".refusal")
+        other.choose_file("Restore a backup", backup, "backup.json")
+        assert other.text(".games b") == "North 500, South 0 North 300, South 0"
+        assert "Sunday" in other.visit("new").text("select")
+    tab.page.locator(".games a").first.click()
+    tab.page.wait_for_selector(".board")
+    tab.bank(450).visit("games").choose_file("Restore a backup", backup, "backup.json")
+    assert tab.text(".games b") == "North 500, South 450 North 300, South 0"
+
+
+def ready(tab):
+    tab.visit("games").page.get_by_text("ready for use with no network").wait_for()
+    return tab
+
+
 def test_from_a_host_it_installs_works_offline_and_takes_a_new_site(context, tmp_path):
     build(tmp_path, FARKLE)
+    (tmp_path / "farkle.html").write_text(
+        '<html><img src="farkle-table-192.png"><h1>Strategy</h1></html>'
+    )
     with host(tmp_path) as address:
-        tab = Tab(context, f"{address}/farkle-table.html").start(["North", "South"]).bank(300)
-        tab.page.wait_for_function("navigator.serviceWorker.controller")
+        tab = ready(
+            Tab(context, f"{address}/farkle-table.html").start(["North", "South"]).bank(300)
+        )
         manifest = context.new_cdp_session(tab.page).send("Page.getAppManifest")
         assert manifest["errors"] == [] and json.loads(manifest["data"])["display"] == "standalone"
-        build(tmp_path, farkle.Rules(name="Sunday", target=2000, opening=0))
-        tab.page.reload()
-        tab.page.evaluate("navigator.serviceWorker.ready.then((own) => { own.update() })")
-        tab.page.wait_for_function("window.data?.textContent.includes('Sunday')")
-    assert tab.reload().scores() == [300, 0]
-    assert tab.page.locator(".chance").count() == 2
+        page = build(tmp_path, farkle.Rules(name="Sunday", target=2000, opening=0))
+        assert "Sunday" in ready(tab.reload()).text("#data")
+        page.write_bytes(page.read_bytes()[:50_000])
+        assert "Sunday" in ready(tab.reload()).text("#data")
+    assert tab.reload().text(".games b") == "North 300, South 0"
+    tab.press("Farkle strategy and charts").page.get_by_text("Strategy", exact=True).wait_for()
+    tab.page.wait_for_function("document.images[0].naturalWidth")
+
+
+def test_it_stores_itself_with_no_manifest_and_again_once_cleared(context, tmp_path):
+    build(tmp_path, FARKLE).with_suffix(".webmanifest").unlink()
+    with host(tmp_path) as address:
+        tab = ready(Tab(context, f"{address}/farkle-table.html"))
+        tab.page.evaluate(
+            "async () => { for (const name of await caches.keys()) await caches.delete(name) }"
+        )
+        ready(tab.reload())
+    assert tab.reload().text("h1") == "Farkle at the table"
+
+
+def test_a_game_keeps_the_screen_awake_and_asks_for_lasting_storage(context, farkle_page):
+    context.add_init_script("""{
+      window.asked = [];
+      const lock = { release: () => asked.push("sleep") };
+      WakeLock.prototype.request = async () => asked.push("awake") && lock;
+      StorageManager.prototype.persist = async () => asked.push("persist");
+    }""")
+    tab = Tab(context, farkle_page).start(["North", "South"]).bank(300).visit("games")
+    assert tab.page.evaluate("asked") == ["persist", "awake", "sleep"]

@@ -39,7 +39,7 @@ def record(path, field, rules, seed, game=1):
 
 def played(context, page, script):
     """Returns the tab, and how each ranking compares."""
-    tab = Tab(context, page).visit("new").start(script.names, "Always")
+    tab = Tab(context, page).new_game(script.rules).start(script.names, "Always")
     return tab, script.compare(tab.drive(script.steps)["seen"])
 
 
@@ -64,9 +64,10 @@ def worst(found, kind):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_farkle_alone_and_for_two(context, tmp_path, seed):
+def test_farkle_alone_and_for_two(context, farkle_page, tmp_path, seed):
+    """With streaks, the exact solution comes only with a site for those rules."""
     rules, path, found = farkle_rules(seed), tmp_path / "game.txt", []
-    page = build(tmp_path, rules)
+    page = build(tmp_path, rules) if rules.farkle_streak else farkle_page
     for game in (1, 2):
         record(path, FIELD[game - 1 : game + 1], rules, seed, game)
         tab, more = played(context, page, farkle_script(path))
@@ -84,21 +85,24 @@ def test_farkle_alone_and_for_two(context, tmp_path, seed):
 
 
 @pytest.mark.parametrize(("seed", "players"), [(0, 4), (1, 3), (4, 8), (5, 4), (8, 5)])
-def test_farkle_at_a_table(context, tmp_path, seed, players):
+def test_farkle_at_a_table(context, farkle_page, tmp_path, seed, players):
     rules, path = farkle_rules(seed), tmp_path / "game.txt"
     record(path, FIELD[:players], rules, seed)
-    tab, found = played(context, build(tmp_path, rules, players), farkle_script(path))
+    tab, found = played(context, farkle_page, farkle_script(path))
     check_record_and_review(tab, farkle, path)
     loss, error = worst(found, "estimate")
     assert loss < 1e-5 and error < 0.0002
-    assert worst(found, "simplified")[0] < 0.005
+    loss, error = worst(found, "exact")
+    assert loss < 1e-5 and error < 0.0002
 
 
 @pytest.mark.parametrize(("seed", "players"), [(0, 2), (1, 3), (2, 2)])
-def test_farkle_in_rounds_with_own_combinations(context, tmp_path, seed, players):
+def test_farkle_in_rounds_with_own_combinations(context, farkle_page, tmp_path, seed, players):
     rules = with_inventions(farkle_rules(seed), seed, rounds=4, press_unopened="own")
     record(path := tmp_path / "game.txt", FIELD[:players], rules, seed)
-    tab, _ = played(context, build(tmp_path, rules), farkle_script(path, advised=False))
+    tab, found = played(context, farkle_page, farkle_script(path, method="estimate"))
+    loss, error = worst(found, "estimate")
+    assert loss < 1e-5 and error < 0.0002
     assert tab.text(".winner")
     assert figures(farkle.review(saved(tmp_path, tab.record(), "page.txt"))) == figures(
         farkle.review(path)
@@ -106,13 +110,13 @@ def test_farkle_in_rounds_with_own_combinations(context, tmp_path, seed, players
 
 
 @pytest.mark.parametrize("seed", range(14))
-def test_yahtzee(context, tmp_path, seed):
+def test_yahtzee(context, yahtzee_page, tmp_path, seed):
     boxes = "ones,fours,sixes,two-pairs,three-of-a-kind,full-house,small-straight,yahtzee"
     rules = house(seed, boxes) if seed < 10 else invented(2 * seed - 19, ["chance", "ones"])
     path = tmp_path / "game.txt"
     field = ["optimal", "greedy", "random", "optimal"][: 1 + (seed + 1) % 4]
     yahtzee.replay(field, rules, seed=seed, record=path)
-    tab, found = played(context, build(tmp_path, rules), yahtzee_script(path))
+    tab, found = played(context, yahtzee_page, yahtzee_script(path))
     check_record_and_review(tab, yahtzee, path, close=0.05)
     loss, error = worst(found, "points")
     assert loss < 0.001 and error < 0.01

@@ -19,8 +19,8 @@ from tests.proofreading import HOSTILE_NAMES, proofread
 def test_every_word_is_printed_and_fits(rules):
     printed = card(rules)
     assert min(proofread(printed, paper) for paper in ("a4", "letter")) >= 7
-    plan, advice = card_plan(printed.rules), " ".join(row.advice for row in printed.rows)
-    assert all(line.text() in advice for line in [*plan.opening, *plan.later])
+    plan, advice = card_plan(printed.rules, False), " ".join(row.advice for row in printed.rows)
+    assert all(line.text() in advice for line in plan.lines)
     mean, best = yahtzee.evaluate("card", rules).expected, yahtzee.solve(rules).expected
     assert (printed.mean, printed.best_mean) == pytest.approx((mean, best))
     assert f"{mean:.1f} points" in printed.verdict

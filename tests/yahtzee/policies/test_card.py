@@ -1,7 +1,6 @@
 """A reader who has only the page's words must make the moves of the policy `card`."""
 
 import random
-import re
 
 import pytest
 
@@ -10,9 +9,9 @@ from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.simulate import play_games
 from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer
-from simfarkle.yahtzee.policies.card_lines import NO_FIT, later_lines, opening_lines, short_lines
+from simfarkle.yahtzee.policies.card_lines import NO_FIT, every_line
 from tests.yahtzee import plain
-from tests.yahtzee.card_reader import read_line
+from tests.yahtzee.card_reader import CardReader, read_line
 
 FIVE = dice_sets(5)
 
@@ -31,7 +30,7 @@ FAMILY = {
 def test_every_line_that_could_be_printed_says_what_it_does(keys):
     rules = yahtzee.Rules.load("yatzy", **keys)
     chooser = random.Random(1)
-    lines = [*later_lines(rules), *opening_lines(rules), *short_lines(rules)]
+    lines = every_line(rules)
     for number, line in enumerate({line.text(): line for line in lines}.values()):
         card = chooser.getrandbits(15)
         boxes = [box for index, box in enumerate(rules.boxes) if card >> index & 1]
@@ -65,42 +64,14 @@ def test_every_line_that_could_be_printed_says_what_it_does(keys):
 )
 def test_a_line_says_what_it_does_with_a_roll_that_could_be_read_two_ways(text, dice, kept):
     rules, roll = yahtzee.Rules(), FIVE.roll_number[tuple(map(int, dice))]
-    line = next(line for line in later_lines(rules) if line.text() == text)
+    line = next(line for line in every_line(rules) if line.text() == text)
     keep = int(line.keeps(rules, 2**13 - 1, 2, roll))
     assert ("" if keep == NO_FIT else "".join(map(str, FIVE.keeps[keep]))) == kept
 
 
 def play_from_the_page(rules, games):
-    headings = {"opening": "of the game", "keeps": "later", "boxes": "Which", "bonus": "bonus"}
-    sections = {
-        name: section
-        for section in yahtzee.card(rules)._page.sections
-        for name, words in headings.items()
-        if words in section.heading
-    }
-    prices = dict(zip(rules.boxes, sections["boxes"].blocks[1].rows, strict=True))
-
-    def keep(sheet, dice, left):
-        opening = left == rules.rolls - 1 and sheet.open == rules.boxes
-        lines = sections["opening" if opening else "keeps"].blocks[1].steps
-        keeps = (read_line(text, rules, sheet.open, dice, left) for text, _ in lines)
-        return next((kept for kept in keeps if kept), ())
-
-    def box(sheet, dice):
-        most = sum(5 * face for face, box in enumerate(plain.UPPER, 1) if box in sheet.open)
-        chasing = "bonus" in sections and sheet.upper < rules.upper_threshold <= sheet.upper + most
-        margins = {}
-        for box, points in plain.options(rules, sheet, dice).items():
-            _, cell, *exceptions = prices[box]
-            when, _, instead = "".join(exceptions).partition(": ")
-            early = re.match(r"with (\d+) or more boxes open", when)
-            if len(sheet.open) >= int(early[1]) if early else chasing and "chasing" in when:
-                cell = instead
-            *times, price = map(int, re.findall(r"-?\d+", cell))
-            margins[box] = points * (times or [1])[0] - price
-        return max(margins, key=margins.get)
-
-    return [plain.play(rules, keep, box, 1, trial) for trial in range(games)]
+    reader = CardReader(rules, yahtzee.card(rules).sections)
+    return [plain.play(rules, reader.keep, reader.box, 1, trial) for trial in range(games)]
 
 
 @pytest.mark.parametrize(
@@ -130,8 +101,8 @@ def test_the_page_is_the_whole_policy(rules):
 @pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
 def test_the_first_zeros_are_those_of_best_play(preset):
     rules = yahtzee.Rules.load(preset)
-    sentence = yahtzee.card(rules)._page.sections[2].blocks[-1].text
-    named = sentence.split("at the start, ")[1].rstrip(".").lower().replace(" ", "-")
+    sentence = CardReader(rules, yahtzee.card(rules).sections).box_rules[0]
+    named = sentence.split("early on, give up ")[1].rstrip(".").lower().replace(" ", "-")
     order, filled = named.split(",-then-"), ["chance"]
     assert len(order) >= 2
     for box in order:
@@ -148,5 +119,6 @@ def test_the_first_zeros_are_those_of_best_play(preset):
 
 
 @pytest.mark.slow
-def test_the_card_averages_235():
-    assert yahtzee.card().mean >= 235
+@pytest.mark.parametrize(("preset", "least"), [("basic", 237), ("official", 246.5), ("yatzy", 238)])
+def test_the_long_card_is_strong_and_beats_the_short(preset, least):
+    assert yahtzee.card(preset).mean > max(least, yahtzee.card(preset, short=True).mean)

@@ -15,12 +15,12 @@ from simfarkle.yahtzee.engine.simulate import play_games
 from simfarkle.yahtzee.model.dice import dice_sets
 from simfarkle.yahtzee.model.state import parse_scorecard
 from simfarkle.yahtzee.model.tables import empty_card, row_of
+from simfarkle.yahtzee.policies.card_fitting import CardPlayer
 from simfarkle.yahtzee.policies.players import OptimalPlayer
-from simfarkle.yahtzee.policies.short_card import ShortCardPlayer
 from simfarkle.yahtzee.value.points import best_values
 from tests.proofreading import HOSTILE_NAMES, proofread
 from tests.yahtzee import plain
-from tests.yahtzee.card_reader import ShortCardReader
+from tests.yahtzee.card_reader import CardReader
 
 FIVE = dice_sets(5)
 
@@ -39,7 +39,7 @@ RULES = [
 
 
 def reader_of(rules):
-    return ShortCardReader(rules, yahtzee.card(rules, short=True).sections)
+    return CardReader(rules, yahtzee.card(rules, short=True).sections)
 
 
 def random_sheet(rules, chooser):
@@ -54,7 +54,11 @@ def random_sheet(rules, chooser):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_short_page_is_the_whole_policy(rules):
-    card, reader, player = yahtzee.card(rules, short=True), reader_of(rules), ShortCardPlayer(rules)
+    card, reader, player = (
+        yahtzee.card(rules, short=True),
+        reader_of(rules),
+        CardPlayer(rules, short=True),
+    )
     assert len(reader.keeps) + len(reader.box_rules) <= 10
     # With four boxes that all pull different ways, ten rules are too few; the page says so.
     assert (
@@ -106,7 +110,7 @@ def test_the_basic_card_makes_236_and_no_plain_blunder():
 
 def test_a_policys_values_by_row():
     assert policy_values(OptimalPlayer(JOKERS)) == pytest.approx(best_values(JOKERS))
-    player = ShortCardPlayer(JOKERS)
+    player = CardPlayer(JOKERS, short=True)
     start = row_of(player.game, empty_card(player.game), 0)
     assert policy_values(player)[start] == pytest.approx(yahtzee.card(JOKERS, short=True).mean)
 
@@ -127,3 +131,16 @@ def test_the_commands(cli, tmp_path):
     results = cli.json("yahtzee evaluate card:short --rules ours.toml")
     assert results["expected"] == pytest.approx(card["mean"])
     assert sum(results["distribution"]) == pytest.approx(1)
+
+
+@slow
+@pytest.mark.parametrize("preset", ["basic", "official"])
+def test_it_agrees_with_advise_on_what_everybody_asks(cli, preset):
+    rules = load(preset)
+    reader, empty = reader_of(rules), plain.Sheet(rules.boxes)
+    assert reader.keep(empty, (2, 2, 3, 3, 3), 2) == (3, 3, 3)
+    sheet = plain.Sheet(rules.boxes[1:-1])
+    best = yahtzee.advise("11456", rules, filled="ones,chance", upper=0).best.box
+    assert reader.box(sheet, (1, 1, 4, 5, 6)) == best
+    printed = cli(f"yahtzee card --short --rules {preset}")
+    assert "give up ones, then" in printed and "dark dice" not in printed and "; Par" not in printed

@@ -128,5 +128,6 @@ def networks_of(numbers: Floats, offers: Floats) -> tuple[Network, Network, Floa
 def model_for(rules: Rules, players: int, catching: Catching, writer: Network) -> Model:
     traits = rule_traits(rules, house_of(rules, players), catching)
     numbers = layers(writer, traits[:, None])[-1][:, 0]
-    pace = mean_turn_of(rules), opening_turns_of(rules, catching)
-    return Model(*pace, catching, *networks_of(numbers, offer_traits(rules)))
+    strength, press, sway = networks_of(numbers, offer_traits(rules))
+    opening_turns = opening_turns_of(rules, catching)
+    return Model(mean_turn_of(rules), opening_turns, catching, strength, press, sway)

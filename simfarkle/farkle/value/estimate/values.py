@@ -23,10 +23,10 @@ from simfarkle.farkle.value.value_function import (
     rough_shares,
 )
 
-_PROBES = 12
-_GAPS = (0.9, -0.3, 0.2, -1.1, 0.5, 1.2, -0.7, 0.0, -0.5, 0.7, -0.9)
+PROBES = 12
+GAPS = (0.9, -0.3, 0.2, -1.1, 0.5, 1.2, -0.7, 0.0, -0.5, 0.7, -0.9)
 """Of scores at the probes, in turn, from the middle of the table and in their usual spread."""
-_LEAST_ERROR, _ERROR_BY_MOVE = 0.003, 2.0
+LEAST_ERROR, ERROR_BY_MOVE = 0.003, 2.0
 """`python -m scripts.estimate.check` compares the error that these give with the true one."""
 
 
@@ -46,13 +46,13 @@ class Estimated(ValueFunction):
         def probe() -> Arrays:
             states = probes_of(self.house, self.model.mean_turn)
             states.scores[states.scores * self.house.unit < self.rules.opening] = 0
-            each = (states.take([game]) for game in range(_PROBES))
+            each = (states.take([game]) for game in range(PROBES))
             return {"gaps": np.array([self.wins(at)[0] - self._stated(at)[0] for at in each])}
 
         key = {"players": self.house.players, "model": weights_digest()}
         gaps = solved_table("farkle-estimate", self.rules, probe, **key)["gaps"]
         move_error = math.sqrt(np.mean(gaps**2))
-        return Accuracy(ESTIMATE, math.hypot(_LEAST_ERROR, _ERROR_BY_MOVE * move_error), move_error)
+        return Accuracy(ESTIMATE, math.hypot(LEAST_ERROR, ERROR_BY_MOVE * move_error), move_error)
 
     def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
         terminal = self._blank(states, tops)
@@ -88,14 +88,14 @@ class Estimated(ValueFunction):
 
 def probes_of(house: House, mean_turn: float) -> States:
     """Close games, from the first turn to nearly the last."""
-    states, players = new_states(house, _PROBES), house.players
-    along = np.arange(_PROBES) / _PROBES
+    states, players = new_states(house, PROBES), house.players
+    along = np.arange(PROBES) / PROBES
     middle = along[:, None] * (house.rounds * mean_turn or house.target)
-    gaps = np.resize(_GAPS, (_PROBES, players)) * np.sqrt(mean_turn * middle)
+    gaps = np.resize(GAPS, (PROBES, players)) * np.sqrt(mean_turn * middle)
     states.scores[:] = np.clip(np.floor(middle + gaps), 0, house.target - 1)
-    streaks = np.arange(_PROBES * players).reshape(_PROBES, -1) // 3 % max(house.streak, 1)
-    states.streaks[:] = streaks * (np.arange(players) % 2 == np.arange(_PROBES)[:, None] % 2)
-    states.place[:] = np.arange(_PROBES) % players * house.equal_turns
+    streaks = np.arange(PROBES * players).reshape(PROBES, -1) // 3 % max(house.streak, 1)
+    states.streaks[:] = streaks * (np.arange(players) % 2 == np.arange(PROBES)[:, None] % 2)
+    states.place[:] = np.arange(PROBES) % players * house.equal_turns
     if house.rounds:
         played = np.floor(along * house.rounds).astype(int)
         states.place[played == house.rounds - 1] = 0

@@ -1,17 +1,20 @@
-/** Solves the turn in hand: for the win where the table's chances are known, else for points. */
+/** Solves the turn in hand: for the win at a table, and alone for points. */
 
-import { newMemory, startingAt, withRest } from "../shared/numbers.js";
+import { leaders, newMemory, startingAt, withRest } from "../shared/numbers.js";
 import { percent } from "../shared/words.js";
 import { TurnSolver } from "./backward.js";
-import { finalOdds, finishWorths } from "./catching.js";
+import { finalOdds, winWorths } from "./catching.js";
 import { duelAppraiser } from "./duel.js";
 import { modelAppraiser } from "./estimate.js";
-import { choicesAfter, endTurn, firstPhase, isLastTurn, roomAt } from "./house.js";
+import { anyoneFinished, choicesAfter, endTurn, firstPhase, isLastTurn, spanOf } from "./house.js";
+import { theRisk, theScores } from "./reasons.js";
 
+/** @import { Solutions } from "../shared/solutions.js" */
 /** @import { Adviser, Outlook, PageData } from "../shared/types" */
-/** @import { Appraiser, FarkleBook, FarkleDecision, FarkleTables, FarkleTurn, Scene, Spot, Worths } from "./types" */
+/** @import { Appraiser, FarkleBook, FarkleDecision, FarkleTurn, Scene, Span, Spot, TurnTables, Worths } from "./types" */
 
 const Z95 = 1.96;
+const SAME_POINTS = 1e-6;
 /** A turn is solved anew each time that it climbs by so many levels. */
 const STRIDE = 64;
 
@@ -24,36 +27,44 @@ function levelOf({ decisions }) {
 class FarkleAdviser {
   /** @type {(key: string, make: () => Outlook<FarkleDecision>) => Outlook<FarkleDecision>} */
   #remembered = newMemory(300);
+  /** @type {Appraiser | null} */
+  #duel = null;
 
-  /** @param {PageData<FarkleBook>} data @param {FarkleTables} tables @param {Appraiser | null} duel */
-  constructor(data, tables, duel) {
+  /** @param {PageData} data @param {FarkleBook} book @param {number} players @param {Solutions} solutions @param {TurnTables} tables */
+  constructor(data, book, players, solutions, tables) {
     this.data = data;
-    this.house = data.book.house;
+    this.book = book;
+    this.players = players;
+    this.solutions = solutions;
     this.tables = tables;
-    this.duel = duel;
-    this.solver = new TurnSolver(tables.graph, data.book.phases);
+    this.solver = new TurnSolver(book, players > 1);
+    this.estimate =
+      players > 1 && modelAppraiser(book.house, tables.models[players], tables.catching);
   }
 
-  /** @param {number} players */
-  #appraiser(players) {
-    const { models, catching } = this.tables;
-    if (players === 2 && this.duel) return this.duel;
-    return models[players] ? modelAppraiser(this.house, models[players], catching) : null;
+  /** Two players have the estimate until their game is solved. */
+  get appraiser() {
+    if (this.players === 2 && !this.#duel) {
+      const solved = this.solutions.kept("duel", this.tables);
+      this.#duel = solved ? duelAppraiser(this.book.house, this.solver.columns - 1, solved) : null;
+    }
+    return this.#duel ?? this.estimate;
   }
 
-  /** @param {number} players */
-  explain(players) {
-    const appraiser = this.#appraiser(players);
-    if (appraiser?.error) {
-      const error = percent(appraiser.error, 1);
-      return `Advice is for the win, at this table and these scores. Chances are estimates, with a standard error of ${error}.`;
-    }
-    if (appraiser) return "Advice is for the win at these scores, from the exact solution for two.";
-    if (this.house.rounds) {
-      return `Advice is for the most points in each turn${players > 1 ? ", and in the last round for the lead" : ""}.`;
-    }
-    const why = players > 1 ? " These rules are too large to solve for the win here." : "";
-    return `Advice is for the most points in each turn, up to those that win.${why}`;
+  explain() {
+    const { appraiser } = this;
+    if (!appraiser) return "Advice is for the most points in each turn, up to those that win.";
+    if (!appraiser.error)
+      return "Advice is for the win at these scores, from the exact solution for two.";
+    const why = this.solutions.refusal("duel");
+    const estimates = `Chances are estimates, with a standard error of ${percent(appraiser.error, 1)}, until the last turns.`;
+    return [
+      "Advice is for the win, at this table and these scores.",
+      this.players === 2 && why,
+      estimates,
+    ]
+      .filter(Boolean)
+      .join(" ");
   }
 
   /**
@@ -63,98 +74,103 @@ class FarkleAdviser {
   judge(turn) {
     const [outlook, last] = [this.#outlook(turn, false), turn.decisions.at(-1)];
     const made = last?.moves[last.made];
-    if (outlook.aim !== "points" || !last || made?.action !== "bank") return outlook;
-    const { score, over } = endTurn(this.house, turn.scene, "bank", made.level);
-    const rivals = turn.scene.scores.slice(1);
-    const wins = over && rivals.every((other) => other < score);
-    if (!wins || (this.house.rounds && !rivals.length)) return outlook;
+    if (!last || made?.action !== "bank" || !this.#endsAlone(turn.scene, made.level))
+      return outlook;
     const capped = outlook.values(last).map((value, _, all) => Math.min(value, all[last.made]));
     return { ...outlook, values: (asked) => (asked === last ? capped : outlook.values(asked)) };
   }
 
   /** @param {FarkleTurn} turn */
   advise(turn) {
-    const { scene } = turn;
-    const ends = isLastTurn(scene) || endTurn(this.house, scene, "bank", levelOf(turn)).over;
-    return this.#outlook(turn, ends && !this.#appraiser(scene.scores.length));
+    return this.#outlook(turn, this.#endsAlone(turn.scene, levelOf(turn)));
   }
 
-  /** @param {FarkleTurn} turn @param {boolean} toFinish */
+  /** Whether a bank takes a lone player to the target. @param {Scene} scene @param {number} level */
+  #endsAlone(scene, level) {
+    const { house } = this.book;
+    return this.players === 1 && scene.scores[0] + level * house.step >= house.target;
+  }
+
+  /** @param {FarkleTurn} turn @param {boolean} toFinish Whether points count only up to the target. */
   #outlook(turn, toFinish) {
-    const { scene, offer } = turn;
-    const highest = STRIDE * (1 + Math.floor(Math.max(offer?.level ?? 0, levelOf(turn)) / STRIDE));
-    const key = JSON.stringify([scene, offer, highest, toFinish]);
-    return this.#remembered(key, () => this.#solve(scene, offer, highest, toFinish));
+    const [{ scene, offer }, { appraiser }] = [turn, this];
+    const reached = STRIDE * (1 + Math.floor(Math.max(offer?.level ?? 0, levelOf(turn)) / STRIDE));
+    const asked = { scene, reached, horizon: this.tables.short };
+    /** @type {number[][] | undefined} */
+    const last =
+      isLastTurn(scene) && scene.lastTurns > 1
+        ? this.solutions.passing("lastTurns", asked)
+        : undefined;
+    const isExact = last || scene.lastTurns === 1;
+    const error = isExact || !appraiser ? 0 : Z95 * appraiser.moveError;
+    return this.#remembered(JSON.stringify([scene, offer, reached, toFinish, error]), () => {
+      const { house } = this.book;
+      const span = spanOf(this.book, scene, reached, this.tables.horizon);
+      /** @type {Worths} */
+      let worths = this.#pointWorths(scene, toFinish);
+      if (appraiser) worths = winWorths(house, this.tables.catching, scene, appraiser, span.top);
+      if (last)
+        worths = (ending, level) =>
+          last[
+            ending === "bank" ? Math.min(level + 2, last.length - 1) : Number(ending === "stop")
+          ];
+      const why = this.#reasons(scene, span);
+      return {
+        ...this.#solve(scene, offer, worths, this.solver.rollingBy(worths, span)),
+        error,
+        why,
+      };
+    });
+  }
+
+  /** @param {Scene} scene @param {Span} span @returns {Outlook<FarkleDecision>["why"]} */
+  #reasons(scene, span) {
+    const { book } = this;
+    /** @type {Worths} */
+    const points = (ending, level) => [ending === "bank" ? level * book.step : 0];
+    /** @type {Omit<Outlook<FarkleDecision>, "error"> | null} */
+    let forPoints = null;
+    return (decision, order) => {
+      const ranked = order.map((place) => decision.moves[place]);
+      const risk = theRisk(book, scene, decision, ranked);
+      if (this.players === 1 || book.house.exact) return risk;
+      forPoints ??= this.#solve(scene, null, points, this.solver.rollingBy(points, span));
+      const values = forPoints.values(decision);
+      const [plain] = leaders(values);
+      if (values[order[0]] > values[plain] - SAME_POINTS) return risk;
+      return `${risk} ${theScores(book, scene, decision.moves[plain])}`.trim();
+    };
   }
 
   /** @param {FarkleTurn} turn @param {number} value */
   chances({ scene, seat }, value) {
-    const [appraiser, { catching }] = [this.#appraiser(scene.scores.length), this.tables];
+    const { appraiser } = this;
     if (!appraiser) return null;
-    const odds = scene.lastTurns ? finalOdds(catching, scene) : appraiser.odds(scene);
+    const odds = anyoneFinished(scene)
+      ? finalOdds(this.tables.catching, scene)
+      : appraiser.odds(scene);
     return startingAt(withRest(value, odds), -seat);
   }
 
-  /** @param {Scene} scene @param {Appraiser} appraiser @param {number} top @returns {Worths} */
-  #winWorths(scene, appraiser, top) {
-    const { house, tables } = this;
-    const usual = scene.lastTurns ? null : appraiser.worths(scene, top);
-    return (ending, level) => {
-      const after = endTurn(house, scene, ending, level);
-      if (usual && !after.over && !after.next.lastTurns) return usual(ending, level);
-      return finishWorths(house, tables.catching, after, level, appraiser);
-    };
-  }
-
-  /**
-   * A farkle also costs what it does to a streak.
-   * @param {Scene} scene @param {boolean} toFinish @returns {Worths}
-   */
+  /** A farkle also costs what it does to a streak. @param {Scene} scene @param {boolean} toFinish @returns {Worths} */
   #pointWorths(scene, toFinish) {
-    const { score, next } = endTurn(this.house, scene, "farkle", 0);
-    const streak = this.tables.streak_costs[next.streaks[next.streaks.length - 1]];
-    const farkle = (score - scene.scores[0]) * this.house.unit - streak;
-    return (ending, level) => {
-      if (ending !== "bank") return [ending === "farkle" ? farkle : 0];
-      return [toFinish ? this.#pointsThatCount(scene, level) : level * this.data.book.step];
-    };
+    const { house, step } = this.book;
+    const { score, next } = endTurn(house, scene, "farkle", 0);
+    const farkle =
+      (score - scene.scores[0]) * house.unit - this.tables.streak_costs[next.streaks[0]];
+    const enough = toFinish
+      ? (house.target - scene.scores[0]) * house.unit
+      : Number.POSITIVE_INFINITY;
+    return (ending, level) => [ending === "farkle" ? farkle : Math.min(level * step, enough)];
   }
 
   /**
-   * Of a bank: no more than win the game, and on a last turn none that fall short.
-   * @param {Scene} scene @param {number} level
+   * @param {Scene} scene @param {Spot | null} offer @param {Worths} worths
+   * @param {(level: number, phase: number) => number} rolling
+   * @returns {Omit<Outlook<FarkleDecision>, "error">}
    */
-  #pointsThatCount(scene, level) {
-    const { house } = this;
-    const [own, ...others] = scene.scores;
-    const [{ score, over }, best] = [endTurn(house, scene, "bank", level), Math.max(...others)];
-    if (!others.length && house.rounds) return (score - own) * house.unit;
-    const enough = over ? Math.max(house.rounds ? own + 1 : house.target, best + 1) : score;
-    const share = isLastTurn(scene) ? (1 + Math.sign(score - best)) / 2 : 1;
-    return share * (Math.min(score, enough) - own) * house.unit;
-  }
-
-  /** @param {Scene} scene @param {number} highest */
-  #topOf(scene, highest) {
-    const { gate, horizon } = this.tables.graph;
-    const behind = Math.floor((Math.max(...scene.scores) - scene.scores[0]) / this.house.step) + 1;
-    const needed = isLastTurn(scene) ? Math.min(behind, highest + 2 * horizon) : 0;
-    return Math.min(Math.max(highest, gate, needed) + horizon, roomAt(this.house, scene));
-  }
-
-  /**
-   * @param {Scene} scene @param {Spot | null} offer @param {number} highest
-   * @param {boolean} toFinish Whether points count only as far as they serve the win.
-   * @returns {Outlook<FarkleDecision>}
-   */
-  #solve(scene, offer, highest, toFinish) {
-    const { book, win_limits } = this.data;
-    const [appraiser, top] = [this.#appraiser(scene.scores.length), this.#topOf(scene, highest)];
-    const worths = appraiser
-      ? this.#winWorths(scene, appraiser, top)
-      : this.#pointWorths(scene, toFinish);
-    const [room, opened] = [roomAt(this.house, scene), scene.scores[0] > 0];
-    const rolling = this.solver.solve(worths, { top, room, opened, win: appraiser ? 1 : null });
+  #solve(scene, offer, worths, rolling) {
+    const [{ book }, forTheWin] = [this, this.players > 1];
 
     /** @param {Spot & { action: string }} move */
     function worth({ action, level, phase }) {
@@ -167,15 +183,14 @@ class FarkleAdviser {
     function values({ moves, from, roll }) {
       if (moves[0].action !== "win") return moves.map(worth);
       const asAnyThrow = choicesAfter(book, scene, from, roll).map(worth);
-      return [appraiser ? 1 : Math.max(worths("farkle", 0)[0], ...asAnyThrow)];
+      return [forTheWin ? 1 : Math.max(worths("farkle", 0)[0], ...asAnyThrow)];
     }
 
     const starts = [{ level: 0, phase: firstPhase(book, scene) }, ...(offer ? [offer] : [])];
     return {
-      aim: appraiser ? "wins" : "points",
-      meaning: appraiser ? "chance of winning" : "points expected this turn",
-      error: Z95 * (appraiser?.moveError ?? 0),
-      limits: appraiser ? win_limits : this.tables.limits,
+      aim: forTheWin ? "wins" : "points",
+      meaning: forTheWin ? "chance of winning" : "points expected this turn",
+      limits: forTheWin ? this.data.win_limits : this.tables.limits,
       start: Math.max(...starts.map(({ level, phase }) => rolling(level, phase))),
       values,
       // Rather start fresh than press, and rather roll than make a bank that is sure to lose.
@@ -185,9 +200,8 @@ class FarkleAdviser {
   }
 }
 
-/** @param {PageData<FarkleBook>} data @param {FarkleTables} tables */
-export async function farkleAdviser(data, tables) {
-  const offers = 1 + Math.max(...data.book.phases.map(({ offer }) => offer));
-  const duel = tables.duel && (await duelAppraiser(data.book.house, offers, tables.duel));
-  return new FarkleAdviser(data, tables, duel);
+/** @param {PageData} data @param {FarkleBook} book @param {number} players @param {Solutions} solutions */
+export function farkleAdviser(data, book, players, solutions) {
+  const tables = solutions.kept("turns", data.inputs);
+  return tables ? new FarkleAdviser(data, book, players, solutions, tables) : null;
 }

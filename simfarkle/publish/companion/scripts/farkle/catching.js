@@ -1,8 +1,9 @@
 /** What a lead is worth in a final round, as in `farkle/value/value_function.py`. */
 
 import { leaders, sum } from "../shared/numbers.js";
+import { anyoneFinished, endTurn, isLastTurn } from "./house.js";
 
-/** @import { Aftermath, Appraiser, Catching, House, Scene } from "./types" */
+/** @import { Aftermath, Appraiser, Catching, House, Scene, Worths } from "./types" */
 
 /** @template T @param {T[]} byDeficit @param {number} deficit */
 function at(byDeficit, deficit) {
@@ -17,9 +18,9 @@ export function catchChance(catching, score, leader) {
 /**
  * The mover's chances after a turn that ends the game, or leaves only last turns.
  * @param {House} house @param {Catching} catching @param {Aftermath} after @param {number} level
- * @param {Appraiser} appraiser
+ * @param {Appraiser["lastPresses"]} lastPresses
  */
-export function finishWorths(house, catching, { next, score, over, mayPress }, level, appraiser) {
+export function finishWorths(house, catching, { next, score, over, mayPress }, level, lastPresses) {
   if (next.scores.some((other) => other > score)) return [0];
   let holds = 1 / leaders(next.scores).length;
   if (over) return [holds];
@@ -28,9 +29,19 @@ export function finishWorths(house, catching, { next, score, over, mayPress }, l
   const fresh = catchChance(catching, follower, score);
   if (!mayPress) return [holds * (1 - fresh)];
   const presses =
-    appraiser.lastPresses?.(next, level) ??
-    at(catching.pressing, score - follower - level * house.step);
+    lastPresses?.(next, level) ?? at(catching.pressing, score - follower - level * house.step);
   return [fresh, ...presses].map((caught) => holds * (1 - Math.max(fresh, caught)));
+}
+
+/** @param {House} house @param {Catching} catching @param {Scene} scene @param {Appraiser} appraiser @param {number} top
+ * @returns {Worths} */
+export function winWorths(house, catching, scene, appraiser, top) {
+  const usual = isLastTurn(scene) ? null : appraiser.worths(scene, top);
+  return (ending, level) => {
+    const after = endTurn(house, scene, ending, level);
+    if (usual && !after.over && !anyoneFinished(after.next)) return usual(ending, level);
+    return finishWorths(house, catching, after, level, appraiser.lastPresses);
+  };
 }
 
 /** Of the players after the mover, should the mover not win. @param {Catching} catching @param {Scene} scene */

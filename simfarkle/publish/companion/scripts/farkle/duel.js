@@ -1,13 +1,13 @@
 /** Two players' exact chances between turns. What a press adds is read between knots. */
 
 import { upTo } from "../shared/numbers.js";
-import { chanceOf, unpack } from "../shared/packing.js";
+import { chanceOf } from "../shared/packing.js";
 import { endTurn } from "./house.js";
 
-/** @import { Appraiser, DuelTables, House, Scene } from "./types" */
+/** @import { Appraiser, DuelTables, House, LastTurnTables, Scene } from "./types" */
 
 /** The knots on either side, each with its weight. @param {number[]} knots @param {number} value */
-function around(knots, value) {
+export function around(knots, value) {
   const above = knots.findIndex((knot) => knot >= value);
   const high = above < 0 ? knots.length - 1 : above;
   if (above <= 0 || knots[high] === value) return [[high, 1]];
@@ -18,12 +18,27 @@ function around(knots, value) {
   ];
 }
 
-/** @param {House} house @param {number} offers @param {DuelTables} tables @returns {Promise<Appraiser>} */
-export async function duelAppraiser(house, offers, tables) {
-  const texts = [tables.wins, tables.gains, tables.last_turns];
-  const [wins, gains, lastTurns] = await Promise.all(texts.map(unpack));
+/** @param {House} house @param {number} offers @param {LastTurnTables} tables
+ * @returns {(scene: Scene, level: number) => number[]} */
+export function lastPressesIn(house, offers, { last_levels: listed, period, last_turns }) {
+  const size = house.target - house.floor;
+  return ({ scores: [own, other] }, level) => {
+    const row =
+      listed[level] === level
+        ? level
+        : listed.findLastIndex((each) => (each - level) % period === 0);
+    const first = (Number(own > 0) * listed.length + row) * offers;
+    const lead = other - own - level * house.step;
+    return upTo(offers).map((offer) =>
+      chanceOf(last_turns[(first + offer) * 2 * size + size + lead]),
+    );
+  };
+}
+
+/** @param {House} house @param {number} offers @param {DuelTables} tables @returns {Appraiser} */
+export function duelAppraiser(house, offers, tables) {
   const [size, streaks] = [house.target - house.floor, Math.max(house.streak, 1)];
-  const { scores: knots, levels } = tables;
+  const { wins, gains, scores: knots, levels } = tables;
   const block = knots.length ** 2 * levels.length;
 
   /** @param {Scene} scene */
@@ -51,24 +66,8 @@ export async function duelAppraiser(house, offers, tables) {
     return added;
   }
 
-  /** @param {Scene} scene @param {number} level */
-  function lastPresses({ scores: [own, other] }, level) {
-    const { last_levels: listed, period } = tables;
-    const row =
-      listed[level] === level
-        ? level
-        : listed.findLastIndex((each) => (each - level) % period === 0);
-    const [first, lead] = [
-      (Number(own > 0) * listed.length + row) * offers,
-      other - own - level * house.step,
-    ];
-    return upTo(offers).map((offer) =>
-      chanceOf(lastTurns[(first + offer) * 2 * size + size + lead]),
-    );
-  }
-
   return {
-    lastPresses,
+    lastPresses: lastPressesIn(house, offers, tables),
     error: 0,
     moveError: 0,
     odds: () => [1],

@@ -1,8 +1,8 @@
-/** What may follow a keep, and what a turn's end does to the game: the only rules in the page. */
+/** What may follow a keep, and what a turn's end does to the game: the twin of `farkle/model/state.py`. */
 
 import { sorted } from "../shared/words.js";
 
-/** @import { Aftermath, FarkleBook, House, Phase, Scene, Spot } from "./types" */
+/** @import { Aftermath, FarkleBook, House, Phase, Scene, Span, Spot } from "./types" */
 
 /** @param {Phase} phase @param {number} level */
 export function mayBank(phase, level) {
@@ -17,6 +17,24 @@ export function roomAt(house, scene) {
 /** @param {Scene} scene */
 export function isLastTurn({ lastTurns, scores }) {
   return lastTurns > 0 && lastTurns <= scores.length;
+}
+
+/** Whether some player has no turn left. @param {Scene} scene */
+export function anyoneFinished({ lastTurns, scores }) {
+  return lastTurns > 0 && lastTurns < scores.length;
+}
+
+/** How far a turn is solved: a horizon past what is reached or needed.
+ * @param {FarkleBook} book @param {Scene} scene @param {number} reached @param {number} horizon @returns {Span} */
+export function spanOf({ house, gate }, scene, reached, horizon) {
+  const behind = Math.floor((Math.max(...scene.scores) - scene.scores[0]) / house.step) + 1;
+  const needed = scene.lastTurns ? Math.min(behind, reached + 2 * horizon) : 0;
+  const room = roomAt(house, scene);
+  return {
+    top: Math.min(Math.max(reached, gate, needed) + horizon, room),
+    room,
+    opened: scene.scores[0] > 0,
+  };
 }
 
 /** Whether the opening lets the first of these players press. @param {House} house @param {number[]} scores */

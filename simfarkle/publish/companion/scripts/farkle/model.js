@@ -7,6 +7,7 @@ import { catchChance } from "./catching.js";
 
 const STEEPNESS = 2;
 const FURTHEST_BEHIND = 8;
+const IN_ROUNDS = 0.45;
 
 /** @param {number[]} weights @param {number[]} inputs */
 function dot(weights, inputs) {
@@ -31,21 +32,31 @@ export function outputs(network, features) {
  * Each player's features, and the mover's once more with those of an offer of so many units.
  * @param {House} house @param {Model} model @param {Catching} catching @param {Scene} scene @param {number} offer
  */
-export function describe(house, model, catching, { scores, streaks, place }, offer) {
-  /** @param {number} score @param {number} headStart */
-  function distanceFrom(score, headStart) {
-    const turns = (house.target - score) / model.mean_turn + 0.5 + headStart;
+export function describe(house, model, catching, { scores, streaks, place, lastTurns }, offer) {
+  const players = scores.length;
+  const [goal, roundsLeft] = [
+    house.rounds ? Math.max(...scores) : house.target,
+    Math.sqrt(lastTurns / players),
+  ];
+  const turnsOf = (/** @type {number} */ player) => Math.ceil((lastTurns - player) / players);
+  /** @param {number} score @param {number} player */
+  function distanceFrom(score, player) {
+    const gone = score / model.mean_turn - (score > 0 ? 0 : model.opening_turns);
+    if (house.rounds) return (-IN_ROUNDS * (gone + turnsOf(player))) / roundsLeft;
+    const turns = house.target / model.mean_turn - gone + 0.5 + player / players;
     return turns > 0.25 ? Math.sqrt(turns) : 0.5 - Math.log(1.25 - turns);
   }
-  const players = scores.length;
-  const distances = scores.map((score, player) => distanceFrom(score, player / players));
+  const distances = scores.map(distanceFrom);
   const nearest = Math.min(...distances);
   const odds = distances.map((distance) => Math.exp(STEEPNESS * (nearest - distance)));
   const total = sum(odds);
   const field = nearest - Math.log(total / players) / STEEPNESS;
   let stillOpen = 1;
   const each = scores.map((score, player) => {
-    const [finishes, open] = [catchChance(catching, score, house.target), stillOpen];
+    const [finishes, open] = [catchChance(catching, score, goal), stillOpen];
+    const toGo = house.rounds
+      ? [roundsLeft, Math.sqrt(turnsOf(player))]
+      : [field, distances[player]];
     const share = (/** @type {number} */ seats) =>
       odds[(player + seats + players) % players] / total;
     stillOpen *= 1 - finishes;
@@ -53,8 +64,8 @@ export function describe(house, model, catching, { scores, streaks, place }, off
       1,
       Math.min(distances[player] - field, FURTHEST_BEHIND),
       share(0),
-      2 / (1 + field),
-      2 / (1 + distances[player]),
+      2 / (1 + toGo[0]),
+      2 / (1 + toGo[1]),
       finishes,
       open,
       share(-1),
@@ -72,7 +83,7 @@ export function describe(house, model, catching, { scores, streaks, place }, off
     ...each[0],
     distances[0] - distanceFrom(scores[0] + offer, 0),
     (2 * offer) / (offer + model.mean_turn),
-    catchChance(catching, scores[0] + offer, house.target),
+    catchChance(catching, scores[0] + offer, goal),
   ];
   return { each, offered };
 }

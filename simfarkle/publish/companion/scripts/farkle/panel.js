@@ -6,12 +6,12 @@ import { openDecision } from "../shared/judging.js";
 import { upTo } from "../shared/numbers.js";
 import { button, fieldOf, tag } from "../shared/view.js";
 import { diceCount, whole } from "../shared/words.js";
-import { isLastTurn, isOpenToPress, roomAt } from "./house.js";
-import { scorelessEndings } from "./results.js";
+import { firstPhase, isLastTurn, mayBank, roomAt } from "./house.js";
+import { checkFollows, scorelessEndings } from "./results.js";
 
-/** @import { Controls, Entry, Panel } from "../shared/types" */
+/** @import { Controls, Draft, Entry, Panel } from "../shared/types" */
 /** @import { FarkleTable } from "./table.js" */
-/** @import { FarkleDecision, FarkleMove } from "./types" */
+/** @import { FarkleDecision, FarkleMove, FarkleTurn } from "./types" */
 
 const KEYS = [..."1230456", "00", ..."789", "50"];
 const MOST_DIGITS = 7;
@@ -57,22 +57,65 @@ function pressButtons(controls, { moves }) {
  * @param {Controls<FarkleTable>} controls @param {Entry} entry */
 function endWith({ table, play, rewrite }, entry) {
   const { at, decisions } = table.turn;
-  if (entry.action === "farkle" && table.due) play(entry);
-  else rewrite(at + Number(decisions[0]?.roll === "" && decisions[0].made >= 0), entry);
+  if (entry.action === "farkle" && table.due) return play(entry);
+  const pressed = Number(decisions[0]?.roll === "" && decisions[0].made >= 0);
+  const check = () =>
+    entry.action === "bank" && entry.points && checkFollows(table.book, table.turn, entry);
+  rewrite(at + pressed, [entry], check);
 }
 
 /** @param {Controls<FarkleTable>} controls */
-function leftToPress({ table, draft, sketch, names }) {
-  const { phases, house } = table.book;
-  const counts = upTo(phases[0].dice).filter((left) => phases[left].offer >= 0);
-  const others = table.turn.scene.scores.slice(1);
-  if (names.length < 2 || !counts.length || !isOpenToPress(house, others)) return null;
-  const choices = counts.map((left) => {
+function diceLeft({ table, draft, sketch }) {
+  const { phases } = table.book;
+  const choices = upTo(phases[0].dice).map((fewer) => {
+    const left = (fewer + 1) % phases[0].dice;
     const [chosen, dice] = [draft.leaving === left, phases[left].dice];
     const props = { "aria-pressed": String(chosen), "aria-label": `Leaving ${diceCount(dice)}` };
     return button("", () => sketch({ leaving: chosen ? null : left }), String(dice), props);
   });
-  return tag("div.leaving", {}, tag("small", {}, "Dice left to press"), choices);
+  return tag("div.leaving", {}, tag("small", {}, "Dice left to roll"), choices);
+}
+
+/** Where the last bank was typed without its dice, the next player may still say. @param {Controls<FarkleTable>} controls */
+function latePress({ table, rewrite }) {
+  const { turn, entries, book } = table;
+  if (!turn.mayHaveOffer || turn.at < entries.length) return null;
+  const [bank, counts] = [entries[turn.at - 1], upTo(book.phases[0].dice)];
+  const choices = counts
+    .filter((left) => book.phases[left].offer >= 0)
+    .map((leaving) => {
+      const { dice } = book.phases[leaving];
+      const props = { "aria-label": `Offered ${diceCount(dice)}` };
+      return button("", () => rewrite(turn.at - 1, [{ ...bank, leaving }]), String(dice), props);
+    });
+  return tag("div.leaving", {}, tag("small", {}, `Press ${whole(bank.points ?? 0)} with`), choices);
+}
+
+/** The turn with a choice between banking what has been typed and rolling the dice left.
+ * @param {FarkleTable} table @param {Draft} draft @returns {FarkleTurn | null} */
+export function typedTurn({ book, turn }, { points, leaving }) {
+  const level = Number(points) / book.step;
+  if (
+    leaving === null ||
+    !Number.isInteger(level) ||
+    !level ||
+    level >= roomAt(book.house, turn.scene)
+  )
+    return null;
+  const qualified =
+    book.phases.length > 2 * book.unopened && level * book.step >= book.rules.opening;
+  const phase = firstPhase(book, turn.scene) * (qualified ? 2 : 1) + leaving;
+  const bank = { entry: { action: "bank", points: Number(points), leaving }, action: "bank" };
+  const moves = [
+    ...(mayBank(book.phases[phase], level)
+      ? [{ ...bank, words: `bank ${whole(Number(points))}` }]
+      : []),
+    ...(level >= book.phases[phase].roll_from
+      ? [{ entry: {}, action: "roll", words: `roll ${diceCount(book.phases[phase].dice)}` }]
+      : []),
+  ].map((move) => ({ ...move, level, phase }));
+  const decision = { at: turn.at, roll: "typed", situation: "", moves, made: -1, from: turn.spot };
+  return moves.length ? { ...turn, decisions: [decision] } : null;
 }
 
 /** @param {Controls<FarkleTable>} controls @returns {Pick<Panel, "tray" | "body">} */
@@ -85,7 +128,7 @@ function resultKeys(controls) {
     endWith(controls, { action: "bank", points, leaving: draft.leaving ?? undefined });
   const field = tag("input.points", {
     "aria-label": "Points banked",
-    placeholder: "Points banked",
+    placeholder: table.turn.spot.level ? "The whole turn's points" : "Points banked",
     inputmode: "none",
     autocomplete: "off",
     "data-first": true,
@@ -99,12 +142,13 @@ function resultKeys(controls) {
     button("", () => endWith(controls, { action }), ENDING_LABELS[action]),
   );
   const body = [
+    latePress(controls),
     tag(
       "div.keys",
       {},
-      KEYS.map((key) => button("", () => typed(draft.points + key), key)),
+      KEYS.map((key) => button("", () => typed(draft.points + key), key, { "data-repeats": true })),
     ),
-    leftToPress(controls),
+    diceLeft(controls),
     tag("div.row", {}, endings, button(".main", bank, points ? `Bank ${whole(points)}` : "Bank")),
   ];
   return { tray: field, body };
@@ -131,7 +175,7 @@ function whatIsNeeded(table) {
   if (book.house.exact) return `exactly ${points(roomAt(book.house, turn.scene))} to go`;
   const behind = Math.max(...scores) - scores[0];
   if (isLastTurn(turn.scene)) return behind ? `last turn, ${points(behind)} behind` : "last turn";
-  return scores[0] <= 0 && book.opening ? `opens with ${whole(book.opening)}` : "";
+  return scores[0] <= 0 && book.rules.opening ? `opens with ${whole(book.rules.opening)}` : "";
 }
 
 /** @param {FarkleTable} table */
@@ -148,7 +192,7 @@ export function farklePanel(controls) {
   const status = [total, roundInWords(table), whatIsNeeded(table)].filter(Boolean).join(" · ");
   if (decision?.roll === "") return { status, tray: [], body: pressButtons(controls, decision) };
   if (settings.input === "result" && active) return { status, ...resultKeys(controls) };
-  if (!decision) return { status, body: betweenRolls(controls) };
+  if (!decision) return { status, body: [betweenRolls(controls), active && latePress(controls)] };
   return {
     status,
     hint: "Choose a keep, and what to do next.",

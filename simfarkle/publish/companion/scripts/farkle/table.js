@@ -21,7 +21,7 @@ export class FarkleTable {
   constructor(book, players) {
     const zeros = upTo(players).fill(0);
     this.book = book;
-    const lastTurns = (book.house.rounds ?? 0) * players;
+    const lastTurns = book.house.rounds * players;
     this.turn = this.#begin({ scores: zeros, streaks: zeros, place: 0, lastTurns }, null);
   }
 
@@ -53,7 +53,17 @@ export class FarkleTable {
     const [seat, at] = [this.turns.length % scene.scores.length, this.entries.length];
     const spot = { level: 0, phase: firstPhase(this.book, scene) };
     const offer = left && { level: left.level, phase: spot.phase + left.phase };
-    const start = { seat, at, scene, offer, spot, misses: 0, ending: "", noted: false };
+    const start = {
+      seat,
+      at,
+      scene,
+      offer,
+      spot,
+      misses: 0,
+      ending: "",
+      noted: false,
+      mayHaveOffer: false,
+    };
     if (!offer) return { ...start, decisions: [] };
     const moves = [
       { entry: { press: true }, words: "press", action: "roll", ...offer },
@@ -88,7 +98,7 @@ export class FarkleTable {
     this.entries.push({ roll });
     const missed = due === 1 && !book.keeps[roll].length;
     turn.misses = missed ? turn.misses + 1 : 0;
-    if (!missed || turn.misses === book.tries) this.#weigh(roll);
+    if (!missed || turn.misses === book.rules.last_die_tries) this.#weigh(roll);
   }
 
   /** @param {string} roll */
@@ -167,6 +177,7 @@ export class FarkleTable {
     const left = { level: turn.spot.level, phase: (offer + 1) % book.phases[0].dice };
     this.turns.push(Object.assign(turn, { ending, noted }));
     this.turn = this.#begin(next, mayPress && spareDiceKnown && offer >= 0 ? left : null);
+    this.turn.mayHaveOffer = mayPress && !spareDiceKnown && book.rules.press;
     if (over) this.winners = ending === "win" ? [turn.seat] : leaders(this.scores);
   }
 
@@ -175,7 +186,7 @@ export class FarkleTable {
     const [last, { misses, decisions, seat }] = [this.turns.at(-1), this.turn];
     const made = decisions.findLast((decision) => decision.made >= 0);
     if (misses)
-      return `${this.entries.at(-1)?.roll} misses. Try ${misses + 1} of ${this.book.tries}.`;
+      return `${this.entries.at(-1)?.roll} misses. Try ${misses + 1} of ${this.book.rules.last_die_tries}.`;
     if (made) {
       const hot = made.roll && this.diceIn(this.turn.spot) === this.book.phases[0].dice;
       return `${hot ? "Hot dice! " : ""}${names[seat]} chose to ${made.moves[made.made].words}.`;
@@ -187,7 +198,7 @@ export class FarkleTable {
   #outcome(turn) {
     const roll = turn.noted ? ` with ${spaced(turn.decisions.at(-1)?.roll ?? "")}` : "";
     if (turn.ending === "win") return `won at once${roll}`;
-    if (turn.ending === "stop") return "could neither bank nor roll";
+    if (turn.ending === "stop") return turn.noted ? "could neither bank nor roll" : "had no score";
     if (turn.ending === "bank") {
       const begins = isLastTurn(this.turn.scene) && !isLastTurn(turn.scene);
       return `banked ${this.totalAt(turn.spot)}${begins ? ", and the last turns begin" : ""}`;

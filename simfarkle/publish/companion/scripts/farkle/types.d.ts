@@ -13,9 +13,8 @@ export interface House {
   penalty: number;
   floor: number;
   points: number;
-  /** Books that were saved before these two rules lack them. */
-  press_own?: number;
-  rounds?: number;
+  press_own: number;
+  rounds: number;
 }
 
 /** As `PHASE` in `farkle/model/graph.py`. */
@@ -30,31 +29,50 @@ export interface Phase {
   offer: number;
 }
 
-export interface FarkleBook extends Book {
+export interface Compiled {
   house: House;
   step: number;
-  tries: number;
-  opening: number;
-  most_points: number;
+  /** The level from which every total is treated alike. */
+  gate: number;
   phases: Phase[];
   unopened: number;
   /** By sorted roll: each keep's dice, the levels gained, and the next phase from each stage. */
   keeps: Record<string, [string, number, ...number[]][]>;
   winning_rolls: string[];
-  /** Two hex digits for each level: a bit for each number of dice that a bank there can leave. */
-  bank_ways: string;
 }
 
-export interface Graph {
-  first_class: number[];
-  stop_class: number[];
-  class_chance: number[];
-  class_wins: boolean[];
-  keep_start: number[];
-  keep_gain: number[];
-  keep_phase: number[];
-  gate: number;
-  horizon: number;
+export interface FarkleBook extends Book, Compiled {}
+
+/** What each end of a turn is worth, and what a solve makes of that. */
+export interface Endings {
+  /** `[level, 1 + offer]`, where the first column leaves nothing to press. */
+  bank: Float64Array;
+  farkle: number;
+  stop: number;
+  /** `[level, phase]`: of rolling there, and of having kept to there. */
+  roll: Float64Array;
+  after: Float64Array;
+}
+
+/** A turn ends at the level `top`, and no keep may pass `room`. */
+export interface Span {
+  top: number;
+  room: number;
+  opened: boolean;
+}
+
+/** The network that writes a `Model`, and the constants of its error. See `tables.py`. */
+export interface Writer {
+  /** In half precision, array by array. */
+  weights: Uint16Array;
+  /** Its inputs, the units of each hidden layer, and its outputs. */
+  sizes: number[];
+  features: number;
+  offer_traits: number;
+  probes: number;
+  gaps: number[];
+  least_error: number;
+  error_by_move: number;
 }
 
 export interface Network {
@@ -69,6 +87,7 @@ export interface Model {
   strength: Network;
   press: Network;
   mean_turn: number;
+  opening_turns: number;
   sway: number[];
   error: number;
   move_error: number;
@@ -79,26 +98,31 @@ export interface Catching {
   pressing: number[][];
 }
 
-export interface DuelTables {
-  wins: string;
-  scores: number[];
-  levels: number[];
-  /** `[place, streak, offer, own score, banker's score, level]`, the last three at knots. */
-  gains: string;
+export interface LastTurnTables {
   /** The last `period` of these stand for all that are not listed. */
   last_levels: number[];
   period: number;
   /** `[opened, level, offer, the banker's old lead + the count of scores]` */
-  last_turns: string;
+  last_turns: Uint16Array;
 }
 
-export interface FarkleTables {
-  graph: Graph;
+export interface DuelTables extends LastTurnTables {
+  wins: Uint16Array;
+  scores: number[];
+  levels: number[];
+  /** `[place, streak, offer, own score, banker's score, level]`, the last three at knots. */
+  gains: Uint16Array;
+}
+
+export interface TurnTables {
+  /** How many levels ahead advice looks; and the same for work that solves many turns. */
+  horizon: number;
+  short: number;
   streak_costs: number[];
   limits: number[];
-  duel: DuelTables | null;
-  models: Record<number, Model>;
   catching: Catching;
+  /** By the number of players. */
+  models: Record<number, Model>;
 }
 
 /** A game between turns. Its lists start with the player to move. */
@@ -139,6 +163,8 @@ export interface FarkleTurn extends Turn<FarkleDecision> {
   /** The tries of a lone die that have missed. */
   misses: number;
   ending: string;
+  /** The bank before may be pressed, but nobody has said with how many dice. */
+  mayHaveOffer: boolean;
 }
 
 /** The mover's worth after an ending: first with nothing left to press, then by offer. */

@@ -26,17 +26,20 @@ export function moveButton({ play, active, advice }, move, label, hasRoom = true
 }
 
 /** @param {Controls} controls @param {Advice} advice */
-export function bestMove({ play }, { outlook, ranked }) {
+export function bestMove({ play }, { outlook, ranked, isAside }) {
   const [best, second] = ranked;
   const isSettled = outlook.aim === "wins" && Math.min(best.value, 1 - best.value) < 1e-9;
   const close = second && !isSettled && !isMistake(outlook, second.loss) ? " · a close call" : "";
   const worth = `${outlook.error && !isSettled ? "about " : ""}${amount(outlook.aim, best.value)} ${outlook.meaning}`;
   const label = [tag("b", {}, capital(best.move.words)), " ", tag("small", {}, worth + close)];
-  return button(".best.advice", () => play(best.move.entry), label, { "data-first": true });
+  return button(".best.advice", () => play(best.move.entry), label, {
+    "data-first": true,
+    disabled: isAside,
+  });
 }
 
 /** @param {Controls} controls @param {Advice} advice */
-export function allMoves({ play }, { outlook, ranked }) {
+export function allMoves({ play }, { outlook, ranked, isAside }) {
   const rows = ranked.map(({ move, value, loss }) => {
     const figures = [
       tag("b", {}, amount(outlook.aim, value)),
@@ -46,7 +49,7 @@ export function allMoves({ play }, { outlook, ranked }) {
     return tag(
       "li",
       {},
-      button("", () => play(move.entry), label),
+      button("", () => play(move.entry), label, { disabled: isAside }),
     );
   });
   return tag("ol.ranking", { "aria-label": `Every move, by ${outlook.meaning}` }, rows);

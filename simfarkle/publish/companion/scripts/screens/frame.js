@@ -31,19 +31,42 @@ export function refusal(app) {
   return tag("p.refusal", { role: "alert" }, app.refusal);
 }
 
+/** @param {App} app */
+export function notice(app) {
+  return tag("p.notice", { role: "status" }, app.notice);
+}
+
+/** A form's value, and how to change it. @template T @param {App} app @param {string} name @param {() => T} initial
+ * @returns {[T, (value: T) => void]} */
+export function field(app, name, initial) {
+  /** @param {T} value */
+  const update = (value) =>
+    app.attempt(() => {
+      app.fields[name] = JSON.stringify(value);
+    });
+  return [app.fields[name] ? JSON.parse(app.fields[name]) : initial(), update];
+}
+
+export const AS_TYPED = {
+  autocapitalize: "off",
+  autocomplete: "off",
+  autocorrect: "off",
+  spellcheck: "false",
+};
+
 /** @param {App} app @param {string} name @param {string} label @param {string} initial */
 export function textArea(app, name, label, initial = "") {
-  const oninput = (/** @type {Event} */ event) => {
-    app.fields[name] = fieldOf(event).value;
-  };
-  const asTyped = { autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+  const oninput = (/** @type {Event} */ event) =>
+    app.attempt(() => {
+      app.fields[name] = fieldOf(event).value;
+    });
   const value = app.fields[name] ?? initial;
-  return tag("label", {}, label, tag("textarea", { rows: 4, value, oninput, ...asTyped }));
+  return tag("label", {}, label, tag("textarea", { rows: 4, value, oninput, ...AS_TYPED }));
 }
 
 /**
  * @template {string} T
- * @param {string} legend @param {Record<T, string>} labels @param {T} chosen @param {(value: T) => void} choose
+ * @param {View} legend @param {Record<T, string>} labels @param {T} chosen @param {(value: T) => void} choose
  */
 export function choices(legend, labels, chosen, choose) {
   const values = /** @type {T[]} */ (Object.keys(labels));

@@ -1,29 +1,33 @@
 /** Every game that this browser keeps. */
 
 import { button, tag } from "../shared/view.js";
-import { listed, refusalOf, whole } from "../shared/words.js";
-import { page, refusal } from "./frame.js";
+import { counted, listed, refusalOf, whole } from "../shared/words.js";
+import { download, fileField, stamp } from "./files.js";
+import { notice, page, refusal } from "./frame.js";
 
 /** @import { App } from "../shared/app.js" */
 /** @import { SavedGame, View } from "../shared/types" */
+
+const MOST_MEGABYTES = 20;
 
 /** @param {App} app @param {SavedGame} saved */
 function summary(app, saved) {
   const { table, names, book } = app.open(saved);
   const scores = table.scores.map((score, seat) => `${names[seat]} ${whole(score)}`).join(", ");
   const winners = listed(table.winners.map((seat) => names[seat]));
-  const state = winners ? `Won by ${winners}` : `${names[table.turn.seat]} to play`;
+  const outcome = `${table.winners.length > 1 ? "A tie between" : "Won by"} ${winners}`;
+  const state = winners ? outcome : "Under way";
   const date = new Date(saved.changed).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  const about = [state, date, book.id !== app.data.book.id && `other rules: ${book.label}`];
+  const about = [state, date, book.label];
   return tag(
     "a.button",
     { href: `#play/${saved.id}` },
     tag("b", {}, scores),
     " ",
-    tag("small", {}, about.filter(Boolean).join(" · ")),
+    tag("small", {}, about.join(" · ")),
   );
 }
 
@@ -43,6 +47,27 @@ function row(app, saved) {
 }
 
 /** @param {App} app */
+function backups(app) {
+  const save = () => download(`simfarkle-backup-${stamp(Date.now())}.json`, app.shelf.backup());
+  /** @param {string} text */
+  function restore(text) {
+    app.notice = `The backup had ${counted(app.shelf.restore(text), "game")} that this browser lacked.`;
+  }
+  return tag(
+    "section",
+    {},
+    tag(
+      "p.note",
+      {},
+      "Games and rules are kept in this browser only. A backup holds all of this site's.",
+    ),
+    button("", save, "Save a backup"),
+    fileField(app, "Restore a backup", MOST_MEGABYTES, restore),
+    notice(app),
+  );
+}
+
+/** @param {App} app */
 export function gamesScreen(app) {
   const restore = () =>
     app.attempt(() => {
@@ -56,7 +81,7 @@ export function gamesScreen(app) {
       "nav.row",
       {},
       tag("a.button.main", { href: "#new" }, "New game"),
-      tag("a.button", { href: "#open" }, "Open a record"),
+      app.game.dice && tag("a.button", { href: "#open" }, "Open a record"),
     ),
     refusal(app),
     tag(
@@ -69,11 +94,8 @@ export function gamesScreen(app) {
       {},
       app.shelf.games().map((saved) => row(app, saved)),
     ),
-    tag(
-      "p.note",
-      {},
-      "Games are kept in this browser only. Save a record to keep one for good. ",
-      tag("a", { href: `${name}.html` }, `${title} strategy and charts`),
-    ),
+    backups(app),
+    tag("p.note", { role: "status" }, app.offline),
+    tag("a.button", { href: `${name}.html` }, `${title} strategy and charts`),
   );
 }

@@ -20,7 +20,7 @@ export function useKey(app, { key, target, ctrlKey, metaKey, altKey, shiftKey })
     document.querySelector("button.ask")?.dispatchEvent(new Event("click"));
   else {
     // The digit then lands in the field.
-    if (/^\d$/.test(key)) document.querySelector("input")?.focus();
+    if (/^[\d-]$/.test(key)) document.querySelector("input")?.focus();
     return false;
   }
   return true;

@@ -3,8 +3,9 @@
 import { openDecision, rank } from "../shared/judging.js";
 import { upTo } from "../shared/numbers.js";
 import { button, tag } from "../shared/view.js";
-import { counted, diceCount, listed, spaced, whole } from "../shared/words.js";
+import { counted, diceCount, listed, percent, spaced, toldApart, whole } from "../shared/words.js";
 import { allMoves, bestMove, mistake } from "./advice.js";
+import { cardLink } from "./card.js";
 import { die } from "./dice.js";
 import { warning } from "./frame.js";
 import { scoreboard } from "./scoreboard.js";
@@ -13,28 +14,60 @@ import { scoreboard } from "./scoreboard.js";
 /** @import { Session } from "../shared/session.js" */
 /** @import { Controls, Panel, View } from "../shared/types" */
 
+const LONGEST_TITLE = 16;
+
+/** The turn that advice would be about, if it has a choice. @param {Session} session */
+function turnToAdvise({ game, table, saved }) {
+  const decision = openDecision(table.turn);
+  if (saved.settings.input !== "result" || decision?.roll === "") return decision && table.turn;
+  return game.dice?.typedTurn?.(table, saved.draft);
+}
+
+/** @param {App} app @param {Session} session */
+function adviceNow(app, session) {
+  const [turn, { adviser, table, saved }] = [turnToAdvise(session), session];
+  const decision = turn && openDecision(turn);
+  const wanted = !session.computer() && (saved.settings.advice === "always" || app.asked);
+  if (!wanted || !adviser || !turn || !decision) return null;
+  const { outlook, ranked } = rank(adviser.advise(turn), decision);
+  const order = ranked.map(({ move }) => decision.moves.indexOf(move));
+  return { outlook, ranked, why: outlook.why?.(decision, order), isAside: turn !== table.turn };
+}
+
 /** @param {App} app @param {Session} session @returns {Controls} */
 function controlsOf(app, session) {
-  const { table, names, saved, adviser } = session;
-  const [active, decision] = [!session.computer(), openDecision(table.turn)];
-  const wanted = saved.settings.advice === "always" || app.asked;
-  const shown =
-    active &&
-    wanted &&
-    adviser &&
-    decision &&
-    !(saved.settings.input === "result" && decision.roll);
+  const { table, names, saved } = session;
   return {
     table,
     names,
-    active,
+    active: !session.computer(),
     draft: saved.draft,
     settings: saved.settings,
-    advice: shown ? rank(adviser.advise(table.turn), decision) : null,
-    play: (entry) => app.change(() => session.play(entry)),
-    rewrite: (at, entry) => app.change(() => session.play(entry, at)),
+    advice: adviceNow(app, session),
+    play: (entry) => app.change(() => session.play([entry])),
+    rewrite: (at, entries, check) =>
+      app.change(() => {
+        check?.();
+        return session.play(entries, at);
+      }),
     sketch: (draft) => app.change(() => session.sketch(draft)),
   };
+}
+
+/** Work on a second thread, and what the advice aims at meanwhile. @param {App} app @param {Session} session */
+function working(app, { adviser, book, game, saved }) {
+  const { progress } = app.solutionsFor(book);
+  if (
+    progress === null ||
+    !game.dice ||
+    (saved.settings.advice === "never" && !saved.settings.chances)
+  )
+    return "";
+  const meanwhile = adviser
+    ? "Until then, it plays for the win by an estimate."
+    : "Play on meanwhile.";
+  const done = progress ? `: ${percent(progress)}` : "";
+  return `Working out ${adviser ? "exact" : "the"} advice${done}. ${meanwhile}`;
 }
 
 /** The roll, or as much of it as is in. A tap takes a die out again. @param {Controls} controls @param {string} kept */
@@ -77,6 +110,7 @@ function pad(app, session) {
   const faces = [..."123456"].map((face) =>
     button(".face", () => app.change(() => session.tap(face)), die(face), {
       "aria-label": `Enter ${face}`,
+      "data-repeats": true,
       "aria-disabled": !table.due && "true",
     }),
   );
@@ -90,6 +124,7 @@ function inputSwitch(app, session) {
   const choose = () => app.change(() => session.setUp({ ...saved.settings, input }));
   const label = input === "dice" ? "Enter dice" : "Just the result";
   return (
+    session.game.dice &&
     saved.settings.input !== "rolled" &&
     !session.computer() &&
     !table.winners.length &&
@@ -98,33 +133,40 @@ function inputSwitch(app, session) {
 }
 
 /** @param {App} app @param {Session} session @param {Controls} controls */
-function adviceSwitch(app, session, { advice, active, settings, table }) {
+function adviceSwitch(app, session, { advice, active, settings }) {
+  if (session.game.cards) return cardLink(app, session);
   if (settings.advice === "never") return null;
-  const decision = openDecision(table.turn);
+  const mayType = settings.input === "result" && session.game.dice?.typedTurn;
   const ask = () => {
     app.asked = advice && app.asked !== "all" ? "all" : "best";
     app.refusal = session.adviser ? "" : app.aboutAdvice(session);
+    if (!turnToAdvise(session))
+      app.refusal = "Type the turn's total so far, and tap the dice left to roll.";
     app.redraw();
   };
   const label = app.asked === "all" && advice ? "Fewer" : advice ? "All moves" : "Advice";
-  const disabled = !active || !decision || (settings.input === "result" && decision.roll !== "");
+  const disabled = !active || !(mayType || turnToAdvise(session));
   return button(".ask", ask, label, { disabled });
 }
 
-/** @param {Session} session @returns {Panel & { title: string }} */
-function ending({ table, names, saved }) {
+/** @param {Session} session @returns {Panel} */
+function ending({ game, table, names, saved }) {
   const title = `${listed(table.winners.map((seat) => names[seat]))} ${table.winners.length > 1 ? "tie" : "wins"}`;
-  const rounds = counted(Math.ceil(table.turns.length / names.length), "round");
+  const rounds = counted(
+    game.turnName ? table.turns.length : Math.ceil(table.turns.length / names.length),
+    game.round,
+  );
   const score = whole(table.scores[table.winners[0]]);
   const body = tag(
     "div.stack",
     {},
     tag("p.winner", {}, names.length > 1 ? `${title} with ${score}!` : `${score} points!`),
-    tag(
-      "a.button.main",
-      { href: `#review/${saved.id}`, "data-first": true },
-      "Luck, skill and the record",
-    ),
+    game.dice &&
+      tag(
+        "a.button.main",
+        { href: `#review/${saved.id}`, "data-first": true },
+        "Luck, skill and the record",
+      ),
     tag("a.button", { href: "#new" }, "Play again"),
   );
   return { title: "Game over", status: rounds, tray: [], body };
@@ -165,21 +207,35 @@ export function playScreen(app, session) {
   const { table, names, saved, game } = session;
   const [controls, over] = [controlsOf(app, session), table.winners.length > 0];
   const { advice, active } = controls;
-  const panel = over ? ending(session) : { title: names[table.turn.seat], ...game.panel(controls) };
-  const news = app.refusal || (active && panel.hint) || table.news(names);
+  const name = names[table.turn.seat];
+  const mover = name.length > LONGEST_TITLE ? toldApart(names)[table.turn.seat] : name;
+  const panel = over ? ending(session) : game.panel(controls);
+  const news =
+    app.refusal || app.notice || advice?.why || (active && panel.hint) || table.news(names);
   const afterwards = saved.settings.advice === "mistakes" && mistake(app, session);
   const ranking = advice && app.asked === "all" && allMoves(controls, advice);
-  const main = tag(
-    "main.play",
+  const board = scoreboard(app, session);
+  const standing = tag(
+    "div.standing",
     {},
-    scoreboard(session),
-    tag("p.news", { role: "status", class: app.refusal && "refusal" }, news),
+    board,
+    tag("p.working", {}, working(app, session)),
+    tag(
+      "p.news",
+      { role: "status", class: app.refusal ? "refusal" : news === advice?.why && "why" },
+      news,
+    ),
     tag("p.unseen", { role: "status" }, spokenDice(controls)),
     tag("div.tray", {}, panel.tray ?? usualTray(controls, panel.kept ?? "")),
     tag("div.counsel", { "aria-live": "polite" }, advice ? bestMove(controls, advice) : afterwards),
+  );
+  const main = tag(
+    "main.play",
+    {},
+    standing,
     tag("div.panel", { "data-key": `${saved.entries.length} ${!ranking}` }, ranking || panel.body),
     tag("div.pad", {}, !over && pad(app, session)),
     tag("div.bar", {}, bottomRow(app, session, controls, panel)),
   );
-  return [heading(session, panel.title, panel.status), warning(app), main];
+  return [heading(session, panel.title ?? mover, panel.status), warning(app), main];
 }

@@ -7,6 +7,7 @@ import { amount, cost, counted, listed, percent, whole } from "../shared/words.j
 import { lineChart } from "./chart.js";
 import { page } from "./frame.js";
 import { recordSection } from "./records.js";
+import { sheetScreen } from "./sheet.js";
 
 /** @import { App } from "../shared/app.js" */
 /** @import { Session } from "../shared/session.js" */
@@ -42,15 +43,19 @@ function accountCard(name, score, account, aim, players) {
     ["Luck", noted || luck ? `${luck < 0 ? "−" : "+"}${amount(aim, Math.abs(luck))}` : "Not noted"],
     [`Lost in ${counted(decisions, "decision")}`, amount(aim, loss)],
   ];
-  const worst = account.worst.slice(0, WORST).map(({ number, decision, made, best, mark }) => {
-    const where = `Round ${1 + Math.floor(number / players)}${mark && `, ${mark}`} (${cost(aim, made.loss)})`;
-    return tag(
-      "li",
-      {},
-      tag("b", {}, where),
-      `: ${decision.situation}, chose to ${made.move.words}; best was to ${best.move.words}.`,
-    );
-  });
+  const worst = account.worst
+    .slice(0, WORST)
+    .map(({ number, decision, made, best, mark, outlook }) => {
+      const lost =
+        cost(outlook.aim, made.loss) + (outlook.aim === aim ? "" : " of the chance of winning");
+      const where = `Round ${1 + Math.floor(number / players)}${mark && `, ${mark}`} (${lost})`;
+      return tag(
+        "li",
+        {},
+        tag("b", {}, where),
+        `: ${decision.situation}, chose to ${made.move.words}; best was to ${best.move.words}.`,
+      );
+    });
   return tag(
     "section.account",
     {},
@@ -111,6 +116,7 @@ function judgement(session, adviser) {
 
 /** @param {App} app @param {Session} session */
 export function reviewScreen(app, session) {
+  if (!app.game.dice) return sheetScreen(app, session);
   const { adviser, table } = session;
   const why = adviser ? "No turn has been played yet." : app.aboutAdvice(session);
   const body = adviser && table.turns.length ? judgement(session, adviser) : tag("p", {}, why);

@@ -29,7 +29,8 @@ const ADVICE = {
 
 /** Those of the last game. @param {App} app @returns {Settings} */
 export function usualSettings(app) {
-  return app.lastGame()?.saved.settings ?? { advice: "asked", chances: true, input: "dice" };
+  const input = app.game.dice ? "dice" : "result";
+  return app.lastGame()?.saved.settings ?? { advice: "asked", chances: true, input };
 }
 
 /** Whoever has no name gets a seat's. @param {Player[]} players */
@@ -48,8 +49,8 @@ export function checkedPlayers(players) {
   return named;
 }
 
-/** @param {Player[]} players @param {(players: Player[]) => void} update @param {boolean} mayReseat */
-export function playerFields(players, update, mayReseat) {
+/** @param {App} app @param {Player[]} players @param {(players: Player[]) => void} update @param {boolean} mayReseat */
+export function playerFields({ game }, players, update, mayReseat) {
   const rows = players.map((player, seat) => {
     const edit = (/** @type {keyof Player} */ key) => (/** @type {Event} */ event) =>
       update(players.with(seat, { ...player, [key]: fieldOf(event).value }));
@@ -67,11 +68,12 @@ export function playerFields(players, update, mayReseat) {
         "aria-label": `Name of ${who}`,
         oninput: edit("name"),
       }),
-      tag(
-        "select",
-        { value: player.computer, "aria-label": `Who plays ${who}`, onchange: edit("computer") },
-        kinds,
-      ),
+      game.dice &&
+        tag(
+          "select",
+          { value: player.computer, "aria-label": `Who plays ${who}`, onchange: edit("computer") },
+          kinds,
+        ),
       mayReseat && [
         button("", earlier, "↑", { "aria-label": `Move ${who} up`, disabled: !seat }),
         button("", () => update(players.toSpliced(seat, 1)), "×", {
@@ -87,11 +89,13 @@ export function playerFields(players, update, mayReseat) {
   return tag("fieldset", {}, tag("legend", {}, "Players, in turn order"), rows, more);
 }
 
-/** @param {Settings} settings @param {(settings: Settings) => void} update */
-export function settingFields(settings, update) {
+/** @param {App} app @param {Settings} settings @param {(settings: Settings) => void} update */
+export function settingFields({ game }, settings, update) {
   return [
-    choices("Dice", INPUTS, settings.input, (input) => update({ ...settings, input })),
-    choices("Advice", ADVICE, settings.advice, (advice) => update({ ...settings, advice })),
+    game.dice && [
+      choices("Dice", INPUTS, settings.input, (input) => update({ ...settings, input })),
+      choices("Advice", ADVICE, settings.advice, (advice) => update({ ...settings, advice })),
+    ],
     choices(
       "Chances of winning",
       { shown: "Shown", hidden: "Hidden" },

@@ -2,12 +2,12 @@
 
 import { turnText } from "../shared/records.js";
 import { button, tag } from "../shared/view.js";
-import { whole } from "../shared/words.js";
-import { page, refusal, textArea } from "./frame.js";
+import { listed, refusalOf, toldApart, whole } from "../shared/words.js";
+import { notice, page, refusal, textArea } from "./frame.js";
 
 /** @import { App } from "../shared/app.js" */
 /** @import { Session } from "../shared/session.js" */
-/** @import { View } from "../shared/types" */
+/** @import { Correction, View } from "../shared/types" */
 
 /** @param {string} corner @param {string[]} names @param {{ heading: string, cells: View[] }[]} rows @param {number[]} totals */
 export function scoreSheet(corner, names, rows, totals) {
@@ -19,7 +19,7 @@ export function scoreSheet(corner, names, rows, totals) {
       tag("th", { scope: "row" }, heading),
       cells.map((cell) => tag("td", {}, cell)),
     );
-  const headings = [corner, ...names].map((name) =>
+  const headings = [corner, ...toldApart(names)].map((name) =>
     tag("th", { scope: "col" }, tag("bdi", {}, name)),
   );
   const table = tag(
@@ -37,32 +37,55 @@ export function sheetScreen(app, { game, table, names, saved }) {
   return page(
     app,
     "Score sheet",
+    notice(app),
     game.sheet(table, names, (number) => `#turn/${saved.id}/${number}`),
     tag("p.note", {}, "Tap a score to see its turn, or to correct it."),
-    tag("a.button", { href: `#review/${saved.id}` }, "Luck, skill and the record"),
+    game.dice && tag("a.button", { href: `#review/${saved.id}` }, "Luck, skill and the record"),
   );
+}
+
+/** Every score that it would change, since a later turn may build on this one.
+ * @param {App} app @param {Session} session @param {Correction["turns"]} turns */
+function outcomeOf(app, session, turns) {
+  let words = "";
+  const why = refusalOf(() => {
+    const { scores } = app.open(session.correct(app.data, turns)).table;
+    const changes = session.table.scores.flatMap((before, seat) =>
+      before === scores[seat]
+        ? []
+        : `${session.names[seat]} from ${whole(before)} to ${whole(scores[seat])}`,
+    );
+    words = changes.length ? `This takes ${listed(changes)}.` : "This changes no total.";
+  });
+  return { words, why };
 }
 
 /** @param {App} app @param {Session} session */
 export function turnScreen(app, session) {
   const [{ game, table, names, saved }, { number }] = [session, app.route];
   if (!table.turns[number]) return sheetScreen(app, session);
-  const text = turnText(game, table, number);
-  const save = () => {
-    app.change(() => session.correct(app.data, number, app.fields.turn ?? text));
-    if (!app.refusal) app.go(`#sheet/${saved.id}`, true);
+  const text = turnText(game, table, number, names);
+  /** @type {Correction["turns"]} */
+  const typed = [[number, app.fields.turn ?? text]];
+  /** @param {Correction["turns"]} turns */
+  const saving = (turns) => () => {
+    const { words } = outcomeOf(app, session, turns);
+    app.change(() => session.correct(app.data, turns));
+    if (app.refusal) return;
+    app.go(`#sheet/${saved.id}`, true);
+    app.tell(`${words} Undo takes it back.`);
   };
-  const round = 1 + Math.floor(number / names.length);
+  const others = (game.corrections?.(table, number) ?? [])
+    .filter(({ turns }) => !refusalOf(() => session.correct(app.data, turns)))
+    .map(({ label, turns }) => button("", saving(turns), label));
   return page(
     app,
     "Correct a turn",
-    textArea(app, "turn", `${names[table.turns[number].seat]}, round ${round}`, text),
-    tag(
-      "p.note",
-      {},
-      `Write it with its dice, or as its result alone: ${game.examples}. Later turns stay as they are, and Undo takes this back.`,
-    ),
+    textArea(app, "turn", session.turnName(number), text),
+    tag("p.note", {}, `Write it as in ${game.examples}.`),
+    tag("p.notice", { role: "status" }, app.fields.turn && outcomeOf(app, session, typed).words),
     refusal(app),
-    button(".main", save, "Save the correction"),
+    button(".main", saving(typed), "Save the correction"),
+    tag("div.pairs", {}, others),
   );
 }

@@ -1,16 +1,26 @@
 /** The state that all screens share. The address says which screen is shown, so Back works. */
 
+import { libraryOf } from "./library.js";
+import { newMemory } from "./numbers.js";
 import { Session } from "./session.js";
 import { FORMAT, Shelf } from "./shelf.js";
+import { Solutions } from "./solutions.js";
 import { Refusal, refusalOf } from "./words.js";
 
-/** @import { Adviser, Game, PageData, SavedGame } from "./types" */
+/** @import { Adviser, Book, Game, PageData, SavedGame } from "./types" */
 
 export class App {
-  /** @type {Adviser | null} */
-  adviser = null;
-  /** Why no advice can be had, under the page's own rules. */
-  noAdvice = "";
+  /** Those of one book at a time, so that no work is done for a game that was left.
+   * @type {Solutions | null} */
+  #solutions = null;
+  /** By the number of players. @type {Map<number, Adviser | null>} */
+  #advisers = new Map();
+  /** @type {(id: string, make: () => Book) => Book} */
+  #books = newMemory(50);
+  /** Whether the page would open with no network, in words. */
+  offline = "";
+  /** What came of the last thing that was done, where the screen does not show it. */
+  notice = "";
   /** Why the last thing that was tried was not done. */
   refusal = "";
   /** How much advice has been asked for on the open decision. @type {"" | "best" | "all"} */
@@ -27,7 +37,8 @@ export class App {
     this.game = game;
     this.data = data;
     this.redraw = redraw;
-    this.shelf = new Shelf(game.name, data.book);
+    this.library = libraryOf(game, data);
+    this.shelf = new Shelf(game.name);
   }
 
   get route() {
@@ -42,7 +53,7 @@ export class App {
   }
 
   arrive() {
-    Object.assign(this, { refusal: "", asked: "", fields: {} });
+    Object.assign(this, { refusal: "", notice: "", asked: "", fields: {} });
     this.redraw();
   }
 
@@ -50,15 +61,47 @@ export class App {
   open(saved) {
     if (saved.format > FORMAT) throw new Refusal("A newer version of this page saved this game.");
     const { undo, redo, draft, settings } = saved;
-    const book = this.shelf.book(saved.book);
-    const adviser = book === this.data.book ? this.adviser : null;
+    const [cover, { library }] = [this.shelf.cover(saved.book), this];
     try {
-      const isWhole = book && settings && [undo, redo, draft.held].every(Array.isArray);
-      if (isWhole) return new Session(this.game, book, saved, adviser);
+      if (cover && settings && [undo, redo, draft.held].every(Array.isArray)) {
+        const book = this.#books(cover.id, () =>
+          library.book(library.rulebook.fromHeader(cover.header)),
+        );
+        return new Session(this.game, book, saved, () => this.#adviser(book, saved.players.length));
+      }
     } catch {
       // Whatever is wrong with it, it stays as it is, and the other games still open.
     }
     throw new Refusal("This saved game is damaged.");
+  }
+
+  /** @param {Book} book */
+  solutionsFor(book) {
+    if (this.#solutions?.book.playId !== book.playId) {
+      const solved = book.playId === this.library.usual.playId ? this.data.solved : {};
+      this.#solutions?.close();
+      this.#solutions = new Solutions(book, this.data, solved, this.redraw);
+      this.#advisers.clear();
+    }
+    return this.#solutions;
+  }
+
+  /** @param {Book} book @param {number} players */
+  #adviser(book, players) {
+    const solutions = this.solutionsFor(book);
+    const adviser =
+      this.#advisers.get(players) ??
+      this.game.dice?.adviser(this.data, book, players, solutions) ??
+      null;
+    this.#advisers.set(players, adviser);
+    return adviser;
+  }
+
+  /** Saves a new game, and goes to it. @param {SavedGame} saved @param {Book} book */
+  begin(saved, book) {
+    this.shelf.save(saved, book);
+    navigator.storage?.persist?.().catch(() => {});
+    this.go(`#play/${saved.id}`, true);
   }
 
   /** The latest that opens. */
@@ -68,14 +111,23 @@ export class App {
   }
 
   /** @param {Session} session */
-  aboutAdvice(session) {
-    if (session.adviser) return session.adviser.explain(session.names.length);
-    if (session.book.id === this.data.book.id) return this.noAdvice;
-    return "This game began under other rules than this page's, so it is scored without advice.";
+  aboutAdvice({ adviser, book }) {
+    if (this.game.cards) return this.game.cards.aboutChances;
+    if (adviser) return adviser.explain();
+    const why = this.solutionsFor(book).refusal();
+    if (why) return `This page keeps the score, but cannot advise. ${why}`;
+    return "The advice for these rules is being worked out. Play on meanwhile.";
+  }
+
+  /** @param {string} notice */
+  tell(notice) {
+    this.notice = notice;
+    this.redraw();
   }
 
   /** Shows the reason if it is refused. @param {() => void} work */
   attempt(work) {
+    this.notice = "";
     this.refusal = refusalOf(work);
     this.redraw();
   }
@@ -88,6 +140,7 @@ export class App {
     const session = this.session;
     if (!session) return;
     const before = session.saved;
+    this.notice = "";
     if (this.shelf.game(before.id)?.changed === before.changed) {
       this.refusal = refusalOf(() => {
         const after = action(session);

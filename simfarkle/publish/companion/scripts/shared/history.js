@@ -28,11 +28,11 @@ export function newGame(book, players, settings, entries = []) {
 }
 
 /** @param {SavedGame} game @param {Change} change @returns {[SavedGame, Change]} With its inverse. */
-function applied(game, { at, tail }) {
+function applied(game, { at, tail, isCorrection }) {
   const entries = [...game.entries.slice(0, at), ...tail];
   return [
     { ...game, entries, draft: NO_DRAFT },
-    { at, tail: game.entries.slice(at) },
+    { at, tail: game.entries.slice(at), isCorrection },
   ];
 }
 
@@ -59,5 +59,6 @@ export function backspaced(draft) {
   if (draft.held.length) return { ...draft, held: draft.held.slice(0, -1) };
   if (draft.leaving !== null) return { ...draft, leaving: null };
   if (draft.points) return { ...draft, points: draft.points.slice(0, -1) };
+  if (draft.out) return { ...draft, out: false };
   return draft.box ? { ...draft, box: "" } : null;
 }

@@ -64,9 +64,16 @@ export function stepsOf(adviser, turn, number) {
     const luck = turn.endingOnly ? 0 : verdict.best.value - before;
     before = verdict.made.value;
     const advised = adviser.advise(turn);
-    const forTheWin = advised.aim !== outlook.aim && isForTheWin(advised, verdict);
-    return { ...verdict, luck, forTheWin, number, seat: turn.seat };
+    const differs = advised.aim !== outlook.aim;
+    const forTheWin = differs && isForTheWin(advised, verdict);
+    const byWins = differs ? verdictOn(advised, decision) : null;
+    return { ...verdict, luck, forTheWin, byWins, number, seat: turn.seat };
   });
+}
+
+/** @param {ReturnType<typeof verdictOn>} one @param {ReturnType<typeof verdictOn>} other */
+function byLoss(one, other) {
+  return other.made.loss - one.made.loss;
 }
 
 /** @param {Table} table @param {ReturnType<typeof stepsOf>} steps Of all its turns. */
@@ -87,7 +94,13 @@ export function accountsOf(table, steps) {
       turns: turns.length,
       noted: turns.filter((turn) => turn.noted).length,
       endings: turns.filter((turn) => turn.endingOnly).length,
-      worst: losing.filter((step) => !step.forTheWin).sort((a, b) => b.made.loss - a.made.loss),
+      // What was called a mistake at the table is one here too, even if it cost no points.
+      worst: [
+        ...own
+          .flatMap((step) => (step.byWins?.mark ? { ...step, ...step.byWins } : []))
+          .sort(byLoss),
+        ...losing.filter((step) => !step.forTheWin && !step.byWins?.mark).sort(byLoss),
+      ],
     };
   });
 }

@@ -10,13 +10,6 @@ export function sum(values) {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** Of runs with these lengths, laid end to end. @param {Uint16Array} lengths */
-export function startsOf(lengths) {
-  const starts = new Int32Array(lengths.length);
-  for (let run = 1; run < lengths.length; run++) starts[run] = starts[run - 1] + lengths[run - 1];
-  return starts;
-}
-
 /** The places of the largest. @param {number[]} values */
 export function leaders(values) {
   const most = Math.max(...values);
@@ -51,4 +44,19 @@ export function newMemory(most) {
     }
     return value;
   };
+}
+
+/** @param {number} one @param {number} other @returns {number} */
+export function gcd(one, other) {
+  return other ? gcd(other, one % other) : one;
+}
+
+/** @param {number} one @param {number} other */
+export function lcm(one, other) {
+  return (one * other) / gcd(one, other);
+}
+
+/** @param {number} number @param {number} digits That count. */
+export function rounded(number, digits) {
+  return Number(number.toPrecision(digits));
 }

@@ -1,9 +1,9 @@
-/** Reads the arrays that `books.py` writes. */
+/** Tables hold whole numbers up to `MOST`. This reads those that `tables.py` writes. */
 
-const MOST = 2 ** 16 - 1;
+export const MOST = 2 ** 16 - 1;
 
 /** @param {string} text */
-export async function unpack(text) {
+async function unpack(text) {
   const letters = atob(text);
   const compressed = new Uint8Array(letters.length);
   for (let place = 0; place < letters.length; place++) {
@@ -19,7 +19,22 @@ export async function unpack(text) {
   return values;
 }
 
+/** The same data, with each `{ packed }` in it as its numbers. @param {any} data @returns {Promise<any>} */
+export async function unpacked(data) {
+  if (typeof data !== "object" || Array.isArray(data)) return data;
+  if (data.packed !== undefined) return unpack(data.packed);
+  const parts = Object.entries(data).map(async ([key, part]) => [key, await unpacked(part)]);
+  return Object.fromEntries(await Promise.all(parts));
+}
+
 /** @param {number} packed */
 export function chanceOf(packed) {
   return Math.sin(((Math.PI / 2) * packed) / MOST) ** 2;
+}
+
+/** As an angle, which tells apart the chances nearest to 0 and to 1. @param {number} chance */
+export function packedChance(chance) {
+  return Math.round(
+    (MOST * Math.asin(Math.sqrt(Math.min(Math.max(chance, 0), 1)))) / (Math.PI / 2),
+  );
 }

@@ -1,31 +1,28 @@
 /** A game as the record that `review` reads: its header, and a line for each turn. */
 
+import { escaped } from "../rules/rulebook.js";
 import { labelled, linesOf, readPlayers, turnIn, uncommented, valueIn } from "./lines.js";
-import { nameKey, plain, readCount, unquoted } from "./typing.js";
+import { nameKey, plain, unquoted } from "./typing.js";
 import { Refusal } from "./words.js";
 
 /** @import { Line } from "./lines.js" */
-/** @import { Book, Game, PageData, Table } from "./types" */
+/** @import { Book, Game, Library, PageData, Table } from "./types" */
 
 const HEADINGS = ["format", "game", "rules", "set", "players"];
 const REMARKS = ["title", "date", "time", "place", "location", "event", "note", "notes"];
 const COLUMN_HEADS = ["player", "name"];
 const LIKE_A_RULE = /^(rules?|set)\b|(?<!^sep)=|\.toml/;
-/** @type {Record<string, string>} */
-const SAME = { yes: "true", on: "true", no: "false", off: "false", "": "none" };
 
 /** @param {string} name */
 function writtenName(name) {
-  if (/^[\p{L}\p{N}][\p{L}\p{N}_ ()'.-]*$/u.test(name)) return name;
-  const code = (/** @type {string} */ letter) =>
-    letter.length > 1 ? letter : `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `"${name.replace(/[#\\"“”„\p{C}\p{Zl}\p{Zp}]|^['\s]|\s$/gu, code)}"`;
+  return /^[\p{L}\p{N}][\p{L}\p{N}_ ()'.-]*$/u.test(name) ? name : `"${escaped(name)}"`;
 }
 
-/** @param {Game} game @param {Table} table @param {number} number Of a turn that is over. */
-export function turnText(game, table, number) {
+/** @param {Game} game @param {Table} table @param {number} number Of a turn that is over.
+ * @param {string[]} names */
+export function turnText(game, table, number, names = []) {
   const end = (table.turns[number + 1] ?? table.turn).at;
-  return game.write(table.entries.slice(table.turns[number].at, end), table, number);
+  return game.write(table.entries.slice(table.turns[number].at, end), table, number, names);
 }
 
 /** It ends with the last turn that is over. @param {Game} game @param {Book} book @param {string[]} players @param {Table} table */
@@ -35,47 +32,12 @@ export function writeRecord(game, book, players, table) {
   return [...book.header, `players: ${names.join(", ")}`, "", ...turns, ""].join("\n");
 }
 
-/** Plays a whole turn. @param {Game} game @param {PageData} data @param {Table} table @param {string} text */
-export function readTurn(game, data, table, text) {
+/** Plays a whole turn. @param {Game} game @param {PageData} data @param {Table} table @param {string} text
+ * @param {string[]} names */
+export function readTurn(game, data, table, text, names) {
   const before = table.turns.length;
-  game.read(table, plain(text).replace(/[.!]+$/, ""), data.spellings);
+  game.read(table, plain(text).replace(/[.!]+$/, ""), data.spellings, names);
   if (table.turns.length === before) throw new Refusal("The turn is not over. Say how it ended.");
-}
-
-/** @param {string[]} lines @returns {Map<string, string>} The rules' keys that they set. */
-function settingsOf(lines) {
-  const pairs = lines.map((line) => /^set ?: ?([^=]*)=(.*)$/.exec(plain(line)));
-  return new Map(
-    pairs.flatMap((pair) => {
-      if (!pair) return [];
-      const value = pair[2].trim().replace(/^["'[]|["'\]]$/g, "");
-      return [[pair[1].trim().replace(/[- ]/g, "_"), value]];
-    }),
-  );
-}
-
-/** @param {string} typed @param {string} own */
-function isSame(typed, own) {
-  const tidy = (/** @type {string} */ value) => SAME[value] ?? value.replace(/[-_ "']/g, "");
-  return /^-?\d+$/.test(own) ? readCount(typed) === Number(own) : tidy(typed) === tidy(own);
-}
-
-/** @param {PageData} data @param {Book[]} books @param {string} preset @param {string[]} settings */
-function bookOf(data, books, preset, settings) {
-  const wanted = settingsOf([...(preset ? data.presets[preset] : data.book.header), ...settings]);
-  wanted.delete("name");
-  const differing = (/** @type {Book} */ book) => {
-    const own = settingsOf(book.header);
-    return [...wanted].find(([key, value]) => !isSame(value, own.get(key) ?? "?"))?.[0];
-  };
-  const book = books.find((each) => !differing(each));
-  if (book) return book;
-  const key = differing(data.book) ?? "";
-  const own = settingsOf(data.book.header).get(key) ?? "no such key";
-  throw new Refusal(
-    `The record has ${key}=${wanted.get(key)}, where this page's rules have ${own}. ` +
-      "Publish a site for its rules, or give it to simfarkle's review command.",
-  );
 }
 
 /** @template T @param {Line} line @param {() => T} read */
@@ -97,17 +59,21 @@ class Header {
   /** @type {string[]} */
   names = [];
 
-  /** @param {Game} game @param {PageData} data */
-  constructor(game, data) {
+  /** @param {Game} game @param {PageData} data @param {Library} library */
+  constructor(game, data, library) {
     this.game = game;
     this.data = data;
-    this.keys = settingsOf(data.book.header);
+    this.library = library;
   }
 
   /** Whether `replay` or a page wrote it, and so left nothing out without saying so. */
   get isOurs() {
-    const own = settingsOf(this.settings);
-    return 2 * own.size > this.keys.size + 1 && own.has("name") && this.headings.has("format");
+    const isNamed = this.settings.some((setting) => /^name\s*=/i.test(setting));
+    return (
+      2 * this.settings.length > this.data.schema.keys.length + 2 &&
+      isNamed &&
+      this.headings.has("format")
+    );
   }
 
   /** Returns false where the turns begin. @param {Line} line @param {Line[]} lines */
@@ -116,7 +82,7 @@ class Header {
     const [key, value] = [nameKey(label), valueIn(rest)];
     const isSetting = key === "set" && value.includes("=");
     if (this.names.map(nameKey).includes(key) && !isSetting) return false;
-    if (isSetting) this.settings.push(`set: ${value}`);
+    if (isSetting) this.settings.push(value);
     else if (key === "set") throw new Refusal("set takes key=value.");
     else if (this.headings.has(key)) throw new Refusal(`${key} is given twice.`);
     else if (HEADINGS.includes(key)) this.headings.set(key, plain(unquoted(value)));
@@ -134,7 +100,7 @@ class Header {
     if (!Object.hasOwn(data.game_names, key)) {
       throw new Refusal(`This is a record of ${name}, not of ${game.title}.`);
     }
-    if (named && !Object.hasOwn(data.presets, preset)) {
+    if (named && !Object.hasOwn(data.schema.presets, preset)) {
       throw new Refusal(
         `This page cannot read the rules “${named}”. If they are this page's, remove that line.`,
       );
@@ -143,7 +109,13 @@ class Header {
     if (implied && preset && implied !== preset) {
       throw new Refusal(`The game is ${name}, but the rules are ${named}. Remove one line.`);
     }
-    return preset || (data.book.header.includes(`rules: ${implied}`) ? "" : implied);
+    return preset || (this.library.usual.rules.extends === implied ? "" : implied);
+  }
+
+  book() {
+    const [{ rulebook, usual, book }, preset] = [this.library, this.preset()];
+    const below = preset ? rulebook.preset(preset) : usual.rules;
+    return book(rulebook.changed(below, rulebook.settingsIn(this.settings)));
   }
 
   /** A title is passed over, so it must not be a turn or a rule that has gone astray.
@@ -153,12 +125,13 @@ class Header {
     if (turnIn(line, this.names)) throw new Refusal("Put “players:” above the first turn.");
     const [label] = labelled(text);
     const key = label.replace(/[\d ]+$/, "").replace(/[-_ ]+/g, "_");
-    const isKey = this.keys.has(key) && ![...COLUMN_HEADS, this.game.name].includes(key);
+    const { keys, presets } = this.library.rulebook;
+    const isKey = keys.includes(key) && ![...COLUMN_HEADS, this.game.name].includes(key);
     if (isKey || LIKE_A_RULE.test(text)) {
       throw new Refusal("This looks like a rule. Write “rules: NAME” or “set: KEY=VALUE”.");
     }
-    for (const preset of Object.keys(this.data.presets)) {
-      const isUsual = this.data.usual_preset === preset || book.header.includes(`rules: ${preset}`);
+    for (const preset of presets) {
+      const isUsual = [presets[0], book.rules.extends].includes(preset);
       const mentioned = new RegExp(`\\b${preset.replace("-", ".")}\\b`).test(text);
       if (mentioned && !isUsual && !this.headings.has("rules")) {
         throw new Refusal(
@@ -169,13 +142,13 @@ class Header {
   }
 }
 
-/** @param {Game} game @param {PageData} data @param {Book[]} books @param {string} record */
-export function readRecord(game, data, books, record) {
-  const [lines, header] = [linesOf(record), new Header(game, data)];
+/** @param {Game} game @param {PageData} data @param {Library} library @param {string} record */
+export function readRecord(game, data, library, record) {
+  const [lines, header] = [linesOf(record), new Header(game, data, library)];
   const start = lines.findIndex((line) => !atLine(line, () => header.add(line, lines)));
   const [{ names }, format] = [header, header.headings.get("format") ?? "1"];
   if (format !== "1") throw new Refusal(`This record has format ${format}, and this page reads 1.`);
-  const book = bookOf(data, books, header.preset(), header.settings);
+  const book = header.book();
   if (!names.length) throw new Refusal("A record starts with a line like “players: North, South”.");
   for (const line of header.titles) atLine(line, () => header.checkTitle(line.text, book));
 
@@ -194,7 +167,7 @@ export function readRecord(game, data, books, record) {
         if (seat !== table.turn.seat && !table.winners.length) {
           throw new Refusal(`It is ${names[table.turn.seat]}'s turn, not ${names[seat]}'s.`);
         }
-        readTurn(game, data, table, sheets[seat] ? `..., ${text}` : text);
+        readTurn(game, data, table, sheets[seat] ? `..., ${text}` : text, names);
       });
     }
     return table;
@@ -204,7 +177,7 @@ export function readRecord(game, data, books, record) {
     const own = turns.filter((_, number) => number % names.length === seat);
     const texts = own.map(({ text }) => turnIn(text, names)?.text ?? "");
     const read = asTyped.turns.filter((turn) => turn.seat === seat);
-    return !header.isOurs && Boolean(game.isSheet?.(texts, read));
+    return !header.isOurs && Boolean(game.dice?.isSheet?.(texts, read));
   });
   return { book, names, entries: follow(sheets).entries };
 }

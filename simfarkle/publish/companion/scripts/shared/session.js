@@ -4,6 +4,7 @@ import { backspaced, changed, NO_DRAFT, stepped } from "./history.js";
 import { openDecision, rank } from "./judging.js";
 import { upTo } from "./numbers.js";
 import { readTurn } from "./records.js";
+import { plain } from "./typing.js";
 import { diceCount, Refusal, refusalOf } from "./words.js";
 
 /** @import { Adviser, Book, Draft, Entry, Game, PageData, SavedGame, Settings, Table } from "./types" */
@@ -21,15 +22,26 @@ function thrown(count) {
 export class Session {
   /**
    * @param {Game} game @param {Book} book @param {SavedGame} saved
-   * @param {Adviser | null} adviser
+   * @param {() => Adviser | null} findAdviser Asked only when advice is, since that starts work.
    */
-  constructor(game, book, saved, adviser) {
+  constructor(game, book, saved, findAdviser) {
     this.game = game;
     this.book = book;
     this.saved = saved;
-    this.adviser = adviser;
+    this.findAdviser = findAdviser;
     this.names = saved.players.map((player) => player.name);
     this.table = this.#follow(saved.entries);
+  }
+
+  get adviser() {
+    return this.findAdviser();
+  }
+
+  /** @param {number} number */
+  turnName(number) {
+    const { game, names } = this;
+    const round = 1 + Math.floor(number / names.length);
+    return game.turnName?.(number) ?? `${names[number % names.length]}, ${game.round} ${round}`;
   }
 
   /** @param {Entry[]} entries @returns {Table} */
@@ -55,24 +67,25 @@ export class Session {
     return { ...this.saved, settings, draft };
   }
 
-  /** Where the page rolls, a move that rolls on is rolled at once. @param {Entry} entry */
-  play(entry, at = this.saved.entries.length) {
+  /** Where the page rolls, a move that rolls on is rolled at once.
+   * @param {Entry[]} entries @param {number} at How many of those so far stay. */
+  play(entries, at = this.saved.entries.length) {
     const table = this.#follow(this.saved.entries.slice(0, at));
     const turns = table.turns.length;
-    table.play(entry);
-    const rollsOn = this.saved.settings.input === "rolled" && !entry.roll && !this.computer();
+    for (const entry of entries) table.play(entry);
+    const rollsOn = this.saved.settings.input === "rolled" && !entries[0].roll && !this.computer();
     if (rollsOn && table.due && table.turns.length === turns) table.play(thrown(table.due));
     return changed(this.saved, { at, tail: table.entries.slice(at) });
   }
 
   roll() {
-    return this.play(thrown(this.table.due));
+    return this.play([thrown(this.table.due)]);
   }
 
   /** Nothing is judged until the roll's last die is in. @param {string} face */
   tap(face) {
     const [{ due, turn }, faces] = [this.table, this.saved.draft.faces + face];
-    if (due) return faces.length < due ? this.sketch({ faces }) : this.play({ roll: faces });
+    if (due) return faces.length < due ? this.sketch({ faces }) : this.play([{ roll: faces }]);
     const roll = openDecision(turn)?.roll;
     throw new Refusal(
       roll
@@ -89,7 +102,7 @@ export class Session {
       if (!decision) table.play(thrown(table.due));
       else if (this.computer(table) === "strong" && this.adviser) {
         table.play(rank(this.adviser.advise(table.turn), decision).ranked[0].move.entry);
-      } else table.play(decision.moves[this.game.casual(table)].entry);
+      } else table.play(decision.moves[this.game.dice?.casual(table) ?? 0].entry);
     } while (toTheEnd && this.computer(table));
     const at = this.saved.entries.length;
     return changed(this.saved, { at, tail: table.entries.slice(at) });
@@ -103,7 +116,9 @@ export class Session {
   step(way) {
     let saved = stepped(this.saved, way);
     const hasComputers = saved.players.some((player) => player.computer);
-    while (hasComputers && saved[way].length && this.computer(this.#follow(saved.entries))) {
+    // A correction is a step of its own, whoever is to move.
+    const isDone = () => saved.redo.at(-1)?.isCorrection || !saved[way].length;
+    while (hasComputers && !isDone() && this.computer(this.#follow(saved.entries))) {
       saved = stepped(saved, way);
     }
     return saved;
@@ -126,18 +141,29 @@ export class Session {
     return changed(this.saved, { at, tail: [] });
   }
 
-  /** @param {PageData} data @param {number} number Of a turn that is over. @param {string} text */
-  correct(data, number, text) {
-    const { turns, turn, entries } = this.table;
-    const [at, later] = [turns[number].at, [...turns.slice(number + 1), turn]];
-    const table = this.#follow(entries.slice(0, at));
-    readTurn(this.game, data, table, text);
-    later.forEach((each, place) => {
+  /** @param {PageData} data @param {[number, string][]} typed New texts for turns that are over. */
+  correct(data, typed) {
+    const [{ game, names }, { turns, turn, entries }, texts] = [this, this.table, new Map(typed)];
+    const [all, first] = [[...turns, turn], Math.min(...texts.keys())];
+    const table = this.#follow(entries.slice(0, all[first].at));
+    for (let number = first; number < all.length; number++) {
+      const text = texts.get(number);
       const why = refusalOf(() => {
-        for (const entry of entries.slice(each.at, later[place + 1]?.at)) table.play(entry);
+        if (text !== undefined) {
+          readTurn(
+            game,
+            data,
+            table,
+            game.corrected?.(plain(text), this.table, number) ?? text,
+            names,
+          );
+        } else
+          for (const entry of entries.slice(all[number].at, all[number + 1]?.at)) table.play(entry);
       });
-      if (why) throw new Refusal(`Then a later turn of ${this.names[each.seat]}'s fails: ${why}`);
-    });
-    return changed(this.saved, { at, tail: table.entries.slice(at) });
+      if (why && texts.size === 1 && number === first) throw new Refusal(why);
+      if (why) throw new Refusal(`Another turn is in the way: ${this.turnName(number)}. ${why}`);
+    }
+    const { at } = all[first];
+    return changed(this.saved, { at, tail: table.entries.slice(at), isCorrection: true });
   }
 }

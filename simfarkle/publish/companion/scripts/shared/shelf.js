@@ -1,22 +1,27 @@
-/** Saved games, and their books, in the browser's storage. What it refuses stays in memory. */
+/** Saved games and rules, in the browser's storage. What it refuses stays in memory. */
+
+import { Refusal } from "./words.js";
 
 /** @import { Book, SavedGame } from "./types" */
 
 export const FORMAT = 1;
+const ROOT = "simfarkle/";
+const STORED = /^(farkle|yahtzee|golf|trash)\/(game|book|rules)\/./;
+
+/** @typedef {Pick<Book, "id" | "header">} Cover All that is stored of a book. */
 
 export class Shelf {
   /** @type {Map<string, string>} */
   #unsaved = new Map();
   #blocked = false;
-  /** @type {Map<string, Book>} */
-  #books = new Map();
+  /** @type {Map<string, Cover>} */
+  #covers = new Map();
 
-  /** @param {string} game @param {Book} book The page's own. */
-  constructor(game, book) {
+  /** @param {string} game */
+  constructor(game) {
     /** @type {string} */
-    this.prefix = `simfarkle/${game}/`;
-    this.#books.set(book.id, book);
-    this.#keys("");
+    this.prefix = `${ROOT}${game}/`;
+    this.#keys(ROOT);
   }
 
   /** Whether closing the page would lose something. */
@@ -27,7 +32,7 @@ export class Shelf {
   get trouble() {
     if (!this.#blocked && !this.atRisk) return "";
     const why = this.#blocked ? "blocks storage" : "has no room left";
-    return `Not saved: this browser ${why}. Play on, and save the record before you leave.`;
+    return `Not saved: this browser ${why}. Play on, and save a backup before you leave.`;
   }
 
   /** @template T @param {(storage: Storage) => T} use */
@@ -40,22 +45,22 @@ export class Shelf {
     }
   }
 
-  /** @param {string} kind */
-  #keys(kind) {
+  /** What follows `start` in each key. @param {string} start */
+  #keys(start) {
     const keys = new Set([...(this.#stored(Object.keys) ?? []), ...this.#unsaved.keys()]);
-    const start = this.prefix + kind;
     return [...keys].filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
   }
 
-  /** Null if it is missing, and `{}` if it is damaged. @param {string} name */
-  #read(name) {
-    const key = this.prefix + name;
+  /** Null if it is missing, and `{}` if it is damaged. @param {string} key */
+  #read(key) {
     const text = this.#unsaved.get(key) ?? this.#stored((storage) => storage.getItem(key));
-    try {
-      return text ? (JSON.parse(text) ?? {}) : null;
-    } catch {
-      return {};
-    }
+    return text ? parsed(text) : null;
+  }
+
+  /** @param {string} key @param {unknown} value */
+  #write(key, value) {
+    this.#unsaved.set(key, JSON.stringify(value));
+    this.#flush();
   }
 
   /** Tries again whatever is still unsaved, as room may have been made. */
@@ -68,55 +73,92 @@ export class Shelf {
     }
   }
 
-  /** @param {string} name */
-  #remove(name) {
-    this.#unsaved.delete(this.prefix + name);
-    this.#stored((storage) => storage.removeItem(this.prefix + name));
+  /** @param {string} key */
+  #remove(key) {
+    this.#unsaved.delete(key);
+    this.#stored((storage) => storage.removeItem(key));
+    this.#flush();
   }
 
-  /** @param {string} id @returns {Book | null} */
-  book(id) {
-    const book = this.#books.get(id) ?? this.#read(`book/${id}`);
-    if (book?.id !== id) return null;
-    this.#books.set(id, book);
+  /** @param {string} id @returns {Cover | null} */
+  cover(id) {
+    const book = this.#covers.get(id) ?? this.#read(`${this.prefix}book/${id}`);
+    if (!book || book.id !== id) return null;
+    this.#covers.set(id, { id, header: book.header });
     return book;
-  }
-
-  /** The page's own comes first. */
-  books() {
-    const ids = new Set([...this.#books.keys(), ...this.#keys("book/")]);
-    return [...ids].flatMap((id) => this.book(id) ?? []);
   }
 
   /** @param {string} id @returns {SavedGame | null} */
   game(id) {
-    const game = this.#read(`game/${id}`);
+    const game = this.#read(`${this.prefix}game/${id}`);
     return game && { ...game, id };
   }
 
   /** The latest first. */
   games() {
-    const games = this.#keys("game/").flatMap((id) => this.game(id) ?? []);
+    const games = this.#keys(`${this.prefix}game/`).flatMap((id) => this.game(id) ?? []);
     return games.sort((one, other) => (other.changed || 0) - (one.changed || 0));
   }
 
-  /** @param {SavedGame} game */
-  save(game) {
-    const [key, book] = [`${this.prefix}book/${game.book}`, this.book(game.book)];
-    if (book && !this.#stored((storage) => storage.getItem(key))) {
-      this.#unsaved.set(key, JSON.stringify(book));
-    }
-    this.#unsaved.set(`${this.prefix}game/${game.id}`, JSON.stringify(game));
-    this.#flush();
+  /** @param {SavedGame} game @param {Cover | null} book */
+  save(game, book = this.cover(game.book)) {
+    const key = `${this.prefix}book/${game.book}`;
+    if (book && !this.#read(key)?.header) this.#write(key, { id: book.id, header: book.header });
+    this.#write(`${this.prefix}game/${game.id}`, game);
   }
 
   /** @param {SavedGame} game */
   discard(game) {
-    this.#remove(`game/${game.id}`);
-    // Its book stays in memory, so that this can be undone.
-    if (this.book(game.book) && this.games().every((other) => other.book !== game.book)) {
-      this.#remove(`book/${game.book}`);
+    this.#remove(`${this.prefix}game/${game.id}`);
+    // Its cover stays in memory, so that this can be undone.
+    if (this.cover(game.book) && this.games().every((other) => other.book !== game.book)) {
+      this.#remove(`${this.prefix}book/${game.book}`);
     }
-    this.#flush();
+  }
+
+  /** Rule files, by name. @returns {Map<string, string>} */
+  ruleSets() {
+    const start = `${this.prefix}rules/`;
+    const names = this.#keys(start).sort();
+    return new Map(names.map((name) => [name, String(this.#read(start + name)?.file ?? "")]));
+  }
+
+  /** @param {string} name @param {string} file None removes the set. */
+  saveRules(name, file) {
+    const key = `${this.prefix}rules/${name}`;
+    if (file) this.#write(key, { format: FORMAT, changed: Date.now(), file });
+    else this.#remove(key);
+  }
+
+  /** Of every game's page on this site. */
+  backup() {
+    const names = this.#keys(ROOT).filter((name) => STORED.test(name));
+    const stored = Object.fromEntries(names.map((name) => [name, this.#read(ROOT + name)]));
+    return JSON.stringify({ format: FORMAT, simfarkle: "backup", stored });
+  }
+
+  /** Whatever is newer here stays. Returns how many games it brought. @param {string} text */
+  restore(text) {
+    const { format, simfarkle, stored } = parsed(text);
+    if (simfarkle !== "backup" || !stored)
+      throw new Refusal("That file is no backup from this page, or it is cut short.");
+    if (format > FORMAT) throw new Refusal("A newer version of this page made that backup.");
+    let games = 0;
+    for (const [name, value] of Object.entries(stored).filter(([name]) => STORED.test(name))) {
+      const own = this.#read(ROOT + name);
+      if (own && !(value?.changed > (own.changed ?? 0))) continue;
+      this.#write(ROOT + name, value);
+      games += Number(name.split("/")[1] === "game");
+    }
+    return games;
+  }
+}
+
+/** @param {string} text */
+function parsed(text) {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
   }
 }

@@ -75,3 +75,20 @@ export function cost(aim, value) {
 export function numberWord(count) {
   return ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"][count];
 }
+
+const SHOWN_LETTERS = 6;
+
+/** Where names start alike, each keeps the place where it differs, since their ends may be cut off.
+ * @param {string[]} names */
+export function toldApart(names) {
+  return names.map((name) => {
+    const letters = [...name];
+    const inCommon = names
+      .filter((other) => other !== name)
+      .map((other) => [...letters, ""].findIndex((letter, place) => letter !== [...other][place]));
+    const from = Math.min(Math.max(0, ...inCommon), letters.length - 1);
+    return from < SHOWN_LETTERS
+      ? name
+      : `${letters.slice(0, 3).join("")}…${letters.slice(from).join("")}`;
+  });
+}

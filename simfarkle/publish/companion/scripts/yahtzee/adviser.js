@@ -1,21 +1,23 @@
 /** Solves the turn in hand: for points, and in the last rounds for the win. */
 
-import { newMemory, startingAt, withRest } from "../shared/numbers.js";
-import { counted } from "../shared/words.js";
-import { chancesOfBells } from "./bells.js";
-import { filled, fillsOf, openBoxes } from "./card.js";
+import { chancesOfBells } from "../shared/bells.js";
+import { newMemory, rounded, startingAt, withRest } from "../shared/numbers.js";
+import { emptyCard, filled, fillsOf, openBoxes } from "./card.js";
 import { duelWorths } from "./duel.js";
-import { loadPoints } from "./points.js";
-import { loadProspects } from "./prospects.js";
+import { pointsBy } from "./points.js";
+import { prospectsBy } from "./prospects.js";
+import { theGain } from "./reasons.js";
+import { NUDGE } from "./solver.js";
 import { solveTurn } from "./turn.js";
 
 /** @import { Adviser, Outlook, PageData } from "../shared/types" */
-/** @import { Against } from "./prospects.js" */
-/** @import { Points } from "./points.js" */
-/** @import { Standing, YahtzeeBook, YahtzeeDecision, YahtzeeTables, YahtzeeTurn } from "./types" */
+/** @import { Solutions } from "../shared/solutions.js" */
+/** @import { PointTables, Standing, YahtzeeBook, YahtzeeDecision, YahtzeeTurn } from "./types" */
 
 /** Between two players, the last so many. More would keep a phone waiting. */
 const EXACT_ROUNDS = 2;
+const ROUNDS_FOR_THE_WIN = 3;
+const LIMITS_IN_TURNS = [0.15, 0.3, 0.55];
 
 /** @param {YahtzeeBook} book @param {number} card @param {number[]} worths By fill. */
 export function solved(book, card, worths) {
@@ -40,27 +42,26 @@ class YahtzeeAdviser {
   /** @type {(key: string, make: () => Outlook<YahtzeeDecision>) => Outlook<YahtzeeDecision>} */
   #remembered = newMemory(300);
 
-  /** @param {PageData<YahtzeeBook>} data @param {YahtzeeTables} tables @param {Points} points @param {Against} against */
-  constructor(data, tables, points, against) {
+  /** @param {PageData} data @param {YahtzeeBook} book @param {number} players @param {PointTables} tables */
+  constructor(data, book, players, tables) {
     this.data = data;
-    this.tables = tables;
-    this.points = points;
-    this.against = against;
+    this.book = book;
+    this.players = players;
+    this.points = pointsBy(book, tables);
+    this.prospects = prospectsBy(book, this.points);
+    const turn = this.points.expected(emptyCard(book)) / book.boxes.length;
+    this.limits = LIMITS_IN_TURNS.map((share) => rounded(share * turn, 1));
   }
 
-  /** @param {number} players */
-  explain(players) {
-    const rounds = this.tables.win_rounds;
-    if (players < 2 || !rounds) return "Advice is for the highest mean score, and exact.";
-    const aims = `for the highest mean score, and in the last ${counted(rounds, "round")} for the win`;
-    return `Advice is ${aims}. Until then, chances of winning are rough.`;
+  explain() {
+    if (this.players < 2) return "Advice is for the highest mean score, and exact.";
+    return `Advice is for the highest mean score, and in the last ${ROUNDS_FOR_THE_WIN} rounds for the win. Until then, chances of winning are rough.`;
   }
 
   /** @param {Standing[]} standings */
   #isForTheWin(standings) {
     return (
-      standings.length > 1 &&
-      openBoxes(this.data.book, standings[0].card).length <= this.tables.win_rounds
+      standings.length > 1 && openBoxes(this.book, standings[0].card).length <= ROUNDS_FOR_THE_WIN
     );
   }
 
@@ -70,9 +71,37 @@ class YahtzeeAdviser {
       aim: "points",
       meaning: "final score expected",
       error: 0,
-      limits: this.tables.limits,
-      ...solved(this.data.book, mover.card, this.points.worths(mover)),
+      limits: this.limits,
+      ...solved(this.book, mover.card, this.points.worths(mover)),
+      why: (decision, order) => this.#why(mover, decision, order),
     }));
+  }
+
+  /** @param {Standing} mover @param {YahtzeeDecision} decision @param {number[]} order */
+  #why(mover, decision, order) {
+    const { book, points } = this;
+    const after = fillsOf(book, mover.card).all.map((fill) => filled(book, mover, fill));
+    /** @param {(standing: Standing) => number} more */
+    const valuesWith = (more) =>
+      solved(
+        book,
+        mover.card,
+        after.map((each) => points.expected(each) + NUDGE * more(each)),
+      ).values(decision);
+    const values = valuesWith(() => 0);
+    const [now, bonus] = [
+      (/** @type {Standing} */ { score }) => score - mover.score,
+      points.bonusChance,
+    ].map((figure) =>
+      valuesWith(figure).map((nudged, n) => Math.round((1e5 * (nudged - values[n])) / NUDGE) / 1e5),
+    );
+    const [best, second] = order.map((n) => ({
+      words: decision.moves[n].words,
+      value: values[n],
+      now: now[n],
+      bonus: bonus[n],
+    }));
+    return theGain(best, second);
   }
 
   /** @param {YahtzeeTurn} turn */
@@ -81,12 +110,12 @@ class YahtzeeAdviser {
     if (!this.#isForTheWin(turn.standings)) return forPoints;
     return this.#remembered(JSON.stringify(turn.standings), () => {
       const { worths, exact } = this.#winWorths(turn.standings);
-      const solution = solved(this.data.book, turn.standings[0].card, worths);
+      const solution = solved(this.book, turn.standings[0].card, worths);
       const spread = 2 * Math.sqrt(Math.max(solution.start * (1 - solution.start), 1e-4));
       return {
         aim: "wins",
         meaning: "chance of winning",
-        error: exact ? 0 : this.tables.error * spread,
+        error: exact ? 0 : this.data.inputs.error * spread,
         limits: this.data.win_limits,
         ...solution,
         tieBreaks: forPoints.values,
@@ -96,12 +125,12 @@ class YahtzeeAdviser {
 
   /** @param {Standing[]} standings */
   #winWorths([mover, ...rivals]) {
-    const { book } = this.data;
+    const { book } = this;
     const left = (/** @type {Standing} */ { card }) => openBoxes(book, card).length;
     if (rivals.length === 1 && left(mover) <= EXACT_ROUNDS) {
       return { worths: duelWorths(book, this.points, mover, rivals[0]), exact: true };
     }
-    const chance = this.against(rivals);
+    const chance = this.prospects.against(rivals);
     const worths = fillsOf(book, mover.card).all.map((fill) => chance(filled(book, mover, fill)));
     return { worths, exact: !rivals.some(left) };
   }
@@ -112,9 +141,12 @@ class YahtzeeAdviser {
     if (this.#isForTheWin(standings)) {
       const odds = standings
         .slice(1)
-        .map((own) => this.against(standings.filter((each) => each !== own))(own));
+        .map((own) => this.prospects.against(standings.filter((each) => each !== own))(own));
       return startingAt(withRest(value, odds), -seat);
     }
+    // Each card's last rounds are solved as it comes to them, so that no one tap waits for all.
+    const last = standings[standings.length - 1];
+    if (openBoxes(this.book, last.card).length === ROUNDS_FOR_THE_WIN) this.prospects.above(last);
     const { expected, deviation } = this.points;
     const bells = standings.map((own, n) => ({
       mean: n ? expected(own) : value,
@@ -124,8 +156,8 @@ class YahtzeeAdviser {
   }
 }
 
-/** @param {PageData<YahtzeeBook>} data @param {YahtzeeTables} tables */
-export async function yahtzeeAdviser(data, tables) {
-  const points = await loadPoints(data.book, tables);
-  return new YahtzeeAdviser(data, tables, points, await loadProspects(points, tables));
+/** @param {PageData} data @param {YahtzeeBook} book @param {number} players @param {Solutions} solutions */
+export function yahtzeeAdviser(data, book, players, solutions) {
+  const tables = solutions.kept("points");
+  return tables ? new YahtzeeAdviser(data, book, players, tables) : null;
 }

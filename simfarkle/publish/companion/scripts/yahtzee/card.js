@@ -1,4 +1,4 @@
-/** Where a roll may go on a scorecard, and what that earns: the only rules in the page. */
+/** Where a roll may go on a scorecard, and what that earns. */
 
 import { newMemory, upTo } from "../shared/numbers.js";
 import { setsOf } from "./keeps.js";
@@ -20,7 +20,9 @@ export function openBoxes(book, card) {
 export function legalFills(book, card, roll, isFirst, open = openBoxes(book, card)) {
   const { boxes } = book;
   const [bonusBit, isYahtzee] = [1 << boxes.length, roll[0] === roll.at(-1)];
-  let [allowed, points] = [open, book.points[roll]];
+  const usual = book.points[roll];
+  const served = (isFirst && book.first_points?.[roll]) || usual;
+  let [allowed, points] = [open, usual];
   if (isYahtzee && book.joker !== "none" && open.every((box) => boxes[box].name !== "yahtzee")) {
     const own = open.filter((box) => boxes[box].face === Number(roll[0]));
     const lower = open.filter((box) => !boxes[box].face);
@@ -31,7 +33,7 @@ export function legalFills(book, card, roll, isFirst, open = openBoxes(book, car
   return allowed.map((box) => {
     const starts = bonus && boxes[box].name === "yahtzee" ? bonusBit : 0;
     const after = (card ^ (1 << box)) | starts;
-    const more = isFirst && points[box] ? (book.first_roll?.[box] ?? 0) : 0;
+    const more = served[box] - usual[box];
     return { box, points: points[box] + more, bonus: card & bonusBit ? bonus : 0, card: after };
   });
 }
@@ -54,7 +56,7 @@ export function fillsOf(book, card) {
     /** @type {[Fill[], number[], number[]]} */
     const [all, starts, places] = [[], [0], []];
     const [open, sets] = [openBoxes(book, card), setsOf(book)];
-    const hands = [...sets.rolls, ...(book.first_roll?.some(Boolean) ? sets.rolls : [])];
+    const hands = [...sets.rolls, ...(book.first_points ? sets.rolls : [])];
     for (const [hand, roll] of hands.entries()) {
       for (const fill of legalFills(book, card, roll, hand >= sets.rolls.length, open)) {
         const key = 64 * fill.points + 2 * fill.box + Number(fill.bonus > 0 || fill.card > card);

@@ -26,9 +26,12 @@ export function duelWorths(book, points, first, second) {
     const lead = mover.score - rival.score;
     if (!(mover.card & boxBits)) return (1 + Math.sign(lead)) / 2;
     const key = `${points.rowOf(mover)} ${points.rowOf(rival)} ${lead}`;
-    return remembered(key, () =>
-      solveTurn(fillsOf(book, mover.card), worths(mover, rival), book.rolls),
-    );
+    return remembered(key, () => {
+      const own = worths(mover, rival);
+      return own.every((worth) => worth === own[0])
+        ? own[0]
+        : solveTurn(fillsOf(book, mover.card), own, book.rolls);
+    });
   }
 
   return worths(first, second);

@@ -1,11 +1,10 @@
 /** Every set of up to five or six dice, smallest first, so that the last are the rolls. */
 
+import { FACES, subsetsOf } from "../rules/patterns.js";
 import { newMemory } from "../shared/numbers.js";
 import { sorted } from "../shared/words.js";
 
 /** @import { YahtzeeBook } from "./types" */
-
-const FACES = [..."123456"];
 
 export class DiceSets {
   /** @param {number} dice */
@@ -33,9 +32,7 @@ export class DiceSets {
 
   /** Those that leave a die to roll, largest first. @param {string} roll */
   keepsOf(roll) {
-    const subsets = [""];
-    for (const face of sorted(roll)) subsets.push(...subsets.map((keep) => keep + face));
-    return [...new Set(subsets)]
+    return subsetsOf(sorted(roll))
       .filter((keep) => keep.length < this.dice)
       .sort((a, b) => this.number(b) - this.number(a));
   }
@@ -45,7 +42,7 @@ export class DiceSets {
 const remembered = newMemory(2);
 
 /** @param {YahtzeeBook} book */
-export function setsOf({ dice = 5 }) {
+export function setsOf({ rules: { dice } }) {
   return remembered(dice, () => new DiceSets(dice));
 }
 

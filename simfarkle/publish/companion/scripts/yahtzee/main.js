@@ -4,15 +4,22 @@ import { launch } from "../screens/launch.js";
 import { scoreSheet } from "../screens/sheet.js";
 import { openDecision } from "../shared/judging.js";
 import { leaders, sum } from "../shared/numbers.js";
+import { withoutLeavers } from "../shared/seating.js";
 import { tag } from "../shared/view.js";
+import { counted } from "../shared/words.js";
 import { solved, yahtzeeAdviser } from "./adviser.js";
+import { compileYahtzee } from "./book.js";
 import { filled, fillsOf } from "./card.js";
+import { corrected, otherBoxes } from "./corrections.js";
 import { EXAMPLES, isSheet, readTurn, writeTurn } from "./notation.js";
 import { shortLabel, yahtzeePanel } from "./panel.js";
+import { yahtzeeChecks } from "./rules.js";
+import { solvePoints } from "./solver.js";
 import { YahtzeeTable } from "./table.js";
 
+/** @import { Rules } from "../rules/rulebook.js" */
 /** @import { Game, View } from "../shared/types" */
-/** @import { YahtzeeBook, YahtzeeTables } from "./types" */
+/** @import { YahtzeeBook } from "./types" */
 
 /** Goes for the most points in this turn alone. @param {YahtzeeTable} table */
 function casual({ book, turn }) {
@@ -46,16 +53,34 @@ function sheet(table, names, link) {
   return scoreSheet("Box", names, boxes, table.scores);
 }
 
-/** @type {Game<YahtzeeBook, YahtzeeTable, YahtzeeTables>} */
+/** @param {Rules} rules */
+function inALine({ dice, rolls, boxes, upper_bonus, upper_threshold, yahtzee_bonus, joker }) {
+  return [
+    `${dice} dice, ${counted(rolls, "roll")} and ${counted(boxes.length, "box", "boxes")}`,
+    upper_bonus
+      ? `a bonus of ${upper_bonus} for ${upper_threshold} in the upper boxes`
+      : "no upper bonus",
+    yahtzee_bonus ? `${yahtzee_bonus} for each further Yahtzee` : "",
+    joker === "none" ? "no joker" : `a ${joker} joker`,
+  ];
+}
+
+/** @type {Game<YahtzeeBook, YahtzeeTable>} */
 const YAHTZEE = {
   name: "yahtzee",
   title: "Yahtzee",
-  examples: EXAMPLES,
+  round: "round",
+  inALine,
+  examples: `“12”, ${EXAMPLES}`,
+  checks: yahtzeeChecks,
+  compile: compileYahtzee,
+  solvers: { points: solvePoints },
   table: (book, players) => new YahtzeeTable(book, players),
-  adviser: yahtzeeAdviser,
-  casual,
+  dice: { adviser: yahtzeeAdviser, casual, isSheet },
+  reseat: withoutLeavers,
+  corrected,
+  corrections: (table, number) => otherBoxes(YAHTZEE, table, number),
   read: readTurn,
-  isSheet,
   write: writeTurn,
   panel: yahtzeePanel,
   remark: () => "",

@@ -1,8 +1,9 @@
 /** A turn as a line of a record: `22333 keep 333, 33335 threes`. */
 
 import { openDecision } from "../shared/judging.js";
-import { DICE, plain, readDice } from "../shared/typing.js";
+import { DICE, readDice } from "../shared/typing.js";
 import { numberWord, Refusal, sorted } from "../shared/words.js";
+import { squeezed } from "./boxes.js";
 import { without } from "./keeps.js";
 
 /** @import { Entry, Turn } from "../shared/types" */
@@ -42,11 +43,6 @@ export function writeTurn(entries, table, number) {
 export function isSheet(texts, turns) {
   const hasKeep = texts.some((text) => ROLL.test(text));
   return !hasKeep && turns.filter(({ noted }) => noted).length >= FEWEST_ON_A_SHEET;
-}
-
-/** @param {string} name */
-function squeezed(name) {
-  return name.replace(/[\s_.!'-]+/g, "");
 }
 
 /** What comes before a box's name, and the box. Some names start with a digit, as dice do.
@@ -93,7 +89,7 @@ function rollTo(table, dice, last = false) {
 /** A name on the card comes before any other meaning.
  * @param {YahtzeeTable} table @param {Record<string, string>} usual @returns {Reader} */
 function readerOf({ book, sets }, usual) {
-  const own = Object.fromEntries(book.boxes.map(({ name }) => [squeezed(plain(name)), name]));
+  const own = Object.fromEntries(book.boxes.map(({ name }) => [squeezed(name), name]));
   return { spellings: { ...usual, ...own }, dice: sets.dice };
 }
 
@@ -101,8 +97,11 @@ function readerOf({ book, sets }, usual) {
  * @param {YahtzeeTable} table @param {string} dice @param {string} name @param {number | undefined} points */
 function toldLater({ book }, dice, name, points) {
   const box = book.boxes.findIndex((each) => each.name === name);
-  if (!points || !book.first_roll?.[box] || !dice) return null;
-  return book.points[sorted(readDice(dice))]?.[box] === points;
+  if (points === undefined || !book.first_points || !dice) return null;
+  const [later, first] = [book.points, book.first_points].map(
+    (table) => table[sorted(readDice(dice))]?.[box],
+  );
+  return later === first ? null : later === points;
 }
 
 /** @param {YahtzeeTable} table @param {string} text @param {Record<string, string>} spellings */

@@ -53,7 +53,13 @@ function boxButtons(controls, decision) {
     }
     const move = byResult ? null : decision?.moves.find(({ fill }) => fill?.box === box);
     if (move?.fill) {
-      const points = tag("b", { class: !move.fill.points && "zero" }, pointsOf(move.fill));
+      const { points: own, bonus } = move.fill;
+      const points = tag(
+        "b",
+        { class: !own && "zero" },
+        String(own),
+        bonus > 0 && tag("small", {}, ` +${bonus}`),
+      );
       return moveButton(controls, move, [title, points], false);
     }
     const choose = () => (byResult ? sketch({ box: name }) : play({ box: name }));
@@ -75,7 +81,7 @@ function pointButtons({ table, rewrite }, box) {
   );
   const buttons = [...fills].map(([label, { points, bonus }]) => {
     const entry = { box: book.boxes[box].name, points, bonus: bonus > 0 };
-    return button("", () => rewrite(turn.at, entry), label, { class: bonus && "wide" });
+    return button("", () => rewrite(turn.at, [entry]), label, { class: bonus && "wide" });
   });
   return tag("div.numbers", {}, buttons);
 }

@@ -1,20 +1,42 @@
 /** The last rounds at any table, by the estimate of `yahtzee/value/estimate.py`. */
 
-import { newMemory, startsOf, sum } from "../shared/numbers.js";
-import { chanceOf, unpack } from "../shared/packing.js";
+import { newMemory, sum } from "../shared/numbers.js";
+import { filled, fillsOf, openBoxes } from "./card.js";
+import { solveTurn } from "./turn.js";
 
 /** @import { Points } from "./points.js" */
-/** @import { Standing, YahtzeeTables } from "./types" */
+/** @import { Standing, YahtzeeBook } from "./types" */
 
-/** @param {Points} points @param {YahtzeeTables} tables */
-export async function loadProspects(points, tables) {
-  const [widths, above] = await Promise.all([tables.widths, tables.above].map(unpack));
-  const starts = startsOf(widths);
+/** @param {YahtzeeBook} book @param {Points} points */
+export function prospectsBy(book, points) {
+  /** @type {(row: number, make: () => number[]) => number[]} */
+  const rows = newMemory(5000);
+
+  /** The chance of more than 0, 1, 2… points, if each is played for. @param {Standing} standing @returns {number[]} */
+  function above(standing) {
+    return rows(points.rowOf(standing), () => {
+      if (!openBoxes(book, standing.card).length) return [];
+      const fills = fillsOf(book, standing.card);
+      const after = fills.all.map((fill) => filled(book, { ...standing, score: 0 }, fill));
+      const later = after.map(above);
+      const longest = Math.max(...after.map(({ score }, n) => score + later[n].length));
+      /** @type {number[][]} */
+      let [chances, before] = [[], []];
+      for (let more = 0; more < longest; more++) {
+        const worths = after.map(({ score }, n) =>
+          more < score ? 1 : (later[n][more - score] ?? 0),
+        );
+        const isAsBefore = worths.every((worth, n) => worth === before[n]);
+        chances.push(isAsBefore ? chances[more - 1] : solveTurn(fills, worths, book.rolls));
+        before = worths;
+      }
+      return chances;
+    });
+  }
 
   /** The chance of a final score of at most this. @param {Standing} standing @param {number} score */
   function atMost(standing, score) {
-    const [row, more] = [points.rowOf(standing), score - standing.score];
-    return more < 0 ? 0 : more < widths[row] ? 1 - chanceOf(above[starts[row] + more]) : 1;
+    return score < standing.score ? 0 : 1 - (above(standing)[score - standing.score] ?? 0);
   }
 
   /** Of the win, for a final score. @param {Standing[]} rivals @param {number} score */
@@ -29,11 +51,11 @@ export async function loadProspects(points, tables) {
   }
 
   /** Gives any standing's chance against these. @param {Standing[]} rivals */
-  return function against(rivals) {
+  function against(rivals) {
     /** @type {(score: number, make: () => number) => number} */
     const remembered = newMemory(Number.POSITIVE_INFINITY);
     return (/** @type {Standing} */ standing) => {
-      const highest = standing.score + widths[points.rowOf(standing)];
+      const highest = standing.score + above(standing).length;
       let [total, below] = [0, 0];
       for (let score = standing.score; score <= highest; score++) {
         const chance = atMost(standing, score) - below;
@@ -42,7 +64,9 @@ export async function loadProspects(points, tables) {
       }
       return total;
     };
-  };
+  }
+
+  return { above, against };
 }
 
-/** @typedef {Awaited<ReturnType<typeof loadProspects>>} Against */
+/** @typedef {ReturnType<typeof prospectsBy>} Prospects */

@@ -1,9 +1,9 @@
 /** One turn, solved from what each way of ending it is worth. */
 
 /** @import { DiceSets } from "./keeps.js" */
-/** @import { Fills } from "./types" */
+/** @import { Hands } from "./types" */
 
-/** The worth of a hand's best fill. @param {Fills} fills @param {number[]} worths @param {number} hand */
+/** The worth of a hand's best fill. @param {Hands} fills @param {ArrayLike<number>} worths @param {number} hand */
 function bestFill({ starts, places }, worths, hand) {
   let best = worths[places[starts[hand]]];
   for (let n = starts[hand] + 1; n < starts[hand + 1]; n++) {
@@ -31,7 +31,7 @@ function keepBest({ scratch, partial, oneMore }) {
   }
 }
 
-/** A first roll may also stand, and be paid for that. @param {Fills} fills @param {number[]} worths */
+/** A first roll may also stand, and be paid for that. @param {Hands} fills @param {ArrayLike<number>} worths */
 function serve(fills, worths) {
   const { scratch, partial, rolls } = fills.sets;
   for (let roll = 0; rolls.length + roll + 1 < fills.starts.length; roll++) {
@@ -42,11 +42,10 @@ function serve(fills, worths) {
 
 /**
  * Returns the turn's value before its first roll.
- * @param {Fills} fills @param {number[]} worths @param {number} rolls
+ * @param {Hands} fills @param {ArrayLike<number>} worths @param {number} rolls
  * @param {Float64Array[]} [stages] Receives each keep's value, by the rolls left less one.
  */
 export function solveTurn(fills, worths, rolls, stages) {
-  if (!stages && worths.every((worth) => worth === worths[0])) return worths[0];
   const { sets } = fills;
   for (let roll = 0; roll < sets.rolls.length; roll++) {
     sets.scratch[sets.partial + roll] = bestFill(fills, worths, roll);

@@ -8,15 +8,22 @@ export interface Box {
   face: number;
 }
 
-export interface YahtzeeBook extends Book {
-  /** Books that were saved before these two rules lack them. */
-  dice?: number;
-  /** By box: what it adds when it scores with no reroll. */
-  first_roll?: number[];
+/** What a box asks for and pays, as `Box` in `yahtzee/boxes.py`. */
+export interface Asked {
+  dice: string[];
+  only: string;
+  points: number | string;
+  plus: number;
+  first_roll: number;
+}
+
+export interface Compiled {
   rolls: number;
   boxes: Box[];
   /** By sorted roll, and then by box. */
   points: Record<string, number[]>;
+  /** The same with no reroll, if any box then pays more. */
+  first_points: Record<string, number[]> | null;
   joker_points: Record<string, number[]>;
   joker: "none" | "free" | "forced";
   /** 0 where there is no bonus to earn. */
@@ -25,24 +32,16 @@ export interface YahtzeeBook extends Book {
   yahtzee_bonus: number;
 }
 
-/** Cards and rows are those of `yahtzee/model/tables.py`. */
-export interface YahtzeeTables {
+export interface YahtzeeBook extends Book, Compiled {}
+
+export interface PointTables {
   /** By row: the points to come, in units. */
-  values: string;
+  values: Uint16Array;
   unit: number;
-  /** By card: how many rows it has. */
-  rows: string;
-  row_offsets: string;
-  subtotals: number;
+  /** By row, in thousandths: the chance of an upper bonus that is still to be earned. */
+  bonus: Uint16Array;
   /** By card: the standard deviation of the points to come, the upper bonus aside. */
-  spreads: string;
-  /** For how many of the last rounds the next two are given. */
-  win_rounds: number;
-  /** By row: how many chances it has in `above`, of more than 0, 1, 2… points. */
-  widths: string;
-  above: string;
-  limits: number[];
-  error: number;
+  spreads: Uint16Array;
 }
 
 export interface Standing {
@@ -62,11 +61,14 @@ export interface Fill {
   card: number;
 }
 
-export interface Fills {
-  sets: DiceSets;
+export interface Fills extends Hands {
   all: Fill[];
+}
+
+export interface Hands {
+  sets: DiceSets;
   /**
-   * Those of hand h run from `starts[h]` up to `starts[h + 1]`, as places in `all`.
+   * Those of hand h run from `starts[h]` up to `starts[h + 1]`, as places among the worths.
    * The hands are the rolls; and then the same as first rolls, if a box pays for those.
    */
   starts: Uint16Array;

@@ -1,15 +1,18 @@
-"""Whole games in Firefox, which Playwright cannot drive: a copy of the page plays them itself."""
+"""Whole games in Firefox and WebKit, under rules from a link. A copy of the page plays itself."""
 
 import json
+import os
 import queue
 import shutil
+import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from simfarkle import farkle, yahtzee
 from tests.publish.companion.host import host
-from tests.publish.companion.pages import DRIVER, FARKLE, YAHTZEE
+from tests.publish.companion.pages import DRIVER, Tab
 from tests.publish.companion.scripts import farkle_script, yahtzee_script
 
 pytestmark = pytest.mark.slow
@@ -30,31 +33,44 @@ _OFFLINE = {
 }
 
 
-@pytest.mark.parametrize("game", [farkle, yahtzee])
-def test_a_game_from_a_file(request, tmp_path, game):
+def firefox(folder):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if program is None:
         pytest.skip("no Firefox on PATH")
+    prefs = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _OFFLINE.items())
+    (folder / "user.js").write_text("".join(prefs))
+    return [program, "--headless", "--no-remote", "--profile", folder]
+
+
+def webkit(folder):
+    program = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
+    if program is None or not shutil.which("xvfb-run"):
+        pytest.skip("no WebKit: install webkit2gtk-driver and xvfb")
+    return ["env", f"HOME={folder}", "xvfb-run", "--auto-servernum", program]
+
+
+@pytest.mark.parametrize("command_of", [firefox, webkit])
+@pytest.mark.parametrize("game", [farkle, yahtzee])
+def test_a_game_from_a_file(request, context, tmp_path, game, command_of):
+    command = command_of(tmp_path)
     page, record = request.getfixturevalue(f"{game.Rules.GAME}_page"), tmp_path / "game.txt"
     rules, field, script_of = {
-        farkle: (FARKLE, ["max-points", "bank:300,press=always"], farkle_script),
-        yahtzee: (YAHTZEE, ["optimal", "greedy"], yahtzee_script),
+        farkle: (farkle.Rules(target=1500), ["max-points", "bank:300,press=always"], farkle_script),
+        yahtzee: (yahtzee.Rules(boxes="sixes,lower"), ["optimal", "greedy"], yahtzee_script),
     }[game]
     game.replay(field, rules, seed=1, record=record)
+    link = Tab(context, page).new_game(rules).press("Share a link").text(".link").partition("#")[2]
     script, posts, copy = script_of(record), queue.SimpleQueue(), tmp_path / page.name
-    prefs = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _OFFLINE.items())
-    (tmp_path / "user.js").write_text("".join(prefs))
     with host(tmp_path, posts) as address:
         given = f"const [STEPS, ADDRESS] = {json.dumps([script.steps, address])};"
         copy.write_text(
             f"{page.read_text('utf-8')}<script>{given}{DRIVER}{_PLAY}</script>", "utf-8"
         )
-        command = [program, "--headless", "--no-remote", "--profile", tmp_path, copy.as_uri()]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT) as own:
+        with subprocess.Popen([*command, f"{copy.as_uri()}#{link}"], start_new_session=True) as own:
             try:
                 result = json.loads(posts.get(timeout=180))
             finally:
-                own.terminate()
+                os.killpg(own.pid, signal.SIGTERM)
     assert result.get("error") is None
     found = script.compare(result["seen"])
     assert max(loss for kind, loss, _ in found if kind != "simplified") < 0.005

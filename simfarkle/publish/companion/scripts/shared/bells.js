@@ -1,4 +1,4 @@
-/** Rough chances for the early rounds, in which a final score is taken as a bell curve. */
+/** Rough chances while much is still to play, where a final score is taken as a bell curve. */
 
 import { sum, upTo } from "../shared/numbers.js";
 
