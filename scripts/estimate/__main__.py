@@ -1,4 +1,4 @@
-"""Rewrites the weights of Farkle's estimate, in about half an hour on two cores.
+"""Rewrites the weights of Farkle's estimate, in about three quarters of an hour on two cores.
 
 Set OPENBLAS_NUM_THREADS=1, or idle threads take the cores that play needs.
 """
@@ -16,7 +16,7 @@ from simfarkle.farkle.value.estimate.general import WEIGHTS_FILE, rule_traits
 from simfarkle.farkle.value.estimate.model import Network
 from simfarkle.farkle.value.last_turns import solve_catching
 
-_ROUNDS, _EPISODES, _STEPS = 32, 280, 4000
+_ROUNDS, _EPISODES, _STEPS = 32, 280, 6000
 _FIRST_RATE, _LAST_RATE = 8e-4, 6e-5
 _MOST_ROUNDS_KEPT = 16
 

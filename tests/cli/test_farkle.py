@@ -23,8 +23,8 @@ from simfarkle import farkle
             "differences seed seconds",
             "policy exact_mean mean se sd farkle_rate",
         ),
-        ("advise 115 --turn-total 1,000", "objective", "keep action value loss"),
-        ("press --dice 3 --turn-total 700", "objective", "action value loss"),
+        ("advise 115 --turn-total 1,000", "objective", "keep action value loss farkle at_stake"),
+        ("press --dice 3 --turn-total 700", "objective", "action value loss farkle at_stake"),
     ],
 )
 def test_every_verb_in_every_format(cli, line, headline, keys):

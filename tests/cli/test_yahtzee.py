@@ -15,7 +15,11 @@ RIVAL = "--filled 5s --upper 15 --score 15 --rival 'score=70; open=5s,6s; has-ya
     [
         ("score 2 2 3 3 3", "", "box points"),
         ("solve", "expected sd median bonus_rate", "box mean zero_rate"),
-        ("advise 22333 --rolls-left 1", "objective", "action keep box value loss"),
+        (
+            "advise 22333 --rolls-left 1",
+            "objective",
+            "action keep box value loss now later bonus_chance",
+        ),
         (
             "advise 22333 --filled 5s --upper 15 --need 60",
             "objective",
@@ -28,7 +32,7 @@ RIVAL = "--filled 5s --upper 15 --score 15 --rival 'score=70; open=5s,6s; has-ya
             "expected win wins method se",
             "player score open expected win",
         ),
-        ("odds 22333", "", "box probability mean_points keep"),
+        ("odds 22333", "", "box probability mean_points keep mean_keep"),
         ("compare --games 1k", "differences seed seconds", "policy exact_mean mean se sd"),
         ("tournament optimal target:80 --games 1k", "seats seed", "policy win_share se"),
         (

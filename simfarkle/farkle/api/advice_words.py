@@ -79,9 +79,8 @@ def chances_in_words(position: Position, ranking: Ranking, notes: Sequence[str])
         verdict = _sentences(
             verdict, the_risk(position, moves[0], moves), the_scores(position, moves[0])
         )
-    rows = _rows(position, ranking)
-    for place, row in enumerate(rows if len(standing.scores) > 2 or accuracy.error else ()):
-        _add_errors(row, accuracy.error, accuracy.move_error * (place > 0))
+    errors = [(accuracy.error, accuracy.move_error * (place > 0)) for place in range(len(moves))]
+    rows = _rows(position, ranking, errors if len(standing.scores) > 2 or accuracy.error else ())
     headline = {"objective": "win", "method": accuracy.method}
     notes = [*notes_on_game(rules, standing, accuracy), *notes]
     return _solved(position, title, rows, spec, headline, notes, verdict)
@@ -144,7 +143,10 @@ def _sentences(*each: str) -> str:
     return " ".join(filter(None, each))
 
 
-def _rows(position: Position, ranking: Ranking) -> list[Row]:
+def _rows(
+    position: Position, ranking: Ranking, errors: Sequence[tuple[float, float]] = ()
+) -> list[Row]:
+    """`errors` are of each value and its loss, where those are estimates."""
     rows = [
         Row(_named(move), value=value, loss=abs(value - ranking.values[0]))
         for move, value in zip(ranking.moves, ranking.values, strict=True)
@@ -152,6 +154,9 @@ def _rows(position: Position, ranking: Ranking) -> list[Row]:
     if position.loadouts:
         for row, places in zip(rows, _places(position, ranking.moves), strict=True):
             row["keep_dice"] = [place + 1 for place in places]
+    for row, (se, loss_se) in zip(rows, errors, strict=False):
+        low, high = max(row.value - Z95 * se, 0.0), min(row.value + Z95 * se, 1.0)
+        row.update(se=se, low=low, high=high, loss_se=loss_se)
     for row, move in zip(rows, ranking.moves, strict=True):
         rolls = move.action == ROLL
         row["farkle"] = farkle_chance(position, move) if rolls else None
@@ -163,11 +168,6 @@ def _places(position: Position, moves: Sequence[Move]) -> list[tuple[int, ...]]:
     """Of each move's dice, in the loadout. A throw that wins at once takes them all."""
     keeps = position.loadouts[0].keeps(position.rules, position.shown)
     return [keeps.get(move.keep, tuple(range(position.dice))) for move in moves if move.keep]
-
-
-def _add_errors(row: Row, se: float, loss_se: float) -> None:
-    low, high = max(row.value - Z95 * se, 0.0), min(row.value + Z95 * se, 1.0)
-    row.update(se=se, low=low, high=high, loss_se=loss_se)
 
 
 def _named(move: Move) -> Row:
@@ -289,21 +289,19 @@ def rollouts_in_words(
     assert position.standing is not None
     title = "Pressing " * (position.roll is None) + _question(position)
     title += f", with {standing_text(position.rules, position.standing)}"
-    rows, columns = _rows(position, ranking), _move_columns(position)
+    shares, places = ranking.shares, range(len(ranking.moves))
+    errors = [
+        (shares.estimate(n).se, shares.difference(0, n).se) if shares else (0.0, 0.0)
+        for n in places
+    ]
+    rows, columns = _rows(position, ranking, errors), _move_columns(position)
     headline: dict[str, object] = {
         "objective": "win",
         "method": "rollouts",
         "against": list(rivals),
     }
     verdict = _WINS if rows else _no_keep(position)
-    for place, row in enumerate(rows):
-        errors = (
-            (ranking.shares.estimate(place).se, ranking.shares.difference(0, place).se)
-            if ranking.shares
-            else (0.0, 0.0)
-        )
-        _add_errors(row, *errors)
-    if (run := ranking.run) and (shares := ranking.shares):
+    if (run := ranking.run) and shares:
         best, *others = (_phrase(position, move) for move in ranking.moves)
         spec = chance_digits(shares.digits(".2%"), rows[0].value)
         verdict = f"{capital(best)}: an estimated {rows[0].value:{spec}} chance of winning."

@@ -226,7 +226,7 @@ def draw_chances(standing: Standing, error: float, spec: str, result: Result, ax
     names = [f"{name}, on {score:,}" for name, score in zip(order, standing.scores, strict=False)]
     charts.estimate_bars(ax, names, result.wins, [Z95 * error] * len(names), spec)
     ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
-    ax.set_xlabel("Chance of winning" + ", with twice the estimate's measured error" * bool(error))
+    ax.set_xlabel("Chance of winning" + ", with twice the estimate's error" * bool(error))
     charts.headline(ax, result.verdict.rstrip("."), result, f"Par is {1 / len(names):.1%}.")
 
 

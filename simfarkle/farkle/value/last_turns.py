@@ -140,7 +140,8 @@ class LastTurns(ValueFunction):
         """Whether a point more to beat is to the last player just a point less in the turn."""
         graph, house = self.graph, self.house
         is_plain = not (turn_graph(self.rules, True).gate or house.exact or house.streak)
-        return is_plain and is_opened(score) and graph.period == house.step == 1
+        trails = is_opened(score) and score < self._bests[0]
+        return is_plain and trails and graph.period == house.step == 1
 
     def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
         """`opened`: whether all those who have played, or have no turn left, have."""

@@ -176,7 +176,11 @@ def test_a_penalty_is_minded_with_no_farkles_given():
     rules = load("zilch", farkle_streak=1)
     minding = farkle.advise("1234", rules, turn_total=300, farkles=0)
     assert move(minding) == ([1], "bank")
-    assert farkle.advise("1234", rules, turn_total=300).verdict.endswith("keep 1 and bank 400.")
+    assert (
+        farkle.advise("1234", rules, turn_total=300)
+        .verdict.split(". ")[0]
+        .endswith("keep 1 and bank 400")
+    )
     table, told = farkle.thresholds(rules), farkle.thresholds(rules, farkles=0)
     assert bank_column(table) == bank_column(told) != bank_column(farkle.thresholds("zilch"))
     assert table.expected == approx(623.017489)

@@ -138,19 +138,18 @@ def test_a_press_verdict_tells_its_chances_apart():
     ]
     verdicts.append(farkle.press(1, 7000, SHORT, scores=(500, 7550)).verdict)
     for verdict in verdicts:
-        chances = re.findall(r"[\d.]+%", verdict)
+        chances = re.findall(r"[\d.]+%", verdict.split(". ")[0])
         assert len(set(chances)) == (1 if "either way" in verdict else 2)
 
 
-def test_a_round_robin_has_one_numbering():
+def test_a_round_robins_chart_is_a_ranking():
     result = farkle.tournament(
         ["bank:1000", "bank:300", "max-points"], SHORT, round_robin=True, games=200, seed=1
     )
-    _, cells, ax = texts(result)
-    assert [label.get_text() for label in ax.get_yticklabels()] == [
-        f"{row.policy}  {number}" for number, row in enumerate(result.rows, 1)
-    ]
-    assert f"{cells[0]}%" == f"{result.rows[0].vs_2:.1%}"
+    _, labels, ax = texts(result)
+    ranked = sorted(result.rows, key=lambda row: row.win_share)
+    assert [label.get_text() for label in ax.get_yticklabels()] == [row.policy for row in ranked]
+    assert labels[:3] == [f"{row.win_share:.2%}" for row in ranked]
 
 
 def test_an_exact_verdict_stands_over_exact_figures():

@@ -217,12 +217,12 @@ def test_bad_requests(cli, line, cause):
         (
             "advise 115234 --scores 500,0,700 --rollouts 100",
             "objective seed",
-            "keep action value loss se low high loss_se",
+            "keep action value loss se low high loss_se farkle at_stake",
         ),
         (
             "press --dice 3 --turn-total 700 --scores 500,900,700 --rollouts 100",
             "objective seed",
-            "action value loss se low high loss_se",
+            "action value loss se low high loss_se farkle at_stake",
         ),
     ],
 )

@@ -195,6 +195,6 @@ def test_charts(rules):
     wins = charts.figure_of(solve(rules)).axes[0]
     assert wins.images[0].get_array()[0, 0] == pytest.approx(100 * solve(rules).win)
     by_lead = solve(rules, by_lead=True)
-    three = charts.figure_of(by_lead).axes[0].child_axes[2]
-    starts = [total for row in by_lead.rows if row.dice == 3 for total in row.bank_switches[::2]]
-    assert starts and [bar.get_y() for bar in three.patches] == starts
+    three = charts.figure_of(by_lead).axes[0].lines[2]
+    starts = [row.bank_switches[0] for row in by_lead.rows if row.dice == 3]
+    assert starts and list(three.get_ydata()) == starts

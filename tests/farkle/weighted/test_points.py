@@ -157,7 +157,7 @@ def test_advice_and_thresholds_agree_on_each_hand():
 def test_advice_says_which_of_two_like_faces_to_keep():
     advice = farkle.advise("112346", KC, loadout="weighted, misfortune")
     assert (advice.best.keep, advice.best.keep_dice) == ([1], [2])
-    assert advice.verdict == "Keep 1 (die 2: Misfortune) and roll 5 dice."
+    assert advice.verdict.startswith("Keep 1 (die 2: Misfortune) and roll 5 dice.")
     assert "Loadout: Weighted, Misfortune, 4 fair." in str(advice)
 
 

@@ -17,7 +17,7 @@ OTHERS = ["9 9 ? ? ? ?", "A ? 4 ? ? 5"]
 def test_a_pair_is_taken():
     advice = golf.advise("7 ? 2 ? K ?", opponents=OTHERS, discard="K 8", rollouts=150, seed=1)
     assert (advice.best.action, advice.best.slot, len(advice.rows)) == ("take", 2, 7)
-    assert advice.verdict == "Take the K into slot 2."
+    assert advice.verdict.startswith("Take the K into slot 2. The ")
     assert all(row.low < row.value < row.high for row in advice.rows)
     assert advice.rows[1].loss > 2 * advice.rows[1].loss_se > 0
 
@@ -60,7 +60,8 @@ def test_the_last_turn_of_a_match_has_the_reference_chances(position, chances):
 def test_the_verdict_says_what_is_at_stake():
     assert last_turn(*REFERENCES[0][0]).verdict == (
         "Take the A into slot 3: you win the match 100.0% of the time. "
-        "You would score less if you take the A into slot 1, but win 88.8%."
+        "You would score less if you take the A into slot 1, but win 88.8%. "
+        "The A will save 6.5 points on average there."
     )
 
 
@@ -109,7 +110,7 @@ def test_slots_that_are_alike_are_one_move(rules, cards, kinds):
 
 def test_a_move_with_twins_is_not_too_close_to_call():
     advice = golf.advise("7 ? ? 7 ? ?", opponents=OTHERS, discard="2", rollouts=300, seed=1)
-    assert advice.verdict == "Take the 2 into slot 2, 3, 5 or 6."
+    assert advice.verdict.startswith("Take the 2 into slot 2, 3, 5 or 6. The ")
 
 
 def test_a_good_layout_knocks_and_a_poor_one_does_not():

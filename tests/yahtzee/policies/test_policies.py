@@ -86,7 +86,7 @@ def test_target_reaches_its_score_as_often_as_it_should():
 def test_a_rare_target_does_not_pass_for_an_impossible_one():
     rules = yahtzee.Rules(boxes="fives,sixes", rolls=1)
     notes = str(yahtzee.compare(["target:55", "target:56"], rules, games=10, seed=1))
-    assert f"target:55 reaches its target in exactly {100 * 2 / 6**10:.3g}%" in notes
+    assert f"target:55 reaches its target in exactly {100 * 2 / 6**10:.8f}%" in notes
     assert "target:56 reaches its target in exactly 0.0000%" in notes
 
 

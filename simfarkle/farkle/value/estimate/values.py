@@ -26,8 +26,12 @@ from simfarkle.farkle.value.value_function import (
 PROBES = 12
 GAPS = (0.9, -0.3, 0.2, -1.1, 0.5, 1.2, -0.7, 0.0, -0.5, 0.7, -0.9)
 """Of scores at the probes, in turn, from the middle of the table and in their usual spread."""
-LEAST_ERROR, ERROR_BY_MOVE = 0.003, 2.0
-"""`python -m scripts.estimate.check` compares the error that these give with the true one."""
+LEAST_ERROR, ERROR_BY_MOVE = 0.001, 0.6
+LONGEST_GAME = 60
+"""Errors add up over the turns of a game, up to so many each.
+
+`python -m scripts.estimate.check` compares the error that these give with the true one.
+"""
 
 
 class Estimated(ValueFunction):
@@ -52,7 +56,9 @@ class Estimated(ValueFunction):
         key = {"players": self.house.players, "model": weights_digest()}
         gaps = solved_table("farkle-estimate", self.rules, probe, **key)["gaps"]
         move_error = math.sqrt(np.mean(gaps**2))
-        return Accuracy(ESTIMATE, math.hypot(LEAST_ERROR, ERROR_BY_MOVE * move_error), move_error)
+        turns = self.house.rounds or self.house.target / self.model.mean_turn
+        error = math.hypot(LEAST_ERROR, ERROR_BY_MOVE * move_error)
+        return Accuracy(ESTIMATE, error * math.sqrt(min(turns + 1, LONGEST_GAME)), move_error)
 
     def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
         terminal = self._blank(states, tops)

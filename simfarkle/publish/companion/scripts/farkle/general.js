@@ -179,11 +179,10 @@ export function measuredModels(book, tables, points, writer) {
       );
     });
     const move_error = Math.sqrt(sum(squares) / squares.length);
-    return {
-      ...model,
-      move_error,
-      error: Math.hypot(writer.least_error, writer.error_by_move * move_error),
-    };
+    const turns = Math.min((house.rounds || house.target / mean) + 1, writer.longest_game);
+    const error =
+      Math.sqrt(turns) * Math.hypot(writer.least_error, writer.error_by_move * move_error);
+    return { ...model, move_error, error };
   }
 
   return Object.fromEntries(upTo(MOST_PLAYERS - 1).map((more) => [more + 2, modelFor(more + 2)]));
