@@ -42,7 +42,7 @@ class Errors(NamedTuple):
 def _positions(estimated: Estimated, count: int) -> States:
     states = states_from_play(estimated.rules, estimated.house.players, estimated.model, count)
     states.offer_level[:] = 0
-    return states.take(~anyone_finished(estimated.house, states.last_turns))
+    return states.take(np.flatnonzero(~anyone_finished(estimated.house, states.last_turns)))
 
 
 def against_exact(rules: farkle.Rules, count: int = 100) -> Errors:

@@ -15,3 +15,8 @@ as_int = cast(Callable[[Any], int], np.int64)
 
 Record = Any
 """One element of a structured array. Kernels pass it as a bare pointer, with no reference count."""
+
+
+def remainders(numbers: Ints, divisor: int) -> Ints:
+    """As `%`, which NumPy does several times slower than `//`."""
+    return numbers - numbers // divisor * divisor

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simfarkle.core.arrays import Ints
+from simfarkle.core.arrays import Ints, remainders
 from simfarkle.core.games.contests import WHOLE_WIN, share_table
 from simfarkle.core.inputs import limits
 from simfarkle.core.inputs.errors import SimfarkleError
@@ -133,7 +133,7 @@ class Arena:
         scores = np.empty((self.players, count), np.int64)
         for piece in (np.s_[at : at + _PIECE] for at in range(0, count, _PIECE)):
             places = np.arange(*piece.indices(count))
-            trials = first + (places % each if paired else places)
+            trials = first + (remainders(places, each) if paired else places)
             games = deal(starts.take(places // each), np.uint64(key), trials, rotates)
             self.play_quickly(games)
             self.play_on(games)
@@ -247,7 +247,8 @@ class FarkleEngine:
         self.least_chunk = self._arena.least_chunk
 
     def play(self, key: Bits, start: int, stop: int, seats: Ints) -> Played:
-        starts, starters = new_games(self._rules, seats.T), np.arange(start, stop) % len(seats)
+        starts = new_games(self._rules, seats.T)
+        starters = remainders(np.arange(start, stop), len(seats))
         if self._standing:
             starts, starters = games_from(self._rules, 1, self._standing), np.zeros_like(starters)
             starts.policies[:] = seats.T

@@ -4,12 +4,12 @@ A game's first draw is the key of its turns, each of which is a trial with a dra
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simfarkle.core.arrays import Bools, Ints, Record
+from simfarkle.core.arrays import Bools, Ints, Record, remainders
 from simfarkle.core.jit.answers import unpack
 from simfarkle.core.jit.kernels import kernel
 from simfarkle.core.run.jobs import Bits
@@ -42,8 +42,9 @@ class Starts(NamedTuple):
     resumed: Ints
     """`[start, 3]`: the action, level and phase of a turn in hand; or `FRESH`."""
 
-    def take(self, starts: Any) -> "Starts":
-        return Starts(self.states.take(starts), self.policies[starts], self.resumed[starts])
+    def take(self, starts: Ints | list[int]) -> "Starts":
+        policies, resumed = self.policies.take(starts, axis=0), self.resumed.take(starts, axis=0)
+        return Starts(self.states.take(starts), policies, resumed)
 
 
 class Games(NamedTuple):
@@ -107,7 +108,7 @@ def games_from(rules: Rules, count: int, standing: Standing) -> Starts:
 
 def deal(starts: Starts, key: Bits, trials: Ints, rotates: bool) -> Games:
     """A game from each start. If it `rotates`, seat `trial % players` moves first."""
-    movers = trials % starts.policies.shape[1] * rotates
+    movers = remainders(trials, starts.policies.shape[1] if rotates else 1)
     streams, winners = np.empty(len(trials), np.uint64), np.full_like(trials, PLAYING)
     _draw_streams(key, trials, streams)
     return Games(*starts, streams, movers, np.zeros_like(trials), winners, np.zeros(3, np.int64))
@@ -121,8 +122,9 @@ def _draw_streams(key: Bits, trials: Ints, streams: Ints) -> None:
 
 def final_scores(house: House, games: Games) -> Ints:
     """`[seat, game]`, in points."""
-    after_mover = (np.arange(house.players)[:, None] - games.movers) % house.players
-    return house.unit * np.take_along_axis(games.states.scores.T, after_mover, axis=0)
+    after_mover = remainders(np.arange(house.players)[:, None] - games.movers, house.players)
+    rows = np.arange(0, games.states.scores.size, house.players)
+    return house.unit * games.states.scores.take(rows + after_mover)
 
 
 @kernel(_nrt=False)

@@ -299,6 +299,20 @@ def _keep(transitions: Transitions, rolling: Rolling, count: int, ended: Ints) -
 
 
 @separate_part
+def _leavers(block: Block, count: int, everybody: bool, lanes: Ints) -> int:
+    """Lists their lanes, the last first, and returns how many they are."""
+    stuck = np.uint32(0)
+    for lane in range(count):
+        stuck = np.uint32(stuck + (everybody | (block.cursor[lane] == 0)))
+    listed, last = np.uint64(0), np.uint64(count)
+    while listed < stuck:
+        last -= np.uint64(1)
+        lanes[listed] = last
+        listed += np.uint64(everybody | (block.cursor[last] == 0))
+    return as_int(listed)
+
+
+@separate_part
 def _end_turns(
     house: House, column_bits: int, block: Block, count: int, mover: int, order: int
 ) -> None:
@@ -341,11 +355,10 @@ def _play_in_step(
                 going = _keep(transitions, rolling, going, block.cursor)
                 depth += 1
             everybody = count <= _STRAGGLERS or turns + 1 >= most_turns
-            for lane in range(count - 1, -1, -1):
-                if everybody | (block.cursor[np.uint64(lane)] == 0):
-                    count -= 1
-                    games.turns[block.game[lane]] = turns
-                    _leave(house, edges, column_bits, block, lane, games, mover)
-                    _move(block, count, lane)
+            for place in range(_leavers(block, count, everybody, rolling.lane)):
+                lane, count = as_int(rolling.lane[place]), count - 1
+                games.turns[block.game[lane]] = turns
+                _leave(house, edges, column_bits, block, lane, games, mover)
+                _move(block, count, lane)
             _end_turns(house, column_bits, block, count, mover, order)
             turns, mover, order = turns + 1, _later(house, mover, 1), _later(house, order, 1)

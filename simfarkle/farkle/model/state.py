@@ -355,8 +355,8 @@ class States(NamedTuple):
     """0 where there is nothing to press."""
     offer_phase: Ints
 
-    def take(self, games: Any) -> "States":
-        return States(*(np.ascontiguousarray(each[games]) for each in self))
+    def take(self, games: Ints | list[int]) -> "States":
+        return States(*(each.take(games, axis=0) for each in self))
 
     def copy(self) -> "States":
         return States(*(each.copy() for each in self))

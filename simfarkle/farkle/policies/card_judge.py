@@ -86,7 +86,7 @@ def played_states(rules: Rules, players: int, sheet: Sheet) -> States:
         streams = random.integers(2**64, size=len(states.place), dtype=np.uint64)
         over = np.zeros(len(streams), bool)
         _play_turns(house, dice, player_of(answer), states, new_decision(), streams, NO_LOG, over)
-        states = states.take(~over)
+        states = states.take(np.flatnonzero(~over))
     return joined_states(seen)
 
 

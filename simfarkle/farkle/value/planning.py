@@ -96,7 +96,7 @@ def solved_turns(values: ValueFunction, states: States, reached: Ints) -> Iterat
             "These scores are too many steps apart to solve for the win. Use --by points."
         )
     for first in range(0, len(tops), LANES):
-        games = np.s_[first : first + LANES]
+        games = np.arange(first, min(first + LANES, len(tops)))
         some = states.take(games)
         terminal = values.terminal_values(some, tops[games])
         top = int(terminal.tops.max())
