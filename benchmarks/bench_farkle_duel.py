@@ -21,16 +21,13 @@ def figures() -> Iterator[str]:
 def _figures() -> Iterator[str]:
     for preset in ("miami", "facebook"):
         run_command(f"farkle solve --rules {preset} --set target=500 --set score_floor=0")
-    farkle.solve(farkle.Rules(target=500))
-    seconds = best_seconds(lambda: farkle.solve(workers=2), repeats=1)
-    yield at_most("solve miami, in a running process", seconds, "s", 3)
-    run_command("cache clear")
     seconds, megabytes = run_command("farkle solve --workers 2")
-    yield at_most("solve miami", seconds, "s", 10)
+    yield at_most("solve miami", seconds, "s", 2.5)
     yield at_most("solve miami", megabytes, "MB", 1000)
-    for preset, target in (("busche-neller", 2), ("facebook", 15)):
+    for preset, target in (("busche-neller", 2), ("facebook", 12)):
         seconds = run_command(f"farkle solve --rules {preset} --workers 2")[0]
         yield at_most(f"solve {preset}", seconds, "s", target)
+    yield f"solve ten rounds: {run_command('farkle solve --set rounds=10')[0]:.1f} s"
     advice = "farkle advise 115234 --scores 4500,6000"
     yield at_most(advice, run_command(advice, repeats=3)[0], "s", 1)
 

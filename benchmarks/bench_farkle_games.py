@@ -1,14 +1,10 @@
 """Farkle: whole games"""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from benchmarks.baselines import textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
-from simfarkle.core.run.jobs import seed_key
-from simfarkle.farkle.engine.arena import Arena
-from simfarkle.farkle.engine.games import new_games
 
 
 class Chaser(farkle.Policy):
@@ -34,23 +30,23 @@ def exact_seconds(policy: farkle.Policy) -> float:
     return best_seconds(lambda: match(5000), 1)
 
 
-def turns_per_second(field: Sequence[farkle.Policy], games: int) -> tuple[float, float]:
-    """On one core: with all the preparation of a new table, and over the same games again."""
-    starts = new_games(farkle.Rules(), [range(2)])
-    Arena(farkle.Rules(), field, 2).play(starts, seed_key(1), 0, 1)
-    began = time.perf_counter()
-    arena = Arena(farkle.Rules(), field, 2)
-    turns = int(arena.play(starts, seed_key(1), 0, games)[1].sum())
-    first = time.perf_counter() - began
-    return turns / first, turns / best_seconds(lambda: arena.play(starts, seed_key(1), 0, games))
+def turns_per_second(policy: farkle.Policy, games: int, repeats: int = 1) -> float:
+    """On one core. The whole call counts."""
+
+    def play(games: int) -> farkle.Tournament:
+        return farkle.tournament([policy, "bank:300"], games=games, seed=1, workers=1)
+
+    turns = games * play(10_000).turns
+    return turns / best_seconds(lambda: play(games), repeats)
 
 
 def figures() -> Iterator[str]:
     textbook = textbook_turns_per_second()
-    _, plain = turns_per_second([farkle.BankAt(350, 4), farkle.BankAt(300)], 1_000_000)
-    yield rate("turns in games of thresholds, one core", plain, "textbook loop", textbook, 6)
-    first, _ = turns_per_second([Chaser(), farkle.BankAt(300)], 200_000)
-    asked, _ = turns_per_second([PythonChaser(), farkle.BankAt(300)], 200_000)
+    for games, target in ((100_000, 8), (5_000_000, 10)):
+        plain = turns_per_second(farkle.BankAt(350, 4), games, repeats=3)
+        name = f"turns in a tournament of {games:,} games of thresholds, one core"
+        yield rate(name, plain, "textbook loop", textbook, target)
+    first, asked = (turns_per_second(policy, 200_000) for policy in (Chaser(), PythonChaser()))
     yield rate("a score-reading policy, from its first game", first, "in Python", asked, 10)
     exact = [exact_seconds(policy) for policy in (Chaser(), PythonChaser())]
     yield rate("the same, exact matches to 5,000", 1 / exact[0], "in Python", 1 / exact[1], 10)

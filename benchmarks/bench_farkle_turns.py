@@ -24,7 +24,7 @@ def turns_per_second(policy: farkle.Policy | str, workers: int) -> float:
 
 def figures() -> Iterator[str]:
     textbook, one = textbook_turns_per_second(), turns_per_second("max-points", 1)
-    yield rate("max-points turns, one core", one, "textbook loop", textbook, 25)
+    yield rate("max-points turns, one core", one, "textbook loop", textbook, 30)
     whole = best_seconds(lambda: farkle.compare(["max-points"], turns=TURNS, workers=1))
     yield rate("the same, tabulating included", TURNS / whole, "textbook loop", textbook, 8)
     yield rate("two threads", turns_per_second("max-points", 2), "one", one, 1.7)

@@ -76,3 +76,8 @@ def figures() -> Iterator[str]:
         for line in (f"{advise} --need 1200", "yahtzee compare target:1500"):
             seconds = run_command(f"{line} --rules official")[0]
             yield at_most(f"{line.removeprefix(advise).strip()}, official", seconds, "s", 30)
+        seconds, megabytes = run_command("yahtzee solve --rules maxi-yatzy")
+        yield at_most("maxi-yatzy solved", seconds, "s", 60)
+        yield at_most("maxi-yatzy solved", megabytes, "MB", 1000)
+        six = "yahtzee advise 223345 --rolls-left 2 --rules maxi-yatzy"
+        yield at_most("then advise", run_command(six, repeats=3)[0], "s", 1)

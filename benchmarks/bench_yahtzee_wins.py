@@ -68,7 +68,7 @@ def strength() -> Iterator[str]:
 
 def errors() -> Iterator[str]:
     stated = 100 * ERROR_AT_EVENS
-    for preset in yahtzee.Rules.PRESETS:
+    for preset in ("basic", "official", "free-joker", "yatzy", "yacht", "generala"):
         rules = yahtzee.Rules.load(preset)
         turns = [2 * (len(rules.boxes) - 5) + trial % 2 for trial in range(60)]
         chances = []

@@ -38,7 +38,7 @@ def method_notes(games: Sequence[JudgedGame]) -> list[str]:
         values = "Values are chances of winning, if everybody plays to win"
     note = f"{values}, and exact."
     if se := max(game.se for game in games):
-        note = f"{values}. They are estimates, with a measured error of up to {se:.2%}."
+        note = f"{values}. They are estimates, with an error of up to {se:.2%}."
     return [note, *dict.fromkeys(note for game in games for note in game.notes)]
 
 

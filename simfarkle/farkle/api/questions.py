@@ -130,8 +130,8 @@ def notes_on_game(rules: Rules, standing: Standing, accuracy: Accuracy) -> list[
     if accuracy.method == ESTIMATE:
         return [
             *notes,
-            "The chances are estimates, for a table where everybody plays to win. Their measured "
-            f"error is {100 * accuracy.error:.1f} percentage points, and that of the gap between "
+            "The chances are estimates, for a table where everybody plays to win. Their "
+            f"error is about {100 * accuracy.error:.1f} percentage points, and that of the gap between "
             f"two moves {100 * accuracy.move_error:.2f}.",
         ]
     if len(others) == 1:

@@ -110,7 +110,7 @@ class Arena:
         return _PLANNED_SEATS // self.players if self._planners else 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Tables do not travel: another machine makes its own. A fitted model does."""
+        """Tables do not travel: another machine makes its own."""
         arguments = self._rules, self._policies, self.players, self._pools, self._value_functions
         return Arena, arguments
 

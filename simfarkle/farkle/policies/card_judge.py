@@ -278,7 +278,7 @@ def _may_press(house: House, states: States) -> Bools:
 
 def _offers_in(graph: TurnGraph, house: House, played: States, top: int) -> Floats:
     offers = np.zeros((top + 1, graph.dice))
-    seen = played.take((played.offer_level > 0) & (played.offer_level < top))
+    seen = played.take(np.flatnonzero((played.offer_level > 0) & (played.offer_level < top)))
     if len(seen.place):
         np.add.at(offers, (seen.offer_level, graph.phases["dice"][seen.offer_phase] - 1), 1)
         others = np.exp(-np.arange(top + 1) / seen.offer_level.mean())

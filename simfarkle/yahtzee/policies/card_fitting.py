@@ -38,11 +38,11 @@ from simfarkle.yahtzee.policies.players import OptimalPlayer
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.value.points import best_fills, best_values, fill_worths, optimum
 
-_FIT_VERSION = 7
+_FIT_VERSION = 8
 _AIM = 0.96
 """Of the optimum. A short card that falls short of it gets more drafts."""
 _PAR_GAMES = 4000
-_SLIGHT_LOSS = 1.0
+_SLIGHT_LOSS, _GLARING_LOSS = 1.0, 2.0
 _MADE_COPIES, _PIECE = 2, 500
 
 
@@ -177,10 +177,11 @@ def _with_first_rolls(
     weight: float,
 ) -> tuple[list[tuple[Ints, Floats]], Floats]:
     """A game's first roll is what everybody asks about. So what a line loses there against best
-    play counts many times, unless it is slight."""
+    play counts many times, unless it is slight; and a glaring loss counts as a point a game."""
     game = game_tables(rules)
     rolls = np.arange(game.steps.rolls)
-    first = np.maximum(_opening_losses(rules) - _SLIGHT_LOSS, 0) * weight
+    lost = _opening_losses(rules)
+    first = np.maximum(lost - _SLIGHT_LOSS, 0) * weight + (lost > _GLARING_LOSS)
     own = _line_costs(rules, lines, (empty_card(game), rules.rolls - 1, rolls), first)
     joined = [
         (np.append(fitting, more + np.int32(len(losses))), np.append(lost, more_lost))

@@ -8,6 +8,7 @@ from simfarkle import yahtzee
 from simfarkle.core.run.jobs import seed_key
 from simfarkle.yahtzee.engine.simulate import play_games
 from simfarkle.yahtzee.model.dice import dice_sets
+from simfarkle.yahtzee.model.tables import empty_card
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer
 from simfarkle.yahtzee.policies.card_lines import NO_FIT, every_line
 from tests.yahtzee import plain
@@ -122,3 +123,19 @@ def test_the_first_zeros_are_those_of_best_play(preset):
 @pytest.mark.parametrize(("preset", "least"), [("basic", 237), ("official", 246.5), ("yatzy", 238)])
 def test_the_long_card_is_strong_and_beats_the_short(preset, least):
     assert yahtzee.card(preset).mean > max(least, yahtzee.card(preset, short=True).mean)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
+@pytest.mark.parametrize("short", [True, False])
+def test_no_first_roll_is_played_far_from_advice(preset, short):
+    rules = yahtzee.Rules.load(preset)
+    sets, player = dice_sets(rules.dice), CardPlayer(rules, short)
+    for roll, dice in enumerate(sets.rolls):
+        keep = int(player.keeps(empty_card(player.game), rules.rolls - 1, roll))
+        kept = None if keep == sets.stand else sets.keeps[keep]
+        moves = yahtzee.advise(dice, rules, rolls_left=rules.rolls - 1).rows
+        loss = min(move.loss for move in moves if move.keep == kept)
+        assert loss < 2, dice
+        if (preset, dice) == ("basic", (2, 2, 3, 3, 3)):
+            assert kept == (3, 3, 3)
