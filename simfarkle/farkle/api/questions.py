@@ -131,8 +131,8 @@ def notes_on_game(rules: Rules, standing: Standing, accuracy: Accuracy) -> list[
         return [
             *notes,
             "The chances are estimates, for a table where everybody plays to win. Their "
-            f"error is about {100 * accuracy.error:.1f} percentage points, and that of the gap between "
-            f"two moves {100 * accuracy.move_error:.2f}.",
+            f"error is about {100 * accuracy.error:.1f} percentage points, and that of the gap "
+            f"between two moves {100 * accuracy.move_error:.2f}.",
         ]
     if len(others) == 1:
         return notes or ["The chances are exact, if both players play perfectly from here on."]
