@@ -49,7 +49,7 @@ def _writer() -> Data:
         "offer_traits": general.OFFER_TRAITS,
         "probes": estimate.PROBES,
         "gaps": estimate.GAPS,
-        "longest_game": estimate.LONGEST_GAME,
+        "counted_turns": estimate.COUNTED_TURNS,
         "least_error": estimate.LEAST_ERROR,
         "error_by_move": estimate.ERROR_BY_MOVE,
     }

@@ -27,8 +27,8 @@ PROBES = 12
 GAPS = (0.9, -0.3, 0.2, -1.1, 0.5, 1.2, -0.7, 0.0, -0.5, 0.7, -0.9)
 """Of scores at the probes, in turn, from the middle of the table and in their usual spread."""
 LEAST_ERROR, ERROR_BY_MOVE = 0.001, 0.6
-LONGEST_GAME = 60
-"""Errors add up over the turns of a game, up to so many each.
+COUNTED_TURNS = (3, 60)
+"""Errors add up over the turns of a game, counted between these. Three hold one move's error.
 
 `python -m scripts.estimate.check` compares the error that these give with the true one.
 """
@@ -58,7 +58,7 @@ class Estimated(ValueFunction):
         move_error = math.sqrt(np.mean(gaps**2))
         turns = self.house.rounds or self.house.target / self.model.mean_turn
         error = math.hypot(LEAST_ERROR, ERROR_BY_MOVE * move_error)
-        return Accuracy(ESTIMATE, error * math.sqrt(min(turns + 1, LONGEST_GAME)), move_error)
+        return Accuracy(ESTIMATE, error * math.sqrt(np.clip(turns + 1, *COUNTED_TURNS)), move_error)
 
     def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
         terminal = self._blank(states, tops)

@@ -179,7 +179,8 @@ export function measuredModels(book, tables, points, writer) {
       );
     });
     const move_error = Math.sqrt(sum(squares) / squares.length);
-    const turns = Math.min((house.rounds || house.target / mean) + 1, writer.longest_game);
+    const [fewest, most] = writer.counted_turns;
+    const turns = Math.min(Math.max((house.rounds || house.target / mean) + 1, fewest), most);
     const error =
       Math.sqrt(turns) * Math.hypot(writer.least_error, writer.error_by_move * move_error);
     return { ...model, move_error, error };

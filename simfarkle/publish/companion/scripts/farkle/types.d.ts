@@ -71,7 +71,7 @@ export interface Writer {
   offer_traits: number;
   probes: number;
   gaps: number[];
-  longest_game: number;
+  counted_turns: [number, number];
   least_error: number;
   error_by_move: number;
 }
