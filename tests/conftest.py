@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from simfarkle.cli.app import run
 from simfarkle.farkle.policies import card_plan
 
+pytest.register_assert_rewrite("tests.publish")
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

@@ -23,6 +23,7 @@ from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.points import optimum
 from simfarkle.yahtzee.wording import box_heading, rules_in_words
 
+_MOST_ROWS = 10
 _SERVED = " Keeping all the dice of a first roll ends the turn."
 _TITLES = {"yatzy": "Yatzy", "yacht": "Yacht", "generala": "Generala", "maxi-yatzy": "Maxi Yatzy"}
 
@@ -93,14 +94,17 @@ def _bonus_words(rules: Rules, pars: Pars) -> str:
 
 
 def _par_table(rules: Rules, pars: Pars) -> Table:
-    """The two sections side by side, as far as the rules have both."""
-    sections: dict[str, list[tuple[str, str]]] = {}
-    for box, par in zip(rules.boxes, pars.by_box, strict=True):
-        heading = "Upper box" if box in UPPER else "Lower box"
-        sections.setdefault(heading, []).append((box_heading(box), str(par)))
-    rows = itertools.zip_longest(*sections.values(), fillvalue=("", ""))
-    header = tuple(head for heading in sections for head in (heading, "Par"))
-    return Table(header, tuple(tuple(itertools.chain(*row)) for row in rows))
+    """The two sections side by side, as far as the rules have both. A long card is halved."""
+    cells = [
+        (box_heading(box), str(par)) for box, par in zip(rules.boxes, pars.by_box, strict=True)
+    ]
+    cut, headings = sum(box in UPPER for box in rules.boxes), ("Upper box", "Lower box")
+    if len(cells) - cut > _MOST_ROWS:
+        cut, headings = len(cells) // 2, ("Box", "Box")
+    halves = cells[:cut], cells[cut:]
+    header = [(heading, "Par") for heading, half in zip(headings, halves, strict=True) if half]
+    rows = itertools.zip_longest(*filter(None, halves), fillvalue=("", ""))
+    return Table(sum(header, ()), tuple(sum(row, ()) for row in rows))
 
 
 @guards_inputs()

@@ -71,7 +71,8 @@ def visit(browser, file, width=DESKTOP):
     yield page
     context.close()
     assert faults == []
-    assert [url for url in requests if not url.startswith(f"{file.parent.as_uri()}/")] == []
+    own = (f"{file.parent.as_uri()}/", "blob:")
+    assert [url for url in requests if not url.startswith(own)] == []
 
 
 def check_page(browser, file, width):

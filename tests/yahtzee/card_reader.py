@@ -22,6 +22,8 @@ def named_among(words, boxes):
 def read_line(text, rules, boxes, dice, left):
     """The dice that a printed line keeps, or None if it does not fit."""
     seen, action = text.rstrip(".").split(": ")
+    if near := re.fullmatch(r"At most (\w+) dic?e short of (.+), if it is open", seen):
+        return _towards(near[2].replace(" ", "-"), NUMBERS[near[1]], rules, boxes, dice)
     seen, _, wanted = seen.partition(", if ")
     stages = {
         ", after the first roll": left == rules.rolls - 1,
@@ -39,6 +41,13 @@ def read_line(text, rules, boxes, dice, left):
         if (kept := read(seen, action, rules, boxes, dice)) is not NotImplemented:
             return kept or None
     raise AssertionError(f"Cannot read {text!r}")
+
+
+def _towards(box, most, rules, boxes, dice):
+    hands = [hand for hand in plain.rolls_of(rules.dice) if plain.points(rules, box, hand)]
+    shared = [sorted((Counter(dice) & Counter(hand)).elements(), reverse=True) for hand in hands]
+    kept = max(shared, key=lambda some: (len(some), some))
+    return kept if box in boxes and len(kept) >= rules.dice - most else None
 
 
 def _allowed(seen, dice):
@@ -72,7 +81,7 @@ def _faces(seen, action, rules, boxes, dice):
     counts, least = Counter(dice), NUMBERS[seen.split()[0].lower()]
     faces = [face for face in _allowed(seen, dice) if counts[face] >= least]
     faces = [face for face in faces if "upper box" not in seen or plain.UPPER[face - 1] in boxes]
-    if not faces or action in ("keep them all", "keep all five", "keep only those"):
+    if not faces or action in ("keep them all", "keep all five"):
         return [die for die in dice if die in faces]
     if action.startswith("keep them, and any"):
         return [die for die in dice if die in faces or die in digits(action)]
@@ -82,7 +91,7 @@ def _faces(seen, action, rules, boxes, dice):
     face = max(faces, key=lambda face: (counts[face], face))
     if action.startswith("keep two of the commonest face"):
         return [face, face, *sorted(set(dice) - {face})[-1:] * ("highest" in action)]
-    assert re.fullmatch("keep only the commonest (such )?face", action)
+    assert re.fullmatch("keep only (those|the commonest (such )?face)", action)
     return [face] * counts[face]
 
 
@@ -109,7 +118,7 @@ class CardReader:
         self.rules, text = rules, {part["heading"]: part["lines"] for part in sections}
         self.keeps = [line.split(". ", 1)[1] for line in text.get("Which dice to keep", [])[1:]]
         self.box_rules = text["Which box to fill"]
-        pars = re.findall(r"box: ([\w ]+); Par: (\d+)", " ".join(text["Par"]))
+        pars = re.findall(r"[Bb]ox: ([\w ]+); Par: (\d+)", " ".join(text["Par"]))
         self.pars = {box.lower().replace(" ", "-"): int(par) for box, par in pars}
         words = " ".join(self.box_rules)
         self.times = 3 if "count triple" in words else 2 if "count double" in words else 1
@@ -119,11 +128,11 @@ class CardReader:
         keeps = (read_line(text, self.rules, sheet.open, dice, left) for text in self.keeps)
         return tuple(sorted(next((kept for kept in keeps if kept), ())))
 
-    def box(self, sheet, dice):
+    def box(self, sheet, dice, first=False):
         faces = {box: face for face, box in enumerate(plain.UPPER, 1) if box in sheet.open}
-        most = sheet.upper + 5 * sum(faces.values())
+        most = sheet.upper + self.rules.dice * sum(faces.values())
         chasing, results = sheet.upper < self.rules.upper_threshold <= most, {}
-        for box, points in plain.options(self.rules, sheet, dice).items():
+        for box, points in plain.options(self.rules, sheet, dice, first).items():
             results[box] = points - self.pars[box]
             if chasing and box in faces:
                 results[box] *= self.times

@@ -27,7 +27,7 @@ ODD_NAME = "=Gran's <b>$5$"
         ("generala", {}, 151.898955),
         ("maxi-yatzy", {"boxes": "lower"}, 242.435936),
         ("maxi-yatzy", {"boxes": "upper"}, 83.757993),
-        pytest.param("maxi-yatzy", {}, 383.305389, marks=slow),
+        pytest.param("maxi-yatzy", {}, 383.3054, marks=slow),
     ],
 )
 def test_the_optimum(preset, keys, expected):

@@ -58,7 +58,7 @@ from simfarkle.farkle.wording import (
 )
 
 _A_TURN = "Roll {} dice. Any roll with no score is a farkle, and loses the turn total"
-_WHY_HOT_DICE = "Banking hot dice leaves nothing to press."
+_WHY_HOT_DICE = " Banking hot dice leaves nothing to press."
 _ANY_FACES = (4, 2, 6, 3, 5, 1, 2, 4)
 _TELLING_ROLLS = ((1, 1, 2, 3, 5, 6), (1, 2, 4, 4, 4, 5))
 
@@ -151,12 +151,10 @@ def _banking(rules: Rules, plan: CardPlan) -> Section:
     )
     blocks: list[Block] = [Text(how + opening_advice(rules))]
     if rules.press:
-        blocks.append(Text(PRESSING))
+        blocks.append(Text(PRESSING + _WHY_HOT_DICE * _banks_hot_dice_soon(rules, plan)))
     blocks.append(Table(tuple(columns), tuple(zip(*columns.values(), strict=True))))
     if rules.hot_dice_from and rules.hot_dice != "off":
         blocks.append(Text(f"Hot dice below {rules.hot_dice_from:,} end the turn."))
-    if _banks_hot_dice_soon(rules, plan):
-        blocks.append(Text(_WHY_HOT_DICE, aside=True))
     return Section("When to bank" + ", and when to press" * rules.press, tuple(blocks))
 
 

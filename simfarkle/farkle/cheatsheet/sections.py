@@ -165,10 +165,7 @@ def _leads(rules: Rules, plan: CardPlan) -> Iterator[Text]:
     if rules.rounds:
         yield Text(f"Bank when you would lead all who are still to play {enough}.")
     elif plan.players == 2:
-        yield Text(
-            f"If you get to {rules.target:,} first, your rival has one more turn. So bank there "
-            f"only if you would lead {enough}."
-        )
+        yield Text(f"To be first to {rules.target:,}, bank only if you would lead {enough}.")
     else:
         yield Text(
             f"Bank at {rules.target:,} or more only if you would be ahead of everyone. You must "

@@ -33,12 +33,12 @@ from simfarkle.yahtzee.policies.card_lines import (
     trimmed,
 )
 from simfarkle.yahtzee.policies.card_plan import Pars, Plan, PlanPlayer, options_of
-from simfarkle.yahtzee.policies.card_search import ParSearch, fit_list
+from simfarkle.yahtzee.policies.card_search import TRUST_WORTH, ParSearch, fit_list, zeros_in_order
 from simfarkle.yahtzee.policies.players import OptimalPlayer
 from simfarkle.yahtzee.rules import Rules, cache_key
 from simfarkle.yahtzee.value.points import best_fills, best_values, fill_worths, optimum
 
-_FIT_VERSION = 8
+_FIT_VERSION = 9
 _AIM = 0.96
 """Of the optimum. A short card that falls short of it gets more drafts."""
 _PAR_GAMES = 4000
@@ -135,7 +135,8 @@ def _fit_pars(player: Player, values: Floats, seed: int, before: Pars | None) ->
     # New pars change the games that they were fitted to, so go only half way.
     found = search.climb(before)
     steps = found.by_box - before.by_box
-    return found._replace(by_box=found.by_box - np.trunc(steps / 2).astype(int))
+    halfway = found._replace(by_box=found.by_box - np.trunc(steps / 2).astype(int))
+    return max(halfway, found, key=lambda pars: len(zeros_in_order(player.rules, pars)))
 
 
 def _fit_lines(
@@ -177,11 +178,12 @@ def _with_first_rolls(
     weight: float,
 ) -> tuple[list[tuple[Ints, Floats]], Floats]:
     """A game's first roll is what everybody asks about. So what a line loses there against best
-    play counts many times, unless it is slight; and a glaring loss counts as a point a game."""
+    play counts many times, unless it is slight; and a glaring loss counts more."""
     game = game_tables(rules)
     rolls = np.arange(game.steps.rolls)
     lost = _opening_losses(rules)
-    first = np.maximum(lost - _SLIGHT_LOSS, 0) * weight + (lost > _GLARING_LOSS)
+    faults = np.maximum(lost - _SLIGHT_LOSS, 0) * weight + (lost > _GLARING_LOSS)
+    first = faults * TRUST_WORTH * optimum(rules)
     own = _line_costs(rules, lines, (empty_card(game), rules.rolls - 1, rolls), first)
     joined = [
         (np.append(fitting, more + np.int32(len(losses))), np.append(lost, more_lost))

@@ -28,6 +28,8 @@ _WEIGHTS = (1, 2, 3)
 _PAR_PASSES, _LONGEST_STEP = 6, 100
 _LIST_PASSES, _SPARE_LINES = 3, 3
 _NOISE = 1e-6
+TRUST_WORTH = 0.004
+"""The share of a game's points that a card pays to agree with advice on what everybody asks."""
 _PACE_WORTH = 0.002
 """The share of a game's points that a word on the pace must save, to be worth remembering."""
 
@@ -80,10 +82,10 @@ class ParSearch:
         prices = _first_pars(points, worths.T)
         self._start = prices - prices.min()
         # Few games take a zero early, yet that is what a reader looks up first. So a few more
-        # positions score in no box, and best play's choice in each is worth a point a game.
+        # positions score in no box, and best play's choice in each has a worth of its own.
         blank, given_up = _blank_options(rules)
         self._options = Options._make(map(np.hstack, zip(options, blank, strict=True)))
-        right = np.arange(game.boxes)[:, None] == given_up
+        right = (np.arange(game.boxes)[:, None] == given_up) * TRUST_WORTH * optimum(rules)
         self._worths = np.hstack([worths * game.boxes / worths.shape[1], right])
         self._upper, self._fill_box = np.isin(rules.boxes, UPPER), game.fill_box
 

@@ -91,7 +91,7 @@ def test_a_table_stops_only_where_a_bank_is_legal_and_final(keys, hot_dice):
 @pytest.mark.parametrize("loadout", [None, "odd"])
 def test_a_card_stops_at_the_target(loadout):
     text = repr(farkle.card(load("kingdom-come", target=2000), loadout=loadout))
-    assert re.search(r"^ +6 .* 2,000\b", text, re.MULTILINE)
+    assert re.search(r"^ *6 .* 2,000\b", text, re.MULTILINE)
     assert not re.search(r"\bnever\b", text)
 
 
@@ -138,9 +138,9 @@ def test_a_press_that_stops_paying_near_an_exact_target_is_named():
 def test_under_the_press_the_verdict_follows_the_card():
     advice = farkle.advise("15", turn_total=2000)
     assert move(advice) == ([1, 5], "roll")
-    assert advice.verdict.endswith("game of two, the card says to keep 1 5 and bank 2,150.")
+    assert "game of two, the card says to keep 1 5 and bank 2,150. Rolling on" in advice.verdict
     assert pickle.loads(pickle.dumps(advice)).verdict == advice.verdict
-    assert farkle.advise("123446").verdict == "Keep 1 and roll 5 dice."
+    assert farkle.advise("123446").verdict.startswith("Keep 1 and roll 5 dice. That")
 
 
 @pytest.mark.slow
@@ -150,14 +150,14 @@ def test_a_press_is_advised_from_the_totals_on_that_tables_card(players):
     for row in farkle.card(rules, players=players).rows[:4]:
         for total, said in ((row.press_from - 50, "start fresh"), (row.press_from, "press")):
             verdict = farkle.press(row.dice, total, rules, players=players).verdict
-            assert re.search(f"^{said}:|says to {said}\\.$", verdict, re.IGNORECASE)
+            assert re.search(f"^{said}:|says to {said}\\.", verdict, re.IGNORECASE)
 
 
 @pytest.mark.slow
 def test_past_the_target_of_a_final_round_the_verdict_follows_the_card():
     advice = farkle.advise("15", load(target=2000, press=False), turn_total=6000)
     assert move(advice) == ([1, 5], "roll")
-    assert advice.verdict.endswith("keep 1 5 and bank 6,150.")
+    assert "the card says to keep 1 5 and bank 6,150. Rolling on" in advice.verdict
 
 
 @pytest.mark.slow

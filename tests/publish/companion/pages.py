@@ -130,7 +130,7 @@ class Tab:
 
     def accounts(self):
         """By seat: luck, loss and the number of decisions."""
-        cards = self.visit("review").page.locator(".account").all()
+        cards = self.visit("review").solved().page.locator(".account").all()
         return [
             (
                 *map(number, card.locator("dd").all_text_contents()[1:]),

@@ -70,6 +70,9 @@ def farkle_script(path, advised=True, method="exact"):
     for turn_number, (turn, state) in enumerate(zip(game.turns, game.states, strict=False)):
         scores = tuple((state.scores[0] * game.house.unit).tolist())
         standing = Standing(scores, tuple(state.streaks[0].tolist()), int(state.place[0]))
+        if rules.rounds:
+            played, place = divmod(turn_number, players)
+            standing = standing._replace(round=played + 1, place=place)
         script.ask("board", [scores[(seat - turn_number) % players] for seat in range(players)])
         stage = game.graph.stage(scores[0] > 0)
         for roll, level, moves, made in turn.decisions:

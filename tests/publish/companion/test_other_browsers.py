@@ -63,10 +63,11 @@ def test_a_game_from_a_file(request, context, tmp_path, game, command_of):
     script, posts, copy = script_of(record), queue.SimpleQueue(), tmp_path / page.name
     with host(tmp_path, posts) as address:
         given = f"const [STEPS, ADDRESS] = {json.dumps([script.steps, address])};"
-        copy.write_text(
-            f"{page.read_text('utf-8')}<script>{given}{DRIVER}{_PLAY}</script>", "utf-8"
-        )
-        with subprocess.Popen([*command, f"{copy.as_uri()}#{link}"], start_new_session=True) as own:
+        # WebKit's own browser drops the fragment of a file's address.
+        linked = f"<script>history.replaceState(null, '', '#{link}')</script><script"
+        text = page.read_text("utf-8").replace("<script", linked, 1)
+        copy.write_text(f"{text}<script>{given}{DRIVER}{_PLAY}</script>", "utf-8")
+        with subprocess.Popen([*command, copy.as_uri()], start_new_session=True) as own:
             try:
                 result = json.loads(posts.get(timeout=180))
             finally:

@@ -202,7 +202,7 @@ def test_a_typed_total_gets_advice(tab):
     tab.press("Just the result", "Advice")
     assert "tap the dice left" in tab.text(".refusal")
     tab.press("6", "50", "Leaving 3 dice", "All moves")
-    rows = farkle.advise(rules=FARKLE, turn_total=650, dice=3, scores=[0, 0]).rows
+    rows = farkle.advise("1246", FARKLE, turn_total=550, scores=[0, 0]).rows
     shown = [number(text) for text in tab.page.locator(".ranking b").all_text_contents()]
     assert shown == pytest.approx([row.value for row in rows], abs=2e-4)
     assert tab.text(".advice b") == "Bank 650" and rows[0].action == "bank"

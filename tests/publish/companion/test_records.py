@@ -1,5 +1,7 @@
 """The page reads the records that `review` reads, and refuses those that it refuses."""
 
+import re
+
 import pytest
 
 from simfarkle import SimfarkleError, farkle, yahtzee
@@ -29,8 +31,10 @@ def pages(tmp_path_factory):
 
 
 def scores_by_review(game, folder, text):
+    """The page's rules serve only a record that names none."""
+    rules = None if re.search(r"(?im)^\s*rules\s*:", text) else RULES[game]
     try:
-        result = game.review(records.saved(folder, text), RULES[game], by="points")
+        result = game.review(records.saved(folder, text), rules, by="points")
     except SimfarkleError:
         return None
     return [each.score for each in result.players]

@@ -157,7 +157,7 @@ def test_it_stores_itself_with_no_manifest_and_again_once_cleared(context, tmp_p
 
 
 def test_a_game_keeps_the_screen_awake_and_asks_for_lasting_storage(context, farkle_page):
-    context.add_init_script("""{
+    context.add_init_script("""if (isSecureContext) {
       window.asked = [];
       const lock = { release: () => asked.push("sleep") };
       WakeLock.prototype.request = async () => asked.push("awake") && lock;

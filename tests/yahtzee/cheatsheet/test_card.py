@@ -23,7 +23,7 @@ def test_every_word_is_printed_and_fits(rules):
     assert all(line.text() in advice for line in plan.lines)
     mean, best = yahtzee.evaluate("card", rules).expected, yahtzee.solve(rules).expected
     assert (printed.mean, printed.best_mean) == pytest.approx((mean, best))
-    assert f"{mean:.1f} points" in printed.verdict
+    assert f"averages {mean:.1f} " in printed.verdict
 
 
 def test_the_command(cli, tmp_path):

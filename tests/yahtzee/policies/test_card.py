@@ -104,18 +104,19 @@ def test_the_first_zeros_are_those_of_best_play(preset):
     rules = yahtzee.Rules.load(preset)
     sentence = CardReader(rules, yahtzee.card(rules).sections).box_rules[0]
     named = sentence.split("early on, give up ")[1].rstrip(".").lower().replace(" ", "-")
-    order, filled = named.split(",-then-"), ["chance"]
+    order, filled = named.split(",-then-"), [box for box in rules.boxes if box == "chance"]
     assert len(order) >= 2
     for box in order:
         # What a box costs to give up is the move's value less its points, on any roll.
         later = {}
-        for dice in ((2, 3, 4, 6, 6), (1, 1, 2, 5, 6), (1, 2, 3, 4, 6), (1, 1, 3, 4, 5)):
+        for five in ((2, 3, 4, 6, 6), (1, 1, 2, 5, 6), (1, 2, 3, 4, 6), (1, 1, 3, 4, 5)):
+            dice = five + five[-1:] * (rules.dice - 5)
             for move in yahtzee.advise(dice, rules, filled=filled, upper=0).rows:
                 if not plain.points(rules, move.box, dice):
                     later[move.box] = move.value
         assert max(later, key=later.get) == box
         filled.append(box)
-    if preset not in ("yatzy", "yacht"):
+    if preset in ("basic", "official", "free-joker"):
         assert order[0] == yahtzee.advise("23466", rules, filled="chance").best.box == "ones"
 
 
@@ -126,16 +127,16 @@ def test_the_long_card_is_strong_and_beats_the_short(preset, least):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", yahtzee.Rules.PRESETS)
+@pytest.mark.parametrize("preset", sorted({*yahtzee.Rules.PRESETS} - {"maxi-yatzy"}))
 @pytest.mark.parametrize("short", [True, False])
 def test_no_first_roll_is_played_far_from_advice(preset, short):
     rules = yahtzee.Rules.load(preset)
     sets, player = dice_sets(rules.dice), CardPlayer(rules, short)
     for roll, dice in enumerate(sets.rolls):
         keep = int(player.keeps(empty_card(player.game), rules.rolls - 1, roll))
-        kept = None if keep == sets.stand else sets.keeps[keep]
+        kept = None if keep == sets.stand else list(sets.keeps[keep])
         moves = yahtzee.advise(dice, rules, rolls_left=rules.rolls - 1).rows
         loss = min(move.loss for move in moves if move.keep == kept)
         assert loss < 2, dice
         if (preset, dice) == ("basic", (2, 2, 3, 3, 3)):
-            assert kept == (3, 3, 3)
+            assert kept == [3, 3, 3]

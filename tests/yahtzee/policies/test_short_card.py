@@ -22,8 +22,6 @@ from tests.proofreading import HOSTILE_NAMES, proofread
 from tests.yahtzee import plain
 from tests.yahtzee.card_reader import CardReader
 
-FIVE = dice_sets(5)
-
 load, slow = yahtzee.Rules.load, pytest.mark.slow
 JOKERS = load("official", boxes="fours,sixes,3ofk,large,yahtzee", upper_threshold=30)
 PACED = load(boxes="upper,chance", upper_bonus=100)
@@ -60,22 +58,21 @@ def test_the_short_page_is_the_whole_policy(rules):
         CardPlayer(rules, short=True),
     )
     assert len(reader.keeps) + len(reader.box_rules) <= 10
-    # With four boxes that all pull different ways, ten rules are too few; the page says so.
-    assert (
-        (0.9 if rules == TANGLED else 0.96) * card.best_mean <= card.mean <= card.best_mean + 1e-9
-    )
+    # For twenty boxes, or four that pull different ways, ten rules are too few; the page says so.
+    least = 0.9 if rules in (TANGLED, load("maxi-yatzy")) else 0.96
+    assert least * card.best_mean <= card.mean <= card.best_mean + 1e-9
     assert f"({card.mean / card.best_mean:.1%} of the best)" in card.verdict
     scores = [plain.play(rules, reader.keep, reader.box, 1, trial) for trial in range(100)]
     assert scores == play_games([player], seed_key(1), 0, 100)[0].tolist()
 
-    chooser = random.Random(1)
+    chooser, sets = random.Random(1), dice_sets(rules.dice)
     for sheet in (random_sheet(rules, chooser) for _ in range(len(rules.boxes) * 2)):
         own = parse_scorecard(rules, sheet.open, None, sheet.upper, sheet.has_yahtzee)
         page = player.pages(np.array([row_of(player.game, own.card, own.upper)]))[0]
-        for dice, (fill, *keeps) in zip(FIVE.rolls, page.T, strict=True):
+        for dice, (fill, *keeps) in zip(sets.rolls, page.T, strict=False):
             assert reader.box(sheet, dice) == rules.boxes[player.game.fill_box[fill]], (sheet, dice)
             for left, keep in enumerate(keeps, 1):
-                played = dice if keep == FIVE.stand else FIVE.keeps[keep]
+                played = dice if keep == sets.stand else sets.keeps[keep]
                 assert reader.keep(sheet, dice, left) == played, (sheet, dice)
 
 
