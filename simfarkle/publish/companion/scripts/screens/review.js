@@ -120,5 +120,13 @@ export function reviewScreen(app, session) {
   const { adviser, table } = session;
   const why = adviser ? "No turn has been played yet." : app.aboutAdvice(session);
   const body = adviser && table.turns.length ? judgement(session, adviser) : tag("p", {}, why);
-  return page(app, "Luck and skill", body, recordSection(app, session));
+  const { progress } = app.solutionsFor(session.book);
+  const working = progress !== null && `Still working out the figures: ${percent(progress)} done.`;
+  return page(
+    app,
+    "Luck and skill",
+    tag("p.working", {}, working),
+    body,
+    recordSection(app, session),
+  );
 }
