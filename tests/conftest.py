@@ -16,24 +16,33 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-LONGEST = re.compile(
-    r"test_every_word_is_printed_and_fits\[(rules3|yatzy|official|free-joker)"
-    r"|test_the_first_zeros_are_those_of_best_play\[(yatzy|official|free-joker)"
-    r"|test_the_short_\w+\[whole (yatzy|official|free-joker|yacht)"
-    r"|test_every_option_agrees_with_the_peer\[yatzy"
-    r"|Chaser random --exact --set target=1[25]00"
-    r"|agree_with_plain_value_iteration\[11-True"
-    r"|confessions_are_right\[playmonster"
-    r"|under_all_the_keys_at_once\[8"
-    r"|test_farkle_alone_and_for_two\[(4|5|8|11)|test_farkle_at_a_table\[4|test_yahtzee\[[6-9]"
-)
+LONGEST = [
+    r"maxi-yatzy\]",
+    r"test_every_word_is_printed_and_fits\[(rules3|keys2|yatzy|official|free-joker)",
+    r"test_the_first_zeros_are_those_of_best_play\[(yatzy|official|free-joker)",
+    r"test_no_first_roll_is_played_far_from_advice.*(free-joker|yacht)",
+    r"test_the_short_\w+\[whole (yatzy|official|free-joker|yacht)",
+    r"test_every_option_agrees_with_the_peer\[(yatzy|free-joker)",
+    r"Chaser random --exact --set target=1[25]00",
+    r"read_through_a_copy\[<lambda>",
+    r"agree_with_plain_value_iteration\[11-True",
+    r"confessions_are_right\[playmonster",
+    r"test_a_shorter_game_stands_in_for_one_too_large",
+    r"as_near_the_exact_chances_as_it_says\[[23]",
+    r"under_all_the_keys_at_once\[8",
+    r"beat_expected_under_house_rules\[(six|four|two who|values|a peek)",
+    r"test_every_verb_under_each_preset\[eight-card",
+    r"test_farkle_alone_and_for_two\[([3-9]|1\d)",
+    r"test_farkle_at_a_table\[[458]",
+    r"test_yahtzee\[([3-9]|1[23])",
+]
 """Further cases of tests that CI runs under other rules, and has no time for."""
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.get_closest_marker("slow") and LONGEST.search(item.name):
+        if item.get_closest_marker("slow") and re.search("|".join(LONGEST), item.name):
             item.add_marker("longest")
 
 
