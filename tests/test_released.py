@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from simfarkle import farkle, golf, trash, yahtzee
+import simfarkle
+from simfarkle import farkle, yahtzee
 from simfarkle.publish.folder import write_site
 
 RELEASED = Path(__file__).with_name("released")
@@ -46,6 +47,17 @@ HALF_DONE = {
     "golf-sweep": "golf sweep players 2,3 --rules golf-further.toml --set holes=2 "
     "--policy threshold:4 --against random --games 400",
 }
+IN_TODAYS_STREAMS = {
+    "farkle-rounds": "farkle tournament bank:300 max-points random --rules farkle-invented.toml",
+    "farkle-target": "farkle tournament bank:300 max-points --set target=1000",
+    "farkle-pattern-sweep": "farkle sweep extra.AABB 100,300 --rules farkle-invented.toml "
+    "--policy max-points --against bank:300",
+    "yahtzee-own-boxes": "yahtzee compare optimal greedy --rules yahtzee-invented.toml",
+    "golf-knocks": "golf tournament expected threshold:4 random --rules golf-invented.toml",
+    "trash-three": "trash tournament take take,name=Twin draw --rules trash-invented.toml",
+}
+OLDER = [name for name in HALF_DONE if name.startswith("farkle")]
+HALF_DONE |= {name: f"{command} --games 400" for name, command in IN_TODAYS_STREAMS.items()}
 THEN = {
     "golf-matches": "--no-shuffle",
     "golf-sweep": "--no-shuffle",
@@ -53,10 +65,9 @@ THEN = {
 """The defaults with which they were begun, and which they keep."""
 
 
-@pytest.mark.parametrize("kind", ["", "-further"])
-@pytest.mark.parametrize("game", [farkle, yahtzee, trash, golf])
-def test_rule_files(game, kind):
-    path = RELEASED / f"{game.Rules.GAME}{kind}.toml"
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.toml")), ids=lambda path: path.stem)
+def test_rule_files(path):
+    game = getattr(simfarkle, path.stem.partition("-")[0])
     written, rules = tomllib.loads(path.read_text("utf-8")), game.Rules.load(path)
     assert written.items() <= {**rules.to_dict(), "extends": rules.extends}.items()
 
@@ -68,14 +79,16 @@ def test_a_threshold_table():
 
 
 @pytest.mark.parametrize(
-    ("game", "scores"),
+    ("game", "kind", "scores"),
     [
-        (farkle, {"North": 2000, "South": 1000, "Süd: #2": 1100}),
-        (yahtzee, {"North": 12, "South": 7}),
+        (farkle, "written", {"North": 2000, "South": 1000, "Süd: #2": 1100}),
+        (farkle, "invented", {"North": 3500, "South": 1600}),
+        (yahtzee, "written", {"North": 12, "South": 7}),
+        (yahtzee, "invented", {"North": 96, "South": 142}),
     ],
 )
-def test_a_record_that_replay_wrote(game, scores):
-    result = game.review(RELEASED / f"{game.Rules.GAME}-written-record.txt", by="points")
+def test_a_record_that_replay_wrote(game, kind, scores):
+    result = game.review(RELEASED / f"{game.Rules.GAME}-{kind}-record.txt", by="points")
     assert {each.player: each.score for each in result.players} == scores
 
 
@@ -100,7 +113,7 @@ def restore(name):
     return trials_done().popitem()
 
 
-@pytest.mark.parametrize("name", [name for name in HALF_DONE if name.startswith("farkle")])
+@pytest.mark.parametrize("name", OLDER)
 def test_a_checkpoint_of_an_older_stream_reports_its_results_so_far(cli, name):
     _, done = restore(name)
     with pytest.warns(UserWarning, match="other random streams") as warned:
@@ -109,7 +122,7 @@ def test_a_checkpoint_of_an_older_stream_reports_its_results_so_far(cli, name):
     assert Path("run.json").read_bytes() == (RELEASED / f"{name}.json").read_bytes()
 
 
-@pytest.mark.parametrize("name", [name for name in HALF_DONE if not name.startswith("farkle")])
+@pytest.mark.parametrize("name", [name for name in HALF_DONE if name not in OLDER])
 def test_a_checkpoint_goes_on_to_the_result_of_an_unbroken_run(cli, name):
     last, done = restore(name)
     resumed = cli.json(f"{HALF_DONE[name]} --checkpoint run.json")

@@ -19,7 +19,7 @@ from simfarkle.cli.app import run
 FOLDER = Path(__file__).parent
 NAMES = {"farkle": farkle, "golf": golf, "trash": trash, "yahtzee": yahtzee, "pd": pd}
 ANY, EACH = "any", "each item"
-_MAY_CHANGE = re.compile(r"seed|\bcard\b")
+_MAY_CHANGE = re.compile(r"seed|(?<!-)\bcard\b")
 """A seed may play other games in a later release, and a card may give other advice."""
 _EXACT = re.compile(r"exact_mean|best_mean|expected|bank_at_|press_from_|objective|rules$")
 _WORDING = {"seconds", "text", "rule", "title", "command", "cost", "sections", "move", "best"}

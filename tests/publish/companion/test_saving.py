@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from simfarkle import farkle
+from simfarkle import farkle, golf, trash, yahtzee
 from tests.publish.companion.host import host
 from tests.publish.companion.pages import FARKLE, Tab, build, number, phone
 
@@ -102,6 +102,31 @@ def test_released_saves_open(context, request, game, scores):
     while tab.page.get_by_role("button", name="Undo").is_enabled():
         tab.press("Undo")
     assert not any(tab.scores())
+
+
+@pytest.mark.parametrize(
+    ("game", "scores"),
+    [(farkle, [950, 0, 0]), (yahtzee, [30, 0, 0]), (golf, [3, 10, 16]), (trash, [10, 9, 9])],
+)
+@pytest.mark.parametrize("kept", ["storage", "backup", "links"])
+def test_released_rule_sets_backups_and_links_open(context, request, tmp_path, game, scores, kept):
+    name, text = game.Rules.GAME, (RELEASED / f"phone-{kept}.json").read_text("utf-8")
+    page = request.getfixturevalue(f"{name}_page")
+    if kept == "links":
+        tab = Tab(context, f"{page.as_uri()}#{json.loads(text)[name]}")
+    else:
+        tab = Tab(context, page).visit("games")
+        if kept == "backup":
+            tab.choose_file("Restore a backup", text, "backup.json")
+        else:
+            tab.page.evaluate("(all) => Object.assign(localStorage, all) && 0", json.loads(text))
+        tab.reload().page.locator(".games a").click()
+        tab.page.wait_for_selector(".board")
+        assert tab.scores() == scores
+        tab.visit("new").page.get_by_label("Rules", exact=True).select_option(label="Süd's Sunday")
+    (tmp_path / "rules.toml").write_text(tab.edit().download("Export"), "utf-8")
+    stored = game.Rules.load(RELEASED / f"{name}-invented.toml", name="Süd's Sunday")
+    assert game.Rules.load(tmp_path / "rules.toml").to_dict() == stored.to_dict()
 
 
 def test_a_backup_brings_every_game_and_set_of_rules_to_another_browser(browser, tab, farkle_page):
