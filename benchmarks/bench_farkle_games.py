@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from benchmarks.baselines import textbook_turns_per_second
 from benchmarks.measure import at_most, best_seconds, rate
 from simfarkle import farkle
+from simfarkle.core.report.results import Result
 
 
 class Chaser(farkle.Policy):
@@ -33,7 +34,7 @@ def exact_seconds(policy: farkle.Policy) -> float:
 def turns_per_second(policy: farkle.Policy, games: int, repeats: int = 1) -> float:
     """On one core. The whole call counts."""
 
-    def play(games: int) -> farkle.Tournament:
+    def play(games: int) -> Result:
         return farkle.tournament([policy, "bank:300"], games=games, seed=1, workers=1)
 
     turns = games * play(10_000).turns

@@ -7,7 +7,7 @@ from unittest import mock
 
 from benchmarks.measure import at_most, run_command
 
-_HOUSE = "--set opening=750 --set three_pairs=750"
+_HOUSE = "--set opening=550 --set three_pairs=750"
 _FOUR_SCORES = "farkle advise 115234 --scores 600,1500,0,2000"
 SECONDS = {
     "farkle tournament bank:300 max-points": 7,

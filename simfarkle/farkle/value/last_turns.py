@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from simfarkle.core.arrays import Floats, Ints
 from simfarkle.farkle.model.graph import (
@@ -81,12 +82,12 @@ def _solve(
     return rolls
 
 
-def _by_deficit(graph: TurnGraph, turns: _Turns) -> Floats:
-    """As `_solve` for the mover alone, from the turn against the highest of the best scores."""
-    _, count, levels, _ = turns.bank.shape
-    highest = _Turns(*(each[:, -1:] for each in turns))
-    rolls = _solve(graph, highest, np.full(1, NEVER), True)[:, 0]
-    return rolls[:, np.minimum(np.arange(count)[::-1, None] + np.arange(levels), levels - 1)]
+def _by_deficit(graph: TurnGraph, highest: _Turns, count: int) -> Floats:
+    """As `_solve` for the last player, from the turn against the highest of `count` best scores."""
+    own = _solve(graph, highest, np.full(1, NEVER), True)[0, 0]
+    both = np.pad([own, np.maximum(1 - own, 0)], ((0, 0), (0, count - 1), (0, 0)), "edge")
+    # Windows on one turn, since a copy for each best score would cost more than solving it.
+    return np.moveaxis(sliding_window_view(both, len(own), axis=1), -1, 2)[:, ::-1]
 
 
 class LastTurns(ValueFunction):
@@ -109,7 +110,7 @@ class LastTurns(ValueFunction):
 
     def terminal_values(self, states: States, tops: Ints, compiled: bool = True) -> TerminalValues:
         """With a top of its own: the level that passes any score which could matter."""
-        bank, farkle, stop = (each[0] for each in self._endings(*self._now))
+        bank, farkle, stop = (each[0] for each in self._endings(*self._now, np.arange(1)))
         top, room = np.array([bank.shape[1] - 1]), room_at(self.house, self._scores[:1])
         return TerminalValues(top, room, bank, np.stack([farkle, stop], axis=1))
 
@@ -122,19 +123,32 @@ class LastTurns(ValueFunction):
 
     def _rolls(self, player: int, ties: int, opened: bool) -> Floats:
         if (player, ties, opened) not in self._solved:
-            turns, score = self._endings(player, ties, opened), self._scores[player]
-            room = np.full(turns.bank.shape[1], room_at(self.house, score))
-            # Where all the chances are listed, the leaders' is what the others leave.
-            whole = self._everybody or player == self._left - 1
-            solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
-            if player == self._left - 1 and self._only_the_deficit_counts(score):
-                rolls = _by_deficit(self.graph, turns)
-            else:
-                rolls = _solve(self.graph, turns, room, is_opened(score), solved)
-            if whole:
-                rolls[_LEADERS] = np.maximum(1 - rolls.sum(axis=0), 0)
-            self._solved[player, ties, opened] = rolls
+            self._solved[player, ties, opened] = self._solve(player, ties, opened)
         return self._solved[player, ties, opened]
+
+    def _solve(self, player: int, ties: int, opened: bool) -> Floats:
+        score, bests = self._scores[player], self._possible_bests(player, ties)
+        is_last = player == self._left - 1
+        if is_last and self._only_the_deficit_counts(score):
+            highest = self._endings(player, ties, opened, bests[-1:])
+            return _by_deficit(self.graph, highest, len(bests))
+        turns = self._endings(player, ties, opened, bests)
+        room = np.full(len(bests), room_at(self.house, score))
+        # Where all the chances are listed, the leaders' is what the others leave.
+        whole = self._everybody or is_last
+        solved = [whose for whose in range(len(turns.bank)) if not whole or whose != _LEADERS]
+        rolls = _solve(self.graph, turns, room, is_opened(score), solved)
+        if whole:
+            rest = rolls[_LEADERS]
+            rest += 1
+            for whose in solved:
+                rest -= rolls[whose]
+            np.maximum(rest, 0, out=rest)
+        return rolls
+
+    def _possible_bests(self, player: int, ties: int) -> Ints:
+        """Above the present best. A new one can be shared only by those who have played since."""
+        return np.arange(len(self._bests) if ties <= player else 1)
 
     def _only_the_deficit_counts(self, score: int) -> bool:
         """Whether a point more to beat is to the last player just a point less in the turn."""
@@ -143,19 +157,21 @@ class LastTurns(ValueFunction):
         trails = is_opened(score) and score < self._bests[0]
         return is_plain and trails and graph.period == house.step == 1
 
-    def _endings(self, player: int, ties: int, opened: bool) -> _Turns:
+    def _endings(self, player: int, ties: int, opened: bool, bests: Ints) -> _Turns:
         """`opened`: whether all those who have played, or have no turn left, have."""
         house, graph, score = self.house, self.graph, self._scores[player]
         passing = (self._bests[-1] - score) // house.step + 1
         top = top_from(graph.period, max(passing, graph.levels(graph.gate)))
         levels = np.arange(top + 1)
-        bank = self._after(player, ties, opened, BANK, levels)
+        bank = self._after(player, ties, opened, bests, BANK, levels)
         farkle, stop = (
-            self._after(player, ties, opened, how, levels[:1]) for how in (FARKLE, STOP)
+            self._after(player, ties, opened, bests, how, levels[:1]) for how in (FARKLE, STOP)
         )
         return _Turns(bank, farkle[..., 0, 0], stop[..., 0, 0])
 
-    def _after(self, player: int, ties: int, opened: bool, ending: int, levels: Ints) -> Floats:
+    def _after(
+        self, player: int, ties: int, opened: bool, bests: Ints, ending: int, levels: Ints
+    ) -> Floats:
         """`[whose chance, best score, level, opened phase]`."""
         left, later = self._left - player, self._scores[player + 1 : self._left]
         others_opened = opened and bool(is_opened(later).all())
@@ -164,8 +180,6 @@ class LastTurns(ValueFunction):
             self._scores[player], self._streaks[player], 0, left, others_opened, next_score
         )
         after = end_turn(self.house, mover, ending, levels)
-        # A new best score can be shared only by those who have played since.
-        bests = self._bests[: len(self._bests) if ties <= player else 1] - self._bests[0]
         scores, offers = after.score - self._bests[0], levels * after.may_press
         shape = 2 + len(later) * self._everybody, len(bests), len(levels)
         chances = np.zeros((*shape, self.graph.edges.stage_phases))
@@ -192,10 +206,12 @@ class LastTurns(ValueFunction):
             ahead = np.concatenate([alone[:1], 0 * alone[:1], alone[1:]])[:, None]
             passed = (scores[at] > bests[:, None])[..., None]
             np.copyto(chances[:, :, at[0] : at[-1] + 1], ahead, where=passed)
-            if len(at := at[scores[at] < len(bests)]):
+            if len(at := at[(bests[0] <= scores[at]) & (scores[at] <= bests[-1])]):
                 tied = then(ties + 1, has_opened, scores[at], offers[at])
                 each = tied[:1] / (ties + 1)
-                chances[:, scores[at], at] = np.concatenate([each, ties * each, tied[1:]])
+                chances[:, scores[at] - bests[0], at] = np.concatenate(
+                    [each, ties * each, tied[1:]]
+                )
         return chances
 
 
