@@ -126,6 +126,5 @@ def draw_win_shares(spec: str, finding: str, players: int, result: Result, ax: A
     shares = [row.win_share for row in result.rows]
     margins = [Z95 * row.se for row in result.rows]
     charts.estimate_bars(ax, names, shares, margins, spec)
-    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Share of the wins" + (", with 95% intervals" if any(margins) else ""))
     charts.headline(ax, finding.rstrip("."), result, f"Par is {1 / players:.1%}.")

@@ -176,6 +176,8 @@ def estimate_bars(
     )
     ax.margins(x=max(0.12, widest / max(72 * inches_across(ax) - widest, widest)))
     ax.grid(axis="x")
+    if spec.endswith("%"):
+        ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%" if share < 1.001 else "")
 
 
 def pip_centres(face: int, side: float) -> list[tuple[float, float]]:

@@ -123,7 +123,6 @@ def draw_round_robin(spec: str, result: Result, ax: Axes) -> None:
     rows = sorted(result.rows, key=lambda row: -row.win_share)[:_MOST_NAMED]
     shares, margins = [row.win_share for row in rows], [Z95 * row.se for row in rows]
     charts.estimate_bars(ax, [row.policy for row in rows], shares, margins, spec)
-    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Games won against all the others" + ", with 95% intervals" * any(margins))
     detail = f"For two players. {result._title}."
     if len(rows) < len(result.rows):
@@ -225,7 +224,6 @@ def draw_chances(standing: Standing, error: float, spec: str, result: Result, ax
     order = ["To move", "Next", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"]
     names = [f"{name}, on {score:,}" for name, score in zip(order, standing.scores, strict=False)]
     charts.estimate_bars(ax, names, result.wins, [Z95 * error] * len(names), spec)
-    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Chance of winning" + ", with twice the estimate's error" * bool(error))
     charts.headline(ax, result.verdict.rstrip("."), result, f"Par is {1 / len(names):.1%}.")
 

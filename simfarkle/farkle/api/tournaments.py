@@ -122,7 +122,6 @@ def _draw(spec: str, result: Result, ax: Axes) -> None:
     names = [f"{row.policy}, on {row.score:,}" for row in result.rows]
     shares, margins = zip(*((row.win_share, Z95 * row.se) for row in result.rows), strict=True)
     charts.estimate_bars(ax, names, shares, margins, spec)
-    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel("Share of the wins, with 95% intervals")
     charts.headline(ax, result.verdict.rstrip("."), result)
 

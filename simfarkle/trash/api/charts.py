@@ -52,6 +52,5 @@ def draw_hands(spec: str, hands: int, result: Result, ax: Axes) -> None:
     ]
     shares, margins = [row.win for row in result.rows], [Z95 * row.se for row in result.rows]
     charts.estimate_bars(ax, names, shares, margins, spec)
-    ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     ax.set_xlabel(f"Share of {hands:,} hands won, with 95% intervals")
     charts.headline(ax, result.verdict.rstrip("."), result)
