@@ -92,6 +92,12 @@ def test_a_record_that_replay_wrote(game, kind, scores):
     assert {each.player: each.score for each in result.players} == scores
 
 
+def test_own_boxes_survive_an_editor_that_writes_no_break_spaces(tmp_path):
+    original = RELEASED / "yahtzee-invented-record.txt"
+    (tmp_path / "game.txt").write_text(original.read_text("utf-8").replace(" ", "\xa0"), "utf-8")
+    assert yahtzee.review(tmp_path / "game.txt").rows == yahtzee.review(original).rows
+
+
 def test_a_site_still_knows_its_own_files(tmp_path):
     site = shutil.copytree(RELEASED / "site", tmp_path / "site")
     write_site(site, {"farkle-odds.csv": b"newer"})

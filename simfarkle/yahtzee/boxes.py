@@ -233,7 +233,7 @@ def own_fields(value: object, known: Iterable[str] = ()) -> dict[str, dict[str, 
 def _entries(value: object) -> list[tuple[str, Any]]:
     if isinstance(value, str) and value.lstrip().startswith("{"):
         try:
-            value = tomllib.loads(f"boxes = {value}")["boxes"]
+            value = tomllib.loads("boxes = " + " ".join(value.split()))["boxes"]
         except (ValueError, RecursionError):
             raise SimfarkleError(
                 f"own_boxes: {quoted(value)} is no TOML table. Set one field at a time, as in "

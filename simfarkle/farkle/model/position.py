@@ -209,15 +209,6 @@ def can_roll_hand(rules: Rules, total: int, pool: Pool, hand: Hand) -> bool:
     return bool(rolls[number :: len(graph.hands)].any())
 
 
-def bank_ways(rules: Rules, levels: int) -> Bools:
-    """`[level, dice - 1]`: `can_offer`, for each level below this one."""
-    graph = turn_graph(rules, opened=True)
-    banks = _can_arise(rules, levels - 1)[:levels] & may_bank(
-        graph.phases, np.arange(levels)[:, None]
-    )
-    return np.asarray(banks @ (graph.phases["dice"][:, None] == np.arange(1, graph.dice + 1)))
-
-
 def can_offer(rules: Rules, total: int, dice: int) -> bool:
     """Whether a bank of this total can leave so many dice."""
     return _arises_and(may_bank, rules, total, dice)
