@@ -17,7 +17,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 LONGEST = [
-    r"maxi-yatzy\]",
+    r"maxi-yatzy",
+    r"test_facebook_agrees_with_busche",
+    r"test_reference_chances\[miami",
+    r"test_tuning_learns",
     r"test_every_word_is_printed_and_fits\[(rules3|keys2|yatzy|official|free-joker)",
     r"test_the_first_zeros_are_those_of_best_play\[(yatzy|official|free-joker)",
     r"test_no_first_roll_is_played_far_from_advice.*(free-joker|yacht)",
@@ -26,7 +29,7 @@ LONGEST = [
     r"Chaser random --exact --set target=1[25]00",
     r"read_through_a_copy\[<lambda>",
     r"agree_with_plain_value_iteration\[11-True",
-    r"confessions_are_right\[playmonster",
+    r"confessions_are_right\[(playmonster|busche)",
     r"test_a_shorter_game_stands_in_for_one_too_large",
     r"as_near_the_exact_chances_as_it_says\[[23]",
     r"under_all_the_keys_at_once\[8",
@@ -36,7 +39,7 @@ LONGEST = [
     r"test_farkle_at_a_table\[[458]",
     r"test_yahtzee\[([3-9]|1[23])",
 ]
-"""Further cases of tests that CI runs under other rules, and has no time for."""
+"""What CI has no time for: the largest solves, and further cases of tests that it runs."""
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -95,6 +95,7 @@ def test_shuffles_are_fair():
         assert_uniform((ranks[:, place] * 12 + gaps - 1)[gaps > 0], 13 * 12)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_value_95_times_in_100(monkeypatch):
     from simfarkle.farkle.api import comparison
 

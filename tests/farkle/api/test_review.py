@@ -177,7 +177,7 @@ def small_rules(seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 2)) for n in range(1, 13)]
+    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n != 2)) for n in range(1, 13)]
 )
 def test_books_balance_and_perfect_play_loses_nothing_under_any_rules(tmp_path, seed):
     losses = []

@@ -95,7 +95,10 @@ def test_games_under_random_rules(seed):
     "keys",
     [
         {},
-        {"farkle_streak": 2, "streak_penalty": 100, "final_round": False, "target": 500},
+        pytest.param(
+            {"farkle_streak": 2, "streak_penalty": 100, "final_round": False, "target": 500},
+            marks=pytest.mark.slow,
+        ),
         {"exact_target": True, "equal_turns": True, "opening_counts": "roll"},
     ],
 )

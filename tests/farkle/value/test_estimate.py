@@ -77,7 +77,7 @@ def test_an_estimate_says_so_and_carries_its_error():
         {"target": 50},
         {"rounds": 1},
         {"dice": 3, "opening": 1000, "farkle_streak": 1, "streak_penalty": "all"},
-        {"one": 1, "five": 7, "target": 3000},
+        pytest.param({"one": 1, "five": 7, "target": 3000}, marks=pytest.mark.slow),
     ],
 )
 def test_rules_far_from_those_of_the_fitting_still_give_chances(keys):

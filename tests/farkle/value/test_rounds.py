@@ -100,6 +100,7 @@ def test_each_turn_alone_is_the_best_before_the_rest(seed, rounds):
         assert figure(score, 0, 2) == approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_simulated_games_agree():
     rules = load(rounds=3)
     first = farkle.tournament(["to-win", "to-win"], rules, games=40_000, seed=1).seats[0]

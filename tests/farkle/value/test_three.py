@@ -22,11 +22,10 @@ slow, kernels, load = pytest.mark.slow, pytest.mark.kernels, farkle.Rules.load
     ("preset", "level", "apart"),
     [
         ("busche-neller", [0.417397, 0.323784, 0.258818], [0.371168, 0.105515, 0.523317]),
-        pytest.param(
-            "miami", [0.402111, 0.325558, 0.272331], [0.357510, 0.197846, 0.444644], marks=slow
-        ),
+        ("miami", [0.402111, 0.325558, 0.272331], [0.357510, 0.197846, 0.444644]),
     ],
 )
+@slow
 def test_reference_chances(preset, level, apart):
     rules = load(preset, target=2000)
     start = farkle.solve(rules, players=3)
