@@ -11,8 +11,9 @@ from simfarkle.core.printing.page import Dice, Page, Section, Steps, Table, Text
 from simfarkle.core.printing.result import Content, PrintedCard, make_card
 from simfarkle.core.report.estimates import Z95
 from simfarkle.core.report.phrases import counted, enough_digits, number_word
-from simfarkle.yahtzee.boxes import UPPER, box_label
+from simfarkle.yahtzee.boxes import box_label
 from simfarkle.yahtzee.engine.exact import outcome_of
+from simfarkle.yahtzee.keys import upper_faces
 from simfarkle.yahtzee.model.dice import dice_sets, serves
 from simfarkle.yahtzee.model.tables import empty_card, game_tables
 from simfarkle.yahtzee.policies.card_fitting import CardPlayer, card_plan
@@ -23,7 +24,7 @@ from simfarkle.yahtzee.rules import Rules, RulesLike
 from simfarkle.yahtzee.value.points import optimum
 from simfarkle.yahtzee.wording import box_heading, rules_in_words
 
-_MOST_ROWS = 10
+_MOST_PAR_ROWS = 10
 _SERVED = " Keeping all the dice of a first roll ends the turn."
 _TITLES = {"yatzy": "Yatzy", "yacht": "Yacht", "generala": "Generala", "maxi-yatzy": "Maxi Yatzy"}
 
@@ -98,8 +99,8 @@ def _par_table(rules: Rules, pars: Pars) -> Table:
     cells = [
         (box_heading(box), str(par)) for box, par in zip(rules.boxes, pars.by_box, strict=True)
     ]
-    cut, headings = sum(box in UPPER for box in rules.boxes), ("Upper box", "Lower box")
-    if len(cells) - cut > _MOST_ROWS:
+    cut, headings = len(upper_faces(rules)), ("Upper box", "Lower box")
+    if len(cells) - cut > _MOST_PAR_ROWS:
         cut, headings = len(cells) // 2, ("Box", "Box")
     halves = cells[:cut], cells[cut:]
     header = [(heading, "Par") for heading, half in zip(headings, halves, strict=True) if half]

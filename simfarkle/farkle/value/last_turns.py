@@ -123,10 +123,10 @@ class LastTurns(ValueFunction):
 
     def _rolls(self, player: int, ties: int, opened: bool) -> Floats:
         if (player, ties, opened) not in self._solved:
-            self._solved[player, ties, opened] = self._solve(player, ties, opened)
+            self._solved[player, ties, opened] = self._solve_player(player, ties, opened)
         return self._solved[player, ties, opened]
 
-    def _solve(self, player: int, ties: int, opened: bool) -> Floats:
+    def _solve_player(self, player: int, ties: int, opened: bool) -> Floats:
         score, bests = self._scores[player], self._possible_bests(player, ties)
         is_last = player == self._left - 1
         if is_last and self._only_the_deficit_counts(score):

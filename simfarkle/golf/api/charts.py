@@ -32,10 +32,7 @@ def draw_advice(result: Result, ax: Axes, card: int, spec: str, finding: str) ->
     names = [move_text(row, card) for row in result.rows]
     losses, margins = [row.loss for row in result.rows], [Z95 * row.loss_se for row in result.rows]
     charts.estimate_bars(ax, names, losses, margins, spec, lowest_wins=True)
-    lost = "Points lost"
-    if result.objective == "win":
-        lost = "Chance of the match lost"
-        ax.xaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    lost = "Chance of the match lost" if result.objective == "win" else "Points lost"
     intervals = "" if result.exact else ", with paired 95% intervals"
     ax.set_xlabel(f"{lost} against the best move{intervals}")
     charts.headline(ax, finding.rstrip("."), result, f"{result._title}.")

@@ -140,7 +140,9 @@ def test_under_the_press_the_verdict_follows_the_card():
     assert move(advice) == ([1, 5], "roll")
     assert "game of two, the card says to keep 1 5 and bank 2,150. Rolling on" in advice.verdict
     assert pickle.loads(pickle.dumps(advice)).verdict == advice.verdict
-    assert farkle.advise("123446").verdict.startswith("Keep 1 and roll 5 dice. That")
+    assert farkle.advise("123446").verdict == (
+        "Keep 1 and roll 5 dice. That puts 100 at stake, and the next roll farkles 8% of the time."
+    )
 
 
 @pytest.mark.slow
